@@ -1,0 +1,69 @@
+import os
+import shutil
+import tarfile
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).parent.parent
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def missing_tool(reason):
+    if os.environ.get("PULLBOOK_REQUIRE_TOOLS"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+@pytest.fixture(autouse=True)
+def plain_surroundings(monkeypatch, tmp_path_factory):
+    """No test sees the developer's tokens, settings or cache, or the variables of a CI runner."""
+    for name in list(os.environ):
+        if name.startswith(("GITHUB_", "GH_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path_factory.mktemp("cwd"))
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = (ROOT / os.environ.get("PULLBOOK_CORPUS", "../shared/corpus")).resolve()
+    if not folder.is_dir():
+        pytest.skip("no corpus of real dumps: set PULLBOOK_CORPUS to its folder")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def secp256k1(corpus, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("secp256k1")
+    with tarfile.open(corpus / "secp256k1.tar.xz") as archive:
+        archive.extractall(folder, filter="data")
+    return folder / "secp256k1"
+
+
+@pytest.fixture(scope="session")
+def npm_file():
+    def find(path):
+        file = ROOT / "tests/node_modules" / path
+        if not file.exists():
+            missing_tool(f"{path} is not installed: install npm, then run `make test`")
+        return file
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    names = (os.environ.get("PULLBOOK_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        missing_tool("Chromium is not on PATH: install it, or set PULLBOOK_CHROMIUM")
+    with sync_playwright() as playwright:
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=program, args=[rules, "--disable-quic"])
+        yield browser
+        browser.close()
