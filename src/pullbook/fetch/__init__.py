@@ -1,0 +1,1 @@
+"""Saves repositories from GitHub as dumps: the only code that uses the network."""

@@ -1,0 +1,110 @@
+"""The files that `pullbook fetch` writes: GitHub's GraphQL reply inside a versioned envelope."""
+
+from pullbook import addresses, times
+from pullbook.errors import Unreadable
+from pullbook.model import GITHUB, Attachment, Gap, Item, Milestone, Reading, Repository
+from pullbook.read.graphql import fields, read_item
+from pullbook.read.graphql.items import read_label, read_milestone
+from pullbook.read.vocabulary import Json
+
+FORMAT = "pullbook fetch"
+VERSION = 1
+
+# The part of an item that each field of the reply fills.
+_GAP_KEYS = {
+    "timelineItems": "events",
+    "reviewThreads": "review_comments",
+    "reviewRequests": "reviewers",
+    "closingIssuesReferences": "closes",
+    "reactionGroups": "reactions",
+    "mergedBy": "merged_by",
+    "mergeCommit": "merge_commit",
+    "headRepositoryOwner": "head",
+}
+
+
+def matches(value: Json) -> bool:
+    return value.get("format") == FORMAT
+
+
+def read(value: Json) -> Reading:
+    if value.get("version") != VERSION:
+        raise Unreadable(
+            f"it is in version {value.get('version')} of the format of `pullbook fetch`, "
+            f"and this pullbook reads version {VERSION}. Upgrade pullbook"
+        )
+    if not isinstance(value.get("data"), dict):
+        raise Unreadable("it is a file of `pullbook fetch` without its data. Delete it and fetch again")
+    if value.get("kind") == "item":
+        return Reading([_item(value)])
+    return _repository(value) if value.get("kind") == "repository" else Reading()
+
+
+def _item(envelope: Json) -> Item:
+    node = envelope["data"]
+    item = read_item(node, FORMAT)
+    item.captured_at = times.parse(envelope.get("captured_at"))
+    item.gone = (envelope.get("gone") or {}).get("how")
+    if "events" in item.holds:  # fetch never filters the timeline, so what it lacks does not exist
+        in_timeline = ("comments", "reviews", "commits") if item.type == "pull" else ("comments",)
+        item.holds += [section for section in in_timeline if section not in item.holds]
+    for error in envelope.get("errors") or ():
+        field = error["field"].partition(".")[0]
+        _add_gap(item, _GAP_KEYS.get(field, field or "events"), f"GitHub answered: {error['message']}")
+    listed = {
+        "commits": sum(event.kind == "committed" for event in item.timeline),
+        "files": len(item.files or ()),
+    }
+    for section, count in listed.items():
+        if section in item.holds and count < item.counts.get(section, 0):
+            _add_gap(item, section, f"GitHub's API lists only {count:,} of the {item.counts[section]:,}")
+    return item
+
+
+def _add_gap(item: Item, key: str, reason: str) -> None:
+    item.holds = [section for section in item.holds if section != key]
+    item.gaps = [gap for gap in item.gaps if gap.key != key] + [Gap(key, reason)]
+
+
+def _repository(envelope: Json) -> Reading:
+    node = envelope["data"]
+    address = addresses.parse(node.get("url"))
+    repository = Repository(
+        name=node["nameWithOwner"],
+        id=node.get("databaseId"),
+        host=address.host if address else GITHUB,
+        description=node.get("description") or None,
+        private=node.get("isPrivate"),
+        default_branch=(node.get("defaultBranchRef") or {}).get("name"),
+        synced_at=times.parse(envelope.get("synced_at")),
+        labels=list(map(read_label, fields.nodes(node.get("labels")))),
+        milestones=list(map(_milestone, fields.nodes(node.get("milestones")))),
+        failed=sorted(map(int, envelope.get("failed") or ())),
+        attachments=[
+            Attachment(each["url"], each.get("file"), each.get("error"))
+            for each in envelope.get("attachments") or ()
+        ],
+    )
+    # Without a time they lose to the present name, and their pages redirect to it.
+    earlier = [
+        Repository(name, repository.id, repository.host) for name in envelope.get("earlier_names") or ()
+    ]
+    reading = Reading(repositories=[repository, *earlier])
+    if envelope.get("unfinished"):
+        reading.warnings.append(
+            f"the last fetch of {repository.name} did not finish, so items may be missing or out of date. "
+            "Run `pullbook fetch` again"
+        )
+    return reading
+
+
+def _milestone(node: Json) -> Milestone:
+    milestone = read_milestone(node)
+    # GitHub's page for a milestone counts issues and pull requests together.
+    milestone.open_count = _total(node, "openIssues", "openPullRequests")
+    milestone.closed_count = _total(node, "closedIssues", "closedPullRequests")
+    return milestone
+
+
+def _total(node: Json, *keys: str) -> int | None:
+    return sum(node[key]["totalCount"] for key in keys) if all(node.get(key) for key in keys) else None
