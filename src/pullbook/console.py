@@ -1,0 +1,97 @@
+"""Progress and messages on stderr: a bar on a terminal, plain lines elsewhere, annotations under Actions."""
+
+import os
+import re
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+Advance = Callable[[int], None]
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_SECONDS_BETWEEN_LINES = 10
+
+
+def printable(text: str, encoding: str | None) -> str:
+    """Text that can neither steer a terminal nor fail to encode for it."""
+    text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text.encode(encoding or "ascii", "backslashreplace").decode(encoding or "ascii")
+
+
+class Silent:
+    """What the Python functions report to."""
+
+    def info(self, text: str) -> None:
+        pass
+
+    def warn(self, text: str) -> None:
+        pass
+
+    @contextmanager
+    def progress(self, task: str, total: int | None) -> Iterator[Advance]:
+        yield lambda count: None
+
+
+class Console(Silent):
+    def info(self, text: str) -> None:
+        # One line a message, and never a runner command: names from dumps end up in here.
+        text = text.replace("\n", "\\n")
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            text = re.sub(r"^(\s*:):", r"\1 :", text).replace("##[", "## [")
+        self._write(text)
+
+    def warn(self, text: str) -> None:
+        self._flag("warning", text)
+
+    def error(self, text: str) -> None:
+        self._flag("error", text)
+
+    @contextmanager
+    def progress(self, task: str, total: int | None) -> Iterator[Advance]:
+        if total == 0:
+            yield lambda count: None
+            return
+        with (self._bar if sys.stderr.isatty() else self._lines)(task, total) as advance:
+            yield advance
+
+    def _flag(self, level: str, text: str) -> None:
+        if os.environ.get("GITHUB_ACTIONS") == "true":
+            self._write(f"::{level}::" + text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+        else:
+            self.info(f"{level}: {text}")
+
+    def _write(self, line: str) -> None:
+        print(printable(line, sys.stderr.encoding), file=sys.stderr, flush=True)
+
+    @contextmanager
+    def _lines(self, task: str, total: int | None) -> Iterator[Advance]:
+        done, shown = 0, time.monotonic()
+        of_total = f" of {total:,}" if total else ""
+
+        def advance(count: int) -> None:
+            nonlocal done, shown
+            done += count
+            if time.monotonic() - shown > _SECONDS_BETWEEN_LINES:
+                shown = time.monotonic()
+                self.info(f"{task}: {done:,}{of_total}")
+
+        self.info(f"{task}...")
+        yield advance
+
+    @contextmanager
+    def _bar(self, task: str, total: int | None) -> Iterator[Advance]:
+        from rich import console, progress
+
+        title = progress.TextColumn("{task.description}", markup=False)
+        # No refresh thread: workers are forked while the bar shows.
+        with progress.Progress(
+            title,
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            console=console.Console(stderr=True),
+            auto_refresh=False,
+            transient=True,
+        ) as bar:
+            row = bar.add_task(printable(task, sys.stderr.encoding), total=total)
+            yield lambda count: bar.update(row, advance=count, refresh=True)

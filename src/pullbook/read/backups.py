@@ -1,0 +1,62 @@
+"""The two backup tools, which store REST replies under keys of their own."""
+
+from pullbook import times
+from pullbook.model import Item, Reading, Repository
+from pullbook.read import rest_events, rest_items
+from pullbook.read.vocabulary import Json
+from pullbook.timelines import in_time_order, interleave, weave
+
+METADATA_BACKUP = "github-metadata-backup"
+PYTHON_BACKUP = "python-github-backup"
+
+_LISTS = ("comment_data", "comment_regular_data", "commit_data", "event_data", "review_data", "timeline_data")
+
+
+def is_metadata_backup(value: Json) -> bool:
+    return value.get("type") in ("pull", "issue") and isinstance(value.get(value["type"]), dict)
+
+
+def read_metadata_backup(value: Json) -> Reading:
+    item = rest_items.item(value[value["type"]], METADATA_BACKUP, omits_nulls=True)
+    item.labels, item.assignees = item.labels or [], item.assignees or []
+    item.timeline += rest_events.timeline(value.get("events") or [], value.get("comments") or [])
+    if "events" in value:
+        item.holds += ["comments", "events", "reviews", "review_comments", "commits"]
+    return Reading([item])
+
+
+def is_backup_state(value: Json) -> bool:
+    return "last_backup" in value
+
+
+def read_backup_state(value: Json) -> Reading:
+    failed = [*(value.get("failed_issues") or ()), *(value.get("failed_pulls") or ())]
+    return Reading(repositories=[Repository(synced_at=times.parse(value["last_backup"]), failed=failed)])
+
+
+def is_python_backup(value: Json) -> bool:
+    return "number" in value and any(key in value for key in _LISTS)
+
+
+def read_python_backup(value: Json) -> Reading:
+    item = rest_items.item(value, PYTHON_BACKUP)
+    # `comment_data` is the conversation in the issues folder, and review comments in the pulls folder.
+    in_pulls = "head" in value
+    conversation = _take(item, value, "comment_regular_data" if in_pulls else "comment_data", "comments")
+    inline = _take(item, value, "comment_data", "review_comments") if in_pulls else []
+    listed = rest_events.timeline(_take(item, value, "event_data", "events"), [])
+    listed += map(rest_events.comment, conversation)
+    listed += map(rest_events.review, _take(item, value, "review_data", "reviews"))
+    commits = list(map(rest_events.commit, _take(item, value, "commit_data", "commits")))
+    events = interleave(commits, in_time_order(listed + rest_events.timeline([], inline)))
+    whole = _take(item, value, "timeline_data", "comments", "events", "reviews", "commits")
+    item.timeline += weave(rest_events.timeline(whole, []), events, prefer_other=True)
+    return Reading([item])
+
+
+def _take(item: Item, value: Json, key: str, *sections: str) -> list[Json]:
+    """An absent list was not fetched; an empty one means that there are none."""
+    records: list[Json] | None = value.get(key)
+    if records is not None:
+        item.holds += sections
+    return records or []

@@ -1,0 +1,44 @@
+"""The words that GitHub's APIs share, in the model's spelling."""
+
+from typing import Any
+
+from pullbook.model import Event, State, Verdict
+
+Json = dict[str, Any]
+
+_VERDICTS: dict[str, Verdict] = {
+    "approved": "approved",
+    "changes_requested": "changes_requested",
+    "commented": "commented",
+    "dismissed": "dismissed",
+}
+_REACTIONS = {"thumbs_up": "+1", "thumbs_down": "-1"}
+
+
+def set_verdict(review: Event, state: object) -> Event:
+    """A pending review stays as a marker, so that merging can drop its comments from other files too."""
+    if str(state).lower() == "pending":
+        return Event("pending_review", review.anchor)
+    review.verdict = _VERDICTS.get(str(state).lower())
+    return review
+
+
+def reaction_name(content: str) -> str:
+    return _REACTIONS.get(content.lower(), content.lower())
+
+
+def state_of(stated: object, merged: object, draft: object) -> State:
+    word = str(stated).lower()
+    if merged or word == "merged":
+        return "merged"
+    if word == "closed":
+        return "closed"
+    if word == "open":
+        return "draft" if draft else "open"
+    return "unknown"
+
+
+def head_name(branch: str | None, owner: str | None, repo: str | None) -> str | None:
+    """With the owner in front for a fork only."""
+    is_fork = owner and repo and owner.lower() != repo.partition("/")[0].lower()
+    return f"{owner}:{branch}" if branch and is_fork else branch
