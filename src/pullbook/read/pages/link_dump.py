@@ -1,0 +1,48 @@
+"""The last resort for markup that is not known: the page's links, read as a link dump."""
+
+from pullbook import addresses
+from pullbook.model import Item
+from pullbook.read import links
+from pullbook.read.pages import dom
+from pullbook.read.pages.dom import attr, select
+from pullbook.read.pages.header import read_header
+from pullbook.read.pages.markdown import without_tokens
+from pullbook.read.pages.page import Page, new_item
+
+FORMAT = "saved page (links only)"
+
+
+def read_links(page: Page) -> Item:
+    item = links.read(as_link_dump(page)).items[0]
+    stated = new_item(page)
+    item.format, item.title = FORMAT, stated.title
+    item.repo_id, item.private, item.captured_at = stated.repo_id, stated.private, stated.captured_at
+    # The commits and files tabs have the usual header, which states what links can only hint at.
+    read_header(page, stated)
+    for key in ("state", "created_at", "merged_at", "closed_at", "merged_by", "base", "head", "head_sha"):
+        if (value := getattr(stated, key)) not in (None, "unknown"):
+            setattr(item, key, value)
+            item.inferred.pop(key, None)
+            item.gaps = [gap for gap in item.gaps if gap.key != key]
+    item.additions, item.deletions = stated.additions, stated.deletions
+    item.counts |= stated.counts
+    return item
+
+
+def as_link_dump(page: Page) -> str:
+    url = addresses.item_url(page.host, page.repo, page.type, page.number)
+    kind = "Pull Request" if page.type == "pull" else "Issue"
+    lines = [f"Title: {page.heading} · {kind} #{page.number} · {page.repo}", f"Opengraph URL: {url}"]
+    if page.meta.get("og:url", "").startswith(url):
+        lines.append(f"Open Graph Description: {page.meta.get('og:description', '')}")
+    lines.append(f"Domain: {page.host}")
+    if page.meta.get("user-login"):
+        lines.append("turbo-body-classeslogged-in")
+    lines.append("Links:")
+    for link in select(page.root, "a[href]"):
+        target = page.url(attr(link, "href"))
+        if target.startswith(("https://", "http://", "mailto:")):
+            lines.append(link.text().lstrip() + target)
+    if not page.unfinished:
+        lines.append("Viewport: width=device-width")
+    return without_tokens("\n".join(map(dom.collapse, lines)), page.host)
