@@ -76,7 +76,7 @@ class Client:
 
     def query(self, text: str, variables: Json) -> Reply:
         response, body = self._send("POST", self.endpoint.graphql, {"query": text, "variables": variables})
-        if response.status_code != 200:
+        if response.status_code != 200 or not body:
             raise self._refusal(response, body)
         errors = _errors(body)
         kinds = {error.get("type") for error in errors}

@@ -64,8 +64,10 @@ def _fetch_one(name: str, options: Options, client: Client, token: Token, consol
     if about["nameWithOwner"].lower() != name.lower():
         console.info(f"{name} is now {about['nameWithOwner']}, and is saved under that name.")
     store = Store(options.output, about)
-    # Every item's file says whether it is private, and GitHub does not count that as a change.
-    full = options.full or store.state.get("data", about).get("isPrivate") != about["isPrivate"]
+    full = options.full
+    if store.state.get("data", about).get("isPrivate") != about["isPrivate"]:
+        # Every item's file says whether it is private, and GitHub does not count that as a change.
+        full, store.state["unfinished"] = True, None
     store.state = _renewed(store.state, about | repository.labels_and_milestones(client, about))
     sync = Sync(client, ItemFetcher(client, console), store, console)
     try:

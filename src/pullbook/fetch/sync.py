@@ -52,14 +52,25 @@ class Sync:
     def run(self, since: str, full: bool) -> None:
         """`since` is a time, or empty for the beginning."""
         stopped = self._state["unfinished"]
-        if stopped and (stopped["full"] or not full):
+        if stopped and (stopped["full"] or not full or not self._state["synced_at"]):
             self._console.info(f"{self._name}: going on with the fetch begun at {stopped['started_at']}.")
             stopped["since"] = max(stopped["since"], since)
+            self._catch_up(stopped)
             self._finish_pass()
             full = False
         self._begin_pass(since, full)
         self._finish_pass()
         self._retry()
+
+    def _catch_up(self, plan: Json) -> None:
+        """A pass over a large repository can take days of runs, and the latest news should not wait."""
+        lately = {"changed_after": _shifted(plan["started_at"], -OVERLAP), "full": False, "cursor": None}
+        for kind in filter(self._is_offered, KINDS):
+            self._walk(kind, plan | lately)
+
+    def _is_offered(self, kind: Kind) -> bool:
+        """With issues switched off GitHub hides them all, though none is deleted."""
+        return kind.folder == "pulls" or bool(self._about["hasIssuesEnabled"])
 
     def _begin_pass(self, since: str, full: bool) -> None:
         synced, covered = self._state["synced_at"], self._state["since"] or ""
@@ -78,8 +89,7 @@ class Sync:
         for kind in KINDS:
             if kind.folder in plan["done"]:
                 continue
-            # With issues switched off GitHub hides them all, though none is deleted.
-            if kind.folder == "pulls" or self._about["hasIssuesEnabled"]:
+            if self._is_offered(kind):
                 self._reconcile(kind, plan, self._walk(kind, plan))
             plan.update(done=[*plan["done"], kind.folder], cursor=None)
             self._store.save_state()

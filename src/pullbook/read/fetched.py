@@ -49,7 +49,9 @@ def _item(envelope: Json) -> Item:
         in_timeline = ("comments", "reviews", "commits") if item.type == "pull" else ("comments",)
         item.holds += [section for section in in_timeline if section not in item.holds]
     for error in envelope.get("errors") or ():
-        field = error["field"].partition(".")[0]
+        # A team that the token cannot see costs only its name, not the timeline around it.
+        is_team = error["field"].endswith("requestedReviewer")
+        field = "reviewRequests" if is_team else error["field"].partition(".")[0]
         _add_gap(item, _GAP_KEYS.get(field, field or "events"), f"GitHub answered: {error['message']}")
     listed = {
         "commits": sum(event.kind == "committed" for event in item.timeline),

@@ -1,0 +1,1 @@
+from fetch.fixtures import dumps, fetch, github, repo  # noqa: F401
