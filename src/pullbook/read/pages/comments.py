@@ -14,7 +14,7 @@ from pullbook.read.pages.sentences import VERDICTS
 from pullbook.read.pages.wording import read_sentence
 
 THREAD_CLASSES = ("js-resolvable-timeline-thread-container", "review-thread-component")
-BODY = '.comment-body:not(.js-preview-body), [data-testid="markdown-body"]'
+BODY = ".comment-body:not(.js-preview-body), .markdown-body:not(.js-preview-body)"
 
 _AUTHOR = '.author, [data-testid="avatar-link"], [data-testid="issue-body-header-author"]'
 _EDITED = '.js-comment-edit-history details, .timeline-comment-edited, [class*="lastEditInfo"]'
@@ -29,7 +29,9 @@ def read_comment(page: Page, box: Node, kind: str, anchor: str | None) -> Event:
     event.minimized = _own(box, ".minimized-comment:not(.d-none)") is not None
     event.edited = _own(box, _EDITED) is not None
     event.body = _body(page, box)
-    event.reactions = read_reactions(_own(box, '.comment-reactions, [aria-label="Reactions"]'))
+    event.reactions = read_reactions(
+        _own(box, '.comment-reactions, [role="toolbar"][aria-label^="Reactions"]')
+    )
     if not event.actor and event.at and not event.minimized:
         event.actor = GHOST
     return event

@@ -8,6 +8,7 @@ from pullbook.read.pages.page import Page
 
 def read_commits(page: Page, row: Node) -> list[Event]:
     commits: dict[str, Event] = {}
+    used: set[int] = set()
     for link in select(row, "code > a[href]:not(.commit-link), .commit-message a[href], a.commit-id"):
         sha, address = page.sha(link), page.address(link)
         if not sha or not address or sha in commits:
@@ -16,6 +17,9 @@ def read_commits(page: Page, row: Node) -> list[Event]:
             node for node in dom.ancestors(link, row) if has_class(node, "js-details-container", "commit")
         )
         box = next(boxes, row)
+        if box.mem_id in used:  # its authors and message are another commit's
+            box = link
+        used.add(box.mem_id)
         commits[sha] = Event(
             "committed",
             sha=sha,

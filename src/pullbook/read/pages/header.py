@@ -36,8 +36,9 @@ def read_header(page: Page, item: Item) -> None:
         item.closed_at = None
     elif item.state == "merged" and header and not item.merged_at:
         summary = first(header, '.gh-header-meta, [class*="PullRequestHeaderSummary"]')
-        item.merged_at = time_of(summary)
-        item.merged_by = item.merged_by or page.account(first(summary, "a"))
+        if " merged " in words(summary):
+            item.merged_at = time_of(summary)
+            item.merged_by = item.merged_by or page.account(first(summary, "a"))
 
 
 def _read_branches(branches: list[str], item: Item) -> None:

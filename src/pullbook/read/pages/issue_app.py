@@ -8,17 +8,16 @@ import re
 
 from pullbook import times
 from pullbook.model import Event, Gap, Item, Label, Milestone
-from pullbook.read.pages import dom
 from pullbook.read.pages.comments import read_comment
 from pullbook.read.pages.conversation import CUT_OFF, folded, read_ending, take_description
-from pullbook.read.pages.dom import attr, first, select
+from pullbook.read.pages.dom import attr, first
+from pullbook.read.pages.drawn import drawn_events
 from pullbook.read.pages.embedded import at, count, documents, entries, login, text
 from pullbook.read.pages.header import read_header
 from pullbook.read.pages.issue_events import label_color, label_name, milestone_number, read_node
 from pullbook.read.pages.markdown import without_tokens
 from pullbook.read.pages.page import Page, new_item
 from pullbook.read.pages.reactions import embedded_reactions
-from pullbook.read.pages.rows import read_row
 
 _SECTIONS = ("comments", "events")
 _NO_DATA = "the page was saved without its data; reload it before saving"
@@ -42,7 +41,7 @@ def read_issue_app(page: Page) -> Item | None:
     middle = []
     if missing != 0:
         known |= {event.anchor for event in back}
-        middle = [event for event in _drawn_events(page) if event.anchor not in known]
+        middle = [event for event in drawn_events(page) if event.anchor not in known]
         missing = missing and max(missing - len(middle), 0)
     item.timeline += (
         sorted(front + middle + back, key=lambda event: event.at or "") if middle else front + back
@@ -121,31 +120,10 @@ def _read_drawn_only(page: Page, item: Item) -> Item | None:
         return None
     anchor = re.search(r"#(issue-[0-9]+)$", attr(first(description, 'a[href*="#issue-"]'), "href"))
     item.timeline = [read_comment(page, description, "opened", anchor[1] if anchor else None)]
-    item.timeline += _drawn_events(page)
+    item.timeline += drawn_events(page)
     take_description(item)
     item.excerpt = item.body is not None and page.is_cut(description)
     read_header(page, item)
     reason = CUT_OFF if page.unfinished else _NO_DATA
     item.gaps += [Gap(key, reason) for key in (*_SECTIONS, "labels", "assignees", "milestone")]
     return item
-
-
-def _drawn_events(page: Page) -> list[Event]:
-    events: list[Event] = []
-    seen: set[str] = set()
-    for node in select(page.root, '.react-issue-comment, a[href*="#event-"]:has(relative-time)'):
-        if node.tag == "a":
-            rows = (
-                row
-                for row in dom.ancestors(node)
-                if re.search("Timeline(?:Item)?-?[Bb]ody", attr(row, "class"))
-            )
-            row = next(rows, None)
-            if row and attr(node, "href") not in seen:
-                seen.add(attr(node, "href"))
-                events += read_row(page, row)
-        elif anchor := attr(first(node, '[id^="issuecomment-"]'), "id"):
-            comment = read_comment(page, node, "commented", anchor)
-            if comment.at or not page.is_cut(node):
-                events.append(comment)
-    return events

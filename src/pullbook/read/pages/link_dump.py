@@ -1,12 +1,13 @@
 """The last resort for markup that is not known: the page's links, read as a link dump."""
 
 from pullbook import addresses
-from pullbook.model import Item
+from pullbook.model import ChangedFile, Item
 from pullbook.read import links
 from pullbook.read.pages import dom
-from pullbook.read.pages.dom import attr, select
+from pullbook.read.pages.dom import attr, first, select, words
+from pullbook.read.pages.drawn import drawn_events
 from pullbook.read.pages.header import read_header
-from pullbook.read.pages.markdown import without_tokens
+from pullbook.read.pages.markdown import to_markdown, without_tokens
 from pullbook.read.pages.page import Page, new_item
 
 FORMAT = "saved page (links only)"
@@ -26,7 +27,21 @@ def read_links(page: Page) -> Item:
             item.gaps = [gap for gap in item.gaps if gap.key != key]
     item.additions, item.deletions = stated.additions, stated.deletions
     item.counts |= stated.counts
+    paths = [
+        words(node) for node in select(page.root, '[data-tree-entry-type="file"] [data-filterable-item-text]')
+    ]
+    if paths:  # the tree's links have only the last part of each path
+        item.files = [ChangedFile(path) for path in paths]
+    _add_drawn_texts(page, item)
     return item
+
+
+def _add_drawn_texts(page: Page, item: Item) -> None:
+    """The Overview tab draws its description and comments as issue pages do, the newest first."""
+    if description := first(page.root, 'section[aria-label="Description"] .markdown-body'):
+        item.body, item.excerpt = to_markdown(page, description), page.is_cut(description)
+    if not item.timeline:
+        item.timeline = sorted(drawn_events(page), key=lambda event: event.at or "")
 
 
 def as_link_dump(page: Page) -> str:
@@ -41,7 +56,7 @@ def as_link_dump(page: Page) -> str:
     lines.append("Links:")
     for link in select(page.root, "a[href]"):
         target = page.url(attr(link, "href"))
-        if target.startswith(("https://", "http://", "mailto:")):
+        if target.startswith(("https://", "http://", "mailto:")) and not page.is_cut(link):
             lines.append(link.text().lstrip() + target)
     if not page.unfinished:
         lines.append("Viewport: width=device-width")

@@ -16,7 +16,7 @@ FORMAT = "saved page"
 TIME = "relative-time, time-ago, local-time, time"
 HEADER = '#partial-discussion-header, [class*="PageHeader-PageHeader"]:has([data-status])'
 
-_BRANCH = '.commit-ref, a[class*="BranchName"], span[class*="BranchName-BranchName"]'
+_BRANCH = '.commit-ref, [class*="BranchName-BranchName"]'
 _TITLE = re.compile(rf"(.*) · (Pull Request|Issue) #([0-9]{{1,9}}) · ({addresses.REPO})(?: · GitHub.*)?")
 _TEAM = re.compile(r"/orgs/([\w-]+)/teams/([\w.-]+)$")
 _COMMIT = re.compile(r"/(?:commits?|changes|files)/(?:[0-9a-f]{40}\.\.)?([0-9a-f]{40})(?:[?#].*)?")
@@ -122,7 +122,7 @@ def open_page(html: str) -> Page:
     host = own.host if own else meta.get("hostname", "").lower()
     host = host if re.fullmatch(r"[a-z0-9.-]+(?::[0-9]+)?", host) else GITHUB
     # The title comes first: the meta tags can be those of the page that the browser showed before.
-    title = words(first(root, "title"))
+    title = words(first(root, "title")) if "</title>" in html.lower() else ""  # half of one can name another
     found = _TITLE.fullmatch(title) or (None if title else _TITLE.fullmatch(meta.get("og:title", "")))
     if not found:
         raise Unreadable(_why_no_item(title, meta, whole))
@@ -161,8 +161,6 @@ def _why_no_item(title: str, meta: dict[str, str], whole: bool) -> str:
         return "a saved copy of GitHub's 404 page. Check the address, or save it from a signed-in browser"
     if title.startswith("Sign in to ") and (on_github or "GitHub" in title):
         return "a saved copy of GitHub's sign-in page. Save the page from a signed-in browser instead"
-    if not whole and not title.endswith("GitHub") and "og:title" not in meta and "Pull Request" in title:
-        return "this page is cut off inside its title. Save it again"
     if not whole and not title:
         return "this page is cut off before it names a pull request or issue. Save it again"
     name = f"“{title[:80]}”" if title else "without a title"

@@ -8,7 +8,6 @@ from pullbook.model import Event, Ref
 from pullbook.read.pages import dom
 from pullbook.read.pages.commits import read_commits
 from pullbook.read.pages.dom import Node, attr, first, select, words
-from pullbook.read.pages.markdown import to_markdown
 from pullbook.read.pages.page import Page, label_of, time_of
 from pullbook.read.pages.sentences import Rule, classify
 from pullbook.read.pages.wording import Part, Sentence, read_sentence
@@ -140,7 +139,7 @@ def _add_details(page: Page, row: Node, event: Event, sentence: Sentence) -> Non
             event.note = sentence.text()  # the environment alone would pass a failure off as a success
     elif event.kind == "review_dismissed":
         if message := first(row, ".comment-body, .markdown-body"):
-            event.body = to_markdown(page, message)
+            event.note = words(message) or None
     elif event.kind == "project_v2_item_status_changed":
         projects = map(page.target, select(row, 'a[href*="/projects/"]'))
         if any(f"/{page.repo}/projects/" in url or "#card-" in url for url in projects):

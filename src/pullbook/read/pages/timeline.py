@@ -11,7 +11,7 @@ from pullbook.read.pages.page import Page
 from pullbook.read.pages.rows import read_row
 
 _WRITTEN = re.compile(r"(issue|issuecomment|commitcomment|pullrequestreview)-[0-9]+")
-_KINDS = {"issue": "opened", "issuecomment": "commented", "commitcomment": "commented"}
+_KINDS = {"issue": "opened", "issuecomment": "commented", "commitcomment": "commit-commented"}
 _FOLD = ".ajax-pagination-form"
 _MORE_THAN_A_ROW = ", ".join(
     (

@@ -41,6 +41,8 @@ class Sentence:
 
     def add_words(self, text: str) -> None:
         text = re.sub(r"\s+", " ", text[:_LONGEST])
+        if not self.shape:  # stands in for a moderator whom visitors may not know
+            text = text.lstrip().removeprefix("Repository owner")
         if not self.shape or self.shape.endswith(" "):
             text = text.lstrip()
             if text.startswith((",", "’", "'")):

@@ -72,7 +72,7 @@ def _block(page: Page, node: Node, depth: int) -> list[str]:
     if tag == "blockquote":
         return [_quote("\n\n".join(blocks(page, node, depth)))]
     if tag == "hr":
-        return ["---"]
+        return ["***" if node.parent and node.parent.tag == "li" else "---"]
     if tag == "table":
         return [_table(page, node, depth) or as_html(page, node, depth)]
     if tag == "details":
@@ -129,20 +129,31 @@ def _hang(marker: str, text: str, indent: int) -> str:
 
 
 def _list(page: Page, node: Node, depth: int) -> list[str]:
-    entries = dom.elements(node)
+    entries = [task for entry in dom.elements(node) for task in _drawn_tasks(entry) or [entry]]
     loose = any(child.tag == "p" for entry in entries for child in dom.elements(entry))
     start = dom.number(attr(node, "start")[:8])
     items = []
     for position, entry in enumerate(entries, 1 if start is None else start):
         marker = f"{position}. " if node.tag == "ol" else "- "
-        parts = blocks(page, entry, depth + 1) if entry.tag == "li" else _block(page, entry, depth + 1)
+        parts = (_block if entry.tag in ("ul", "ol") else blocks)(page, entry, depth + 1)
         text = "".join(_gap(part, loose) + part for part in parts).lstrip("\n")
-        if has_class(entry, "task-list-item") and (box := first(entry, "input")):
+        if box := _checkbox(entry):
             text = f"[{'x' if 'checked' in box.attributes else ' '}] {text}"
         items.append(_hang(marker, text, len(marker)))
     before = node.prev.prev if node.prev and node.prev.is_empty_text_node else node.prev
     apart = ["<!-- -->"] if before and before.tag == node.tag else []  # two lists would run into one
     return [*apart, ("\n\n" if loose else "\n").join(items)]
+
+
+def _drawn_tasks(entry: Node) -> list[Node]:
+    """The newer pages redraw a task list as rows that can be dragged."""
+    return select(entry, '[id^="checkbox-item-"]') if has_class(entry, "base-task-list-item") else []
+
+
+def _checkbox(entry: Node) -> Node | None:
+    own = dom.elements(entry)[:3]
+    own += [inner for child in own if child.tag == "p" for inner in dom.elements(child)]
+    return next((node for node in own if node.tag == "input"), None)
 
 
 def _gap(part: str, loose: bool) -> str:

@@ -39,6 +39,8 @@ _CONTROL_CLASSES = (
 
 def is_control(node: Node) -> bool:
     """Whether GitHub, not the author, put the element there."""
+    if "popover" in node.attributes or attr(node, "id").startswith("Dnd"):  # help for dragging a task
+        return True
     return node.tag in _CONTROL_TAGS or has_class(node, *_CONTROL_CLASSES)
 
 

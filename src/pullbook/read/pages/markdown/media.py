@@ -33,6 +33,8 @@ def source(page: Page, media: Node) -> str | None:
         if url.startswith(("https://", "http://", "/")):
             camo = _CAMO.fullmatch(url)
             return bytes.fromhex(camo[1]).decode(errors="replace") if camo else page.url(url)
+    if own.startswith("../blob/"):  # a file of the repository
+        return page.url(own)
     upload = _LOCAL_UPLOAD.search(own[-300:])
     return _attachment(page.host, upload[1]) if upload else None
 
