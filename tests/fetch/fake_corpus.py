@@ -4,11 +4,14 @@ import json
 
 from fetch.fake_repository import reactions, user
 
+from pullbook import times
+
 _TYPES = {"renamed": "RenamedTitleEvent", "cross-referenced": "CrossReferencedEvent"}
 
 
 def serve_backup(github, name, paths):
     repo = github.add_repository(name)
+    github.clock += 3_650 * times.DAY  # later than any backup
     for path in paths:
         _add_item(repo, json.loads(path.read_bytes()))
     return repo
@@ -17,7 +20,8 @@ def serve_backup(github, name, paths):
 def _account(record):
     if not record or record["login"] == "ghost":
         return None
-    return user(record["login"].removesuffix("[bot]"), record.get("type", "User"))
+    # GraphQL names an app as its address does; REST can have another name, such as Copilot.
+    return user(record["html_url"].rpartition("/")[2], record["type"])
 
 
 def _add_item(repo, backup):

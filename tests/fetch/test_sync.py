@@ -289,3 +289,12 @@ def test_never_overwrites_the_files_of_a_newer_pullbook(repo, fetch, dumps):
     dumps.path(1).write_text(newer)
     assert "written by a newer pullbook" in fetch("--full", status=1)
     assert dumps.path(1).read_text() == newer
+
+
+def test_never_overwrites_the_dumps_of_another_tool(repo, fetch, dumps):
+    repo.pull(1)
+    theirs = dumps.folder / "pulls/1.json"
+    theirs.parent.mkdir(parents=True)
+    theirs.write_text('{"number": 1}')
+    assert "another tool's file" in fetch(status=1)
+    assert theirs.read_text() == '{"number": 1}'

@@ -72,7 +72,7 @@ class ItemFetcher:
             for page in pages(self._client, query, node["id"], field, cursor_after(connection)):
                 errors += [error | {"path": [*within, *error["path"]]} for error in page.errors]
                 if page.connection:
-                    connection["nodes"] += page.connection["nodes"] or []
+                    connection["nodes"] += page.connection["nodes"]
                     more = bool(page.next)
         # A cursor depends on the page size, so keeping it would make an unchanged item look changed.
         connection["pageInfo"] = {"hasNextPage": more}

@@ -79,6 +79,8 @@ def pages(client: Client, query: str, node_id: str, field: str, after: str | Non
             continue
         pace.succeed()
         connection = (reply.data.get("node") or {}).get(field)
+        if connection and connection["nodes"] is None:
+            connection = None
         errors = [error | {"path": (error.get("path") or [])[1:] or [field]} for error in reply.errors]
         cursor = cursor_after(connection) if connection else None
         if connection and connection["pageInfo"]["hasNextPage"] and cursor in (None, after):

@@ -109,7 +109,7 @@ LISTS = {
     },
     "PullRequestCommitCommentThread": {"comments": _COMMENT},
 }
-_FIRST_THREADS = 10  # each costs a quarter of a point in a batch of 25, and most pull requests have few
+_FIRST_THREADS = 9  # each adds a quarter point to a batch of 25, which then just rounds down to 4
 
 SCHEMA = """query Schema {
   pull: __type(name: "PullRequestTimelineItems") { possibleTypes { name fields { name } } }

@@ -91,7 +91,10 @@ class Store:
                 )
             return state
         for path in sorted(output.glob(f"*/*/{REPOSITORY_FILE}")):
-            state = _load(path)
+            try:
+                state = _load(path)
+            except PullbookError:
+                continue  # it is in no folder that this run writes to
             if state and _identity(state["data"]) == _identity(about) and not self.folder.exists():
                 self.folder.parent.mkdir(parents=True, exist_ok=True)
                 path.parent.rename(self.folder)
@@ -139,7 +142,8 @@ def _load(path: Path) -> Json | None:
     except (FileNotFoundError, ValueError):
         return None
     if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
-        return None
+        # Backup tools use these same names.
+        raise PullbookError(f"{path} is another tool's file. Choose another folder with -o.")
     if envelope.get("version") != VERSION:
         raise PullbookError(f"{path} was written by a newer pullbook. Upgrade, or choose another folder.")
     return envelope if isinstance(envelope.get("data"), dict) else None
