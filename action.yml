@@ -1,0 +1,182 @@
+name: pullbook
+description: Build a static site of pull requests and upload it for GitHub Pages.
+branding:
+  icon: book-open
+  color: blue
+
+inputs:
+  dumps:
+    description: A folder or file of dumps in the checkout. Without `fetch`, the default is `dumps`.
+  fetch:
+    description: Repositories to fetch from GitHub, as OWNER/REPO, separated by spaces or lines.
+  since:
+    description: Fetch only items updated on or after this date, such as 2025-01-31.
+  full:
+    description: Fetch unchanged items too, for new references and reactions.
+    default: "false"
+  attachments:
+    description: Also fetch images and files uploaded to GitHub.
+    default: "false"
+  token:
+    description: The token for fetching.
+    default: ${{ github.token }}
+  title:
+    description: The title of the site.
+  base-url:
+    description: The address of the site, as actions/configure-pages gives it.
+  strict:
+    description: Fail if the build has a warning.
+    default: "false"
+  allow-private:
+    description: Publish from or about a private repository, though a Pages site is public.
+    default: "false"
+  upload:
+    description: Upload the site as the Pages artifact.
+    default: "true"
+
+outputs:
+  site:
+    description: The folder that holds the built site.
+    value: ${{ steps.prepare.outputs.folder }}/site
+
+runs:
+  using: composite
+  steps:
+    - name: Check the inputs
+      id: prepare
+      shell: bash
+      env:
+        FETCH: ${{ inputs.fetch }}
+        SINCE: ${{ inputs.since }}
+        FULL: ${{ inputs.full }}
+        ATTACHMENTS: ${{ inputs.attachments }}
+        STRICT: ${{ inputs.strict }}
+        UPLOAD: ${{ inputs.upload }}
+        ALLOW_PRIVATE: ${{ inputs.allow-private }}
+        IS_PRIVATE: ${{ github.event.repository.private }}
+      run: |
+        for value in "$FULL" "$ATTACHMENTS" "$STRICT" "$UPLOAD" "$ALLOW_PRIVATE"; do
+          if [ "$value" != true ] && [ "$value" != false ]; then
+            echo "::error::Set full, attachments, strict, upload and allow-private to true or false."
+            exit 1
+          fi
+        done
+        if [ "$IS_PRIVATE" != false ] && [ "$ALLOW_PRIVATE" != true ]; then
+          echo "::error::This repository is not known to be public, and a Pages site is. To publish it anyway, set allow-private: true."
+          exit 1
+        fi
+        # Each choice of what to fetch has its own cache, so what is no longer asked for leaves the site.
+        choice=$(printf '%s\n' "" "$FETCH" "$SINCE" "$ATTACHMENTS" | tr -s '[:space:]' '\n' | sort -u | cksum)
+        echo "cache=pullbook-1-${choice%% *}-" >> "$GITHUB_OUTPUT"
+        echo "run=$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT-$RANDOM" >> "$GITHUB_OUTPUT"
+        echo "folder=$RUNNER_TEMP/pullbook" >> "$GITHUB_OUTPUT"
+        # An earlier use of the Action in this job may have left other repositories here.
+        rm -rf "$RUNNER_TEMP/pullbook/fetched"
+        mkdir -p "$RUNNER_TEMP/pullbook/fetched" "$RUNNER_TEMP/pullbook/cache"
+
+    - name: Set up Python
+      id: python
+      uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
+      with:
+        python-version: "3.11"
+        update-environment: false
+
+    - name: Install pullbook
+      id: install
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+      run: |
+        "$PYTHON" -I -m venv "$FOLDER/venv"
+        bin="$FOLDER/venv/bin"
+        if [ "$RUNNER_OS" = Windows ]; then bin="$FOLDER/venv/Scripts"; fi
+        "$bin/python" -I -m pip install --quiet --disable-pip-version-check \
+          --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
+        echo "program=$bin/pullbook" >> "$GITHUB_OUTPUT"
+
+    - name: Restore dumps and cache
+      id: restore
+      uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: |
+          ${{ steps.prepare.outputs.folder }}/fetched
+          ${{ steps.prepare.outputs.folder }}/cache
+        key: ${{ steps.prepare.outputs.cache }}${{ steps.prepare.outputs.run }}
+        restore-keys: ${{ steps.prepare.outputs.cache }}
+
+    - name: Fetch
+      if: inputs.fetch != ''
+      shell: bash
+      env:
+        PULLBOOK: ${{ steps.install.outputs.program }}
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+        GH_TOKEN: ${{ inputs.token }}
+        FETCH: ${{ inputs.fetch }}
+        SINCE: ${{ inputs.since }}
+        FULL: ${{ inputs.full }}
+        ATTACHMENTS: ${{ inputs.attachments }}
+        ALLOW_PRIVATE: ${{ inputs.allow-private }}
+      run: |
+        flags=(--output "$FOLDER/fetched" --pause-on-quota)
+        if [ -n "$SINCE" ]; then flags+=("--since=$SINCE"); fi
+        if [ "$FULL" = true ]; then flags+=(--full); fi
+        if [ "$ATTACHMENTS" = true ]; then flags+=(--attachments); fi
+        # Refused here already, as pull requests from forks can read the cache.
+        if [ "$ALLOW_PRIVATE" != true ]; then flags+=(--refuse-private); fi
+        set -f  # the list is split into words, and a * stays a *
+        "$PULLBOOK" fetch "${flags[@]}" -- $FETCH 2>&1 | tee "$FOLDER/fetch.log"
+
+    - name: Build
+      shell: bash
+      env:
+        PULLBOOK: ${{ steps.install.outputs.program }}
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+        DUMPS: ${{ inputs.dumps }}
+        FETCH: ${{ inputs.fetch }}
+        TITLE: ${{ inputs.title }}
+        BASE_URL: ${{ inputs.base-url }}
+        STRICT: ${{ inputs.strict }}
+        ALLOW_PRIVATE: ${{ inputs.allow-private }}
+      run: |
+        flags=(--output "$FOLDER/site" --cache-dir "$FOLDER/cache")
+        if [ -n "$TITLE" ]; then flags+=("--title=$TITLE"); fi
+        if [ -n "$BASE_URL" ]; then flags+=("--base-url=$BASE_URL"); fi
+        if [ "$STRICT" = true ]; then flags+=(--strict); fi
+        if [ "$ALLOW_PRIVATE" != true ]; then flags+=(--refuse-private); fi
+        paths=()
+        if [ -n "$FETCH" ]; then paths+=("$FOLDER/fetched"); fi
+        if [ -n "$DUMPS" ] || [ -z "$FETCH" ]; then paths+=("${DUMPS:-dumps}"); fi
+        "$PULLBOOK" build "${flags[@]}" -- "${paths[@]}" 2>&1 >/dev/null | tee "$FOLDER/build.log"
+
+    # Also after a failure or a cancellation: the next run goes on from here.
+    - name: Save dumps and cache
+      if: always() && steps.restore.outcome == 'success'
+      uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      with:
+        path: |
+          ${{ steps.prepare.outputs.folder }}/fetched
+          ${{ steps.prepare.outputs.folder }}/cache
+        key: ${{ steps.prepare.outputs.cache }}${{ steps.prepare.outputs.run }}
+
+    - name: Write the job summary
+      if: always() && steps.restore.outcome == 'success'
+      shell: bash
+      env:
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+      run: |
+        for step in fetch build; do
+          if [ -f "$FOLDER/$step.log" ]; then
+            printf '### pullbook %s\n\n' "$step"
+            # Indented as code, so that no name from a dump becomes markup.
+            tail -n 100 "$FOLDER/$step.log" | sed -E 's/^::(warning|error)::/\1: /; s/^/    /'
+            echo
+            rm "$FOLDER/$step.log"
+          fi
+        done >> "$GITHUB_STEP_SUMMARY"
+
+    - name: Upload the site
+      if: inputs.upload == 'true'
+      uses: actions/upload-pages-artifact@fc324d3547104276b827a68afc52ff2a11cc49c9 # v5.0.0
+      with:
+        path: ${{ steps.prepare.outputs.folder }}/site

@@ -1,0 +1,44 @@
+# Fetches this repository's pull requests and issues every night, and publishes them.
+# Save as .github/workflows/pullbook.yml, and set Settings > Pages > Source to "GitHub Actions".
+name: Pull request site
+
+on:
+  schedule:
+    - cron: "23 3 * * 1-6"
+    - cron: "23 3 * * 0" # on Sundays, fetch everything: new references and reactions change no date
+  workflow_dispatch:
+
+permissions: {}
+
+concurrency:
+  group: pages
+  cancel-in-progress: false
+
+jobs:
+  publish:
+    name: Build and publish
+    runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      issues: read # to fetch
+      pull-requests: read # to fetch
+      pages: write # to deploy
+      id-token: write # to prove where the deployment comes from
+    environment:
+      name: github-pages
+      url: ${{ steps.deploy.outputs.page_url }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+          sparse-checkout: pullbook.toml # optional settings
+          sparse-checkout-cone-mode: false
+      - id: pages
+        uses: actions/configure-pages@983d7736d9b0ae728b81ab479565c72886d7745b # v5.0.0
+      - uses: OWNER/pullbook@main # better: a commit's full SHA
+        with:
+          fetch: ${{ github.repository }}
+          full: ${{ github.event.schedule == '23 3 * * 0' }}
+          base-url: ${{ steps.pages.outputs.base_url }}
+      - id: deploy
+        uses: actions/deploy-pages@cd2ce8fcbc39b97be8ca5fce6e763baed58fa128 # v5.0.0

@@ -1,0 +1,50 @@
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+import yaml
+
+ROOT = Path(__file__).parent.parent
+ACTION = ROOT / "action.yml"
+WORKFLOWS = sorted([*ROOT.glob(".github/workflows/*.yml"), *ROOT.glob("examples/workflows/*.yml")])
+PUBLISHING = [path for path in WORKFLOWS if path.name != "checks.yml"]
+
+
+def run_tool(name, *arguments):
+    program = shutil.which(name, path=sysconfig.get_path("scripts"))
+    done = subprocess.run([program, *arguments], capture_output=True, text=True)
+    return done.returncode, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(("schema", "files"), [("github-actions", [ACTION]), ("github-workflows", WORKFLOWS)])
+def test_fits_githubs_schema(schema, files):
+    status, said = run_tool("check-jsonschema", "--builtin-schema", f"vendor.{schema}", *files)
+    assert status == 0, said
+
+
+def test_zizmor_finds_nothing(tmp_path):
+    folder = tmp_path / ".github/workflows"
+    folder.mkdir(parents=True)
+    shutil.copy(ACTION, tmp_path)
+    for path in WORKFLOWS:
+        # As the examples advise: they cannot name the commit that holds them.
+        text = path.read_text().replace("OWNER/pullbook@main", f"OWNER/pullbook@{'a' * 40}")
+        (folder / path.name).write_text(text)
+    status, said = run_tool("zizmor", "--offline", "--strict-collection", "--persona=pedantic", tmp_path)
+    assert status == 0, said
+
+
+@pytest.mark.parametrize("path", PUBLISHING, ids=lambda path: path.name)
+def test_a_publishing_workflow_has_what_pages_and_the_action_need(path):
+    workflow = yaml.safe_load(path.read_text())
+    (job,) = workflow["jobs"].values()
+    (inputs,) = [step["with"] for step in job["steps"] if step["uses"].startswith(("./", "OWNER/pullbook"))]
+    assert inputs.keys() <= yaml.safe_load(ACTION.read_text())["inputs"].keys()
+    needed = {"contents": "read", "pages": "write", "id-token": "write"}
+    fetching = {"issues": "read", "pull-requests": "read"} if "fetch" in inputs else {}
+    assert job["permissions"] == needed | fetching
+    assert job["environment"]["name"] == "github-pages"
+    assert workflow["concurrency"]["cancel-in-progress"] is False
+    assert job["steps"][-1]["uses"].startswith("actions/deploy-pages@")
