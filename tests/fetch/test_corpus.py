@@ -39,11 +39,19 @@ def essence(record):
 
 
 def test_real_items_come_through_unchanged_within_half_the_quota(github, fetch, secp256k1):
-    pulls, issues = sample(secp256k1 / "pulls", 13), sample(secp256k1 / "issues", 25)
+    pulls, issues = sample(secp256k1 / "pulls", 6), sample(secp256k1 / "issues", 25)
     serve_backup(github, NAME, pulls + issues)
-    fetch(names=[NAME])
-    print(f"{len(pulls)} pulls, {len(issues)} issues: {github.spent} points, {len(github.requests)} requests")
-    assert github.spent / len(pulls) * 1_000 <= github.quota / 2
+    spent = []
+
+    def note(request=None):
+        spent.append((github.spent, len(github.requests)))
+
+    github.fail("Listing", note, when=lambda request: " issues(" in request.query)
+    for _ in range(2):
+        fetch(names=[NAME])
+        note()
+    print(f"Points and requests after {len(pulls)} pulls, {len(issues)} issues and a second run: {spent}")
+    assert spent[0][0] / len(pulls) * 1_000 <= github.quota / 2
     fetched = {record["number"]: essence(record) for record in pullbook.load(["dumps"])}
     direct = {record["number"]: essence(record) for record in pullbook.load(pulls + issues)}
     assert len(fetched) == len(direct) == len(pulls + issues)
