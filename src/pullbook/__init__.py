@@ -1,0 +1,34 @@
+"""pullbook turns dumps of GitHub pull requests into a static site. Only `load` and `build` are public."""
+
+import os
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from pullbook.collect import Request
+
+__all__ = ["build", "load"]
+
+_Path = str | os.PathLike[str]
+
+
+def load(paths: _Path | Iterable[_Path]) -> Iterator[dict[str, Any]]:
+    """Yields the export's record of each pull request and issue in these files, folders and archives."""
+    from pullbook import console, queries
+
+    return queries.records(_request(paths), console.Reporter(), jobs=1)
+
+
+def build(paths: _Path | Iterable[_Path], output: _Path) -> None:
+    """Builds the site of these files, folders and archives into the folder `output`."""
+    from pullbook import console, pipeline
+
+    pipeline.build(_request(paths), pipeline.Options(os.fspath(output)), console.Reporter())
+
+
+def _request(paths: _Path | Iterable[_Path]) -> "Request":
+    from pullbook.collect import Request
+    from pullbook.settings import load_settings
+
+    listed = [paths] if isinstance(paths, str | os.PathLike) else paths
+    return Request([os.fspath(path) for path in listed], load_settings(None))

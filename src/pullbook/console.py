@@ -1,5 +1,6 @@
 """Progress and messages on stderr: a bar on a terminal, plain lines elsewhere, annotations under Actions."""
 
+import logging
 import os
 import re
 import sys
@@ -19,21 +20,25 @@ def printable(text: str, encoding: str | None) -> str:
     return text.encode(encoding or "ascii", "backslashreplace").decode(encoding or "ascii")
 
 
-class Silent:
-    """What the Python functions report to."""
+class Reporter:
+    """What the Python functions report to: the `pullbook` logger."""
+
+    def __init__(self) -> None:
+        self.warnings = 0
 
     def info(self, text: str) -> None:
-        pass
+        logging.getLogger("pullbook").info("%s", printable(text, "utf-8"))
 
     def warn(self, text: str) -> None:
-        pass
+        self.warnings += 1
+        logging.getLogger("pullbook").warning("%s", printable(text, "utf-8"))
 
     @contextmanager
     def progress(self, task: str, total: int | None) -> Iterator[Advance]:
         yield lambda count: None
 
 
-class Console(Silent):
+class Console(Reporter):
     def info(self, text: str) -> None:
         # One line a message, and never a runner command: names from dumps end up in here.
         text = text.replace("\n", "\\n")
@@ -42,6 +47,7 @@ class Console(Silent):
         self._write(text)
 
     def warn(self, text: str) -> None:
+        self.warnings += 1
         self._flag("warning", text)
 
     def error(self, text: str) -> None:

@@ -125,6 +125,7 @@ class Item(Record):
     reactions: dict[str, int] | None = None
     author: str | None = None
     state: State = "unknown"
+    draft: bool | None = None  # a closed pull request can still be one
     created_at: str | None = None
     updated_at: str | None = None
     merged_at: str | None = None

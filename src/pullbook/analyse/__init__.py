@@ -1,0 +1,1 @@
+"""Groups, relations, metrics and release notes: pure functions of the model."""

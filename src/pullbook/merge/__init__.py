@@ -1,0 +1,1 @@
+"""Several dumps of one item become one item."""

@@ -87,6 +87,7 @@ def _item(record: Json) -> Item:
     item.state = state_of(
         "closed" if item.closed_at else "open", item.merged_at, record.get("work_in_progress")
     )
+    item.draft = record.get("work_in_progress")
     item.labels = [Label(_last_part(url, "/labels/")) for url in record.get("labels") or ()]
     if record.get("milestone"):
         item.milestone = Milestone(int(record["milestone"].rpartition("/")[2]))

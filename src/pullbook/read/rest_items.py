@@ -37,6 +37,7 @@ def item(record: Json, format: str, omits_nulls: bool = False) -> Item:
     for name in ("created_at", "updated_at", "closed_at", "merged_at"):
         setattr(found, name, times.parse(record.get(name) or (as_issue or {}).get(name)))
     found.state = state_of(record.get("state"), found.merged_at or record.get("merged"), record.get("draft"))
+    found.draft = record.get("draft")
     if as_issue and found.state == "closed" and "merged_at" not in as_issue:
         found.inferred["state"] = "Its record as an issue says closed, which can also mean merged."
     found.counts = {section: record[key] for section, key in _COUNTS.items() if type(record.get(key)) is int}

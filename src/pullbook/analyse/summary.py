@@ -1,0 +1,186 @@
+"""The little about each item that stays in memory: enough for every page but its own."""
+
+from pullbook import times
+from pullbook.addresses import item_url
+from pullbook.analyse.metrics import Metrics, is_other_person, measure
+from pullbook.analyse.wording import Claim, claims
+from pullbook.merge.finish import by_name
+from pullbook.merge.parts import all_events, last_event_time, stamp
+from pullbook.model import Gap, Item, ItemType, Label, Milestone, Record, Ref, State
+
+SHA_DIGITS = 12
+# Events that tell a reader nothing. They stay in the export.
+NOISE = frozenset({"subscribed", "unsubscribed", "mentioned"})
+
+Key = tuple[str, int]
+
+
+class Move(Record):
+    """Out of a milestone."""
+
+    title: str | None
+    number: int | None
+    at: str | None
+
+
+class Summary(Record):
+    host: str
+    repo: str
+    number: int
+    type: ItemType
+    title: str | None
+    state: State
+    inferred: tuple[str, ...]
+    author: str | None
+    created_at: str | None
+    merged_at: str | None
+    closed_at: str | None
+    active_at: str | None
+    stamp: str
+    captured_at: str | None
+    base: str | None
+    head: str | None
+    merged_by: str | None
+    labels: tuple[Label, ...] | None
+    milestone: Milestone | None
+    knows_milestone: bool
+    assignees: tuple[str, ...] | None
+    reviewers: tuple[str, ...] | None
+    requested: tuple[str, ...]
+    reviewed_by: tuple[str, ...]
+    commenters: tuple[str, ...]
+    comments: int
+    metrics: Metrics
+    review_state: tuple[str, str | None] | None  # of an open pull request, and since when
+    blocked_since: str | None
+    label_times: dict[str, str] | None  # of an open item: when each label was added
+    left: tuple[Move, ...]
+    claims: tuple[Claim, ...]
+    referrers: tuple[Ref, ...]  # items that the timeline says mention this one
+    event_links: tuple[str, ...]  # the addresses of all the items that its events name
+    merge_commit: str | None
+    commits: str  # abbreviated and joined by spaces, which takes a fraction of the memory of a list
+    anchors: str  # likewise
+    gaps: tuple[Gap, ...]
+    private: bool | None
+    default_branch: str | None
+    links: tuple[str, ...] = ()  # the addresses in its texts that the site might have a page for
+
+    @property
+    def key(self) -> Key:
+        return self.repo, self.number
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in ("open", "draft")
+
+    @property
+    def is_finished(self) -> bool:
+        return self.state in ("merged", "closed")
+
+    @property
+    def shown_state(self) -> str:
+        """A link dump all but proves a merge; a close it only makes likely."""
+        return "probably_closed" if self.state == "closed" and "state" in self.inferred else self.state
+
+    @property
+    def label_names(self) -> list[str]:
+        return [label.name for label in self.labels or ()]
+
+
+def summarise(item: Item) -> Summary:
+    assert item.repo and item.number and item.type
+    events = list(all_events(item))
+    spoken = [event for event in events if event.kind in ("commented", "review_comment") or event.body]
+    reviewers = [event.actor for event in events if event.kind in ("reviewed", "review_comment")]
+    metrics = measure(item)
+    is_unfinished = item.state not in ("merged", "closed")
+    added = (
+        {e.label: e.at for e in events if e.kind == "labeled" and e.label and e.at} if is_unfinished else None
+    )
+    commits = [event.sha[:SHA_DIGITS] for event in events if event.kind == "committed" and event.sha]
+    mentions = [event.ref for event in events if event.kind == "cross-referenced" and event.ref]
+    return Summary(
+        host=item.host,
+        repo=item.repo,
+        number=item.number,
+        type=item.type,
+        title=item.title,
+        state=item.state,
+        inferred=tuple(item.inferred),
+        author=item.author,
+        created_at=item.created_at,
+        merged_at=item.merged_at,
+        closed_at=item.closed_at,
+        active_at=times.newest(item.updated_at, last_event_time(item)),
+        stamp=stamp(item),
+        captured_at=item.captured_at,
+        base=item.base,
+        head=item.head,
+        merged_by=item.merged_by,
+        labels=None if item.labels is None else tuple(item.labels),
+        milestone=item.milestone,
+        knows_milestone=bool(item.milestone) or "milestone" in item.holds,
+        assignees=None if item.assignees is None else tuple(sorted(item.assignees, key=by_name)),
+        reviewers=None if item.reviewers is None else tuple(item.reviewers),
+        requested=tuple(item.requested or ()),
+        reviewed_by=_distinct([x for x in (*reviewers, *_sidebar_reviewers(item)) if x != item.author]),
+        commenters=_distinct([event.actor for event in spoken]),
+        comments=len(spoken),
+        metrics=metrics,
+        review_state=_review_state(item, metrics) if is_unfinished and item.type == "pull" else None,
+        blocked_since=_blocked_since(item) if is_unfinished else None,
+        label_times=added,
+        left=tuple(Move(e.milestone, e.milestone_number, e.at) for e in events if e.kind == "demilestoned"),
+        claims=tuple(claims(item)),
+        referrers=tuple(mentions),
+        event_links=tuple(item_url(item.host, e.ref.repo, e.ref.type, e.ref.number) for e in events if e.ref),
+        merge_commit=item.merge_commit,
+        commits=" ".join(commits),
+        anchors=" ".join(event.anchor for event in events if event.anchor and event.kind not in NOISE),
+        gaps=tuple(item.gaps),
+        private=item.private,
+        default_branch=item.default_branch,
+    )
+
+
+def _distinct(logins: list[str | None]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, logins)))
+
+
+def _sidebar_reviewers(item: Item) -> list[str]:
+    return [login for login in item.reviewers or () if login not in (item.requested or ())]
+
+
+def _review_state(item: Item, metrics: Metrics) -> tuple[str, str | None]:
+    if item.state == "draft":
+        return "draft", metrics.draft_since or item.created_at
+    dismissed = {event.review for event in item.timeline if event.kind == "review_dismissed"}
+    standing: dict[str | None, tuple[str, str | None]] = {}
+    reviews = [event for event in all_events(item) if event.kind in ("reviewed", "review_comment")]
+    reviews = [event for event in reviews if is_other_person(item, event.actor)]
+    for event in reviews:
+        # A reviewer's later comment leaves their verdict standing.
+        if event.verdict == "dismissed" or (event.anchor and event.anchor in dismissed):
+            standing.pop(event.actor, None)
+        elif event.verdict in ("approved", "changes_requested"):
+            standing[event.actor] = event.verdict, event.at
+    for verdict in ("changes_requested", "approved"):
+        if moments := [at for each, at in standing.values() if each == verdict]:
+            return verdict, times.newest(*moments)
+    if not metrics.knows_reviews:
+        return "reviews_unknown", metrics.start or item.created_at
+    if reviews:
+        return "in_review", times.newest(*(event.at for event in reviews))
+    return "no_review", metrics.start or item.created_at
+
+
+def _blocked_since(item: Item) -> str | None:
+    blockers: dict[object, str] = {}
+    for event in item.timeline:
+        blocker = event.ref and (event.ref.repo, event.ref.number)
+        if event.kind == "blocked_by_added" and event.at:
+            blockers[blocker] = event.at
+        elif event.kind == "blocked_by_removed":
+            blockers.pop(blocker, None)
+    return min(blockers.values(), default=None)

@@ -1,0 +1,170 @@
+"""Arguments in, messages out."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable, Iterable
+from functools import wraps
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pullbook import addresses
+from pullbook.collect import Request
+from pullbook.console import Console, printable
+from pullbook.errors import PullbookError
+from pullbook.fetch.command import fetch
+from pullbook.settings import checked_base_url, load_settings
+from pullbook.workers import default_jobs
+
+_INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PullbookError as error:
+            Console().error(str(error).removesuffix(".") + ".")
+            ctx.exit(1)
+        except KeyboardInterrupt:
+            Console().error("interrupted. No file is half-written; run the command again to finish.")
+            ctx.exit(_INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="pullbook", prog_name="pullbook")
+def commands() -> None:
+    """Turn dumps of GitHub pull requests into a static site."""
+
+
+commands.add_command(fetch)
+
+
+def main() -> None:
+    # A build makes millions of objects and almost no cycles, so frequent collections only cost time.
+    gc.set_threshold(100_000, 50, 100)
+    commands(prog_name="pullbook")
+
+
+def _repo_names(ctx: click.Context, parameter: click.Parameter, value: Any) -> Any:
+    for name in [value] if isinstance(value, str) else value or ():
+        if not addresses.is_repo_name(name):
+            raise click.BadParameter(f"{name!r} is not like OWNER/REPO")
+    return value
+
+
+def _base_url(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    try:
+        return checked_base_url(value) if value else None
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
+def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
+    @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
+    @click.option("--config", metavar="FILE", help="Settings to use instead of ./pullbook.toml.")
+    @click.option(
+        "--repo",
+        multiple=True,
+        metavar="OWNER/REPO",
+        callback=_repo_names,
+        help="Keep only this one; repeatable.",
+    )
+    @click.option(
+        "--assume-repo", metavar="OWNER/REPO", callback=_repo_names, help="For dumps that name none."
+    )
+    @wraps(command)
+    def with_request(
+        paths: tuple[str, ...],
+        config: str | None,
+        repo: tuple[str, ...],
+        assume_repo: str | None,
+        **rest: Any,
+    ) -> None:
+        command(Request(list(paths), load_settings(config), repo, assume_repo), **rest)
+
+    return with_request
+
+
+@commands.command()
+@_reads_dumps
+@click.option("-o", "--output", default="site", show_default=True, metavar="DIR", help="Where the site goes.")
+@click.option("--strict", is_flag=True, help="Fail after any warning, without writing the site.")
+@click.option("--open", "show", is_flag=True, help="Open the site in a browser.")
+@click.option("--title", help="The site's title.")
+@click.option("--base-url", metavar="URL", callback=_base_url, help="Where the site will be served.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 61),
+    metavar="N",
+    help="Processes to use. [default: the cores, at most 8]",
+)
+@click.option("--cache-dir", metavar="DIR", help="Where the cache goes. [default: .pullbook-cache]")
+@click.option("--no-cache", is_flag=True, help="Neither read nor write a cache.")
+@click.option("--refuse-private", is_flag=True, hidden=True)
+def build(request: Request, title: str | None, base_url: str | None, show: bool, **flags: Any) -> None:
+    """Build the site from files, folders and archives of dumps."""
+    from pullbook import pipeline
+
+    if flags["no_cache"] and flags["cache_dir"]:
+        raise click.UsageError("give --cache-dir or --no-cache, not both")
+    request.settings.title = title or request.settings.title
+    request.settings.base_url = base_url or request.settings.base_url
+    cache = None if flags["no_cache"] else pipeline.cache_file(flags["cache_dir"], flags["output"])
+    options = pipeline.Options(
+        flags["output"], cache, flags["jobs"] or default_jobs(), flags["strict"], flags["refuse_private"]
+    )
+    pipeline.build(request, options, Console())
+    home = Path(flags["output"], "index.html").resolve()
+    click.echo(printable(str(home), sys.stdout.encoding))
+    if show:
+        import webbrowser
+
+        webbrowser.open(home.as_uri())
+
+
+@commands.command()
+@_reads_dumps
+@click.option("--format", "style", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
+@click.option("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
+def export(request: Request, style: str, output: str | None) -> None:
+    """Print one record for each pull request and issue."""
+    from pullbook import export, queries
+
+    if output and any(os.path.realpath(path) == os.path.realpath(output) for path in request.paths):
+        raise PullbookError(f"{output} is also an input, and dumps are never changed. Choose another file")
+    rows = queries.records(request, Console(), default_jobs())
+    first = next(rows)  # so that unreadable input fails before the output is touched
+    _write((export.csv_lines if style == "csv" else export.json_lines)(chain([first], rows)), output)
+
+
+@commands.command()
+@_reads_dumps
+@click.option("--milestone", required=True, metavar="TITLE_OR_NUMBER")
+def notes(request: Request, milestone: str) -> None:
+    """Print a milestone's release notes as Markdown."""
+    from pullbook import queries
+
+    _write([printable(queries.notes(request, milestone, Console(), default_jobs()), "utf-8").encode()], None)
+
+
+def _write(lines: Iterable[bytes], output: str | None) -> None:
+    """Results are UTF-8 wherever they go."""
+    from pullbook.output import replace_file
+
+    try:
+        if output and output != "-":
+            replace_file(Path(output), lines)
+        else:
+            sys.stdout.buffer.writelines(lines)
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise  # click ends quietly, as `| head` expects
+    except OSError as error:
+        where = output or "standard output"
+        raise PullbookError(
+            f"cannot write {where}: {error.strerror}. Check the path and the free space"
+        ) from None

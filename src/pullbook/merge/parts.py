@@ -1,0 +1,94 @@
+"""A part is one dump's account of one item. Only its index entry stays in memory."""
+
+from collections.abc import Iterator
+
+from pullbook import times
+from pullbook.model import BOT_SUFFIX, Event, Item, Record
+from pullbook.read.files import File
+from pullbook.store import digest, encode
+
+_ACCOUNT_LISTS = ("assignees", "requested", "reviewers", "participants")
+
+
+class Part(Record):
+    key: str
+    format: str
+    host: str
+    repo: str | None
+    repo_id: int | None
+    number: int | None
+    stamp: str
+    is_capture: bool  # the stamp is the time of the dump itself
+    fragment: bool
+    has_words: bool
+    head_sha: str | None
+    holds: list[str]
+    bots: list[str]
+
+
+class Found(Record):
+    part: Part
+    file: File
+
+
+def all_events(item: Item) -> Iterator[Event]:
+    for event in item.timeline:
+        yield event
+        if event.comments:
+            yield from event.comments
+
+
+def last_event_time(item: Item) -> str | None:
+    # A commit's date is whatever its author's clock said.
+    moments = [event.at for event in all_events(item) if event.kind != "committed"]
+    return times.newest(*moments, item.created_at, item.closed_at, item.merged_at)
+
+
+def stamp(item: Item) -> str:
+    """How new a dump is."""
+    return item.captured_at or item.updated_at or last_event_time(item) or ""
+
+
+def part_of(item: Item) -> tuple[Part, bytes]:
+    _note_bots(item)
+    blob = encode(item)
+    part = Part(
+        key=f"part {digest(blob)}",
+        format=item.format,
+        host=item.host,
+        repo=item.repo,
+        repo_id=item.repo_id,
+        number=item.number,
+        stamp=stamp(item),
+        is_capture=bool(item.captured_at),
+        fragment=item.fragment,
+        has_words=not item.fragment or any(event.body for event in all_events(item)),
+        head_sha=item.head_sha,
+        holds=item.holds if item.fragment else [],
+        bots=item.bots,
+    )
+    return part, blob
+
+
+def _note_bots(item: Item) -> None:
+    """Formats spell a bot in several ways, so logins go bare and the fact moves to `item.bots`."""
+    bots = set(item.bots)
+
+    def bare(login: str) -> str:
+        if login.endswith(BOT_SUFFIX):
+            login = login.removesuffix(BOT_SUFFIX)
+            bots.add(login.lower())
+        return login
+
+    item.author, item.merged_by = item.author and bare(item.author), item.merged_by and bare(item.merged_by)
+    for name in _ACCOUNT_LISTS:
+        if logins := getattr(item, name):
+            setattr(item, name, list(dict.fromkeys(map(bare, logins))))
+    for event in all_events(item):
+        if event.actor:
+            event.actor = bare(event.actor)
+        if event.subject:
+            event.subject = bare(event.subject)
+        if event.authors:
+            event.authors = list(map(bare, event.authors))
+    item.bots = sorted(bots)

@@ -1,0 +1,84 @@
+"""The end of pass 1: merges each item, renders its texts, stores it, and keeps its summary."""
+
+from collections.abc import Iterator
+
+from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.summary import Summary, summarise
+from pullbook.collect import Collection, Entry, Rules, assemble
+from pullbook.console import Reporter
+from pullbook.model import Record
+from pullbook.render.files import SiteFile
+from pullbook.render.search import index
+from pullbook.store import Store, digest, encode, fingerprint
+from pullbook.workers import Workers
+
+_TEXT_COST = 8  # rendering a byte takes this much longer than reading one
+
+
+class Prepared(Record):
+    """All but the summary are keys in the store, or sizes."""
+
+    summary: Summary
+    page: str
+    size: int
+    text: str
+    terms: str
+    segments: int
+
+
+def prepare(collection: Collection, store: Store, workers: Workers, console: Reporter) -> list[Prepared]:
+    rules = collection.rules
+    version = fingerprint(rules)
+    keys = [f"item {fingerprint(version, entry)}" for entry in collection.entries]
+    missing = [(key, entry) for key, entry in zip(keys, collection.entries, strict=True) if key not in store]
+    tasks = ((entry, [store.get(part) for part in entry.parts], rules) for _, entry in missing)
+    with console.progress("Rendering texts", len(missing)) as advance:
+        results = workers.map(_prepare, tasks, weight=lambda task: _TEXT_COST * sum(map(len, task[1])))
+        for (key, _), (prepared, blobs) in zip(missing, results, strict=True):
+            store.put_all([*blobs, (key, prepared)])
+            advance(1)
+    everything = [store.load(key, Prepared) for key in keys]
+    for each in everything:
+        store.keep(each.page, each.text, each.terms)
+    return everything
+
+
+def _prepare(task: tuple[Entry, list[bytes], Rules]) -> tuple[bytes, list[tuple[str, bytes]]]:
+    # Imported here, so that a build with nothing to render never loads the Markdown parser.
+    from pullbook.render.search.document import document
+    from pullbook.render.stored import give_anchors, render_texts
+
+    item = assemble(*task)
+    give_anchors(item)
+    summary = summarise(item)
+    text, terms = document(item, summary)
+    summary.links = render_texts(item)
+    present = {
+        (event.actor or "").lower() for each in item.timeline for event in (each, *(each.comments or ()))
+    }
+    item.bots = [
+        login for login in item.bots if login in present
+    ]  # a bot elsewhere does not change this page
+    blobs = [(f"blob {digest(blob)}", blob) for blob in (encode(item), text, encode(terms))]
+    (page_key, page), (text_key, _), (terms_key, _) = blobs
+    return encode(Prepared(summary, page_key, len(page), text_key, terms_key, len(terms.segments))), blobs
+
+
+def search_index(
+    prepared: list[Prepared], catalogue: Catalogue, store: Store, workers: Workers
+) -> Iterator[SiteFile]:
+    by_key = {each.summary.key: each for each in prepared}
+    ordered = [by_key[item.key] for item in reversed(catalogue.newest_first)]
+    segments = [each.segments for each in ordered]
+    split = index.split_for(sum(segments))
+    chunks = [
+        [each.terms for each in ordered[at : at + index.CHUNK_ITEMS]]
+        for at in range(0, len(ordered), index.CHUNK_ITEMS)
+    ]
+    keys = [f"chunk {fingerprint(chunk, split)}" for chunk in chunks]
+    missing = [(key, chunk) for key, chunk in zip(keys, chunks, strict=True) if key not in store]
+    tasks = (([store.get(terms) for terms in chunk], split) for _, chunk in missing)
+    results = workers.map(index.invert, tasks, weight=lambda task: 4 * sum(map(len, task[0])))
+    store.put_all(zip((key for key, _ in missing), results, strict=True))
+    inverted = (store.load(key, index.Chunk) for key in keys)
+    return index.index_files([each.summary for each in ordered], segments, inverted, split, catalogue)

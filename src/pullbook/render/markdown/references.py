@@ -1,0 +1,105 @@
+"""Links what GitHub links in running text: items, commits and mentions; and expands emoji codes."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from markdown_it.common.utils import escapeHtml
+from markdown_it.rules_core import StateCore
+from markdown_it.token import Token
+
+from pullbook import addresses
+
+_LOGIN = r"[A-Za-z0-9](?:[A-Za-z0-9_]|-(?=[A-Za-z0-9])){0,38}"
+_REFERENCE = re.compile(
+    rf"(?<![\w/@#.=-])(?:(?P<repo>{addresses.REPO})(?:#(?P<foreign>[1-9][0-9]{{0,8}})|@(?P<at_repo>[0-9a-f]{{7,40}}))"
+    rf"|(?P<fork>{_LOGIN})@(?P<at_fork>[0-9a-f]{{7,40}})"
+    rf"|@(?P<login>{_LOGIN})(?:/(?P<team>[\w-]+))?"
+    r"|(?P<sha>[0-9a-f]{40}|[0-9a-f]{7,12})(?![/-]|\.\w))(?!\w)"
+    r"|(?<![\w&#])(?:#|GH-|gh-)(?P<number>[1-9][0-9]{0,8})(?!\w)"
+    r"|(?<![A-Za-z0-9]):(?P<emoji>[a-z0-9_+-]{1,60}):(?![A-Za-z0-9])"
+)
+_MIGHT_REFER = re.compile(r"[#@]\w|[0-9a-f]{7}|:[a-z0-9_+-]+:|[Hh]-[1-9]")
+_OPENS_VERBATIM = re.compile(r"<(/?)(?:a|code|pre|tt|kbd|samp)(?=[\s>])", re.IGNORECASE)
+_COMMIT_PATH = re.compile(r"/commits?/([0-9a-f]{7,40})/?")
+
+
+class Home(NamedTuple):
+    """Where a text was written."""
+
+    host: str
+    repo: str
+
+
+def link_text(text: str, home: Home) -> str:
+    """HTML for text that is neither code nor inside a link."""
+    if not _MIGHT_REFER.search(text):
+        return escapeHtml(text)
+    # Nothing that escaping changes can be part of a reference, so the order is free.
+    return _REFERENCE.sub(lambda found: _link(found, home), escapeHtml(text))
+
+
+def _link(found: re.Match[str], home: Home) -> str:
+    site, label = f"https://{home.host}", found[0]
+    if found["emoji"]:
+        return _emoji(label)
+    if number := found["number"] or found["foreign"]:
+        return f'<a href="{site}/{found["repo"] or home.repo}/issues/{number}">{label}</a>'
+    if login := found["login"]:
+        path = f"orgs/{login}/teams/{found['team']}" if found["team"] else login
+        return f'<a href="{site}/{path}">{label}</a>'
+    sha = found["sha"] or found["at_repo"] or found["at_fork"]
+    if found["sha"] and (sha.isalpha() or sha.isdecimal()):  # far more likely a word or a number
+        return label
+    fork = found["fork"] and f"{found['fork']}/{home.repo.partition('/')[2]}"
+    repo = found["repo"] or fork or home.repo
+    return f'<a href="{site}/{repo}/commit/{sha}">{label.removesuffix(sha)}<code>{sha[:7]}</code></a>'
+
+
+@lru_cache(maxsize=2048)
+def _emoji(code: str) -> str:
+    import emoji  # slow to import, and most texts have none
+
+    return emoji.emojize(code, language="alias")
+
+
+def url_label(url: str, home: Home) -> str | None:
+    """The short form of a bare URL of an item or a commit, as HTML."""
+    address = addresses.parse(url)
+    if not address or not url.startswith(f"https://{home.host}/"):
+        return None
+    repo = "" if address.repo.lower() == home.repo.lower() else address.repo
+    if commit := _COMMIT_PATH.fullmatch(address.rest):
+        return f"{repo}{'@' if repo else ''}<code>{commit[1][:7]}</code>"
+    if not address.number or (address.rest.strip("/") and not address.rest.startswith("#")):
+        return None
+    suffix = (
+        " (review)"
+        if address.anchor.startswith("pullrequestreview")
+        else " (comment)"
+        if address.anchor
+        else ""
+    )
+    return f"{repo}#{address.number}{suffix}"
+
+
+def link_tokens(state: StateCore) -> None:
+    home: Home = state.env["home"]
+    for block in state.tokens:
+        depth = 0
+        opener: Token | None = None
+        for token in block.children or ():
+            if token.type == "text":
+                if not depth:
+                    token.type, token.content = "finished", link_text(token.content, home)
+                elif (
+                    opener
+                    and opener.markup == "autolink"
+                    and (label := url_label(str(opener.attrs["href"]), home))
+                ):
+                    token.type, token.content = "finished", label
+            elif token.type in ("link_open", "link_close"):
+                depth = max(0, depth + token.nesting)
+                opener = token if token.nesting > 0 else None
+            elif token.type == "html_inline" and (tag := _OPENS_VERBATIM.match(token.content)):
+                depth = max(0, depth + (-1 if tag[1] else 1))

@@ -1,0 +1,84 @@
+"""The HTML that a comment may contain. Everything that a text becomes passes through here."""
+
+import re
+from collections.abc import Callable
+
+import nh3
+
+from pullbook.render.markdown import code
+
+_HEADINGS = {f"h{level}" for level in range(1, 7)}
+_TAGS = _HEADINGS | {
+    *("p", "div", "span", "br", "hr", "wbr", "a", "img", "input", "blockquote", "details", "summary"),
+    *(
+        "b",
+        "i",
+        "strong",
+        "em",
+        "s",
+        "strike",
+        "del",
+        "ins",
+        "mark",
+        "small",
+        "sub",
+        "sup",
+        "q",
+        "cite",
+        "abbr",
+    ),
+    *("code", "pre", "tt", "kbd", "samp", "var", "dfn", "time", "ruby", "rt", "rp", "figure", "figcaption"),
+    *("ol", "ul", "li", "dl", "dt", "dd", "table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
+}
+_ATTRIBUTES = {
+    "*": {"title", "dir"},
+    "a": {"href", "id"},
+    "img": {"src", "alt", "width", "height"},
+    "input": {"checked"},
+    "details": {"open"},
+    "ol": {"start"},
+    "li": {"id"},
+    "p": {"align"},
+    "div": {"align"},
+    "td": {"align", "colspan", "rowspan"},
+    "th": {"align", "colspan", "rowspan"},
+}
+_ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
+_CLASSES = {
+    "div": {"suggestion", "markdown-alert", *_ALERTS},
+    "p": {"markdown-alert-title"},
+    "span": code.CLASSES,
+    "ol": {"footnotes-list"},
+    "li": {"task-list-item"},
+}
+_FORCED = {
+    "img": {"loading": "lazy"},
+    # One attribute each: the order of several would vary between runs.
+    "input": {"type": "checkbox"},
+    "pre": {"tabindex": "0"},  # what scrolls must be reachable by keyboard
+    "table": {"tabindex": "0"},
+    **{name: {"aria-level": "3"} for name in _HEADINGS},  # a comment's headings rank below the page's
+}
+_UNDESCRIBED_IMAGE = re.compile("<img(?![^>]* alt=)")
+
+
+def sanitiser(check_attribute: Callable[[str, str, str], str | None]) -> Callable[[str], str]:
+    clean = nh3.Cleaner(
+        tags=_TAGS,
+        attributes=_ATTRIBUTES,
+        attribute_filter=check_attribute,
+        allowed_classes=_CLASSES,
+        set_tag_attribute_values=_FORCED,
+        url_schemes={"http", "https", "mailto", "xmpp", "irc", "ircs"},
+        link_rel=None,
+    ).clean
+
+    def sanitise(html: str) -> str:
+        html = clean(html)
+        if "<input" in html:
+            html = html.replace("<input", '<input disabled aria-label="Task"')
+        if "<img" in html:
+            html = _UNDESCRIBED_IMAGE.sub('<img alt="Image"', html)
+        return html
+
+    return sanitise

@@ -1,0 +1,64 @@
+"""Plans the site: which files it has, and the data of each. The templates do the rest."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pullbook.render import urls
+from pullbook.render.files import Site, SiteFile, verbatim
+from pullbook.render.pages import feeds, home, item, people, repository, sources
+from pullbook.render.pages.context import Context
+from pullbook.render.templating import page, shipped
+from pullbook.settings import read_text
+from pullbook.store import fingerprint
+
+if TYPE_CHECKING:
+    from pullbook.prepare import Prepared
+
+_STYLES = ("colours", "icons", "layout", "lists", "charts", "timeline", "prose", "print")
+
+
+def site_of(context: Context) -> Site:
+    settings, repos = context.settings, list(context.catalogue.repos)
+    owners = {name.partition("/")[0] for name in repos}
+    title = repos[0] if len(repos) == 1 else owners.pop() if len(owners) == 1 else "Pull requests"
+    folders = [shipped("templates"), *([Path(settings.templates)] if settings.templates else [])]
+    templates = [file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file()]
+    version = fingerprint([(file.name, file.read_bytes()) for file in templates])
+    return Site(settings.title or title, settings.base_url, bool(settings.css), settings.templates, version, len(repos) > 1)
+
+
+def site_files(context: Context, prepared: "list[Prepared]") -> list[SiteFile]:
+    files = [*home.files(context), *sources.files(context), *people.files(context)]
+    files += [page(urls.SEARCH, "search.html"), page(urls.DEFINITIONS, "metrics.html")]
+    for repo in context.catalogue.repos.values():
+        files += repository.files(context, repo)
+    for each in prepared:
+        summary = each.summary
+        files.append(item.file(context, summary, each.page, each.size))
+        files.append(SiteFile(urls.search_text(summary.repo, summary.number), verbatim, None, each.text, 3000))
+    listed = [file.path for file in files if file.path.endswith(".html")]
+    files += _redirects(context, listed)
+    files += feeds.sitemaps(listed) if context.settings.base_url else []
+    return [*files, page(urls.NOT_FOUND, "404.html"), *context.attachments.files(), *_static(context)]
+
+
+def _redirects(context: Context, pages: list[str]) -> Iterator[SiteFile]:
+    for old, new in context.collection.renames.items():
+        prefix = f"{urls.folder(new)}/"
+        for path in pages:
+            if path.startswith(prefix):
+                yield page(f"{urls.folder(old)}/{path.removeprefix(prefix)}", "redirect.html", 2000, target=path, name=new)
+
+
+def _static(context: Context) -> Iterator[SiteFile]:
+    folder = shipped("static")
+    # One style sheet, so that a page waits for one request.
+    styles = "\n".join((folder / f"{name}.css").read_text("utf-8") for name in _STYLES)
+    yield SiteFile(urls.static("site.css"), verbatim, styles.encode())
+    for file in sorted([*folder.glob("*.js"), *folder.glob("*.svg")]):
+        yield SiteFile(urls.static(file.name), verbatim, file.read_text("utf-8").encode())
+    if context.settings.css:
+        yield SiteFile(urls.static("own.css"), verbatim, read_text(Path(context.settings.css)).encode())
+    # Without it, publishing from a branch drops the folders that start with "_".
+    yield SiteFile(".nojekyll", verbatim, b"")

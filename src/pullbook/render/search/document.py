@@ -1,0 +1,79 @@
+"""One item as search sees it: passages for snippets, and the terms of each segment for the index.
+
+Segment 0 is the title and segment 1 the description. The rest are runs of passages, so that the index can
+tell words that stand close together from words that merely share a long thread.
+"""
+
+import re
+from collections.abc import Iterator
+
+from pullbook.analyse.summary import SHA_DIGITS, Summary
+from pullbook.merge.parts import all_events
+from pullbook.model import Item, Record
+from pullbook.render import urls
+from pullbook.render.files import script
+from pullbook.render.search.terms import terms
+
+MOST_SEGMENTS = 200
+
+_SEGMENT_CHARACTERS = 1500
+# What a reader never sees; bots hide whole databases there.
+_HIDDEN = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(<!--(?:.*?-->|.*))", re.DOTALL)
+_KINDS = {"commented": "comment", "reviewed": "review", "review_comment": "review comment"}
+
+Passage = tuple[str, str, str, str]  # kind, anchor, author, text
+
+
+class Terms(Record):
+    segments: list[str]  # terms joined by spaces
+    merge_commit: str | None
+    commits: list[str]
+    paths: list[str]
+
+
+def document(item: Item, summary: Summary) -> tuple[bytes, Terms]:
+    """The script with the item's text, and its terms."""
+    paths = [file.path for file in item.files or ()] + [event.path for event in item.timeline if event.path]
+    passages = [passage for passage in _passages(item) if passage[3] or passage[0] == "description"]
+    size = max(_SEGMENT_CHARACTERS, sum(len(passage[3]) for passage in passages) // (MOST_SEGMENTS - 4))
+    segments, run = [item.title or "", passages[0][3]], ""
+    for *_, text in passages[1:]:
+        run += f" {text}"
+        if len(run) > size:
+            segments, run = [*segments, run], ""
+    found = [" ".join(terms(text)) for text in (*segments, *filter(None, [run]))][:MOST_SEGMENTS]
+    commits = [*summary.commits.split(), *filter(None, [(item.head_sha or "")[:SHA_DIGITS]])]
+    heading = [item.title, summary.shown_state, item.author, (item.created_at or "")[:10], summary.comments]
+    merge_commit = item.merge_commit and item.merge_commit[:SHA_DIGITS]
+    known = Terms(found, merge_commit, commits, sorted({" ".join(path.lower().split()) for path in paths}))
+    return script([*heading, passages]), known
+
+
+def _passages(item: Item) -> Iterator[Passage]:
+    yield "description", item.timeline[0].anchor or "", item.author or "", _visible(item.body or "")
+    yield "branches", "", "", " → ".join(filter(None, (item.head, item.base)))
+    for event in all_events(item):
+        if event.kind == "committed":
+            anchor = urls.commit_anchor(event.sha) if event.sha else ""
+            yield (
+                "commit",
+                anchor,
+                next(iter(event.authors or ()), ""),
+                " ".join((event.message or "").split()),
+            )
+        elif event.kind == "review_thread":
+            yield "file", (event.comments[0].anchor if event.comments else None) or "", "", event.path or ""
+        elif event.body:
+            yield (
+                _KINDS.get(event.kind, "comment"),
+                event.anchor or "",
+                event.actor or "",
+                _visible(event.body),
+            )
+    yield "files", "files", "", " ".join(file.path for file in item.files or ())
+
+
+def _visible(text: str) -> str:
+    if "<!--" in text:
+        text = _HIDDEN.sub(lambda found: " " if found[1] and found[1].endswith("-->") else found[0], text)
+    return " ".join(text.split())

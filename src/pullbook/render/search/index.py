@@ -1,0 +1,134 @@
+"""The inverted index, in shards by the first two characters of a term.
+
+Items are numbered oldest first and inverted in chunks, so a changed or new item redoes one chunk and the
+shards that its terms are in. A term's postings are, for each chunk, its number in decimal and then one
+character for each segment that has the term.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import msgspec
+
+from pullbook import times
+from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.summary import Summary
+from pullbook.render import urls
+from pullbook.render.files import Site, SiteFile, data_script, script
+from pullbook.render.search.document import Terms
+
+CHUNK_ITEMS = 128
+
+_FIRST_SEGMENT = 0x100  # from here on, characters are two bytes in UTF-8 and need no escape
+_FIRST_LETTERS = 37
+_SEGMENTS_FOR_EACH_SPLIT = 2000
+_WIDEST_SPLIT = 32
+
+Chunk = dict[str, bytes]  # shard -> lines of term, tab, postings
+
+
+def split_for(segments: int) -> int:
+    """Into how many shards the terms of one first letter go. A power of two, so that it seldom changes."""
+    return min(_WIDEST_SPLIT, 1 << (segments // _SEGMENTS_FOR_EACH_SPLIT).bit_length())
+
+
+def invert(task: tuple[list[bytes], int]) -> bytes:
+    blobs, split = task
+    words: dict[str, str] = defaultdict(str)
+    special: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
+    mark = _FIRST_SEGMENT
+    for blob in blobs:
+        item = msgspec.msgpack.decode(blob, type=Terms)
+        for path in item.paths:
+            special["path"][path] += chr(mark)
+        for sha, segment in ((item.merge_commit, 0), *((sha, 1) for sha in item.commits)):
+            if sha and sha.isalnum() and sha.isascii():
+                special[f"sha-{sha[0].lower()}"][sha.lower()] += chr(mark + segment)
+        for segment_terms in item.segments:
+            character = chr(mark)
+            for term in segment_terms.split():
+                words[term] += character
+            mark += 1
+    shards: dict[str, list[str]] = defaultdict(list)
+    for term in sorted(words):
+        second = ord(term[1]) % split if len(term) > 1 else 0
+        shards[f"{ord(term[0]) % _FIRST_LETTERS}-{second}"].append(f"{term}\t{words[term]}")
+    for name, postings in special.items():
+        shards[name] = [f"{term}\t{postings[term]}" for term in sorted(postings)]
+    return msgspec.msgpack.encode({name: "\n".join(lines).encode() for name, lines in shards.items()})
+
+
+def shard(site: Site, path: str, pieces: list[tuple[int, bytes]], stored: bytes) -> bytes:
+    postings: dict[str, str] = defaultdict(str)
+    for chunk, lines in pieces:
+        for line in lines.decode().split("\n"):
+            term, _, segments = line.partition("\t")
+            postings[term] += f"{chunk}{segments}"
+    return script(sorted(postings.items()))
+
+
+def index_files(
+    items: list[Summary], segments: list[int], chunks: Iterable[Chunk], split: int, catalogue: Catalogue
+) -> Iterator[SiteFile]:
+    pieces: dict[str, list[tuple[int, bytes]]] = defaultdict(list)
+    for number, chunk in enumerate(chunks):
+        for name, lines in chunk.items():
+            pieces[name].append((number, lines))
+    for name, each in pieces.items():
+        yield SiteFile(urls.search(f"terms/{name}"), shard, each, weight=sum(len(lines) for _, lines in each))
+    repos = {name: at for at, name in enumerate(catalogue.repos)}
+    table = {
+        "repos": [[name, urls.folder(name)] for name in repos],
+        "formerNames": {alias: repos[name] for alias, name in catalogue.aliases.items()},
+        "repo": [repos[item.repo] for item in items],
+        "number": [item.number if item.type == "pull" else -item.number for item in items],
+        "segments": segments,
+        "chunk": CHUNK_ITEMS,
+        "split": split,
+        "shards": sorted(pieces),
+    }
+    yield SiteFile(urls.search("items"), data_script, table)
+    yield SiteFile(urls.search("dates"), data_script, _dates(items))
+    for name, values in _qualifiers(items, catalogue).items():
+        steps = [
+            (value, [b - a for a, b in pairwise([0, *found])]) for value, found in sorted(values.items())
+        ]
+        yield SiteFile(urls.search(f"by/{name}"), data_script, steps)
+
+
+def _dates(items: list[Summary]) -> dict[str, list[int]]:
+    def days(time: str | None) -> int:
+        return times.seconds(time[:10]) // times.DAY if time else 0
+
+    return {
+        "created": [days(item.created_at) for item in items],
+        "merged": [days(item.merged_at) for item in items],
+        "closed": [days(item.closed_at) for item in items],
+        "updated": [days(item.active_at) for item in items],
+        "comments": [item.comments for item in items],
+    }
+
+
+def _qualifiers(items: list[Summary], catalogue: Catalogue) -> dict[str, dict[str, list[int]]]:
+    names = ("is", "label", "milestone", "author", "assignee", "reviewed-by", "commenter", "base", "no")
+    found: dict[str, dict[str, list[int]]] = {name: defaultdict(list) for name in names}
+    for position, item in enumerate(items):
+        group = catalogue.repos[item.repo].milestone(item.milestone)
+        lacks = {"label": item.labels == (), "assignee": item.assignees == ()}
+        lacks["milestone"] = item.knows_milestone and not group
+        values = (
+            [item.state],
+            item.label_names,
+            [group.title] if group else (),
+            [item.author] if item.author else (),
+            item.assignees or (),
+            item.reviewed_by,
+            item.commenters,
+            [item.base] if item.base else (),
+            [name for name, is_lacking in lacks.items() if is_lacking],
+        )
+        for name, each in zip(names, values, strict=True):
+            for value in each:
+                found[name][value].append(position)
+    return found

@@ -1,0 +1,57 @@
+"""From text to search terms. static/terms.js does the same; tests/terms.json holds the two together."""
+
+import re
+import unicodedata
+from itertools import chain
+
+_MARKS = "\u0300-\u036f"
+# Scripts written without spaces: each character is a term, and a query's characters are a phrase.
+_UNSPACED = "\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u30fc"
+_UNSPACED += "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9d"
+_WORD = re.compile(rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|(?:[^\W_{_UNSPACED}][{_MARKS}]*)+")
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+_HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
+_ACCENT = re.compile(f"[{_MARKS}]")
+_LETTERS = str.maketrans({"ß": "ss", "ς": "σ", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+_LONGEST_TERM = 40
+_MOST_HUMPS = 6
+_MOST_REMEMBERED = 200_000
+
+
+def fold(word: str) -> str:
+    if not word.isascii():
+        bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word)).replace(" ", "")
+        word = unicodedata.normalize("NFC", bare).lower().translate(_LETTERS)
+    return word.lower()[:_LONGEST_TERM]
+
+
+def word_terms(word: str) -> list[str]:
+    """The word, and each run of its humps: `cuMemAlloc` is also found as `mem` and `MemAlloc`."""
+    humps = [word] if word.islower() or len(word) > _LONGEST_TERM else _HUMP.split(word)
+    if len(humps) == 1:
+        return [fold(word)]
+    if len(humps) > _MOST_HUMPS:
+        return [fold(word), *map(fold, humps)]
+    return [
+        fold("".join(humps[start:end]))
+        for start in range(len(humps))
+        for end in range(start + 1, len(humps) + 1)
+    ]
+
+
+class _Remembered(dict[str, list[str]]):
+    """Most of any text is pieces that were seen before."""
+
+    def __missing__(self, piece: str) -> list[str]:
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        found = (_ASCII_WORD if piece.isascii() else _WORD).findall(piece)
+        self[piece] = result = [term for word in found for term in word_terms(word) if term]
+        return result
+
+
+_terms_of_piece = _Remembered()
+
+
+def terms(text: str) -> set[str]:
+    return set(chain.from_iterable(map(_terms_of_piece.__getitem__, text.split())))

@@ -1,0 +1,138 @@
+"""Every path in the site. docs/urls.md says which are promised."""
+
+import hashlib
+import re
+import unicodedata
+from functools import lru_cache
+
+from pullbook.model import ItemType, Milestone
+
+HOME = "index.html"
+SEARCH = "search.html"
+SOURCES = "sources.html"
+NOT_FOUND = "404.html"
+DEFINITIONS = "metrics.html"
+PEOPLE = "people.html"
+REPOSITORIES = "repositories.html"
+ALL_LABELS = "labels.html"
+ALL_MILESTONES = "milestones.html"
+SITEMAP = "sitemap.xml"
+
+OWN_ANCHOR = "entry-"  # given to texts that have none, so that search can link to them
+
+_WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)", re.IGNORECASE)
+_OWN_SLUG = re.compile(r"[a-z0-9]+(?:[.-][a-z0-9]+)*")
+_LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,60}")
+_LONGEST_STEM = 40
+
+
+@lru_cache(maxsize=8192)
+def slug(name: str) -> str:
+    """A plain name is its own slug. Any other gets "_" and a hash, and no plain name has a "_"."""
+    is_plain = _OWN_SLUG.fullmatch(name) and len(name) <= _LONGEST_STEM and not _WINDOWS_DEVICE.match(name)
+    return name if is_plain and name not in ("index", "none") else _hashed(name)
+
+
+def _hashed(name: str) -> str:
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
+    stem = "-".join(re.findall("[a-z0-9]+", letters))[:_LONGEST_STEM] or "x"
+    return f"{stem}_{hashlib.sha256(name.encode()).hexdigest()[:10]}"
+
+
+def _legal(name: str) -> str:
+    """The Pages upload drops names that start with a dot; Windows refuses devices and a final dot."""
+    prefix = "~" if name.startswith(".") or _WINDOWS_DEVICE.match(name) else ""
+    return prefix + name + ("~" if name.endswith(".") else "")
+
+
+@lru_cache(maxsize=8192)
+def folder(repo: str) -> str:
+    return "/".join(map(_legal, repo.split("/")))
+
+
+def repository(repo: str) -> str:
+    return f"{folder(repo)}/index.html"
+
+
+def index(repo: str, of: str) -> str:
+    """`of` is pulls, issues, milestones, labels or backports."""
+    return f"{folder(repo)}/{of}/index.html"
+
+
+def item(repo: str, item_type: ItemType, number: int) -> str:
+    return f"{folder(repo)}/{'pull' if item_type == 'pull' else 'issues'}/{number}.html"
+
+
+def milestone(repo: str, facts: Milestone | None) -> str:
+    if facts is None:
+        name = "none"
+    elif facts.number is not None:
+        name = str(facts.number)
+    else:
+        title = facts.title or ""
+        name = _hashed(title) if title.isdecimal() else slug(title)
+    return f"{folder(repo)}/milestone/{name}.html"
+
+
+def notes(milestone_page: str) -> str:
+    return milestone_page.removesuffix(".html") + ".md"
+
+
+def label(repo: str, name: str | None) -> str:
+    return f"{folder(repo)}/labels/{'none' if name is None else slug(name)}.html"
+
+
+def joined(of: str, name: str) -> str:
+    """The page for labels or milestones of one name in several repositories."""
+    return f"_{of}/{slug(name)}.html"
+
+
+def person(login: str) -> str:
+    return f"_people/{_legal(login) if _LOGIN.fullmatch(login) else '~' + _hashed(login)}.html"
+
+
+def feed(repo: str) -> str:
+    return f"{folder(repo)}/feed.xml"
+
+
+def table(repo: str) -> str:
+    return f"{folder(repo)}/items.csv"
+
+
+def sibling(page: str, suffix: str | int) -> str:
+    """A further page of a list. No slug or login has a "~" inside."""
+    return page if suffix == 1 else f"{page.removesuffix('.html')}~{suffix}.html"
+
+
+def data(page: str) -> str:
+    return f"_data/{page.rpartition('.')[0]}.js"
+
+
+def static(name: str) -> str:
+    return f"_static/{name}"
+
+
+def search(name: str) -> str:
+    return f"_search/{name}.js"
+
+
+def search_text(repo: str, number: int) -> str:
+    return search(f"text/{folder(repo)}/{number}")
+
+
+def attachment(name: str) -> str:
+    return f"_files/{name}"
+
+
+def commit_anchor(sha: str) -> str:
+    return f"commit-{sha[:7]}"
+
+
+@lru_cache(maxsize=16384)
+def relative(from_folder: str, target: str) -> str:
+    if target.startswith(("https://", "http://", "#")):
+        return target
+    climbs = ""
+    while from_folder and not target.startswith(from_folder + "/"):
+        from_folder, climbs = from_folder.rpartition("/")[0], climbs + "../"
+    return climbs + (target[len(from_folder) + 1 :] if from_folder else target)

@@ -1,0 +1,101 @@
+"""How dates, durations, counts and states are worded."""
+
+import re
+import zlib
+from collections.abc import Iterable
+from functools import lru_cache
+
+from pullbook import times
+from pullbook.model import GHOST
+
+STATES = {
+    "merged": "Merged",
+    "closed": "Closed",
+    "open": "Open",
+    "draft": "Draft",
+    "unknown": "State unknown",
+}
+STATES["probably_closed"] = "Probably closed"
+
+METRICS = {"first_response": "First response", "first_review": "First review", "to_merge": "Time to merge"}
+METRICS |= {"to_close": "Time to close", "in_draft": "Time in draft"}
+
+WAITS = {"draft": "Draft", "no_review": "No review yet", "changes_requested": "Changes requested"}
+WAITS |= {"approved": "Approved", "blocked": "Blocked", "in_review": "In review", "open": "Open issue"}
+WAITS |= {"reviews_unknown": "Open; reviews not in the dumps", "state_unknown": "Not known to be finished"}
+
+GAPS = {"body": "description", "created_at": "opening time", "merged_at": "merge time", "merged_by": "merger"}
+GAPS |= {"closed_at": "closing time", "base": "base branch", "head": "head branch", "files": "changed files"}
+GAPS |= {"events": "timeline events", "verdicts": "review verdicts", "comment_text": "text of comments"}
+
+_UNITS = (
+    (60, 1, "second"),
+    (3600, 60, "minute"),
+    (2 * times.DAY, 3600, "hour"),
+    (60 * times.DAY, times.DAY, "day"),
+)
+_UNITS_BEYOND = ((730 * times.DAY, 2_629_800, "month"), (10**12, 31_557_600, "year"))
+_HUES = 8
+_COLOUR = re.compile("[0-9a-fA-F]{6}")
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(phrases: Iterable[str], joint: str = "and") -> str:
+    *first, last = list(phrases) or [""]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+@lru_cache(maxsize=8192)
+def _day(text: str) -> str:
+    return f"{int(text[8:10])} {month(text)}"
+
+
+def month(time: str) -> str:
+    return f"{times.MONTHS[int(time[5:7]) - 1]} {time[:4]}"
+
+
+def day(time: str | None) -> str:
+    return _day(time[:10]) if time else ""
+
+
+def moment(time: str | None) -> str:
+    return f"{day(time)}, {time[11:16]}" if time and len(time) > 10 else day(time)
+
+
+def duration(seconds: float, exact: bool = True) -> str:
+    """What is known only to the day is never given in hours."""
+    if not exact and seconds < 60 * times.DAY:
+        days = round(seconds / times.DAY, 1)
+        return "same day" if not days else f"{days:g} day{'' if days == 1 else 's'}"
+    size, noun = next((size, noun) for limit, size, noun in (*_UNITS, *_UNITS_BEYOND) if seconds < limit)
+    amount = round(seconds / size, 1 if seconds < 10 * size and size > 60 else None)
+    return f"{amount:g} {noun}{'' if amount == 1 else 's'}"
+
+
+def gap(key: str) -> str:
+    return GAPS.get(key) or key.replace("_", " ")
+
+
+def person(login: str | None) -> str:
+    return "A deleted user" if login == GHOST else login or "Someone"
+
+
+@lru_cache(maxsize=8192)
+def initials(login: str | None) -> str:
+    if not login or login == GHOST:
+        return "?"
+    first, _, second = login.replace("_", "-").partition("-")
+    return (first[:1] + (second[:1] or first[1:2])).upper()
+
+
+def tint(name: str, colour: str | None) -> str:
+    """A label's own colour, or the class of one of ours where the dumps have none."""
+    return f"#{colour}" if colour and _COLOUR.fullmatch(colour) else f"t{hue(name)}"
+
+
+def hue(name: str | None) -> int:
+    """One of the style sheet's tints, always the same for a name."""
+    return zlib.crc32((name or "").lower().encode()) % _HUES
