@@ -34,7 +34,7 @@ class Request(NamedTuple):
 class Answer(NamedTuple):
     status: int = 200
     body: dict | bytes = b""
-    headers: dict = {}  # noqa: RUF012
+    headers: dict = {}
 
 
 def graphql_error(type, message, headers=None):

@@ -1,0 +1,201 @@
+"""Runs the Action's shell steps as a runner would, with stand-ins for the actions that it uses."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from fetch.fake_github import TOKEN, Answer
+from fetch.fake_repository import with_a_whole_story
+from fetch.fixtures import github, repo  # noqa: F401
+
+ROOT = Path(__file__).parent.parent
+ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
+
+# Installing for real needs a package registry, so this Python only notes what pip is asked.
+PYTHON = f"""#!/bin/sh
+if [ "$3" = venv ]; then
+  mkdir -p "$4/bin" && cp "$0" "$4/bin/python" && ln -s "{Path(sys.executable).parent}/pullbook" "$4/bin/"
+else
+  echo "$@"
+fi
+"""
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
+
+
+class Runner:
+    def __init__(self, folder, api_url):
+        self.folder, self.api_url = folder, api_url
+        self.caches = {}
+        self.runs = 0
+        self.python = folder / "python"
+        self.python.write_text(PYTHON)
+        self.python.chmod(0o755)
+
+    def run(self, private="false", **inputs):
+        """Whether the job passed."""
+        self.runs += 1
+        self.temp = self.folder / f"run {self.runs}"
+        self.temp.mkdir()
+        self.log, self.site, self.passed = "", None, True
+        self.context = {"github.token": TOKEN, "github.event.repository.private": private}
+        for name, declared in ACTION["inputs"].items():
+            given = inputs.pop(name.replace("-", "_"), None)
+            self.context[f"inputs.{name}"] = given or self._expand(declared.get("default", ""))
+        assert not inputs
+        for step in ACTION["runs"]["steps"]:
+            outcome = "skipped"
+            if self._applies(step.get("if", "")):
+                outcome = "success" if (self._shell if "run" in step else self._use)(step) else "failure"
+            self.context[f"steps.{step.get('id')}.outcome"] = outcome
+            self.passed &= outcome != "failure"
+        assert TOKEN not in self.log
+        return self.passed
+
+    @property
+    def summary(self):
+        return (self.temp / "summary").read_text()
+
+    def pages(self):
+        return {path.relative_to(self.site).as_posix() for path in self.site.glob("*/*/pull/*.html")}
+
+    def _expand(self, text):
+        return re.sub(r"\$\{\{ (\S+) }}", lambda found: self.context[found[1]], str(text))
+
+    def _applies(self, condition):
+        tests = re.findall(r"(\S+) ([=!])= '(.*?)'", condition)
+        holds = all((self.context[name] == value) == (sign == "=") for name, sign, value in tests)
+        return holds and (self.passed or "always()" in condition)
+
+    def _shell(self, step):
+        outputs = self.temp / "outputs"
+        outputs.write_text("")
+        environment = {
+            "PATH": os.environ["PATH"],
+            "GITHUB_ACTIONS": "true",
+            "GITHUB_API_URL": self.api_url,
+            "GITHUB_ACTION_PATH": str(ROOT),
+            "GITHUB_OUTPUT": str(outputs),
+            "GITHUB_STEP_SUMMARY": str(self.temp / "summary"),
+            "GITHUB_RUN_ID": str(self.runs),
+            "GITHUB_RUN_ATTEMPT": "1",
+            "RUNNER_OS": "Linux",
+            "RUNNER_TEMP": str(self.temp),
+        } | {name: self._expand(value) for name, value in step["env"].items()}
+        command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]]
+        done = subprocess.run(command, env=environment, capture_output=True, text=True)
+        self.log += done.stdout + done.stderr
+        for name, _, value in (line.partition("=") for line in outputs.read_text().splitlines()):
+            self.context[f"steps.{step['id']}.outputs.{name}"] = value
+        return done.returncode == 0
+
+    def _use(self, step):
+        given = {name: self._expand(value) for name, value in step["with"].items()}
+        paths = [Path(line) for line in given.get("path", "").splitlines()]
+        match step["uses"].partition("@")[0]:
+            case "actions/setup-python":
+                self.context["steps.python.outputs.python-path"] = str(self.python)
+            case "actions/cache/restore":
+                entries = [
+                    entry for key, entry in self.caches.items() if key.startswith(given["restore-keys"])
+                ]
+                for path in paths if entries else ():
+                    shutil.copytree(entries[-1] / path.name, path, dirs_exist_ok=True)
+            case "actions/cache/save":
+                entry = self.caches.setdefault(given["key"], self.folder / given["key"])
+                for path in paths:
+                    shutil.copytree(path, entry / path.name)  # an entry never changes
+            case "actions/upload-pages-artifact":
+                self.site = paths[0]
+        return True
+
+
+@pytest.fixture
+def runner(github, tmp_path):  # noqa: F811
+    return Runner(tmp_path, github.url)
+
+
+@pytest.fixture
+def widgets(repo):  # noqa: F811
+    with_a_whole_story(repo)
+    return repo
+
+
+def test_inputs_reach_the_shell_through_the_environment_only():
+    assert [step["name"] for step in ACTION["runs"]["steps"] if "${{" in step.get("run", "")] == []
+
+
+def test_publishes_committed_dumps(runner):
+    shutil.copytree(ROOT / "tests/fixtures/fetched-v1", "dumps")
+    Path("dumps/broken.json").write_text('{"number": 5, "title": "cut')
+    title = "-$(touch ran) `touch ran`; *"
+    assert runner.run(title=title), runner.log
+    assert f"--constraint {ROOT}/constraints.txt {ROOT}" in runner.log
+    assert title in (runner.site / "index.html").read_text() and not Path("ran").exists()
+    assert runner.pages() == {"acme/widgets/pull/2.html"}
+    assert re.search("^::warning.*broken.json", runner.log, re.MULTILINE)
+    assert runner.summary.startswith("### pullbook build") and "broken.json" in runner.summary
+    assert not runner.run(strict="true") and runner.site is None
+
+
+def test_fetches_only_changes_and_survives_a_lost_cache(runner, widgets):
+    server = widgets.github
+    server.add_repository("acme/gadgets").pull(7)
+    assert runner.run(fetch="acme/widgets\nacme/gadgets\n"), runner.log
+    assert "acme/widgets: 3 new" in runner.summary
+    server.next_day()
+    assert runner.run(fetch="acme/gadgets acme/widgets") and server.fetched_numbers() == []
+    assert runner.pages() == {"acme/widgets/pull/2.html", "acme/gadgets/pull/7.html"}
+    # Another list has no cache yet.
+    assert runner.run(fetch="acme/widgets") and server.fetched_numbers() == [1, 2, 3]
+    assert runner.pages() == {"acme/widgets/pull/2.html"}
+
+
+def test_publishes_what_it_has_when_the_quota_runs_out_and_goes_on_next_time(runner, widgets):
+    server = widgets.github
+    for number in range(4, 33):
+        widgets.pull(number)
+    server.quota = 14
+    assert runner.run(fetch="acme/widgets"), runner.log
+    assert "::warning::GitHub's rate limit is reached" in runner.log and len(runner.pages()) == 25
+    server.next_day()
+    server.quota = 1_000
+    assert runner.run(fetch="acme/widgets") and len(runner.pages()) == 30
+    assert server.fetched_numbers() == [1, 3, 4, 5, 6, 7, 8]
+
+
+def test_a_failed_fetch_publishes_nothing_and_keeps_its_progress(runner, widgets):
+    widgets.github.fail("Items", Answer(401), skip=1)
+    assert not runner.run(fetch="acme/widgets") and runner.site is None
+    assert "does not accept the token" in runner.summary
+    assert list(runner.folder.glob("pullbook-*/fetched/acme/widgets/pulls/2.json"))
+
+
+@pytest.mark.parametrize("private", ["true", ""])
+def test_refuses_to_run_in_a_private_repository(runner, widgets, private):
+    assert not runner.run(private, fetch="acme/widgets")
+    assert "allow-private: true" in runner.log and widgets.github.requests == []
+
+
+def test_refuses_to_fetch_a_private_repository_unless_told_to(runner, widgets):
+    widgets.node["isPrivate"] = True
+    assert not runner.run(fetch="acme/widgets")
+    assert "allow-private: true" in runner.log and not list(runner.folder.rglob("*.json"))
+    assert runner.run("true", fetch="acme/widgets", allow_private="true") and runner.pages()
+
+
+def test_refuses_committed_dumps_of_a_private_repository(runner):
+    shutil.copytree(ROOT / "tests/fixtures/fetched-v1", "my dumps")
+    file = Path("my dumps/acme/widgets/repository.json")
+    file.write_text(file.read_text().replace('"isPrivate": false', '"isPrivate": true'))
+    assert not runner.run(dumps="my dumps") and runner.site is None
+    assert "private" in runner.summary
+
+
+def test_a_mistyped_switch_is_an_error(runner):
+    assert not runner.run(strict="yes") and "true or false" in runner.log
