@@ -8,6 +8,6 @@
 <link href="{{ address(urls.repository(name)) }}"/>
 <generator>pullbook</generator>
 {% for entry in entries %}
-<entry><id>{{ entry.id }}</id><title>{{ entry.title }}</title><updated>{{ entry.updated }}</updated><author><name>{{ entry.author }}</name></author><link href="{{ address(entry.path) }}"/>{% for label in entry.labels %}<category term="{{ label }}"/>{% endfor %}</entry>
+<entry><id>{{ entry['id'] }}</id><title>{{ entry['title'] }}</title><updated>{{ entry['updated'] }}</updated><author><name>{{ entry['author'] }}</name></author><link href="{{ address(entry['path']) }}"/>{% for label in entry['labels'] %}<category term="{{ label }}"/>{% endfor %}</entry>
 {% endfor %}
 </feed>

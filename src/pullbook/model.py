@@ -154,7 +154,7 @@ class Item(Record):
     fragment: bool = False  # a side file: part of a conversation, without the item's own record
     private: bool | None = None
     default_branch: str | None = None
-    gone: str | None = None  # "deleted" or "transferred", on GitHub since the capture
+    gone: str | None = None  # "deleted", "transferred" or "deleted or transferred", since the capture
     bots: list[str] = []
 
 

@@ -1,6 +1,5 @@
 """Pass 1: reads every dump, stores its items whole, and keeps a small index of where they are."""
 
-import hashlib
 import io
 import os
 import time
@@ -15,7 +14,7 @@ from pullbook.merge.parts import Found, Part, part_of
 from pullbook.model import Record, Repository
 from pullbook.read import NotADump, archives, read_dump
 from pullbook.read.files import File, Notice, find_files, plain_name
-from pullbook.store import Store, digest, encode
+from pullbook.store import Store, digest, digest_of_stream, encode
 from pullbook.workers import Workers
 
 _SETTLED_NS = 2 * 10**9  # a file changed more recently could change again within the same clock tick
@@ -101,7 +100,7 @@ def _open(
             return _store_refusal(store, archives.TOO_LARGE)
         key = ""
         if store.is_warm or is_archive:
-            key = "file " + hashlib.file_digest(stream, "sha256").hexdigest()[:32]
+            key = f"file {digest_of_stream(stream)}"
             stream.seek(0)
         if key in store:
             return key

@@ -3,17 +3,16 @@
 Values are plain MessagePack with a checksum. Any doubt about the file means starting without it.
 """
 
-import hashlib
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
 
 import msgspec
+import xxhash
 
 from pullbook.errors import PullbookError
 from pullbook.read.files import CACHE_TAG
@@ -32,7 +31,14 @@ class Damaged(Exception):
 
 
 def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    return xxhash.xxh3_128_hexdigest(data)
+
+
+def digest_of_stream(stream: IO[bytes]) -> str:
+    running = xxhash.xxh3_128()
+    while block := stream.read(2**20):
+        running.update(block)
+    return running.hexdigest()
 
 
 def fingerprint(*values: object) -> str:
@@ -139,7 +145,9 @@ def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
 
 
 def _checksum(key: str, value: bytes) -> int:
-    return zlib.crc32(value, zlib.crc32(key.encode()))
+    return (
+        xxhash.xxh3_64_intdigest(value, xxhash.xxh3_64_intdigest(key.encode())) >> 1
+    )  # SQLite has no unsigned
 
 
 def _make_cache_folder(folder: Path) -> None:

@@ -4,6 +4,7 @@
 """
 
 from datetime import UTC, date, datetime
+from functools import lru_cache
 
 DAY = 86_400
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -30,6 +31,7 @@ def from_seconds(count: float) -> str:
     return datetime.fromtimestamp(max(count, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+@lru_cache(maxsize=4096)
 def seconds(time: str) -> int:
     """Unix time. A bare day counts as its midnight."""
     if len(time) == 10:

@@ -11,6 +11,7 @@ from pullbook.timelines import interleave
 
 _ADDRESS = r"(?<![\w.+\[\]%-])[\w.+\[\]%-]{1,100}@[\w-]{1,100}(?:\.[\w-]{1,100}){1,10}"
 _ANY_ADDRESS = re.compile(rf" ?<[^<>@\s]{{1,100}}@[^<>\s]{{1,200}}>|(?<!/)(?!git@){_ADDRESS}(?<=[A-Za-z])")
+_MIGHT_HAVE_ADDRESS = re.compile(r"@(?<=\S@)")
 # Trailers, and the headers that `git log` and patches print, also turn up in descriptions and comments.
 _COMMIT_LINE = re.compile(
     r"(?:-by|\bAuthor|\bCommitter|\bCommit|\bFrom|\bCc|\bauthors?) ?:[^\n]*", re.IGNORECASE
@@ -145,6 +146,6 @@ def _remove_personal_data(item: Item) -> None:
 
 
 def _without_secrets(text: str) -> str:
-    if "@" in text and _ANY_ADDRESS.search(text):
+    if _MIGHT_HAVE_ADDRESS.search(text):
         text = _COMMIT_LINE.sub(lambda line: _ANY_ADDRESS.sub("", line[0]), text)
     return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text

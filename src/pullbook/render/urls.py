@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
 from pullbook.model import ItemType, Milestone
 
@@ -24,6 +25,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)", r
 _OWN_SLUG = re.compile(r"[a-z0-9]+(?:[.-][a-z0-9]+)*")
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,60}")
 _LONGEST_STEM = 40
+_TABS = ("pulls", "issues", "milestones", "labels", "backports")
 
 
 @lru_cache(maxsize=8192)
@@ -126,6 +128,29 @@ def attachment(name: str) -> str:
 
 def commit_anchor(sha: str) -> str:
     return f"commit-{sha[:7]}"
+
+
+class Frame(NamedTuple):
+    """The links around every page, relative to its folder."""
+
+    home: str
+    search: str
+    repositories: str
+    people: str
+    sources: str
+    static: str
+    tabs: dict[str, str]
+
+
+@lru_cache(maxsize=256)
+def frame(from_folder: str, repo: str | None) -> Frame:
+    tabs = {"overview": repository(repo)} | {name: index(repo, name) for name in _TABS} if repo else {}
+    home, search, repos, people, sources, files = (
+        relative(from_folder, path) for path in (HOME, SEARCH, REPOSITORIES, PEOPLE, SOURCES, static(""))
+    )
+    return Frame(
+        home, search, repos, people, sources, files, {n: relative(from_folder, p) for n, p in tabs.items()}
+    )
 
 
 @lru_cache(maxsize=16384)

@@ -36,6 +36,8 @@ _UNITS = (
 )
 _UNITS_BEYOND = ((730 * times.DAY, 2_629_800, "month"), (10**12, 31_557_600, "year"))
 _HUES = 8
+_CODE_SPAN = re.compile(r"(?<!`)(`+)([^`](?:.*?[^`])??)\1(?!`)")
+_LONGEST_TITLE = 1024
 _COLOUR = re.compile("[0-9a-fA-F]{6}")
 
 
@@ -48,21 +50,17 @@ def listed(phrases: Iterable[str], joint: str = "and") -> str:
     return f"{', '.join(first)} {joint} {last}" if first else last
 
 
-@lru_cache(maxsize=8192)
-def _day(text: str) -> str:
-    return f"{int(text[8:10])} {month(text)}"
-
-
 def month(time: str) -> str:
     return f"{times.MONTHS[int(time[5:7]) - 1]} {time[:4]}"
 
 
+@lru_cache(maxsize=8192)
 def day(time: str | None) -> str:
-    return _day(time[:10]) if time else ""
+    return f"{int(time[8:10])} {month(time)}" if time else ""
 
 
 def moment(time: str | None) -> str:
-    return f"{day(time)}, {time[11:16]}" if time and len(time) > 10 else day(time)
+    return f"{day(time[:10])}, {time[11:16]}" if time and len(time) > 10 else day(time)
 
 
 def duration(seconds: float, exact: bool = True) -> str:
@@ -96,6 +94,15 @@ def tint(name: str, colour: str | None) -> str:
     return f"#{colour}" if colour and _COLOUR.fullmatch(colour) else f"t{hue(name)}"
 
 
+@lru_cache(maxsize=8192)
 def hue(name: str | None) -> int:
     """One of the style sheet's tints, always the same for a name."""
     return zlib.crc32((name or "").lower().encode()) % _HUES
+
+
+def title_parts(title: str | None) -> list[tuple[bool, str]]:
+    """Text and code spans in turn, the only markup that GitHub shows in a title."""
+    if not title or "`" not in title or len(title) > _LONGEST_TITLE:
+        return [(False, title or "Untitled")]
+    pieces = _CODE_SPAN.split(title)
+    return [(at % 3 == 2, piece) for at, piece in enumerate(pieces) if at % 3 != 1 and piece]

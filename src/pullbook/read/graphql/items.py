@@ -31,6 +31,7 @@ def read_item(node: Json, format: str) -> Item:
     stated = node.get("state") or ("closed" if node.get("closed") or item.closed_at else None)
     stated = stated or ("open" if "closed" in node or "closedAt" in node else None)
     item.state = state_of(stated, item.merged_at or node.get("merged"), node.get("isDraft"))
+    item.draft = node.get("isDraft")
     if item.state == "closed" and item.type == "pull" and not node.get("state") and "mergedAt" not in node:
         item.inferred["state"] = "The dump says closed, which can also mean merged."
     if fields.is_listed(node.get("labels")):

@@ -4,6 +4,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from markdown_it.common.utils import escapeHtml
+from markdown_it.utils import EnvType
 
 from pullbook import limits
 from pullbook.render.hunks import commented_lines, diff_runs
@@ -27,15 +28,22 @@ _ALIASES = {
 CLASSES = {*_CLASSES.values(), "add", "del", "range"}
 
 
+def fenced(language: str, source: str, env: EnvType) -> str:
+    if language == "suggestion":
+        return _suggestion(source, env.get("hunk"), env.get("span", 1))
+    return code_block(language, source, env["may_highlight"])
+
+
 def code_block(language: str, source: str, may_highlight: bool) -> str:
     if language in ("diff", "patch"):
         return f"<pre><code>{_diff(source)}</code></pre>\n"
-    is_short = may_highlight and max(map(len, source.split("\n"))) <= limits.HIGHLIGHT_LINE
+    is_short = may_highlight and len(source) <= limits.HIGHLIGHT_CHARACTERS
+    is_short = is_short and max(map(len, source.split("\n"))) <= limits.HIGHLIGHT_LINE
     lexer = _lexer(_ALIASES.get(language, language)) if language and is_short else None
     return f"<pre><code>{_highlight(lexer, source) if lexer else escapeHtml(source)}</code></pre>\n"
 
 
-def suggestion(source: str, hunk: str | None, span: int) -> str:
+def _suggestion(source: str, hunk: str | None, span: int) -> str:
     lines = [f"-{line}" for line in commented_lines(hunk or "", span)] + [
         f"+{line}" for line in source.splitlines()
     ]

@@ -11,7 +11,6 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from pullbook import limits
 from pullbook.render.markdown import code, shortcut
 from pullbook.render.markdown.gfm import gfm_parser
 from pullbook.render.markdown.references import link_tokens
@@ -49,12 +48,4 @@ def _math_span(state: StateInline, silent: bool) -> bool:
 
 
 def _fence(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: dict[str, Any]) -> str:
-    source = tokens[at].content
-    language = next(iter(tokens[at].info.lower().split()), "")
-    if language == "suggestion":
-        return code.suggestion(source, env.get("hunk"), env.get("span", 1))
-    spent = env.get("highlighted", 0) + max(len(source), 400)  # each language also costs its set-up
-    fits = spent <= limits.HIGHLIGHT_CHARACTERS
-    if language and fits:
-        env["highlighted"] = spent
-    return code.code_block(language, source, fits)
+    return code.fenced(next(iter(tokens[at].info.lower().split()), ""), tokens[at].content, env)

@@ -10,6 +10,7 @@ from markdown_it.utils import EnvType
 from pullbook import limits
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
+_LANGUAGE = re.compile(r"[`~]{3} *([^\s`~]+)")
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
 _NEVER_NESTED = {"br", "hr", "img", "input", "source", "wbr", "p", "li", "td", "th", "tr", "dd", "dt"}
 _MOST_REOPENED = 100_000
@@ -53,6 +54,15 @@ def check_source(text: str) -> None:
             cells += max((row.count("|") for row in rows), default=0) * block.count("\n")
         if cells > limits.COMMENT_TABLE_CELLS:
             raise TooMuchWork
+
+
+def may_highlight(text: str) -> bool:
+    """Each language in a text costs the set-up of its lexer, and each character far more than parsing it."""
+    if "```" not in text and "~~~" not in text:
+        return False
+    return (
+        len(text) <= limits.HIGHLIGHT_TEXT and len(set(_LANGUAGE.findall(text))) <= limits.HIGHLIGHT_LANGUAGES
+    )
 
 
 def check_html(html: str) -> None:

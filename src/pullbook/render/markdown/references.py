@@ -19,7 +19,11 @@ _REFERENCE = re.compile(
     r"|(?<![\w&#])(?:#|GH-|gh-)(?P<number>[1-9][0-9]{0,8})(?!\w)"
     r"|(?<![A-Za-z0-9]):(?P<emoji>[a-z0-9_+-]{1,60}):(?![A-Za-z0-9])"
 )
-_MIGHT_REFER = re.compile(r"[#@]\w|[0-9a-f]{7}|:[a-z0-9_+-]+:|[Hh]-[1-9]")
+# From the telltale character of a possible reference to the end of its word. Far quicker to look for.
+_MIGHT_REFER = re.compile(
+    r"[#@:0-9](?:(?<=[#@])\w|(?<=:)[a-z0-9_+-]{1,60}:|(?<=[0-9])[0-9a-f]{3}|(?<=[0-9a-f]{4})|(?<=[Hh]-.))"
+    r"[^ \n]*"
+)
 _OPENS_VERBATIM = re.compile(r"<(/?)(?:a|code|pre|tt|kbd|samp)(?=[\s>])", re.IGNORECASE)
 _COMMIT_PATH = re.compile(r"/commits?/([0-9a-f]{7,40})/?")
 
@@ -33,10 +37,20 @@ class Home(NamedTuple):
 
 def link_text(text: str, home: Home) -> str:
     """HTML for text that is neither code nor inside a link."""
-    if not _MIGHT_REFER.search(text):
-        return escapeHtml(text)
-    # Nothing that escaping changes can be part of a reference, so the order is free.
-    return _REFERENCE.sub(lambda found: _link(found, home), escapeHtml(text))
+    html = escapeHtml(text)  # nothing that this changes can be part of a reference
+    if not _MIGHT_REFER.search(html):
+        return html
+    pieces, done = [], 0
+    for hint in _MIGHT_REFER.finditer(html):
+        start = max(html.rfind(" ", done, hint.start()) + 1, done)
+        pieces += [html[done:start], _link_word(html[start : hint.end()], home)]
+        done = hint.end()
+    return "".join(pieces) + html[done:]
+
+
+@lru_cache(maxsize=4096)
+def _link_word(word: str, home: Home) -> str:
+    return _REFERENCE.sub(lambda found: _link(found, home), word)
 
 
 def _link(found: re.Match[str], home: Home) -> str:

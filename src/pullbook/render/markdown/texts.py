@@ -29,21 +29,21 @@ class Texts:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
         try:
             effort.check_source(text)
-            html = shortcut.whole_text(text, self._home) if self._shortcuts else None
-            if html is None:
-                # Many texts share a page, so each one's footnotes get their own ids.
-                env: dict[str, Any] = {
-                    "home": self._home,
-                    "docId": str(self._count),
-                    "hunk": hunk,
-                    "span": span,
-                }
-                html = comment_parser(self._shortcuts).render(text, env)
-                if env.get("has_raw_html"):
-                    effort.check_html(html)
+            html = self._render(text, {"hunk": hunk, "span": span})
         except effort.TooMuchWork:
             html = f"<p><em>{_AS_WRITTEN}</em></p><pre>\n{escapeHtml(text)}</pre>"
         return self._sanitise(html).rstrip("\n")
+
+    def _render(self, text: str, env: dict[str, Any]) -> str:
+        # Many texts share a page, so each one's footnotes get their own ids.
+        env |= {"home": self._home, "docId": str(self._count), "may_highlight": effort.may_highlight(text)}
+        shortcuts = self._shortcuts and shortcut.is_eligible(text)
+        html, rest = shortcut.leading_blocks(text, env) if shortcuts else ("", text)
+        if rest:
+            html += comment_parser(shortcuts).render(rest, env)
+        if env.get("has_raw_html"):
+            effort.check_html(html)
+        return html
 
     def plain(self, text: str) -> str:
         """A commit message or an excerpt: no markup, but references and URLs are linked."""

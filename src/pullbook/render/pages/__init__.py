@@ -25,7 +25,14 @@ def site_of(context: Context) -> Site:
     folders = [shipped("templates"), *([Path(settings.templates)] if settings.templates else [])]
     templates = [file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file()]
     version = fingerprint([(file.name, file.read_bytes()) for file in templates])
-    return Site(settings.title or title, settings.base_url, bool(settings.css), settings.templates, version, len(repos) > 1)
+    return Site(
+        settings.title or title,
+        settings.base_url,
+        bool(settings.css),
+        settings.templates,
+        version,
+        len(repos) > 1,
+    )
 
 
 def site_files(context: Context, prepared: "list[Prepared]") -> list[SiteFile]:
@@ -36,7 +43,9 @@ def site_files(context: Context, prepared: "list[Prepared]") -> list[SiteFile]:
     for each in prepared:
         summary = each.summary
         files.append(item.file(context, summary, each.page, each.size))
-        files.append(SiteFile(urls.search_text(summary.repo, summary.number), verbatim, None, each.text, 3000))
+        files.append(
+            SiteFile(urls.search_text(summary.repo, summary.number), verbatim, None, each.text, 3000)
+        )
     listed = [file.path for file in files if file.path.endswith(".html")]
     files += _redirects(context, listed)
     files += feeds.sitemaps(listed) if context.settings.base_url else []
@@ -48,7 +57,13 @@ def _redirects(context: Context, pages: list[str]) -> Iterator[SiteFile]:
         prefix = f"{urls.folder(new)}/"
         for path in pages:
             if path.startswith(prefix):
-                yield page(f"{urls.folder(old)}/{path.removeprefix(prefix)}", "redirect.html", 2000, target=path, name=new)
+                yield page(
+                    f"{urls.folder(old)}/{path.removeprefix(prefix)}",
+                    "redirect.html",
+                    2000,
+                    target=path,
+                    name=new,
+                )
 
 
 def _static(context: Context) -> Iterator[SiteFile]:

@@ -83,7 +83,9 @@ class Context:
 
     def __post_init__(self) -> None:
         self._chips = {
-            repo.name: {name: (name, words.tint(name, label.facts.color)) for name, label in repo.labels.items()}
+            repo.name: {
+                name: (name, words.tint(name, label.facts.color)) for name, label in repo.labels.items()
+            }
             for repo in self.catalogue.repos.values()
         }
 
@@ -99,7 +101,9 @@ class Context:
         dates = (item.created_at or "")[:10], (item.active_at or "")[:10]
         path = urls.item(item.repo, item.type, item.number)
         heading = path, item.repo, item.number, item.type, item.title, item.shown_state, item.author
-        self._rows[item.key] = row = Row(*heading, *dates, item.comments, group.title if group else None, labels)
+        self._rows[item.key] = row = Row(
+            *heading, *dates, item.comments, group.title if group else None, labels
+        )
         return row
 
     def mention(self, key: Key, seen_from: Repo | None) -> Mention:
@@ -111,7 +115,8 @@ class Context:
 
     def waits(self, waiting: Sequence[Waiting], seen_from: Repo | None) -> list[Wait]:
         return [
-            Wait(self.mention(w.item.key, seen_from), w.item.author, w.priority, w.why, w.seconds, w.exact) for w in waiting
+            Wait(self.mention(w.item.key, seen_from), w.item.author, w.priority, w.why, w.seconds, w.exact)
+            for w in waiting
         ]
 
     def person_path(self, login: str | None) -> str | None:
@@ -125,7 +130,9 @@ def milestone_line(repo: Repo, group: MilestoneGroup, items: Sequence[Summary] |
 
 
 def label_line(repo: Repo, label: Label, items: Sequence[Summary]) -> Group:
-    return Group(label.name, urls.label(repo.name, label.name), count_states(items), label.color, label.description)
+    return Group(
+        label.name, urls.label(repo.name, label.name), count_states(items), label.color, label.description
+    )
 
 
 def largest(groups: list[Group], most: int) -> list[Group]:

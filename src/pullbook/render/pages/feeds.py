@@ -43,7 +43,9 @@ def sitemaps(pages: list[str]) -> list[SiteFile]:
     if len(pages) <= _MOST_SITEMAP_URLS:
         return [page(urls.SITEMAP, "sitemap.xml", paths=pages, is_index=False)]
     parts = [
-        page(f"sitemap~{number}.xml", "sitemap.xml", paths=pages[at : at + _MOST_SITEMAP_URLS], is_index=False)
+        page(
+            f"sitemap~{number}.xml", "sitemap.xml", paths=pages[at : at + _MOST_SITEMAP_URLS], is_index=False
+        )
         for number, at in enumerate(range(0, len(pages), _MOST_SITEMAP_URLS), 1)
     ]
     return [page(urls.SITEMAP, "sitemap.xml", paths=[part.path for part in parts], is_index=True), *parts]

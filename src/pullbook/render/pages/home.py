@@ -46,7 +46,10 @@ def files(context: Context) -> Iterator[SiteFile]:
                 by_name["milestones"][group.title].append((repo, milestone_line(repo, group), group.items))
         for name, label in repo.labels.items():
             by_name["labels"][name].append((repo, label_line(repo, label.facts, label.items), label.items))
-    joined = {of: [_joined(of, members, len(repos) > 1) for members in each.values()] for of, each in by_name.items()}
+    joined = {
+        of: [_joined(of, members, len(repos) > 1) for members in each.values()]
+        for of, each in by_name.items()
+    }
     if len(repos) > 1:
         yield from paged(urls.REPOSITORIES, "repositories.html", lines)
         for of, path in (("milestones", urls.ALL_MILESTONES), ("labels", urls.ALL_LABELS)):
@@ -56,7 +59,9 @@ def files(context: Context) -> Iterator[SiteFile]:
                 yield from _joined_page(context, of, name, members) if len(members) > 1 else ()
     pulls = [item for item in catalogue.newest_first if item.type == "pull"]
     milestones = joined["milestones"]
-    busiest = sorted(milestones, key=lambda each: (each.counts.finished - each.counts.total, -each.counts.total))
+    busiest = sorted(
+        milestones, key=lambda each: (each.counts.finished - each.counts.total, -each.counts.total)
+    )
     values = {
         "as_of": catalogue.as_of,
         "pulls": count_states(pulls),
@@ -78,7 +83,9 @@ def home_page(site: Site, path: str, data: tuple[str | None, str, dict[str, obje
     if introduction:
         from pullbook.render.markdown import Texts
 
-        html = Markup(Texts(GITHUB, repo, site.base_url or f"https://{GITHUB}/{repo}/").markdown(introduction))
+        html = Markup(
+            Texts(GITHUB, repo, site.base_url or f"https://{GITHUB}/{repo}/").markdown(introduction)
+        )
     return from_template(site, path, ("home.html", values | {"introduction": html}), stored)
 
 
@@ -99,7 +106,9 @@ def _joined(of: str, members: _Members, name_the_repo: bool) -> Group:
         note = repo.name if name_the_repo else first.note
         return Group(first.name, first.path, first.counts, first.colour, note, first.milestone)
     counts = count_states([item for _, _, items in members for item in items])
-    return Group(first.name, urls.joined(of, first.name), counts, first.colour, f"{len(members)} repositories")
+    return Group(
+        first.name, urls.joined(of, first.name), counts, first.colour, f"{len(members)} repositories"
+    )
 
 
 def _joined_page(context: Context, of: str, name: str, members: _Members) -> Iterator[SiteFile]:

@@ -69,7 +69,9 @@ def file(context: Context, item: Summary, stored: str, size: int) -> SiteFile:
         labels=[(name, tint, urls.label(repo.name, name)) for name, tint in context.row(item).labels],
         milestone=(group.title, urls.milestone(repo.name, group.facts)) if group else None,
         related=[(heading, related[heading]) for heading in _HEADINGS.values() if heading in related],
-        sources=sorted({(f.file.name, f.part.format, f.part.stamp if f.part.is_capture else "") for f in found}),
+        sources=sorted(
+            {(f.file.name, f.part.format, f.part.stamp if f.part.is_capture else "") for f in found}
+        ),
         metrics=item.metrics,
         as_of=None if item.is_finished else repo.as_of,
     )
@@ -91,7 +93,9 @@ def _local(context: Context, item: Summary, url: str) -> str | None:
         if not target or tab.strip("/") or (anchor and f" {anchor} " not in f" {target.anchors} "):
             return None
         return context.row(target).path + (f"#{anchor}" if anchor else "")
-    if (commit := _COMMIT.fullmatch(address.rest)) and (owners := context.relations.with_commit(address.repo, commit[1])):
+    if (commit := _COMMIT.fullmatch(address.rest)) and (
+        owners := context.relations.with_commit(address.repo, commit[1])
+    ):
         owner = item if any(each is item for each in owners) else owners[0]
         is_listed = f" {commit[1][:7]}" in f" {owner.commits}"
         return context.row(owner).path + (f"#{urls.commit_anchor(commit[1])}" if is_listed else "")
@@ -104,17 +108,31 @@ def item_page(site: Site, path: str, around: Surroundings, stored: bytes) -> byt
 
     def link(url: str) -> str:
         local = around.links.get(url)
-        return url if not local else local[len(path) :] if local.startswith(f"{path}#") else urls.relative(folder, local)
+        return (
+            url
+            if not local
+            else local[len(path) :]
+            if local.startswith(f"{path}#")
+            else urls.relative(folder, local)
+        )
 
     def relink(found: re.Match[str]) -> str:
         local = link(unescape(found[3]) if "&" in found[3] else found[3])
-        return found[0] if local.startswith("https://") or (found[2] and not local.endswith(IMAGES)) else found[1] + escape(local)
+        return (
+            found[0]
+            if local.startswith("https://") or (found[2] and not local.endswith(IMAGES))
+            else found[1] + escape(local)
+        )
 
     def finish(html: str) -> Markup:
         """The one place where text from a dump is marked safe. It was sanitised before it was stored."""
         return Markup(_ADDRESS.sub(relink, html) if around.links and '="https://' in html else html)
 
-    verdicts = {e.actor: e.verdict for e in item.timeline if e.verdict in ("approved", "changes_requested", "dismissed")}
+    verdicts = {
+        e.actor: e.verdict
+        for e in item.timeline
+        if e.verdict in ("approved", "changes_requested", "dismissed")
+    }
     durations = [(name, around.metrics.value(name, around.as_of)) for name in NAMES]
     values = {
         "item": item,
@@ -127,7 +145,9 @@ def item_page(site: Site, path: str, around: Surroundings, stored: bytes) -> byt
         "durations": [
             (name, seconds)
             for name, seconds in durations
-            if seconds is not None and (name != "in_draft" or seconds) and (name != "to_close" or not item.merged_at)
+            if seconds is not None
+            and (name != "in_draft" or seconds)
+            and (name != "to_close" or not item.merged_at)
         ],
     }
     return from_template(site, path, ("item.html", values), stored)

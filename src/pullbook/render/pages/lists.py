@@ -20,7 +20,9 @@ class Pager(Record):
     total: int
 
 
-def paged(path: str, template: str, entries: Sequence[object], size: int = LINES_A_PAGE, **values: object) -> Iterator[SiteFile]:
+def paged(
+    path: str, template: str, entries: Sequence[object], size: int = LINES_A_PAGE, **values: object
+) -> Iterator[SiteFile]:
     for pager, part in _pages(path, entries, size):
         yield page(urls.sibling(path, pager.number), template, pager=pager, entries=part, **values)
 
@@ -39,7 +41,16 @@ def item_list(
     rows = [context.row(item) for item in items]
     for pager, part in _pages(path, rows, ITEMS_A_PAGE):
         name, extra = (template, overview) if pager.number == 1 else ("list.html", {})
-        yield page(urls.sibling(path, pager.number), name, heading=heading, repo=repo, tab=tab, pager=pager, rows=part, **extra)
+        yield page(
+            urls.sibling(path, pager.number),
+            name,
+            heading=heading,
+            repo=repo,
+            tab=tab,
+            pager=pager,
+            rows=part,
+            **extra,
+        )
     if len(rows) > 1:
         yield SiteFile(urls.data(path), data_script, rows, weight=20 * len(rows))
 

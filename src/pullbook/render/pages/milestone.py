@@ -28,7 +28,9 @@ def files(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[SiteF
     path, items = urls.milestone(repo.name, group.facts), group.items
     waiting = context.triage.by_priority(items, repo.as_of)
     notes = release_notes(group, repo.name, context.catalogue, context.relations, context.layout)
-    moved_in = [(item, move) for item in items for move in item.left[-1:] if repo.milestone(move) is not group]
+    moved_in = [
+        (item, move) for item in items for move in item.left[-1:] if repo.milestone(move) is not group
+    ]
     due, as_of = group.facts.due_on, repo.as_of
     yield from item_list(
         context,
@@ -47,7 +49,10 @@ def files(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[SiteF
         lanes=_lanes(context, repo, items),
         labels=split_by_label(repo, items, _MOST_LABELS),
         moved_in=(len(moved_in), [_move(context, repo, i, m, m.title) for i, m in moved_in[:_MOST_MOVES]]),
-        moved_out=(len(group.moved_out), [_move(context, repo, i, m, None) for i, m in group.moved_out[:_MOST_MOVES]]),
+        moved_out=(
+            len(group.moved_out),
+            [_move(context, repo, i, m, None) for i, m in group.moved_out[:_MOST_MOVES]],
+        ),
         without_events=sum(any(gap.key == "events" for gap in item.gaps) for item in items),
         notes=_shortened(notes),
         notes_size=notes.size,
@@ -60,7 +65,9 @@ def files(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[SiteF
 
 
 def _lanes(context: Context, repo: Repo, items: list[Summary]) -> list[Lane]:
-    pulls = sorted((i for i in items if i.type == "pull" and i.created_at), key=lambda i: (i.created_at, i.number))
+    pulls = sorted(
+        (i for i in items if i.type == "pull" and i.created_at), key=lambda i: (i.created_at, i.number)
+    )
     lanes = []
     for pull in pulls[:: -(-len(pulls) // MOST_LANES) or 1]:
         end = pull.closed_at or (None if pull.is_finished else repo.as_of) or pull.active_at
@@ -70,7 +77,9 @@ def _lanes(context: Context, repo: Repo, items: list[Summary]) -> list[Lane]:
     return lanes
 
 
-def _move(context: Context, repo: Repo, item: Summary, move: Move, source: str | None) -> tuple[Mention, str | None, str | None]:
+def _move(
+    context: Context, repo: Repo, item: Summary, move: Move, source: str | None
+) -> tuple[Mention, str | None, str | None]:
     """The item, the milestone that it came from or is in now, and when it moved."""
     now = repo.milestone(item.milestone)
     return context.mention(item.key, repo), source or (now.title if now else None), move.at

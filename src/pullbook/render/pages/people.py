@@ -19,7 +19,16 @@ def files(context: Context) -> Iterator[SiteFile]:
     for lower, person in context.catalogue.people.items():
         path, is_bot = urls.person(person.login), lower in context.catalogue.bots
         waiting = _waiting_on(context, person)
-        lines.append((person.login, path, is_bot, len(person.authored), len(person.reviewed), sum(n for _, n, _ in waiting)))
+        lines.append(
+            (
+                person.login,
+                path,
+                is_bot,
+                len(person.authored),
+                len(person.reviewed),
+                sum(n for _, n, _ in waiting),
+            )
+        )
         yield from item_list(
             context,
             path,
@@ -36,7 +45,9 @@ def files(context: Context) -> Iterator[SiteFile]:
         )
         if len(person.reviewed) > _MOST_REVIEWED:
             heading = f"Reviewed by {person.login}"
-            yield from item_list(context, urls.sibling(path, "reviewed"), person.reviewed, heading, None, "people")
+            yield from item_list(
+                context, urls.sibling(path, "reviewed"), person.reviewed, heading, None, "people"
+            )
     yield from paged(urls.PEOPLE, "people.html", sorted(lines, key=lambda line: -line[3] - line[4]))
 
 
@@ -44,8 +55,14 @@ def _waiting_on(context: Context, person: Person) -> list[tuple[str, int, list[W
     own = [item for item in person.authored if item.review_state and item.review_state[0] in _AUTHORS_TURN]
     repos = context.catalogue.repos
     sections = []
-    for heading, items in (("Asked to review", person.asked), ("Theirs to finish", own), ("Assigned", person.assigned)):
-        waiting = sorted((context.triage.waiting(i, repos[i.repo].as_of) for i in items), key=lambda w: -(w.seconds or 0))
+    for heading, items in (
+        ("Asked to review", person.asked),
+        ("Theirs to finish", own),
+        ("Assigned", person.assigned),
+    ):
+        waiting = sorted(
+            (context.triage.waiting(i, repos[i.repo].as_of) for i in items), key=lambda w: -(w.seconds or 0)
+        )
         if waiting:
             only_repo = next(iter(repos.values())) if len(repos) == 1 else None
             sections.append((heading, len(waiting), context.waits(waiting[:_MOST_WAITING], only_repo)))

@@ -34,12 +34,16 @@ def files(context: Context, repo: Repo) -> Iterator[SiteFile]:
     overall = report(context, repo, repo.items)
     milestones = [milestone_line(repo, group) for group in repo.milestones]
     labels = [label_line(repo, group.facts, group.items) for group in repo.labels.values()]
-    no_milestone = [item for item in repo.items if item.knows_milestone and not repo.milestone(item.milestone)]
+    no_milestone = [
+        item for item in repo.items if item.knows_milestone and not repo.milestone(item.milestone)
+    ]
     no_label = [item for item in repo.items if item.labels == ()]
     originals = backports.originals(repo, context.catalogue, context.relations)
     waiting = [context.triage.waiting(pull, repo.as_of) for pull in repo.pulls if not pull.is_finished]
     merged_loose = [item for item in no_milestone if item.state == "merged"] if repo.milestones else []
-    left_behind = [i for group in repo.milestones if group.facts.state == "closed" for i in group.items if i.is_open]
+    left_behind = [
+        i for group in repo.milestones if group.facts.state == "closed" for i in group.items if i.is_open
+    ]
     yield page(
         urls.repository(name),
         "repository.html",
@@ -52,27 +56,36 @@ def files(context: Context, repo: Repo) -> Iterator[SiteFile]:
         labels=largest(labels, _MOST_LABELS),
         waits=context.waits(sorted(waiting, key=lambda each: -(each.seconds or 0))[:_A_FEW], repo),
         outstanding_backports=sum(original.is_outstanding for original in originals),
-        strays=[(len(each), [context.mention(i.key, repo) for i in each[:_MOST_STRAYS]]) for each in (merged_loose, left_behind)],
+        strays=[
+            (len(each), [context.mention(i.key, repo) for i in each[:_MOST_STRAYS]])
+            for each in (merged_loose, left_behind)
+        ],
         recent=[context.row(pull) for pull in repo.pulls[:_A_FEW]],
     )
     yield from item_list(context, urls.index(name, "pulls"), repo.pulls, "Pull requests", nav, "pulls")
     yield from item_list(context, urls.index(name, "issues"), repo.issues, "Issues", nav, "issues")
     if left_behind:
         path = urls.sibling(urls.index(name, "milestones"), "left")
-        yield from item_list(context, path, newest_first(left_behind), "Open in a closed milestone", nav, "milestones")
+        yield from item_list(
+            context, path, newest_first(left_behind), "Open in a closed milestone", nav, "milestones"
+        )
     for of, lines, path, members in (
         ("milestones", milestones, urls.milestone(name, None), no_milestone),
         ("labels", labels, urls.label(name, None), no_label),
     ):
         rest = Group(f"No {of[:-1]}", path, count_states(members))
-        yield from paged(urls.index(name, of), f"{of}.html", lines, 100, repo=nav, rest=rest, as_of=repo.as_of)
+        yield from paged(
+            urls.index(name, of), f"{of}.html", lines, 100, repo=nav, rest=rest, as_of=repo.as_of
+        )
         yield from item_list(context, path, members, rest.name, nav, of)
     for group in repo.milestones:
         yield from milestone.files(context, repo, group)
     for each in repo.labels.values():
         yield from _label(context, repo, each.facts, each.items, overall.figures)
     lines_of_backports = [_backported(context, repo, original) for original in originals]
-    yield from paged(urls.index(name, "backports"), "backports.html", lines_of_backports, ITEMS_A_PAGE, repo=nav)
+    yield from paged(
+        urls.index(name, "backports"), "backports.html", lines_of_backports, ITEMS_A_PAGE, repo=nav
+    )
     yield feeds.atom(context, repo)
     rows = (export.row(item, context.catalogue, context.relations) for item in reversed(repo.items))
     yield SiteFile(urls.table(name), verbatim, _BYTE_ORDER_MARK + b"".join(export.csv_lines(rows)))
@@ -83,11 +96,17 @@ def most_pressing(milestones: list[Group]) -> list[Group]:
     used = [each for each in milestones if each.counts.total]
     unfinished = [each for each in used if each.counts.finished < each.counts.total]
     unfinished.sort(key=lambda each: re.sub("[0-9]+", lambda number: number[0].zfill(20), each.name))
-    unfinished.sort(key=lambda each: (each.milestone.state == "closed", each.milestone.due_on or "~") if each.milestone else ())
+    unfinished.sort(
+        key=lambda each: (
+            (each.milestone.state == "closed", each.milestone.due_on or "~") if each.milestone else ()
+        )
+    )
     return (unfinished + [each for each in used if each.counts.finished == each.counts.total])[:_A_FEW]
 
 
-def _label(context: Context, repo: Repo, label: Label, items: list[Summary], overall: list[Figure]) -> Iterator[SiteFile]:
+def _label(
+    context: Context, repo: Repo, label: Label, items: list[Summary], overall: list[Figure]
+) -> Iterator[SiteFile]:
     members: dict[MilestoneGroup | None, list[Summary]] = {}
     for item in items:
         members.setdefault(repo.milestone(item.milestone), []).append(item)

@@ -47,7 +47,9 @@ def files(context: Context) -> Iterator[SiteFile]:
         for gap in item.gaps:
             gaps[gap.key, _without_numbers(gap.reason)].append(item.key)
     skipped = [(notice.file.name, notice.text) for notice in collection.notices]
-    skipped += [(url, f"this attachment has no local copy: {why}") for url, why in context.attachments.failures]
+    skipped += [
+        (url, f"this attachment has no local copy: {why}") for url, why in context.attachments.failures
+    ]
     skipped += [
         (f"{repo.name}#{number}", "the dumping tool failed on it, so it may be missing or out of date")
         for repo in catalogue.repos.values()
@@ -60,10 +62,17 @@ def files(context: Context) -> Iterator[SiteFile]:
         "sources.html",
         as_of=catalogue.as_of,
         item_count=len(catalogue.items),
-        formats=[(name, len(each), max(dump.time for dump in each)) for name, each in sorted(formats.items())],
-        syncs=[(repo.name, repo.synced_at) for repo in catalogue.repos.values() if repo.synced_at][:_MOST_LISTED],
+        formats=[
+            (name, len(each), max(dump.time for dump in each)) for name, each in sorted(formats.items())
+        ],
+        syncs=[(repo.name, repo.synced_at) for repo in catalogue.repos.values() if repo.synced_at][
+            :_MOST_LISTED
+        ],
         private=[repo.name for repo in catalogue.repos.values() if repo.private][:_MOST_LISTED],
-        gaps=[(*gap, len(keys), [context.mention(key, only_repo) for key in keys[:_EXAMPLES]]) for gap, keys in commonest],
+        gaps=[
+            (*gap, len(keys), [context.mention(key, only_repo) for key in keys[:_EXAMPLES]])
+            for gap, keys in commonest
+        ],
         skipped=skipped[:_MOST_LISTED],
         skipped_count=len(skipped),
         dumps=dumps if len(dumps) <= _MOST_LISTED else [],

@@ -5,9 +5,9 @@ shards that its terms are in. A term's postings are, for each chunk, its number 
 character for each segment that has the term.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import msgspec
 
@@ -35,7 +35,7 @@ def split_for(segments: int) -> int:
 
 def invert(task: tuple[list[bytes], int]) -> bytes:
     blobs, split = task
-    words: dict[str, str] = defaultdict(str)
+    words: dict[str, list[str]] = defaultdict(list)
     special: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
     mark = _FIRST_SEGMENT
     for blob in blobs:
@@ -46,14 +46,13 @@ def invert(task: tuple[list[bytes], int]) -> bytes:
             if sha and sha.isalnum() and sha.isascii():
                 special[f"sha-{sha[0].lower()}"][sha.lower()] += chr(mark + segment)
         for segment_terms in item.segments:
-            character = chr(mark)
-            for term in segment_terms.split():
-                words[term] += character
+            # The innermost loop of the index, kept out of the interpreter.
+            deque(map(list.append, map(words.__getitem__, segment_terms.split()), repeat(chr(mark))), 0)
             mark += 1
     shards: dict[str, list[str]] = defaultdict(list)
     for term in sorted(words):
         second = ord(term[1]) % split if len(term) > 1 else 0
-        shards[f"{ord(term[0]) % _FIRST_LETTERS}-{second}"].append(f"{term}\t{words[term]}")
+        shards[f"{ord(term[0]) % _FIRST_LETTERS}-{second}"].append(f"{term}\t{''.join(words[term])}")
     for name, postings in special.items():
         shards[name] = [f"{term}\t{postings[term]}" for term in sorted(postings)]
     return msgspec.msgpack.encode({name: "\n".join(lines).encode() for name, lines in shards.items()})

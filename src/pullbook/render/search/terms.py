@@ -2,20 +2,20 @@
 
 import re
 import unicodedata
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, filterfalse
 
 _MARKS = "\u0300-\u036f"
 # Scripts written without spaces: each character is a term, and a query's characters are a phrase.
 _UNSPACED = "\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u30fc"
 _UNSPACED += "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9d"
 _WORD = re.compile(rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|(?:[^\W_{_UNSPACED}][{_MARKS}]*)+")
-_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+_PUNCTUATION_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile(f"[{_MARKS}]")
 _LETTERS = str.maketrans({"ß": "ss", "ς": "σ", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
 _LONGEST_TERM = 40
 _MOST_HUMPS = 6
-_MOST_REMEMBERED = 200_000
 
 
 def fold(word: str) -> str:
@@ -39,19 +39,19 @@ def word_terms(word: str) -> list[str]:
     ]
 
 
-class _Remembered(dict[str, list[str]]):
-    """Most of any text is pieces that were seen before."""
-
-    def __missing__(self, piece: str) -> list[str]:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        found = (_ASCII_WORD if piece.isascii() else _WORD).findall(piece)
-        self[piece] = result = [term for word in found for term in word_terms(word) if term]
-        return result
-
-
-_terms_of_piece = _Remembered()
+@lru_cache(maxsize=50_000)
+def _terms_of_piece(piece: str) -> list[str]:
+    return [term for word in _WORD.findall(piece) for term in word_terms(word) if term]
 
 
 def terms(text: str) -> set[str]:
-    return set(chain.from_iterable(map(_terms_of_piece.__getitem__, text.split())))
+    # Most words are their own term. Set operations sort those out far faster than a loop would.
+    pieces = set(text.encode().translate(_PUNCTUATION_TO_SPACE).decode().split())
+    unusual = set(filterfalse(str.islower, pieces))
+    if not text.isascii():
+        unusual.update(filterfalse(str.isascii, pieces))
+    if max(map(len, pieces), default=0) > _LONGEST_TERM:
+        unusual.update(piece for piece in pieces if len(piece) > _LONGEST_TERM)
+    pieces -= unusual
+    pieces.update(chain.from_iterable(map(_terms_of_piece, unusual)))
+    return pieces
