@@ -63,7 +63,8 @@ def main():
         theirs, size = folder_bytes(peer_site), folder_bytes(site)
         html = sum(file.stat().st_size for file in peer_site.rglob("*.html"))
         print(
-            f"Size: peer {theirs / 1e6:.1f} MB ({html / 1e6:.1f} of HTML), pullbook {size / 1e6:.1f} MB, {size / theirs:.0%}"
+            f"Size: peer {theirs / 1e6:.1f} MB ({html / 1e6:.1f} of HTML), "
+            f"pullbook {size / 1e6:.1f} MB, {size / theirs:.0%}"
         )
 
 

@@ -38,7 +38,7 @@ def main():
                 f"{size:,} items: {cold.seconds:.0f} s, {1000 * cold.seconds / size:.2f} ms each, "
                 f"peak {cold.peak_bytes / 1e6:.0f} MB, site {folder_bytes(site) / 1e6:.0f} MB; "
                 f"unchanged rebuild {again.seconds:.1f} s, peak {again.peak_bytes / 1e6:.0f} MB; "
-                f"largest list or overview {largest.relative_to(site)}, {largest.stat().st_size / 1e3:.0f} KB",
+                f"largest list {largest.relative_to(site)}, {largest.stat().st_size / 1e3:.0f} KB",
                 flush=True,
             )
     print(f"Time for each item changes by {mean(per_item[large]) / mean(per_item[small]) - 1:+.0%}")

@@ -29,7 +29,7 @@ TIME_A_QUERY = """query => new Promise(resolve => {
 
 
 def sample_queries(site, count):
-    """One word, two words, a phrase, and a word with a qualifier in turn, all from the site's own comments."""
+    """One word, two words, a phrase, and a word with a qualifier in turn, from the site's own comments."""
     chance, files, queries = random.Random(1), sorted(site.glob("_search/text/**/*.js")), []
     while len(queries) < count:
         passages = json.loads(chance.choice(files).read_text("utf-8").partition("(")[2][:-2])[-1]
@@ -43,7 +43,8 @@ def sample_queries(site, count):
 
 def report(name, values, unit):
     print(
-        f"{name}: median {median(values):.0f} {unit}, 90th percentile {quantiles(values, n=10)[-1]:.0f}, most {max(values):.0f}"
+        f"{name}: median {median(values):.0f} {unit}, "
+        f"90th percentile {quantiles(values, n=10)[-1]:.0f}, most {max(values):.0f}"
     )
 
 

@@ -1,12 +1,14 @@
 import os
 import shutil
 import tarfile
-from pathlib import Path
+from contextlib import chdir
 
 import pytest
+from dumps import ROOT, write
 from hypothesis import settings
+from sites import showcase
 
-ROOT = Path(__file__).parent.parent
+import pullbook
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -41,6 +43,25 @@ def secp256k1(corpus, tmp_path_factory):
     with tarfile.open(corpus / "secp256k1.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder / "secp256k1"
+
+
+@pytest.fixture(scope="session")
+def secp256k1_records(secp256k1):
+    return list(pullbook.load([secp256k1]))
+
+
+@pytest.fixture(scope="session")
+def secp256k1_site(secp256k1):
+    pullbook.build([secp256k1], secp256k1.parent / "site")
+    return secp256k1.parent / "site"
+
+
+@pytest.fixture(scope="session")
+def showcase_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("showcase")
+    with chdir(folder):
+        pullbook.build([write(folder / "dumps", *showcase())], folder / "site")
+    return folder / "site"
 
 
 @pytest.fixture(scope="session")

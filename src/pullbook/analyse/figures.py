@@ -78,7 +78,9 @@ def figure(name: str, pulls: Sequence[Summary], as_of: str | None) -> Figure:
     exact: list[int] = []
     in_days: list[int] = []
     for pull in pulls:
-        if (value := pull.metrics.value(name, as_of)) is not None:
+        value = pull.metrics.value(name, as_of)
+        # Most were never drafts, and their zeros would say nothing about those that were.
+        if value is not None and (value or name != "in_draft"):
             (exact if pull.metrics.exact else in_days).append(value)
     return Figure(name, spread(exact), spread(in_days), len(pulls) - len(exact) - len(in_days))
 

@@ -87,6 +87,8 @@ def _add_implied_events(item: Item) -> None:
     item.author = item.author or opened.actor
     item.created_at = item.created_at or opened.at
     opened.actor, opened.at = item.author, item.created_at
+    if item.body is not None and not item.excerpt:
+        opened.links = None
     events = [event for event in item.timeline if event.kind != "opened"]
     ending = _last(item, item.state)
     if ending and item.state == "merged":

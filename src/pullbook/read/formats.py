@@ -47,6 +47,7 @@ _GH_ERROR = re.compile(
     r"(?:gh ?: |gh\.exe ?: )?(?:Unknown JSON field|GraphQL: |HTTP \d{3}|gh: |To get started with GitHub CLI"
     r"|no pull requests found|could not |error connecting|Specify one or more|unknown (?:flag|command))"
 )
+_NAMES_AN_ITEM = re.compile(r'/(?:pulls?|issues)/[0-9]+"')
 _FORMATS_PAGE = "See docs/formats.md for the dumps that pullbook reads"
 
 
@@ -63,7 +64,11 @@ def read_dump(data: bytes) -> Reading:
         text = text.partition("\n\n")[2]
         start = text[:4000].lstrip()
     if start.startswith(("{", "[", "\x1b[")):
-        return _read_json(*decoding.json_values(text))
+        try:
+            return _read_json(*decoding.json_values(text))
+        except NotADump as problem:
+            # Whatever the file is called, this much shows that it was meant as a dump.
+            raise Unreadable(*problem.args) if _NAMES_AN_ITEM.search(start) else problem from None
     if start.startswith("<"):
         return _read_page(text)
     if links.looks_like_dump(text):
@@ -92,8 +97,7 @@ def _read_json(values: list[Any], damage: str | None) -> Reading:
     reading = _joined([_read_records(reader, records) for reader, records in by_reader.items()])
     refusal = next(filter(None, map(_refusal, values)), None)
     if damage and not by_reader:
-        cut_off = Unreadable if "cut off" in damage else NotADump
-        raise cut_off(f"{damage}. Make the dump again")
+        raise NotADump(f"{damage}. Make the dump again")
     if damage:
         reading.warnings.append(f"{damage}; what comes before was read. Make the dump again for the rest")
     elif refusal:

@@ -22,7 +22,7 @@ METRICS |= {"to_close": "Time to close", "in_draft": "Time in draft"}
 
 WAITS = {"draft": "Draft", "no_review": "No review yet", "changes_requested": "Changes requested"}
 WAITS |= {"approved": "Approved", "blocked": "Blocked", "in_review": "In review", "open": "Open issue"}
-WAITS |= {"reviews_unknown": "Open; reviews not in the dumps", "state_unknown": "Not known to be finished"}
+WAITS |= {"reviews_unknown": "Open, reviews unknown", "state_unknown": "Not known to be finished"}
 
 GAPS = {"body": "description", "created_at": "opening time", "merged_at": "merge time", "merged_by": "merger"}
 GAPS |= {"closed_at": "closing time", "base": "base branch", "head": "head branch", "files": "changed files"}

@@ -21,7 +21,8 @@ _LINE = (
 _BLANK = r" *+(?:\n|\Z)"
 _OPENING_FENCE = r"``` ?(?P<language>[A-Za-z0-9+#-]*+) *+\n"
 _BLOCK = re.compile(
-    rf"(?P<paragraph>(?!_\W|__)(?:{_LINE})(?:(?!_\W|__){_LINE})*+)(?={_BLANK}|>|```[A-Za-z]*\n|[-*] [A-Za-z`])"
+    rf"(?P<paragraph>(?!_\W|__)(?:{_LINE})(?:(?!_\W|__){_LINE})*+)"
+    rf"(?={_BLANK}|>|```[A-Za-z]*\n|[-*] [A-Za-z`])"
     rf"|(?P<quote>(?:>[^\n\t]*+(?:\n|\Z))++)(?={_BLANK})"
     rf"|{_OPENING_FENCE}(?P<code>(?:(?![ \t]*+```)[^\n]*+\n)*+)```{_BLANK}"
     rf"|(?P<list>(?P<bullet>[-*]) (?!_){_LINE}(?:(?P=bullet) (?!_){_LINE})*+)(?=[ \n]*+\Z|\n++[A-Za-z>`])"

@@ -21,7 +21,7 @@ from pullbook.render.templating import from_template
 _MOST_REPOS = 60
 _MOST_LABELS = 24
 _MOST_RECENT = 10
-_MOST_MILESTONES = 6
+_MOST_MILESTONES = 8
 
 _Members = list[tuple[Repo, Group, list[Summary]]]
 

@@ -18,6 +18,7 @@ from pullbook.render.pages.report import report
 from pullbook.render.templating import page
 
 _A_FEW = 6
+_MOST_MILESTONES = 8
 _MOST_LABELS = 24
 _MOST_STRAYS = 5
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel misreads UTF-8
@@ -101,7 +102,9 @@ def most_pressing(milestones: list[Group]) -> list[Group]:
             (each.milestone.state == "closed", each.milestone.due_on or "~") if each.milestone else ()
         )
     )
-    return (unfinished + [each for each in used if each.counts.finished == each.counts.total])[:_A_FEW]
+    return (unfinished + [each for each in used if each.counts.finished == each.counts.total])[
+        :_MOST_MILESTONES
+    ]
 
 
 def _label(

@@ -1,0 +1,1 @@
+pullbook.receive([["assignee",[2]],["milestone",[4]]])

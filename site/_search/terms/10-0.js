@@ -1,0 +1,1 @@
+pullbook.receive([["yml","0Ă"]])

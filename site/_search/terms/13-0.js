@@ -1,0 +1,1 @@
+pullbook.receive([["2726","0Ċ"]])

@@ -1,0 +1,1 @@
+pullbook.receive([["379","0Ą"]])

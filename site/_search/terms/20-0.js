@@ -1,0 +1,1 @@
+pullbook.receive([["9","0ĆćĈ"]])

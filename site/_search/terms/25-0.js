@@ -1,0 +1,1 @@
+pullbook.receive([["can","0č"],["change","0Ă"],["channel","0č"],["check","0ĂĊ"],["ci","0ăĉċČĎ"],["closes","0Ċ"],["comment","0Ą"],["compatible","0Ċ"],["condition","0Ă"],["container","0Ă"],["cuda","0ĉĊċ"],["cuobjdump","0ċ"]])

@@ -1,0 +1,1 @@
+pullbook.receive([["description","0Ċ"],["deselect","0ċ"],["device","0č"],["do","0Č"]])

@@ -1,0 +1,1 @@
+pullbook.receive([["each","0č"],["environment","0ċ"],["explanation","0Ċ"]])

@@ -1,0 +1,1 @@
+pullbook.receive([["gated","0ċ"],["gh","0Ă"],["github","0Ă"],["gpu","0ĀĂČčĎ"]])

@@ -1,0 +1,1 @@
+pullbook.receive([["handle","0ČčĎ"]])

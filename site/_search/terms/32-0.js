@@ -1,0 +1,1 @@
+pullbook.receive([["jobs","0Ċ"],["jost","0Ď"]])

@@ -1,0 +1,1 @@
+pullbook.receive([["keep","0ċ"],["know","0č"]])

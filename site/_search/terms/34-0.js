@@ -1,0 +1,1 @@
+pullbook.receive([["latest","0Ċ"],["leofang","0Ăą"],["linux","0ĀĂ"]])

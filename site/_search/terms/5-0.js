@@ -1,0 +1,1 @@
+pullbook.receive([["temporary","0ČĎ"],["test","0ĂĊ"],["tests","0č"],["th","0č"],["that","0Ċ"],["the","0Ċč"],["then","0Ċ"],["this","0ć"],["throwaway","0č"],["to","0ĂĆć"],["treated","0ą"],["try","0Ă"]])

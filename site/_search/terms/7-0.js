@@ -1,0 +1,1 @@
+pullbook.receive([["void","0Ĉ"]])

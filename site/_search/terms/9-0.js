@@ -1,0 +1,1 @@
+pullbook.receive([["x","0ĆĈ"]])

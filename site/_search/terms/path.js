@@ -1,0 +1,1 @@
+pullbook.receive([[".github/workflows/gh-build-and-test.yml","0Ā"]])

@@ -1,0 +1,1 @@
+pullbook.receive([["002dbff27a3b","0ā"]])

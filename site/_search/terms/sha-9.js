@@ -1,0 +1,1 @@
+pullbook.receive([["99566ad31922","0Ċ"]])

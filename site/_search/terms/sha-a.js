@@ -1,0 +1,1 @@
+pullbook.receive([["a3f68aa6235e","0ā"]])

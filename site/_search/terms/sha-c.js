@@ -1,0 +1,1 @@
+pullbook.receive([["c41ba9905fec","0Ć"]])

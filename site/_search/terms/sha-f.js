@@ -1,0 +1,1 @@
+pullbook.receive([["f1267cd7fa7f","0Ā"]])

@@ -1,0 +1,158 @@
+import json
+import random
+import re
+import shutil
+
+import pytest
+from dumps import REPO, ROOT
+from playwright.sync_api import expect
+from sites import HOSTILE
+
+ALL_RESULTS = """async query => {
+  const [input, results, more] = ["q", "results", "more"].map(id => document.getElementById(id));
+  input.value = query;
+  input.dispatchEvent(new Event("input"));
+  for (;;) {
+    while (results.hasAttribute("aria-busy")) await new Promise(resolve => setTimeout(resolve));
+    if (more.hidden) return [...results.children].map(row => row.querySelector("a").href);
+    more.click();
+  }
+}"""
+CANDIDATES = """async query => {
+  const [{ candidates }, items] = await Promise.all([
+    pullbook.index.search(pullbook.parseQuery(query)),
+    pullbook.load(new URL("_search/items.js", pullbook.root).href),
+  ]);
+  return candidates.map(item => Math.abs(items.number[item]));
+}"""
+
+
+def numbers(page, query):
+    return [int(re.search(r"(\d+)\.html", href)[1]) for href in page.evaluate(ALL_RESULTS, query)]
+
+
+@pytest.fixture
+def search(visit, showcase_site):
+    return visit(f"{showcase_site.as_uri()}/", "search.html")
+
+
+def test_javascript_finds_the_terms_of_the_shared_table(search):
+    script = """text => pullbook.terms.words(text)
+        .flatMap(({ word }) => pullbook.terms.parts(word).map(part => part.term))"""
+    for text, expected in json.loads((ROOT / "tests/terms.json").read_bytes()):
+        assert sorted(set(search.evaluate(script, text))) == expected
+
+
+def test_finds_words_identifiers_and_phrases_in_every_kind_of_text(search):
+    for query in (
+        *(
+            "secp256k1_ecmult_gen",
+            "ecmult",
+            "ecmult_gen",
+            "cuMemAlloc_v2",
+            "memalloc",
+            "src/field.h",
+            "gear.c",
+        ),
+        *("decid", '"keep it constant"', "CAFE naive", "中文", "zeppelin", "repo:widget ana:change-1 "),
+    ):
+        assert numbers(search, query) == [1], query
+    for query in ('"constant keep"', "decid ", "文中", "nonesuch"):
+        assert numbers(search, query) == [], query
+
+
+def test_titles_rank_first_and_names_put_their_item_first(search):
+    assert numbers(search, "gears")[0] == 4
+    for query, number in (
+        ("#2", 2),
+        ("12", 12),
+        ("feed123", 2),
+        ("1a2b3c4d0", 1),
+        (f"https://github.com/{REPO}/pull/3/files", 3),
+    ):
+        assert numbers(search, query)[0] == number, query
+
+
+def test_qualifiers_combine_and_negate(search):
+    for query, expected in {
+        "is:issue": [4],
+        "is:draft": [1],
+        "is:pr is:open repo:acme/widget": [1, 3],
+        "label:bug -repo:.github": [1],
+        'label:"backport 1.x",P0': [1, 2],
+        "milestone:1.0": [3],
+        "author:ben is:open": [3],
+        "reviewed-by:cy": [2],
+        "commenter:helper[bot]": [1],
+        "-base:main is:pr": [3],
+        "no:label -no:milestone": [4],
+        "merged:2025-03-04..2025-03-06 created:<=2025-03": [2],
+        "path:src/*.c": [1],
+        "train -speed": [4],
+        'train -"train of gears"': [1],
+        "assignee:ana": [],
+    }.items():
+        assert sorted(numbers(search, query)) == expected, query
+    assert numbers(search, "is:merged sort:merged-asc")[0] == 2
+
+
+def test_a_malformed_query_gets_a_hint(search):
+    for query, hint in (
+        ("is:ajar", "takes one of"),
+        ("created:soon", "date or range"),
+        ('"a b', "not closed"),
+        ("lable:x", "no qualifier"),
+    ):
+        numbers(search, query)
+        expect(search.locator("#hint")).to_contain_text(hint)
+
+
+def test_by_keyboard_to_the_very_comment_and_back(visit, address_of, showcase_site):
+    page = visit(address_of(showcase_site))
+    page.keyboard.type("/zeppelin\n")
+    expect(page.locator(".snippet mark")).to_have_text("zeppelin")
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#issuecomment-21")).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator("#status")).to_have_text("1 result.")
+    page.locator("#q").fill("rattle")
+    expect(page.locator("#results")).to_contain_text("Stop the rattle")
+    assert page.url.endswith("search.html?q=rattle")
+    page.go_back()
+    expect(page.locator("#q")).to_have_value("zeppelin")
+
+
+def test_dump_text_in_results_stays_text(search):
+    assert numbers(search, "quokka") == [3]
+    expect(search.locator("#results a").first).to_have_text(HOSTILE)
+    expect(search.locator("#results img, #results script")).to_have_count(0)
+
+
+def test_says_so_when_the_index_cannot_be_loaded(visit, showcase_site, tmp_path):
+    shutil.copytree(showcase_site, tmp_path / "moved", ignore=shutil.ignore_patterns("terms"))
+    page = visit(f"{tmp_path.as_uri()}/moved/", "search.html?q=gear", tolerate=["ERR_FILE_NOT_FOUND"])
+    expect(page.locator("#status")).to_contain_text("The search failed")
+
+
+def test_on_secp256k1_finds_all_that_a_plain_scan_finds(visit, address_of, secp256k1_records, secp256k1_site):
+    def texts(record):
+        events = [each for event in record["timeline"] for each in (event, *event.get("comments", ()))]
+        bodies = [record["body"], *(event.get("body") for event in events)]
+        return [re.sub("(?s)<!--.*?-->", " ", body) for body in bodies if body]
+
+    def spaced(text):
+        return " " + " ".join(re.findall(r"[^\W_]+", text.lower())) + " "
+
+    items = {record["number"]: list(map(spaced, texts(record))) for record in secp256k1_records}
+    comments = [text.split() for each in items.values() for text in each if len(text) > 40]
+    wholes = {number: "|".join(each) for number, each in items.items()}
+    page, chance = visit(address_of(secp256k1_site), "search.html"), random.Random(5)
+    for turn in range(200):
+        words, length = chance.choice(comments), 1 + turn % 2 * chance.randint(1, 3)
+        start = chance.randrange(max(1, len(words) - length))
+        phrase = " ".join(words[start : start + length])
+        expected = {number for number, whole in wholes.items() if f" {phrase} " in whole}
+        # Paging through a common word's thousand results is slow, and only a phrase can lose any on the way.
+        found = page.evaluate(CANDIDATES, phrase + " ") if length == 1 else numbers(page, f'"{phrase}"')
+        assert expected <= set(found), phrase

@@ -1,0 +1,154 @@
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from dumps import REPO, ROOT, SAMPLES, build, pull, run, tree, write
+from sites import text
+
+import pullbook
+from pullbook import limits
+
+
+def test_build_prints_the_page_to_open_and_a_summary():
+    result = run("build", SAMPLES)
+    assert result.stdout == f"{Path('site/index.html').resolve()}\n"
+    assert (
+        "Read 5 dumps: 5 pull requests and 0 issues in 1 repository. Skipped 0 files. Wrote" in result.stderr
+    )
+
+
+def test_with_nothing_readable_an_existing_site_is_untouched():
+    before = tree(build(pull(1)))
+    result = run("build", write(Path("bad"), ""))
+    assert result.exit_code == 1
+    assert "no pull request or issue could be read" in result.stderr
+    assert tree("site") == before
+
+
+def test_strict_shows_every_warning_and_writes_nothing():
+    result = run("build", write(Path("dumps"), pull(1), "", "{"), "--strict")
+    assert (result.exit_code, result.stderr.count("warning:"), Path("site").exists()) == (1, 2, False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "said"),
+    [
+        (["build"], 2, "Missing argument"),
+        (["build", "nowhere"], 1, "nowhere: No such file"),
+        (["build", SAMPLES, "--repo", "oops"], 2, "OWNER/REPO"),
+        (["build", SAMPLES, "--repo", "a/b"], 1, "They have: NVIDIA/cuda-python"),
+        (["build", SAMPLES, "--base-url", "pages.test"], 2, "https://"),
+        (["build", SAMPLES, "--cache-dir", "site/cache"], 1, "would be published"),
+        (["build", SAMPLES, "--config", "none.toml"], 1, "none.toml"),
+        (["export", SAMPLES, "-o", "no/folder/x"], 1, "cannot write"),
+        (["notes", SAMPLES, "--milestone", "cuda.core 1.2"], 1, '"cuda.core 1.2.0"'),
+    ],
+)
+def test_a_mistake_gets_a_message_and_its_status(arguments, status, said):
+    result = run(*arguments)
+    assert (result.exit_code, said in result.stderr) == (status, True), result.stderr
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ('titel = "x"', "did you mean `title`"),
+        ("[exclude]\nrepos = []", "did you mean `exclude.repositories`"),
+        ('bots = "x"', "Expected `array`"),
+        ('[exclude]\nitems = ["12"]', "OWNER/REPO#12"),
+        ('css = "none.css"', "no file"),
+        ("title = ", "Invalid value"),
+    ],
+)
+def test_a_mistake_in_the_settings_names_the_file_and_the_remedy(settings, said):
+    Path("pullbook.toml").write_text(settings)
+    result = run("build", SAMPLES)
+    assert (result.exit_code, "pullbook.toml" in result.stderr, said in result.stderr) == (1, True, True), (
+        result.stderr
+    )
+
+
+def test_settings_shape_the_site_and_flags_beat_them():
+    Path("own.css").write_text("h1 { color: teal }")
+    Path("pullbook.toml").write_text(
+        'title = "A"\nintroduction = "Our **history**"\ncss = "own.css"\nbots = ["ana"]', "utf-16"
+    )
+    site = build(pull(1), flags=["--title", "B"])
+    assert (text(site / "index.html", "h1"), text(site / "index.html", ".introduction strong")) == (
+        "B",
+        "history",
+    )
+    assert "teal" in (site / "_static/own.css").read_text()
+    assert text(site / "_people/ana.html", "h1 small") == "bot"
+
+
+def test_a_broken_template_is_named_with_its_line():
+    write(
+        Path("mine"),
+        **{"item.html": '{% extends "default/item.html" %}\n{% block footer %}{{ nonsuch }}{% endblock %}'},
+    )
+    Path("pullbook.toml").write_text('templates = "mine"')
+    assert "item.html, line 2: 'nonsuch' is undefined" in run("build", SAMPLES).stderr
+
+
+def test_the_export_has_the_promised_keys_and_load_yields_the_same():
+    records = [json.loads(line) for line in run("export", SAMPLES).stdout.splitlines()]
+    keys = "schema repo number type url title body author state created_at merged_at closed_at captured_at"
+    keys += " base head merged_by merge_commit labels assignees reviewers milestone"
+    keys += " closes backport_of reverts inferred gaps metrics timeline"
+    assert set(records[0]) == set(keys.split())
+    assert [record["number"] for record in records] == [289, 381, 1511, 2733, 3125]
+    assert records[0]["captured_at"] == "2026-11-14T10:04:43Z"
+    assert records == list(pullbook.load([SAMPLES]))
+
+
+def test_a_csv_cell_is_never_a_formula():
+    write(Path("dumps"), *(pull(n, title=f"{sign}cmd()") for n, sign in enumerate("=+-@", 1)))
+    rows = csv.DictReader(run("export", "dumps", "--format", "csv").stdout.splitlines())
+    assert [row["title"] for row in rows] == ["'=cmd()", "'+cmd()", "'-cmd()", "'@cmd()"]
+
+
+@pytest.mark.parametrize(
+    "command", [["build"], ["export"], ["export", "--format", "csv"], ["notes", "--milestone", "m"]]
+)
+def test_a_legacy_terminal_gets_no_crash_and_no_control_codes(command):
+    dump = pull(1, title="漢\x1b[2J", merged_at="2025-03-02", milestone={"title": "m"})
+    write(Path("dumps"), dump, **{"漢.json": "gh: \x1b[31m漢"})
+    environment = os.environ | {"PYTHONIOENCODING": "cp437"}
+    result = subprocess.run(
+        [sys.executable, "-m", "pullbook", *command, "dumps"], capture_output=True, env=environment
+    )
+    assert (result.returncode, b"\x1b" in result.stdout + result.stderr) == (0, False)
+    assert rb"\u6f22.json" in result.stderr
+
+
+def test_under_actions_warnings_are_annotations_and_a_large_site_gets_one(monkeypatch):
+    monkeypatch.setenv("GITHUB_ACTIONS", "true")
+    monkeypatch.setattr(limits, "PAGES_SITE_BYTES", 1000)
+    assert "::warning::the site is 0 MB, and GitHub Pages takes at most 1 GB" in run("build", SAMPLES).stderr
+
+
+def test_the_wheel_builds_a_site_outside_the_checkout(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "build", "--no-isolation", "-o", tmp_path, ROOT],
+        check=True,
+        capture_output=True,
+    )
+    shutil.unpack_archive(next(tmp_path.glob("*.whl")), tmp_path / "installed", "zip")
+    script = f"import pullbook; pullbook.build([{str(SAMPLES)!r}], 'site'); print(pullbook.__file__)"
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "installed")}
+    result = subprocess.run(
+        [sys.executable, "-c", script], env=environment, check=True, capture_output=True, text=True
+    )
+    assert result.stdout.startswith(str(tmp_path))
+    assert tree("site") == tree(ROOT / "site")
+
+
+def test_repo_keeps_only_what_it_names():
+    site = build(pull(1), pull(1, repo="a/b"), flags=["--repo", REPO.upper()])
+    assert ((site / REPO).exists(), (site / "a").exists()) == (True, False)
