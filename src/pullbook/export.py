@@ -3,6 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -35,6 +36,9 @@ _WITH_TEXT = ("commented", "reviewed", "review_comment")
 
 CSV_COLUMNS = ("schema", "repo", "number", "type", "url", *_FIELDS)
 CSV_COLUMNS += ("labels", "assignees", "reviewers", "milestone", *KINDS, "inferred", *NAMES, "precision")
+_TEXT_COLUMNS = {"title", "author", "base", "head", "merged_by", "merge_commit", "labels", "assignees"}
+_TEXT_COLUMNS |= {"reviewers", "milestone", "inferred", *KINDS}
+_in_column_order = itemgetter(*CSV_COLUMNS)
 
 
 def row(item: Summary, catalogue: Catalogue, relations: Relations) -> Row:
@@ -105,17 +109,16 @@ def csv_lines(rows: Iterable[Row]) -> Iterator[bytes]:
     writer.writerow(CSV_COLUMNS)
     for each in rows:
         cells = each | each["metrics"] | {"milestone": each["milestone"] and each["milestone"]["title"]}
-        writer.writerow([_cell(cells[name]) for name in CSV_COLUMNS])
+        for name in _TEXT_COLUMNS:
+            cells[name] = _as_text(cells[name]) if cells[name] else ""
+        writer.writerow(_in_column_order(cells))
         yield line.getvalue().encode()
         line.seek(0)
         line.truncate()
 
 
-def _cell(value: object) -> object:
-    if isinstance(value, list):
-        value = "; ".join(value)
-    if not isinstance(value, str):
-        return value
-    text = value if value.isprintable() else value.translate(_CONTROLS)
+def _as_text(value: str | list[str]) -> str:
+    text = "; ".join(value) if isinstance(value, list) else value
+    text = text if text.isprintable() else text.translate(_CONTROLS)
     # A spreadsheet would run these as formulas.
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

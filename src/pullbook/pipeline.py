@@ -51,14 +51,15 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
     with Workers(options.jobs) as workers:
         collection = collect(request, store, workers, console)
         prepared = prepare(collection, store, workers, console)
+        collection.entries.clear()  # done with, and large
         catalogue = collection.catalogue([each.summary for each in prepared])
         _check_fit_to_publish(catalogue, options, console)
         relations = Relations(catalogue, collection.rules.exclude)
         attachments = Attachments(collection.repositories, catalogue)
         triage = Triage(settings.priority_labels, settings.blocked_labels)
         context = Context(settings, collection, catalogue, relations, attachments, triage, layout)
-        files = [*pages.site_files(context, prepared), *search_index(prepared, catalogue, store, workers)]
-        outcome = publish(files, pages.site_of(context), options.output, store, workers, console)
+        plan = pages.plan(context, prepared, search_index(prepared, catalogue, store, workers))
+        outcome = publish(plan, options.output, store, workers, console)
     store.save()
     if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:
         size = f"{outcome.bytes / 10**6:,.0f} MB"

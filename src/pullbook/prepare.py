@@ -1,6 +1,7 @@
 """The end of pass 1: merges each item, renders its texts, stores it, and keeps its summary."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary, summarise
@@ -13,6 +14,8 @@ from pullbook.store import Store, digest, encode, fingerprint
 from pullbook.workers import Workers
 
 _TEXT_COST = 8  # rendering a byte takes this much longer than reading one
+# Summaries share these values, which halves their memory.
+_MOSTLY_ALIKE = ("host", "repo", "author", "base", "labels", "milestone", "gaps", "default_branch")
 
 
 class Prepared(Record):
@@ -37,9 +40,14 @@ def prepare(collection: Collection, store: Store, workers: Workers, console: Rep
         for (key, _), (prepared, blobs) in zip(missing, results, strict=True):
             store.put_all([*blobs, (key, prepared)])
             advance(1)
-    everything = [store.load(key, Prepared) for key in keys]
-    for each in everything:
+    everything = []
+    shared: dict[bytes, Any] = {}
+    for key in keys:
+        everything.append(each := store.load(key, Prepared))
         store.keep(each.page, each.text, each.terms)
+        for name in _MOSTLY_ALIKE:
+            value = getattr(each.summary, name)
+            setattr(each.summary, name, shared.setdefault(encode(value), value))
     return everything
 
 

@@ -1,18 +1,21 @@
 """Pass 2: makes and writes the files whose inputs changed."""
 
 import os
+from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pullbook.console import Reporter
+from pullbook.console import Advance, Reporter
 from pullbook.output import Output, write_page
 from pullbook.read.files import signature
-from pullbook.render.files import Site, SiteFile
+from pullbook.render.files import Plan, Site, SiteFile
 from pullbook.store import Store, digest, encode, fingerprint
 from pullbook.workers import Workers
 
 _KEY = "written files"
 
 Written = tuple[str, str, str, int]  # fingerprint of the inputs, digest of the bytes, signature on disk, size
+_Task = tuple[SiteFile, bytes, Site, str, bool]  # with its stored blob, the folder, and whether it is new
 
 
 @dataclass
@@ -23,43 +26,41 @@ class Outcome:
     bytes: int
 
 
-def publish(
-    files: list[SiteFile], site: Site, root: str, store: Store, workers: Workers, console: Reporter
-) -> Outcome:
-    before = store.load(_KEY, dict[str, Written]) if _KEY in store else {}
-    after: dict[str, Written] = {}
-    output, version, written = Output(root), fingerprint(site), 0
-    with output.holding([file.path for file in files], console):
-        due: list[tuple[SiteFile, str]] = []
-        for file in files:
+def publish(plan: Plan, root: str, store: Store, workers: Workers, console: Reporter) -> Outcome:
+    records = store.load(_KEY, dict[str, Written]) if _KEY in store else {}
+    output, version, written = Output(root), fingerprint(plan.site), 0
+    due: deque[tuple[str, str]] = deque()
+
+    def tasks(advance: Advance) -> Iterator[_Task]:
+        for file in plan.files:
             inputs = fingerprint(version, file.make.__name__, file.data, file.stored)
-            known = before.pop(file.path, None)
+            known = records.get(file.path)
             if (
                 known
                 and known[0] == inputs
                 and (on_disk := _signature_if_intact(f"{root}/{file.path}", known))
             ):
-                after[file.path] = (inputs, known[1], on_disk, known[3])
-            else:
-                due.append((file, inputs))
-        tasks = (
-            (
-                file,
-                store.get(file.stored) if file.stored else b"",
-                site,
-                root,
-                file.path not in output.recorded,
-            )
-            for file, _ in due
-        )
-        with console.progress("Writing the site", len(due)) as advance:
-            results = workers.map(_make, tasks, weight=lambda task: task[0].weight)
-            for (file, inputs), (content, on_disk, size, is_written) in zip(due, results, strict=True):
-                after[file.path] = (inputs, content, on_disk, size)
-                written += is_written
+                records[file.path] = (inputs, known[1], on_disk, known[3])
                 advance(1)
-    store.put(_KEY, encode(after))
-    return Outcome(len(files), written, output.removed, sum(record[3] for record in after.values()))
+            else:
+                due.append((file.path, inputs))
+                stored = store.get(file.stored) if file.stored else b""
+                yield file, stored, plan.site, root, file.path not in output.recorded
+
+    with (
+        output.holding(plan.paths, console),
+        console.progress("Writing the site", len(plan.paths)) as advance,
+    ):
+        for content, on_disk, size, is_written in workers.map(
+            _make, tasks(advance), lambda task: task[0].weight
+        ):
+            path, inputs = due.popleft()
+            records[path] = (inputs, content, on_disk, size)
+            written += is_written
+            advance(1)
+    records = {path: records[path] for path in plan.paths}
+    store.put(_KEY, encode(records))
+    return Outcome(len(records), written, output.removed, sum(record[3] for record in records.values()))
 
 
 def _signature_if_intact(path: str, known: Written) -> str | None:
@@ -76,7 +77,7 @@ def _signature_if_intact(path: str, known: Written) -> str | None:
     return None
 
 
-def _make(task: tuple[SiteFile, bytes, Site, str, bool]) -> tuple[str, str, int, bool]:
+def _make(task: _Task) -> tuple[str, str, int, bool]:
     file, stored, site, root, is_new = task
     data = file.make(site, file.path, file.data, stored)
     on_disk, is_written = write_page(root, file.path, data, is_new)

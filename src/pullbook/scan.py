@@ -6,6 +6,7 @@ import time
 from collections import deque
 from collections.abc import Generator, Iterator
 from dataclasses import dataclass, field
+from sys import intern
 
 from pullbook import limits
 from pullbook.console import Advance, Reporter
@@ -166,7 +167,13 @@ def _gather(result: Scan, file: File, key: str, store: Store) -> None:
         _gather(result, inner, member, store)
     if contents.is_stranger and not file.was_meant_as_dump():
         return
-    store.keep(*(part.key for part in contents.parts))
+    for part in contents.parts:
+        store.keep(part.key)
+        part.format, part.host, part.repo = (
+            intern(part.format),
+            intern(part.host),
+            part.repo and intern(part.repo),
+        )
     result.found += [Found(part, file) for part in contents.parts]
     result.repositories += [(file, repository) for repository in contents.repositories]
     names = {part.repo for part in contents.parts}

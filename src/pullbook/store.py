@@ -61,14 +61,13 @@ class Store:
     def __init__(self, file: Path | None) -> None:
         """Without a file, or with one that cannot be used, the data goes to a nameless temporary file."""
         self.file = file
-        self._used: set[str] = set()
         try:
             self._db = self._open(file)
         except (sqlite3.Error, OSError):
             self.file, self._db = None, self._open(None)
-        self._stored = {key for (key,) in self._db.execute("SELECT key FROM blobs")}
-        self.is_warm = len(self._stored) > 1
-        self.keep(code_version())
+        self._needed = {key: False for (key,) in self._db.execute("SELECT key FROM blobs")}
+        self.is_warm = len(self._needed) > 1
+        self._needed[code_version()] = True
 
     @staticmethod
     def _open(file: Path | None) -> sqlite3.Connection:
@@ -77,6 +76,7 @@ class Store:
             if file.exists() and not _is_ours(file):
                 _remove(file)
         db = sqlite3.connect(file or "", timeout=0)
+        db.execute("PRAGMA page_size = 32768")  # most values are far larger than the default page
         db.execute("PRAGMA synchronous = OFF")
         db.execute("PRAGMA locking_mode = EXCLUSIVE")
         db.execute("BEGIN EXCLUSIVE")
@@ -86,16 +86,19 @@ class Store:
         return db
 
     def __contains__(self, key: str) -> bool:
-        return key in self._stored
+        return key in self._needed
 
     def keep(self, *keys: str) -> None:
-        self._used.update(keys)
+        for key in keys:
+            if key not in self._needed:
+                raise Damaged(key)
+            self._needed[key] = True
 
     def get(self, key: str) -> bytes:
         row = self._db.execute("SELECT checksum, value FROM blobs WHERE key = ?", (key,)).fetchone()
         if not row or not isinstance(row[1], bytes) or row[0] != _checksum(key, row[1]):
             raise Damaged(key)
-        self._used.add(key)
+        self._needed[key] = True
         return row[1]
 
     def load(self, key: str, shape: type[T]) -> T:
@@ -106,8 +109,7 @@ class Store:
 
     def put(self, key: str, value: bytes) -> None:
         self._db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)", (key, _checksum(key, value), value))
-        self._stored.add(key)
-        self._used.add(key)
+        self._needed[key] = True
 
     def put_all(self, blobs: Iterable[tuple[str, bytes]]) -> None:
         for key, value in blobs:
@@ -116,9 +118,8 @@ class Store:
     def save(self) -> None:
         """Drops what this build did not need, so that the cache stays the size of the site's input."""
         if self.file:
-            self._db.executemany(
-                "DELETE FROM blobs WHERE key = ?", ((key,) for key in self._stored - self._used)
-            )
+            unneeded = ((key,) for key, is_needed in self._needed.items() if not is_needed)
+            self._db.executemany("DELETE FROM blobs WHERE key = ?", unneeded)
             self._db.commit()
 
     def close(self) -> None:

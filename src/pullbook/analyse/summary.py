@@ -90,7 +90,7 @@ class Summary(Record):
 
 def summarise(item: Item) -> Summary:
     assert item.repo and item.number and item.type
-    events = list(all_events(item))
+    events = all_events(item)
     spoken = [event for event in events if event.kind in ("commented", "review_comment") or event.body]
     reviewers = [event.actor for event in events if event.kind in ("reviewed", "review_comment")]
     metrics = measure(item)

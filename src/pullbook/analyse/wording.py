@@ -32,8 +32,7 @@ _PATTERNS = (
     ("reverts", "title body", rf"(?:^|\bthis (?:PR |pull request )?)reverts?:? {_LIST}"),  # Reverts o/r#12
     ("reverts", "body message", rf"\bthis reverts (?:commit )?{_SHA}"),
 )
-_COMPILED = [(kind, where.split(), re.compile(pattern, re.I | re.M)) for kind, where, pattern in _PATTERNS]
-_CUES = ("clos", "fix", "resolv", "back", "cherry", "revert")
+_CUES = {"closes": ("clos", "fix", "resolv"), "backport_of": ("back", "cherry"), "reverts": ("revert",)}
 _NOT_OWN_WORDS = re.compile(
     r"^ *(```|~~~).*?(?:^ *\1|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)|^ *>[^\n]*", re.S | re.M
 )
@@ -61,20 +60,21 @@ def claims(item: Item) -> list[Claim]:
     texts = [("title", item.title), ("head", item.head), ("body", item.body)]
     texts += [("message", event.message) for event in item.timeline if event.kind == "committed"]
     for place, text in texts:
-        if text and any(cue in text.lower() for cue in _CUES):
-            found += _claims_in(item, place, text)
+        lower = (text or "").lower()
+        if text and (kinds := {kind for kind, cues in _CUES.items() for cue in cues if cue in lower}):
+            found += _claims_in(item, place, text, kinds)
     return found
 
 
-def _claims_in(item: Item, place: str, text: str) -> Iterator[Claim]:
+def _claims_in(item: Item, place: str, text: str, kinds: set[str]) -> Iterator[Claim]:
     if place == "body":
         # Update bots quote other projects' release notes, whose references are not this project's.
         text = text.partition("<details")[0] if (item.author or "").lower() in item.bots else text
         text = _MARKDOWN_LINK.sub(r"\1", _NOT_OWN_WORDS.sub(" ", text))
-    for kind, places, pattern in _COMPILED:
-        if place not in places:
+    for kind, places, pattern in _PATTERNS:
+        if kind not in kinds or place not in places:
             continue
-        for found in pattern.finditer(text):
+        for found in re.finditer(pattern, text, re.IGNORECASE | re.MULTILINE):
             evidence = f"{_PLACES[place]} says “{' '.join(found[0].lstrip('(').split())[:120]}”"
             parts = found.groupdict()
             if parts.get("sha"):

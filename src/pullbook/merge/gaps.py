@@ -25,7 +25,7 @@ def find_gaps(item: Item) -> list[Gap]:
     missing = {key: given.get(key, _absent(item, key)) for key in _missing_fields(item)}
     if item.excerpt:
         missing["body"] = "only the start of it is in the dump"
-    events = list(all_events(item))
+    events = all_events(item)
     held = Counter(event.kind for event in events)
     for section in SECTIONS if item.type == "pull" else ("comments", "events"):
         stated = item.counts.get(section)

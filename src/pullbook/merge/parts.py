@@ -1,7 +1,5 @@
 """A part is one dump's account of one item. Only its index entry stays in memory."""
 
-from collections.abc import Iterator
-
 from pullbook import times
 from pullbook.model import BOT_SUFFIX, Event, Item, Record
 from pullbook.read.files import File
@@ -31,11 +29,14 @@ class Found(Record):
     file: File
 
 
-def all_events(item: Item) -> Iterator[Event]:
+def all_events(item: Item) -> list[Event]:
+    """The timeline with each thread followed by its comments."""
+    events = []
     for event in item.timeline:
-        yield event
+        events.append(event)
         if event.comments:
-            yield from event.comments
+            events += event.comments
+    return events
 
 
 def last_event_time(item: Item) -> str | None:

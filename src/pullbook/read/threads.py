@@ -3,7 +3,7 @@
 from pullbook.model import Event
 from pullbook.timelines import in_time_order
 
-_CONTEXT_LINES = 8
+_CONTEXT_LINES = 6
 _MOST_LINES = 60
 
 

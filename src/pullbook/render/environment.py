@@ -1,24 +1,29 @@
 """The Jinja environment: autoescaped, strict, and tuned where a profile shows that Jinja spends its time."""
 
-from functools import lru_cache
+import re
+from functools import lru_cache, partial
+from types import BuiltinFunctionType, FunctionType
 from typing import Any
 
 import jinja2
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
+from jinja2.runtime import Context
 from markupsafe import Markup, escape
 
 from pullbook.render import charts, urls, words
 from pullbook.render.files import Site
 from pullbook.render.templating import shipped
 
+_needs_escaping = re.compile("[&<>\"']").search
+_PLAIN_CALLABLES = (partial, FunctionType, BuiltinFunctionType)
+_JINJAS_OWN_OPTIONS = {"_loop_vars", "_block_vars"}
+
 
 def _escaped(value: Any) -> str:
     """`escape` without its cost of making a Markup for text that goes straight into the page."""
     if type(value) is str:
-        if "&" in value or "<" in value or ">" in value or '"' in value or "'" in value:
-            return escape(value)
-        return value
+        return escape(value) if _needs_escaping(value) else value
     return value if type(value) is Markup else escape(value)
 
 
@@ -28,7 +33,16 @@ class _Generator(CodeGenerator):
         self.writeline("escape = environment.escaped")
 
 
+class _Context(Context):
+    def call(self, function: Any, /, *arguments: Any, **options: Any) -> Any:
+        """Our own functions need none of Jinja's checks."""
+        if type(function) in _PLAIN_CALLABLES and options.keys() <= _JINJAS_OWN_OPTIONS:
+            return function(*arguments)
+        return super().call(function, *arguments, **options)
+
+
 class _Environment(jinja2.Environment):
+    context_class = _Context
     code_generator_class = _Generator
     escaped = staticmethod(_escaped)
 

@@ -4,8 +4,6 @@
 known is used.
 """
 
-import re
-from functools import cache
 from typing import NamedTuple
 
 OTHER = "other event"
@@ -144,12 +142,6 @@ STYLES = {
     ),
 }
 UNHEARD_OF = Style("dot", "{kind}")
-
-
-@cache
-def wordings(wording: str) -> list[list[str]]:
-    """Each alternative as text and detail names in turn."""
-    return [re.split(r"\{(\w+)\}", alternative) for alternative in wording.split("|")]
 
 
 def possibility(kind: str) -> str:

@@ -4,8 +4,8 @@ Its bytes depend on the site's settings, its data and its stored blob, and on no
 unchanged, an incremental build can skip it.
 """
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -27,6 +27,12 @@ class SiteFile(Record):
     data: Any = None
     stored: str | None = None
     weight: int = 10_000  # a guess at the work, in bytes
+
+
+class Plan(NamedTuple):
+    site: Site
+    paths: list[str]
+    files: Iterator[SiteFile]  # those of items are made one at a time, as all at once would fill the memory
 
 
 def verbatim(site: Site, path: str, data: bytes | None, stored: bytes) -> bytes:

@@ -11,6 +11,7 @@ from pullbook.render import urls
 from pullbook.render.markdown import Texts
 
 _PREVIEW_LENGTH = 90
+_NEVER_LOCAL = re.compile(r"[^/]+/[^/]+/(?:blob|tree|compare|actions|runs|releases|pull/[0-9]+/commits)/")
 _TAG = re.compile("<[^>]*>")
 
 
@@ -48,9 +49,13 @@ def render_texts(item: Item) -> tuple[str, ...]:
     for event in all_events(item):
         if event.links and event.kind != "referenced":
             links |= dict.fromkeys(link.url for link in event.links)
-    return tuple(
-        url for url in links if url.startswith(f"https://{item.host}/") or ".githubusercontent.com/" in url
-    )
+    return tuple(url for url in links if _could_be_local(url, item.host))
+
+
+def _could_be_local(url: str, host: str) -> bool:
+    if not url.startswith(f"https://{host}/"):
+        return url.startswith("https://") and ".githubusercontent.com/" in url
+    return not _NEVER_LOCAL.match(url, len(f"https://{host}/"))
 
 
 def _preview(html: str) -> str:

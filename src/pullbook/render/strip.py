@@ -4,7 +4,6 @@ from itertools import groupby, pairwise
 
 from pullbook import times
 from pullbook.analyse.metrics import Metrics, draft_spans
-from pullbook.analyse.summary import NOISE
 from pullbook.merge.parts import all_events
 from pullbook.model import Event, Item, Record
 from pullbook.render import words
@@ -36,9 +35,7 @@ def lifecycle(item: Item, metrics: Metrics, as_of: str | None) -> Strip | None:
     if not start or not end:
         return None
     by_day = not (times.is_exact(start) and times.is_exact(end))
-    events = [
-        event for event in all_events(item) if event.kind not in NOISE and event.kind != "review_thread"
-    ]
+    events = [event for event in all_events(item) if event.kind != "review_thread"]
     moments = _spread_over_days(events, start) if by_day else _clock_times(events, start)
     ending = next((at for at in reversed(range(len(events))) if events[at].kind == item.state), None)
     first = moments[0]

@@ -7,11 +7,11 @@ from itertools import groupby
 from markupsafe import Markup
 
 from pullbook import addresses, times
-from pullbook.analyse.summary import NOISE
 from pullbook.merge.parts import all_events
 from pullbook.model import Event, Item, Record
 from pullbook.render import events, urls, words
 from pullbook.render.hunks import diff_runs
+from pullbook.render.sentences import Piece, Scene, label_changes, sentence, without_actor
 
 _SHORTEST_FOLD = 3
 _LONG_TIMELINE = 30
@@ -19,8 +19,6 @@ _MOST_KINDS_NAMED = 3
 _LONG_SILENCE = 7 * times.DAY
 _REACTIONS = {"+1": "👍", "-1": "👎", "laugh": "😄", "hooray": "🎉", "confused": "😕", "heart": "❤️"}
 _REACTIONS |= {"rocket": "🚀", "eyes": "👀"}
-
-Piece = tuple[str, str, str | None]  # form (text, code, link, label, ...), text, and its address or colour
 
 
 class Entry(Record):
@@ -48,6 +46,7 @@ class Timeline:
         self._item, self._link, self._finish = item, link, finish
         self._site = f"https://{item.host}"
         self._url = addresses.item_url(item.host, item.repo or "", item.type, item.number or 0)
+        self._scene = Scene(item, (item.repo or "").lower(), link)
         self._anchors: set[str] = set()
         self._bots = set(item.bots)
         with_threads = {event.review for event in item.timeline if event.kind == "review_thread"}
@@ -57,24 +56,17 @@ class Timeline:
         } - with_threads
 
     def entries(self) -> list[Entry]:
-        blocks = [block for row in _rows(self._item) if (block := self._block(row))]
         result: list[Entry] = []
-        latest: str | None = None
-        # A short timeline has room to show its machinery, so there only runs of one kind fold.
-        is_long = len(blocks) > _LONG_TIMELINE
-        for is_machinery, group in groupby(
-            blocks, lambda b: bool(b[0].folds_as) if is_long else b[0].folds_as
-        ):
-            run = list(group)
-            if is_machinery and sum(block[0].form != "anchor" for block in run) >= _SHORTEST_FOLD:
-                run = [_folded(run)]
-            for block in run:
-                moments = [entry.at for entry in block if entry.at and entry.form != "reply"]
-                if moments and latest and (silence := times.between(latest, moments[0])) >= _LONG_SILENCE:
-                    length = words.duration(round(silence / times.DAY) * times.DAY)
-                    result.append(Entry("silence", when=f"{length} later"))
-                latest = times.newest(latest, *moments)
-                result += block
+        latest = ""
+        for block in _with_folds([self._block(row) for row in _rows(self._item)]):
+            if block[0].at and latest and block[0].at[:10] > latest[:10]:
+                days = times.between(latest[:10], block[0].at[:10])
+                if days >= _LONG_SILENCE:
+                    result.append(Entry("silence", when=f"{words.duration(days)} later"))
+            for entry in block:
+                if entry.at and entry.at > latest and entry.form != "reply":
+                    latest = entry.at
+            result += block
         return result
 
     def _block(self, row: list[Event]) -> list[Entry]:
@@ -95,10 +87,10 @@ class Timeline:
         if event.kind in ("opened", "commented", "reviewed", "commit-commented"):
             return self._spoken(event)
         entry = self._entry("line", event)
-        if len(row) > 1:
-            entry.pieces = self._joined_pieces(row)
-        others = filter(None, (self._claim(each.anchor) for each in row[1:]))
-        return [entry, *(Entry("anchor", anchor) for anchor in others)]
+        if len(row) == 1:
+            return [entry]
+        entry.pieces = label_changes(row, self._scene)
+        return [entry, *(Entry("anchor", self._claim(each.anchor)) for each in row[1:])]
 
     def _claim(self, anchor: str | None) -> str | None:
         if not anchor or anchor in self._anchors:
@@ -107,28 +99,26 @@ class Timeline:
         return anchor
 
     def _entry(self, form: str, event: Event) -> Entry:
-        style = events.STYLES.get(
-            event.verdict if event.verdict and event.verdict != "commented" else event.kind
-        )
-        style = style or events.UNHEARD_OF
-        entry = Entry(form, self._claim(event.anchor), style.icon, event.actor, self._pieces(style, event))
+        name = event.verdict if event.verdict and event.verdict != "commented" else event.kind
+        style = events.STYLES.get(name, events.UNHEARD_OF)
+        pieces = sentence(style.wording, event, self._scene)
+        entry = Entry(form, self._claim(event.anchor), style.icon, event.actor, pieces)
         entry.when, entry.at, entry.folds_as = words.moment(event.at), event.at, style.folds_as
         entry.reason = event.reason
         if event.candidates:
             options = dict.fromkeys(map(events.possibility, event.candidates))
             entry.reason = f"They may have {words.listed(options, 'or')}."
-        if not event.actor and event.kind in ("merged", "closed", "cross-referenced"):
-            entry.pieces = [("text", "This was ", None), *_passive(entry.pieces)]
-        elif not event.actor:
-            entry.pieces = [("text", "Someone ", None), *entry.pieces]
+        if not event.actor:
+            entry.pieces = without_actor(event.kind, pieces)
         return entry
 
     def _spoken(self, event: Event, form: str = "card") -> list[Entry]:
         entry = self._entry(form, event)
-        entry.tags = ["bot"] * ((event.actor or "").lower() in self._bots) + ["edited"] * event.edited
-        entry.reactions = [
-            (_REACTIONS.get(name, name), n) for name, n in sorted((event.reactions or {}).items())
-        ]
+        is_bot = bool(self._bots) and (event.actor or "").lower() in self._bots
+        if is_bot or event.edited:
+            entry.tags = ["bot"] * is_bot + ["edited"] * event.edited
+        if event.reactions:
+            entry.reactions = [(_REACTIONS.get(name, name), n) for name, n in sorted(event.reactions.items())]
         if event.body:
             entry.html = self._finish(event.body)
         is_cut = event.body is None or (event.kind == "opened" and self._item.excerpt)
@@ -140,9 +130,7 @@ class Timeline:
             entry.original = f"{self._url}#{anchor}" if anchor else self._url
         if form == "card" and not entry.html and not entry.reactions:
             entry.form = "line"
-        is_aside = (
-            "bot" in entry.tags and not _has_verdict(event) and event.kind != "opened"
-        ) or event.minimized
+        is_aside = (is_bot and not _has_verdict(event) and event.kind != "opened") or event.minimized
         if not is_aside or form != "card":
             return [entry]
         entry.folds_as = "hidden comment" if event.minimized else "bot comment"
@@ -184,58 +172,8 @@ class Timeline:
         entry.pieces = [("text", self._finish(event.message or "A commit"), (event.sha or "")[:7])]
         entry.html = self._finish(event.body) if event.body else None
         entry.links = [(link.text, self._link(link.url)) for link in event.links or () if _is_web(link.url)]
-        entry.when, entry.folds_as = words.day(event.at), "commit"
+        entry.when, entry.folds_as = words.day(event.at and event.at[:10]), "commit"
         return [entry]
-
-    def _pieces(self, style: events.Style, event: Event) -> list[Piece]:
-        for wording in events.wordings(style.wording):
-            pieces = [
-                self._detail(part, event) if at % 2 else ("text", part, None)
-                for at, part in enumerate(wording)
-                if part
-            ]
-            if None not in pieces:
-                return list(filter(None, pieces))
-        return []
-
-    def _joined_pieces(self, row: list[Event]) -> list[Piece]:
-        pieces: list[Piece] = []
-        for kind, same in groupby(row, lambda event: event.kind):
-            first, *rest = same
-            pieces += [("text", " and ", None)] if pieces else []
-            pieces += self._pieces(events.STYLES[kind], first)
-            for event in rest:
-                pieces += [("text", " ", None), ("label", event.label or "", event.color)]
-        return pieces
-
-    def _detail(self, name: str, event: Event) -> Piece | None:
-        item = self._item
-        match name:
-            case "sha" | "before" if sha := getattr(event, name):
-                return "sha", sha[:7], f"{self._site}/{event.repo or item.repo}/commit/{sha}"
-            case "label" if event.label:
-                return "label", event.label, event.color
-            case "ref" if ref := event.ref:
-                short = f"{'' if ref.repo.lower() == (item.repo or '').lower() else ref.repo}#{ref.number}"
-                url = addresses.item_url(item.host, ref.repo, ref.type, ref.number)
-                return "link", f"{ref.title} {short}" if ref.title else short, self._link(url)
-            case "self" if addresses.same_account(event.actor, event.subject):
-                return "text", "", None
-            case "subject" if event.subject:
-                return "strong", words.person(event.subject), None
-            case "milestone" | "old" | "new" if text := getattr(event, name):
-                return "del" if name == "old" else "strong", text, None
-            case "base" | "head" if branch := getattr(item, name):
-                return "code", branch, None
-            case "repo" if event.repo and event.repo.lower() != (item.repo or "").lower():
-                return "text", event.repo, None
-            case "message" if event.message:
-                return "text", f"“{event.message.partition(chr(10))[0]}”", None
-            case "note" if event.note:
-                return "text", event.note, None
-            case "reason" | "kind" if text := event.note if name == "reason" else event.kind:
-                return ("text", text.replace("_", " "), None) if name == "reason" else ("code", text, None)
-        return None
 
 
 def _is_web(url: str) -> bool:
@@ -251,17 +189,10 @@ def _has_verdict(event: Event) -> bool:
     return event.verdict in ("approved", "changes_requested")
 
 
-def _passive(pieces: Sequence[Piece]) -> list[Piece]:
-    (_, verb, _), *rest = pieces
-    return [("text", verb.replace(" this", "").replace("merged commit", "merged as"), None), *rest]
-
-
 def _rows(item: Item) -> Iterator[list[Event]]:
     """Label changes made together share a row."""
     row: list[Event] = []
     for event in item.timeline:
-        if event.kind in NOISE:
-            continue
         if row and not (event.label and row[-1].label and _are_one_act(row[-1], event)):
             yield row
             row = []
@@ -277,6 +208,17 @@ def _are_one_act(first: Event, second: Event) -> bool:
     return bool(at_once) or first.anchor == second.anchor
 
 
+def _with_folds(blocks: list[list[Entry]]) -> Iterator[list[Entry]]:
+    # A short timeline has room to show its machinery, so there only runs of one kind fold.
+    is_long = len(blocks) > _LONG_TIMELINE
+    for is_machinery, group in groupby(blocks, lambda b: bool(b[0].folds_as) if is_long else b[0].folds_as):
+        run = list(group)
+        if is_machinery and len(run) >= _SHORTEST_FOLD <= sum(block[0].form != "anchor" for block in run):
+            yield _folded(run)
+        else:
+            yield from run
+
+
 def _folded(run: list[list[Entry]]) -> list[Entry]:
     heads = [block[0] for block in run if block[0].form != "anchor"]
     kinds = Counter(head.folds_as or "" for head in heads).most_common()
@@ -286,11 +228,11 @@ def _folded(run: list[list[Entry]]) -> list[Entry]:
     summary = words.listed(
         words.count(n, noun, noun + ("es" if noun.endswith("sh") else "s")) for noun, n in named
     )
-    days = [words.day(head.at) for head in heads if head.at]
-    span = " – ".join(dict.fromkeys(days[:1] + days[-1:]))
+    moments = [head.at for head in heads if head.at]
+    span = " – ".join(dict.fromkeys(words.day(at[:10]) for at in moments[:1] + moments[-1:]))
     icon = next(head.icon for head in heads if head.folds_as == kinds[0][0])
     return [
-        Entry("fold", None, icon, None, [("text", summary, None)], span),
+        Entry("fold", None, icon, None, [("text", summary, None)], span, at=next(iter(moments), None)),
         *(e for block in run for e in block),
         Entry("end"),
     ]

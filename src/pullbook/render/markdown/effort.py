@@ -13,6 +13,7 @@ _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _LANGUAGE = re.compile(r"[`~]{3} *([^\s`~]+)")
 _TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
 _NEVER_NESTED = {"br", "hr", "img", "input", "source", "wbr", "p", "li", "td", "th", "tr", "dd", "dt"}
+_SURELY_SMALL = 200
 _MOST_REOPENED = 100_000
 
 
@@ -43,6 +44,8 @@ def link_meter(state: StateCore) -> None:
 
 
 def check_source(text: str) -> None:
+    if len(text) < _SURELY_SMALL:
+        return
     if len(text) > limits.COMMENT_CHARACTERS or text.count("\n") > limits.COMMENT_STEPS:
         raise TooMuchWork
     if text.count(">") > limits.COMMENT_STEPS:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextvars import ContextVar
 
 import nh3
 
@@ -62,23 +63,22 @@ _FORCED = {
 _UNDESCRIBED_IMAGE = re.compile("<img(?![^>]* alt=)")
 
 
-def sanitiser(check_attribute: Callable[[str, str, str], str | None]) -> Callable[[str], str]:
-    clean = nh3.Cleaner(
-        tags=_TAGS,
-        attributes=_ATTRIBUTES,
-        attribute_filter=check_attribute,
-        allowed_classes=_CLASSES,
-        set_tag_attribute_values=_FORCED,
-        url_schemes={"http", "https", "mailto", "xmpp", "irc", "ircs"},
-        link_rel=None,
-    ).clean
+Check = Callable[[str, str, str], str | None]  # tag, attribute, value -> the value to keep
 
-    def sanitise(html: str) -> str:
-        html = clean(html)
-        if "<input" in html:
-            html = html.replace("<input", '<input disabled aria-label="Task"')
-        if "<img" in html:
-            html = _UNDESCRIBED_IMAGE.sub('<img alt="Image"', html)
-        return html
+# Setting up a cleaner costs as much as cleaning several comments, so one serves every caller.
+_check: ContextVar[Check] = ContextVar("check")
+_cleaner = nh3.Cleaner(
+    tags=_TAGS,
+    attributes=_ATTRIBUTES,
+    attribute_filter=lambda tag, name, value: _check.get()(tag, name, value),
+    allowed_classes=_CLASSES,
+    set_tag_attribute_values=_FORCED,
+    url_schemes={"http", "https", "mailto", "xmpp", "irc", "ircs"},
+    link_rel=None,
+)
 
-    return sanitise
+
+def sanitise(html: str, check_attribute: Check) -> str:
+    _check.set(check_attribute)
+    html = _cleaner.clean(html).replace("<input", '<input disabled aria-label="Task"')
+    return _UNDESCRIBED_IMAGE.sub('<img alt="Image"', html) if "<img" in html else html

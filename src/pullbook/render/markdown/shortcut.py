@@ -27,7 +27,7 @@ _BLOCK = re.compile(
     rf"|{_OPENING_FENCE}(?P<code>(?:(?![ \t]*+```)[^\n]*+\n)*+)```{_BLANK}"
     rf"|(?P<list>(?P<bullet>[-*]) (?!_){_LINE}(?:(?P=bullet) (?!_){_LINE})*+)(?=[ \n]*+\Z|\n++[A-Za-z>`])"
 )
-_BLANK_LINES = re.compile(r"(?: *+\n)*+(?: *+\Z)?")
+_BLANK_LINES = re.compile(r"(?: *+\n)++| ++\Z")
 _QUOTE_MARK = re.compile("^> ?", re.MULTILINE)
 _URL = r"https?://[a-z0-9]+(?:[.-][a-z0-9]+)*+(?:/[A-Za-z0-9/._#=?+-]*[A-Za-z0-9/]|/)?"
 _CODE = r"[^`\n ](?:[^`\n]*[^`\n ])?"
@@ -42,7 +42,7 @@ _SPAN = re.compile(
     rf"|_(?<![^ \n(]_)(?P<underscored>{_WORDS})_(?![^ \n.,:;?)])"
 )
 _COULD_BE_MARKUP = re.compile(
-    r"[$&*<@\[\]\\`~_:.](?:(?<=[$\\`~])|(?<=www\.)|(?<=[^\s(]@)|(?<=[&<])(?! )|(?<=\[)\^|(?<=\])\("
+    r"[$&*<@\[\]\\`~_:](?:(?<=[$\\`~])|(?<=[^\s(]@)|(?<=[&<])(?! )|(?<=\[)\^|(?<=\])\("
     r"|(?<=:)(?:(?=//)|(?<=mailto:)|(?<=xmpp:))|(?<=_)(?![A-Za-z0-9])|(?<=\*)(?<! \*))"
 )
 _ODD_SPACE = re.compile(r"[^\S \n]")  # the parser trims some of these, in some places
@@ -57,12 +57,14 @@ def is_eligible(text: str) -> bool:
 def leading_blocks(text: str, env: EnvType, depth: int = 0) -> tuple[str, str]:
     """The HTML of the blocks that the text starts with, and the rest of the text."""
     blocks, position = [], 0
-    while (position := _past_blank_lines(text, position)) < len(text):
-        found = _BLOCK.match(text, position)
-        if not found or (html := _block(found, env, depth)) is None:
+    while position < len(text):
+        if text[position] in " \n" and (blank := _BLANK_LINES.match(text, position)):
+            position = blank.end()
+        elif (found := _BLOCK.match(text, position)) and (html := _block(found, env, depth)):
+            blocks.append(html)
+            position = found.end()
+        else:
             break
-        blocks.append(html)
-        position = found.end()
     return "".join(blocks), text[position:]
 
 
@@ -76,14 +78,9 @@ def block_rule(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return True
 
 
-def _past_blank_lines(text: str, position: int) -> int:
-    blank = _BLANK_LINES.match(text, position)
-    return blank.end() if blank else position
-
-
 def _block(found: re.Match[str], env: EnvType, depth: int) -> str | None:
     text = found[0]
-    if found["code"] is not None:
+    if found.lastgroup == "code":
         return fenced(found["language"].lower(), found["code"], env)
     if found["quote"]:
         if depth == _DEEPEST_QUOTE:
@@ -102,16 +99,19 @@ def _block(found: re.Match[str], env: EnvType, depth: int) -> str | None:
 def _inline(text: str, home: Home) -> str | None:
     if " \n" in text:
         text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
-    pieces, done = [], 0
+    plain, spans, done = [], [], 0
     for found in _SPAN.finditer(text):
-        plain = text[done : found.start()]
-        if _COULD_BE_MARKUP.search(plain) or (html := _span(found, home)) is None:
+        if (html := _span(found, home)) is None:
             return None
-        pieces += [link_text(plain, home), html]
+        plain.append(text[done : found.start()])
+        spans.append(html)
         done = found.end()
-    if _COULD_BE_MARKUP.search(plain := text[done:]):
+    # One pass over all the plain text, in which a NUL stands for each span.
+    rest = "\0".join([*plain, text[done:]]) if spans else text
+    if "www." in rest or _COULD_BE_MARKUP.search(rest):
         return None
-    return ("".join(pieces) + link_text(plain, home)).replace("\n", "<br />\n")
+    html = link_text(rest, home).replace("\n", "<br />\n")
+    return "".join(map(str.__add__, html.split("\0"), [*spans, ""])) if spans else html
 
 
 def _span(found: re.Match[str], home: Home) -> str | None:

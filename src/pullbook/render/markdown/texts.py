@@ -9,7 +9,7 @@ from markdown_it.common.utils import escapeHtml
 from pullbook.render.markdown import effort, shortcut
 from pullbook.render.markdown.comments import comment_parser
 from pullbook.render.markdown.references import Home, link_text, url_label
-from pullbook.render.markdown.sanitiser import sanitiser
+from pullbook.render.markdown.sanitiser import sanitise
 
 _BARE_URL = re.compile(r"""(https?://[^\s<>"]*[^\s<>".,:;!?)\]'])""")
 _AS_WRITTEN = "Too intricate to format, so shown as written."
@@ -21,7 +21,6 @@ class Texts:
         self.links: dict[str, None] = {}
         self._home, self._page_url, self._shortcuts = Home(host, repo), page_url, shortcuts
         self._count = 0
-        self._sanitise = sanitiser(self._check_attribute)
 
     def markdown(self, text: str, hunk: str | None = None, span: int = 1) -> str:
         """`hunk` and `span` give the lines that a suggestion in the text replaces."""
@@ -56,6 +55,9 @@ class Texts:
             else:
                 pieces[at] = link_text(piece, self._home)
         return self._sanitise("".join(pieces))
+
+    def _sanitise(self, html: str) -> str:
+        return sanitise(html, self._check_attribute)
 
     def _check_attribute(self, tag: str, name: str, value: str) -> str | None:
         if name == "id":

@@ -1,11 +1,12 @@
 """Plans the site: which files it has, and the data of each. The templates do the rest."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pullbook.render import urls
-from pullbook.render.files import Site, SiteFile, verbatim
+from pullbook.render.files import Plan, Site, SiteFile, verbatim
 from pullbook.render.pages import feeds, home, item, people, repository, sources
 from pullbook.render.pages.context import Context
 from pullbook.render.templating import page, shipped
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 _STYLES = ("colours", "icons", "layout", "lists", "charts", "timeline", "prose", "print")
 
 
-def site_of(context: Context) -> Site:
+def _site(context: Context) -> Site:
     settings, repos = context.settings, list(context.catalogue.repos)
     owners = {name.partition("/")[0] for name in repos}
     title = repos[0] if len(repos) == 1 else owners.pop() if len(owners) == 1 else "Pull requests"
@@ -35,21 +36,31 @@ def site_of(context: Context) -> Site:
     )
 
 
-def site_files(context: Context, prepared: "list[Prepared]") -> list[SiteFile]:
+def plan(context: Context, prepared: "list[Prepared]", search_index: Iterable[SiteFile]) -> Plan:
     files = [*home.files(context), *sources.files(context), *people.files(context)]
     files += [page(urls.SEARCH, "search.html"), page(urls.DEFINITIONS, "metrics.html")]
     for repo in context.catalogue.repos.values():
         files += repository.files(context, repo)
-    for each in prepared:
-        summary = each.summary
-        files.append(item.file(context, summary, each.page, each.size))
-        files.append(
-            SiteFile(urls.search_text(summary.repo, summary.number), verbatim, None, each.text, 3000)
-        )
-    listed = [file.path for file in files if file.path.endswith(".html")]
+    item_pages = [context.row(each.summary).path for each in prepared]
+    texts = [urls.search_text(*each.summary.key) for each in prepared]
+    listed = [file.path for file in files if file.path.endswith(".html")] + item_pages
     files += _redirects(context, listed)
     files += feeds.sitemaps(listed) if context.settings.base_url else []
-    return [*files, page(urls.NOT_FOUND, "404.html"), *context.attachments.files(), *_static(context)]
+    files += [
+        page(urls.NOT_FOUND, "404.html"),
+        *context.attachments.files(),
+        *_static(context),
+        *search_index,
+    ]
+
+    def item_files() -> Iterator[SiteFile]:
+        for each, text in zip(prepared, texts, strict=True):
+            yield item.file(context, each.summary, each.page, each.size)
+            yield SiteFile(text, verbatim, None, each.text, weight=3000)
+
+    return Plan(
+        _site(context), [*(file.path for file in files), *item_pages, *texts], chain(files, item_files())
+    )
 
 
 def _redirects(context: Context, pages: list[str]) -> Iterator[SiteFile]:

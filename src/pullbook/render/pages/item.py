@@ -9,8 +9,8 @@ from markupsafe import Markup
 from pullbook import addresses
 from pullbook.analyse.metrics import NAMES, Metrics
 from pullbook.analyse.summary import Summary
-from pullbook.model import Item, Record
-from pullbook.render import urls
+from pullbook.model import Gap, Item, Record
+from pullbook.render import urls, words
 from pullbook.render.attachments import IMAGES
 from pullbook.render.files import Site, SiteFile
 from pullbook.render.pages.context import Context, Mention, Nav
@@ -59,7 +59,7 @@ def file(context: Context, item: Summary, stored: str, size: int) -> SiteFile:
             other = context.mention(relation.target if is_outgoing else relation.source, repo)
             other.title = other.title or relation.title
             related.setdefault(_HEADINGS[relation.kind, is_outgoing], []).append((other, relation.evidence))
-    logins = (item.author, item.merged_by, *(item.assignees or ()), *(item.reviewers or ()), *item.commenters)
+    logins = (item.author, *(item.assignees or ()), *(item.reviewers or ()))
     found = context.collection.sources[item.key]
     surroundings = Surroundings(
         repo=context.nav(repo),
@@ -142,6 +142,8 @@ def item_page(site: Site, path: str, around: Surroundings, stored: bytes) -> byt
         "entries": Timeline(item, link, finish).entries(),
         "strip": lifecycle(item, around.metrics, around.as_of),
         "verdicts": verdicts,
+        "gaps": _worded(item.gaps),
+        "is_thin": any(gap.key in ("comment_text", "state", "title") for gap in item.gaps),
         "durations": [
             (name, seconds)
             for name, seconds in durations
@@ -151,3 +153,10 @@ def item_page(site: Site, path: str, around: Surroundings, stored: bytes) -> byt
         ],
     }
     return from_template(site, path, ("item.html", values), stored)
+
+
+def _worded(gaps: list[Gap]) -> list[tuple[str, str]]:
+    by_reason: dict[str, list[str]] = {}
+    for gap in gaps:
+        by_reason.setdefault(gap.reason, []).append(words.gap(gap.key))
+    return [(words.listed(names).capitalize(), reason) for reason, names in by_reason.items()]

@@ -1,7 +1,9 @@
 """A repository's own page, its lists and indexes, and its labels."""
 
+import io
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from pullbook import export
 from pullbook.analyse import backports
@@ -89,7 +91,9 @@ def files(context: Context, repo: Repo) -> Iterator[SiteFile]:
     )
     yield feeds.atom(context, repo)
     rows = (export.row(item, context.catalogue, context.relations) for item in reversed(repo.items))
-    yield SiteFile(urls.table(name), verbatim, _BYTE_ORDER_MARK + b"".join(export.csv_lines(rows)))
+    table = io.BytesIO()
+    table.writelines(chain([_BYTE_ORDER_MARK], export.csv_lines(rows)))
+    yield SiteFile(urls.table(name), verbatim, table.getvalue())
 
 
 def most_pressing(milestones: list[Group]) -> list[Group]:

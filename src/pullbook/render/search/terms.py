@@ -9,7 +9,7 @@ _MARKS = "\u0300-\u036f"
 # Scripts written without spaces: each character is a term, and a query's characters are a phrase.
 _UNSPACED = "\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u30fc"
 _UNSPACED += "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9d"
-_WORD = re.compile(rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|(?:[^\W_{_UNSPACED}][{_MARKS}]*)+")
+_WORD = rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|(?:[^\W_{_UNSPACED}][{_MARKS}]*)+"  # slow to compile, seldom needed
 _PUNCTUATION_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile(f"[{_MARKS}]")
@@ -41,7 +41,9 @@ def word_terms(word: str) -> list[str]:
 
 @lru_cache(maxsize=50_000)
 def _terms_of_piece(piece: str) -> list[str]:
-    return [term for word in _WORD.findall(piece) for term in word_terms(word) if term]
+    if piece.isascii():
+        return word_terms(piece)
+    return [term for word in re.findall(_WORD, piece) for term in word_terms(word) if term]
 
 
 def terms(text: str) -> set[str]:
