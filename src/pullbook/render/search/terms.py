@@ -9,7 +9,8 @@ _MARKS = "\u0300-\u036f"
 # Scripts written without spaces: each character is a term, and a query's characters are a phrase.
 _UNSPACED = "\u0e01-\u0e30\u3041-\u3096\u30a1-\u30fa\u30fc"
 _UNSPACED += "\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\uff66-\uff9d"
-_WORD = rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|(?:[^\W_{_UNSPACED}][{_MARKS}]*)+"  # slow to compile, seldom needed
+# Left as text: it is slow to compile, and seldom needed.
+_WORD = rf"[{_UNSPACED}][\u3099\u309a\uff9e\uff9f]?|(?:[^\W_{_UNSPACED}][{_MARKS}]*)+"
 _PUNCTUATION_TO_SPACE = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
 _HUMP = re.compile("(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile(f"[{_MARKS}]")
