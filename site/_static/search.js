@@ -8,6 +8,8 @@
   const BEFORE = 70;
   const LENGTH = 240;
   const NEW_ENTRY_AFTER_MS = 1500;
+  // Searchable, but only noise in a snippet unless the match is there.
+  const ADDRESSES = /<img src="http[^>]*>?|(\])\(https?:[^)\s]*\)?/g;
   let current;
   let typedAt = -Infinity;
 
@@ -43,7 +45,8 @@
     const to = from + LENGTH;
     const source = `${kind[0].toUpperCase()}${kind.slice(1)}${author ? ` by ${person(author)}` : ""}`;
     const href = new URL(item.path + (anchor ? `#${anchor}` : ""), root);
-    const excerpt = [from ? "… " : "", ...marked(text, places.flat(), from, to), to < text.length ? " …" : ""];
+    const pieces = marked(text, places.flat(), from, to).map((piece) => (typeof piece === "string" ? piece.replace(ADDRESSES, "$1") : piece));
+    const excerpt = [from ? "… " : "", ...pieces, to < text.length ? " …" : ""];
     return element("a", { class: "snippet", href }, element("small", {}, source), ...excerpt);
   }
 

@@ -48,6 +48,15 @@ class Entry(Record):
     holds: list[str]  # known from the files around it
 
 
+class Source(Record):
+    """A dump that an item is in."""
+
+    name: str
+    format: str
+    stamp: str
+    is_capture: bool
+
+
 class Rules(Record):
     """What merging an item needs to know about all the others."""
 
@@ -58,7 +67,7 @@ class Rules(Record):
 @dataclass
 class Collection:
     entries: list[Entry]
-    sources: dict[ItemKey, list[Found]]
+    sources: dict[ItemKey, tuple[Source, ...]]
     repositories: dict[str, list[tuple[File, Repository]]]
     aliases: dict[str, str]
     renames: dict[str, str]
@@ -101,7 +110,7 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     } - files_used
     return Collection(
         entries=list(_entries(groups, scanned)),
-        sources=groups,
+        sources={key: tuple(map(_source, found)) for key, found in groups.items()},
         repositories=_repository_facts(scanned, names, groups),
         aliases={alias: name for alias, name in aliases.items() if name in kept},
         renames={old: new for old, new in sorted(names.renames.items()) if new in kept},
@@ -119,6 +128,10 @@ def assemble(entry: Entry, parts: list[bytes], rules: Rules) -> Item:
     finish(item)
     rules.exclude.apply(item)
     return item
+
+
+def _source(found: Found) -> Source:
+    return Source(found.file.name, found.part.format, found.part.stamp, found.part.is_capture)
 
 
 def _why_nothing(request: Request, repositories: list[str], notices: list[Notice]) -> str:

@@ -1,6 +1,7 @@
 """The end of pass 1: merges each item, renders its texts, stores it, and keeps its summary."""
 
 from collections.abc import Iterator
+from sys import intern
 from typing import Any
 
 from pullbook.analyse.groups import Catalogue
@@ -16,6 +17,7 @@ from pullbook.workers import Workers
 _TEXT_COST = 8  # rendering a byte takes this much longer than reading one
 # Summaries share these values, which halves their memory.
 _MOSTLY_ALIKE = ("host", "repo", "author", "base", "labels", "milestone", "gaps", "default_branch")
+_LOGINS = ("reviewers", "reviewed_by", "commenters")
 
 
 class Prepared(Record):
@@ -48,6 +50,10 @@ def prepare(collection: Collection, store: Store, workers: Workers, console: Rep
         for name in _MOSTLY_ALIKE:
             value = getattr(each.summary, name)
             setattr(each.summary, name, shared.setdefault(encode(value), value))
+        for name in _LOGINS:
+            setattr(
+                each.summary, name, (logins := getattr(each.summary, name)) and tuple(map(intern, logins))
+            )
     return everything
 
 

@@ -5,10 +5,10 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pullbook.console import Advance, Reporter
+from pullbook.console import Reporter
 from pullbook.output import Output, write_page
 from pullbook.read.files import signature
-from pullbook.render.files import Plan, Site, SiteFile
+from pullbook.render.files import Plan, Site, SiteFile, data_script, verbatim
 from pullbook.store import Store, digest, encode, fingerprint
 from pullbook.workers import Workers
 
@@ -16,6 +16,7 @@ _KEY = "written files"
 
 Written = tuple[str, str, str, int]  # fingerprint of the inputs, digest of the bytes, signature on disk, size
 _Task = tuple[SiteFile, bytes, Site, str, bool]  # with its stored blob, the folder, and whether it is new
+_Made = tuple[str, str, int, bool]  # digest, signature, size, and whether the file was written
 
 
 @dataclass
@@ -31,7 +32,14 @@ def publish(plan: Plan, root: str, store: Store, workers: Workers, console: Repo
     output, version, written = Output(root), fingerprint(plan.site), 0
     due: deque[tuple[str, str]] = deque()
 
-    def tasks(advance: Advance) -> Iterator[_Task]:
+    def note(path: str, inputs: str, made: _Made) -> None:
+        nonlocal written
+        content, on_disk, size, is_written = made
+        records[path] = (inputs, content, on_disk, size)
+        written += is_written
+        advance(1)
+
+    def tasks() -> Iterator[_Task]:
         for file in plan.files:
             inputs = fingerprint(version, file.make.__name__, file.data, file.stored)
             known = records.get(file.path)
@@ -40,25 +48,24 @@ def publish(plan: Plan, root: str, store: Store, workers: Workers, console: Repo
                 and known[0] == inputs
                 and (on_disk := _signature_if_intact(f"{root}/{file.path}", known))
             ):
-                records[file.path] = (inputs, known[1], on_disk, known[3])
-                advance(1)
+                note(file.path, inputs, (known[1], on_disk, known[3], False))
+                continue
+            stored = store.get(file.stored) if file.stored else b""
+            task = file, stored, plan.site, root, file.path not in output.recorded
+            if file.make in (verbatim, data_script):  # quicker to write than to send to a worker
+                note(file.path, inputs, _make(task))
             else:
                 due.append((file.path, inputs))
-                stored = store.get(file.stored) if file.stored else b""
-                yield file, stored, plan.site, root, file.path not in output.recorded
+                yield task
 
     with (
         output.holding(plan.paths, console),
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
-        for content, on_disk, size, is_written in workers.map(
-            _make, tasks(advance), lambda task: task[0].weight
-        ):
-            path, inputs = due.popleft()
-            records[path] = (inputs, content, on_disk, size)
-            written += is_written
-            advance(1)
-    records = {path: records[path] for path in plan.paths}
+        for made in workers.map(_make, tasks(), lambda task: task[0].weight):
+            note(*due.popleft(), made)
+    for path in records.keys() - plan.paths if len(records) > len(plan.paths) else ():
+        del records[path]
     store.put(_KEY, encode(records))
     return Outcome(len(records), written, output.removed, sum(record[3] for record in records.values()))
 
@@ -77,7 +84,7 @@ def _signature_if_intact(path: str, known: Written) -> str | None:
     return None
 
 
-def _make(task: _Task) -> tuple[str, str, int, bool]:
+def _make(task: _Task) -> _Made:
     file, stored, site, root, is_new = task
     data = file.make(site, file.path, file.data, stored)
     on_disk, is_written = write_page(root, file.path, data, is_new)

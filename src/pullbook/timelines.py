@@ -119,7 +119,8 @@ def _combine(winner: Event, loser: Event) -> Event:
         event.at = loser.at
     if same_account(event.actor, loser.actor) and (loser.actor or "").endswith(BOT_SUFFIX):
         event.actor = loser.actor
-    if winner.links is not None and loser.body:
+    is_cut = event.body and event.body.endswith("…") and len(loser.body or "") > len(event.body)
+    if loser.body and (is_cut or winner.links is not None):
         event.body = loser.body
     if event.body or (event.message and winner.links is None):
         event.links = None

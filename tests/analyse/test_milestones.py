@@ -124,3 +124,9 @@ def test_notes_take_a_title_before_a_number_and_refuse_to_guess_the_repository()
     assert "Choose with --repo" in run("notes", "dumps", "--milestone", "2.0").stderr
     assert run("notes", "dumps", "--milestone", "2.0", "--repo", "a/b").exit_code == 0
     assert "Backport nvFatbin" in run("notes", SAMPLES, "--milestone", "37").stdout
+
+
+def test_an_old_pull_request_does_not_squeeze_the_lanes_of_the_rest():
+    site = build(merged(1, created_at="2015-01-01T00:00:00Z"), *map(merged, range(2, 14)))
+    assert text(site / PAGE, ".lanes figcaption small") == "1 opened before the chart begins"
+    assert "Mar" in text(site / PAGE, ".lanes .axis")

@@ -307,3 +307,26 @@ def test_a_dump_cut_or_shuffled_anywhere_is_read_or_refused(file, seed, share, s
         assert ". " in str(problem)
     else:
         assert all(item.repo == "NVIDIA/cuda-python" for item in items)
+
+
+def test_finds_the_sidebar_of_a_page_where_nobody_may_comment():
+    text = dump(sidebar=[label("bug")])
+    template = f"https://github.co/hiddenchars\n{HOME}/pull/{{{{ revealButtonHref }}}}"
+    archived = text.replace("Sign in to commenthttps://github.com/login?return_to=x", template)
+    assert load_one(archived)["labels"] == ["bug"]
+
+
+@pytest.mark.parametrize(
+    ("sidebar", "last"), [(listed("ben"), "review_requested"), ([], "review_request_removed")]
+)
+def test_the_sidebar_settles_a_second_row_about_one_reviewer(sidebar, last):
+    rows = [[*who("ana"), name("ben"), long(number)] for number in (2, 3)]
+    assert [event["kind"] for event in events(*rows, sidebar=sidebar)] == ["review_requested", last]
+
+
+def test_a_newer_issue_page_gives_its_comments_links_and_admits_that_it_may_lack_rows():
+    comment = [avatar("ben"), *said("ben", 2, "docshttps://d.test")]
+    text = dump(comment, kind="Issue").replace(RELOAD, "").replace("May 2", "on May 2")
+    record = load_one(text.replace("/pull/", "/issues/"))
+    assert record["timeline"][1]["links"] == [{"text": "docs", "url": "https://d.test"}]
+    assert "in the browser" in gaps(record)["comments"]

@@ -38,6 +38,12 @@ class Logarithmic:
         )
 
 
+def busy_start(starts: list[int], last: int) -> int:
+    """Where a time axis should begin, so that a few old items do not squeeze all the others into a corner."""
+    first, usual = min(starts), sorted(starts)[len(starts) // 10]
+    return usual - (last - usual) // 5 if usual - first > last - usual else first
+
+
 class Calendar:
     def __init__(self, first: float, last: float) -> None:
         self._first, self._span = first, max(last - first, 3600)
@@ -45,7 +51,7 @@ class Calendar:
         self.ticks = [(self.place(moment), text) for moment, text in marks]
 
     def place(self, moment: float) -> float:
-        return round(100 * (moment - self._first) / self._span, 2)
+        return round(100 * max(0, moment - self._first) / self._span, 2)
 
 
 def _round_times(first: int, last: int) -> list[tuple[int, str]]:

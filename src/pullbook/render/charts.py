@@ -37,6 +37,7 @@ class Lane(Record):
 class Lanes(Record):
     ticks: list[Tick]
     lanes: list[tuple[Lane, float, float, str]]  # left, width, duration
+    note: str
 
 
 def _period(unit: str, start: str) -> str:
@@ -121,7 +122,8 @@ def trend(data: Trend) -> Chart:
 
 
 def burn_up(points: list[tuple[str, int, int]]) -> Chart:
-    first, last = times.seconds(points[0][0]), times.seconds(points[-1][0])
+    days = [times.seconds(day) for day, _, _ in points]
+    first, last = axes.busy_start(days, days[-1]), days[-1]
     calendar = axes.Calendar(first - times.DAY, last + times.DAY)
     top, y_ticks = axes.counting(points[-1][1])
 
@@ -155,14 +157,17 @@ def named_lanes(lanes: list[Lane]) -> Lanes:
         (times.seconds(lane.start), times.seconds(lane.end) + times.DAY * (len(lane.end) == 10))
         for lane in lanes
     ]
-    calendar = axes.Calendar(min(start for start, _ in spans), max(max(span) for span in spans))
+    last = max(max(span) for span in spans)
+    first = axes.busy_start([start for start, _ in spans], last)
+    calendar = axes.Calendar(first, last)
     placed = []
     for lane, (start, end) in zip(lanes, spans, strict=True):
         exact = times.is_exact(lane.start) and times.is_exact(lane.end)
         left = calendar.place(start)
         width = round(max(0, calendar.place(end) - left), 2)
         placed.append((lane, left, width, words.duration(times.between(lane.start, lane.end), exact)))
-    return Lanes(calendar.ticks, placed)
+    earlier = sum(start < first for start, _ in spans)
+    return Lanes(calendar.ticks, placed, f"{earlier:,} opened before the chart begins" if earlier else "")
 
 
 def thin_lanes(lanes: list[Lane]) -> Chart:
@@ -173,7 +178,7 @@ def thin_lanes(lanes: list[Lane]) -> Chart:
             f"M{left * 10:.0f} {100 * (at + 0.5) / len(lanes):.1f}h{width * 10:.0f}"
         )
     return Chart(
-        title="Oldest at the top",
+        title="; ".join(filter(None, ("Oldest at the top", laid_out.note))),
         summary=f"{len(lanes):,} lanes, each from a pull request's opening to its end",
         x_ticks=laid_out.ticks,
         y_ticks=[

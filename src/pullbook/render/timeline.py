@@ -14,8 +14,8 @@ from pullbook.render.hunks import diff_runs
 from pullbook.render.sentences import Piece, Scene, label_changes, sentence, without_actor
 
 _SHORTEST_FOLD = 3
-_LONG_TIMELINE = 30
-_MOST_KINDS_NAMED = 3
+_LONG_TIMELINE = 40
+_MOST_KINDS_NAMED = 4
 _LONG_SILENCE = 7 * times.DAY
 _REACTIONS = {"+1": "👍", "-1": "👎", "laugh": "😄", "hooray": "🎉", "confused": "😕", "heart": "❤️"}
 _REACTIONS |= {"rocket": "🚀", "eyes": "👀"}

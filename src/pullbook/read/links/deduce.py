@@ -120,6 +120,8 @@ def _review_requests(evidence: Evidence) -> None:
                     event, "review_requested", f"No request to {login} was open, so none could be removed."
                 )
                 pending = True
+            elif evidence.sidebar and login in evidence.sidebar.requested and position == len(events) - 1:
+                _settle(event, "review_requested", f"The sidebar shows {login} as still asked to review.")
             elif evidence.sidebar and login not in listed and position == len(events) - 1:
                 _settle(event, "review_request_removed", f"{login} is no longer a reviewer in the sidebar.")
     for event in evidence.open_rows("bare_long"):

@@ -1,6 +1,7 @@
 """Turns rows into events, as far as a row's own links settle them. deduce.py does the rest."""
 
 import re
+from itertools import takewhile
 
 from pullbook.model import Event, Link
 from pullbook.read.links.rows import Row
@@ -13,13 +14,16 @@ _REVIEW_TEXT = re.compile("R?Un+(?P<lead>R(?=[^RP]*R))?n*(?P<links>[^R]*)R")
 _LONGEST_COMMIT = 60
 
 
-def row_events(row: Row, signed_in: bool) -> list[Event]:
+def row_events(row: Row, signed_in: bool, texts_are_closed: bool) -> list[Event]:
     """The row's own events, then the undated ones in its tail: commits, threads, grouped references."""
     at = row.head[-1].at
     # A signed-in page prints the viewer's clock, whose zone is not known.
     event = Event("unknown", row.anchor, row.actor, at[:10] if at and signed_in else at)
     events, tail = [event], row.tail
-    if row.shape in _SPOKEN:
+    if row.shape in _SPOKEN and not texts_are_closed:  # pages of 2020, and newer issue pages
+        event.kind = _SPOKEN[row.shape]
+        event.links = _written_links(list(takewhile(lambda token: token.letter in "xHhUn", tail)))
+    elif row.shape in _SPOKEN:
         event.kind = _SPOKEN[row.shape]
         event.minimized = row.shape == "issuecomment" and letters(row.head).startswith("AAU")
         if not event.minimized:

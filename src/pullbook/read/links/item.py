@@ -32,7 +32,10 @@ def read_item(dump: Dump) -> Item:
 
     marker = _sidebar_start(tokens, start)
     rows = split_rows(_without_merge_box(tokens[start:marker]))
-    item.timeline = _nest_threads([event for row in rows for event in row_events(row, signed_in)])
+    has_reloads = "R" in letters(tokens[start:marker])
+    item.timeline = _nest_threads(
+        [event for row in rows for event in row_events(row, signed_in, has_reloads)]
+    )
     item.created_at = item.timeline[0].at
     item.author = item.timeline[0].actor or item.author
     sidebar = None
@@ -45,8 +48,10 @@ def read_item(dump: Dump) -> Item:
     commits = sum(event.kind == "committed" for event in item.timeline)
     rows_hidden = commits < item.counts.get("commits", 0)
     shapes = {row.anchor: row.shape for row in rows}
-    deduce(Evidence(item, shapes, sidebar, header_user, rows_hidden, old_markup="R" not in letters(tokens)))
-    _note_gaps(item, dump.complete, rows_hidden, sidebar is not None)
+    deduce(Evidence(item, shapes, sidebar, header_user, rows_hidden, old_markup=not has_reloads))
+    _note_gaps(
+        item, dump.complete, rows_hidden, bool(sidebar) and not tokens[start + 1].text.startswith("on ")
+    )
     return item
 
 
@@ -105,7 +110,10 @@ def _timeline_start(tokens: list[Token]) -> int:
 
 def _sidebar_start(tokens: list[Token], start: int) -> int:
     last_date = max(at for at, token in enumerate(tokens) if token.letter in "dD")
-    markers = [at for at in range(max(start, last_date), len(tokens)) if tokens[at].text in _SIDEBAR_MARKERS]
+    later = range(max(start, last_date), len(tokens))
+    markers = [at for at in later if tokens[at].text in _SIDEBAR_MARKERS]
+    # Where nobody may comment, as in an archived repository, only a template's link ends the timeline.
+    markers = markers or [at for at in later if "{{" in tokens[at].link.url]
     return markers[-1] if markers else len(tokens)
 
 
@@ -188,13 +196,13 @@ def _read_issue_facts(item: Item, rows: list[Row]) -> None:
     item.milestone = sidebar.milestone
 
 
-def _note_gaps(item: Item, complete: bool, rows_hidden: bool, has_sidebar: bool) -> None:
+def _note_gaps(item: Item, complete: bool, rows_hidden: bool, is_drawn_on_server: bool) -> None:
     short = None
     if not complete:
         short = "the dump is cut off"
     elif rows_hidden:
         short = "GitHub had folded part of the timeline away when the page was dumped"
-    elif not has_sidebar:
+    elif not is_drawn_on_server:
         short = "the page loads its timeline in the browser, so the dump may lack part of it"
     sections = [key for key in SECTIONS if key != "files"]
     if short:

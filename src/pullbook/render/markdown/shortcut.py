@@ -100,7 +100,8 @@ def _inline(text: str, home: Home) -> str | None:
     if " \n" in text:
         text = "\n".join(line.rstrip(" ") for line in text.split("\n"))
     plain, spans, done = [], [], 0
-    for found in _SPAN.finditer(text):
+    may_have_spans = "`" in text or "://" in text or "*" in text or "_" in text
+    for found in _SPAN.finditer(text) if may_have_spans else ():
         if (html := _span(found, home)) is None:
             return None
         plain.append(text[done : found.start()])

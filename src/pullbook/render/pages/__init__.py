@@ -53,14 +53,16 @@ def plan(context: Context, prepared: "list[Prepared]", search_index: Iterable[Si
         *search_index,
     ]
 
-    def item_files() -> Iterator[SiteFile]:
+    paths = [*(file.path for file in files), *item_pages, *texts]
+
+    def one_at_a_time() -> Iterator[SiteFile]:
+        while files:
+            yield files.pop()  # and so frees its data
         for each, text in zip(prepared, texts, strict=True):
             yield item.file(context, each.summary, each.page, each.size)
-            yield SiteFile(text, verbatim, None, each.text, weight=3000)
+            yield SiteFile(text, verbatim, None, each.text)
 
-    return Plan(
-        _site(context), [*(file.path for file in files), *item_pages, *texts], chain(files, item_files())
-    )
+    return Plan(_site(context), paths, one_at_a_time())
 
 
 def _redirects(context: Context, pages: list[str]) -> Iterator[SiteFile]:

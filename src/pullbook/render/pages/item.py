@@ -69,9 +69,7 @@ def file(context: Context, item: Summary, stored: str, size: int) -> SiteFile:
         labels=[(name, tint, urls.label(repo.name, name)) for name, tint in context.row(item).labels],
         milestone=(group.title, urls.milestone(repo.name, group.facts)) if group else None,
         related=[(heading, related[heading]) for heading in _HEADINGS.values() if heading in related],
-        sources=sorted(
-            {(f.file.name, f.part.format, f.part.stamp if f.part.is_capture else "") for f in found}
-        ),
+        sources=sorted({(f.name, f.format, f.stamp if f.is_capture else "") for f in found}),
         metrics=item.metrics,
         as_of=None if item.is_finished else repo.as_of,
     )

@@ -52,7 +52,7 @@ def item_list(
             **extra,
         )
     if len(rows) > 1:
-        yield SiteFile(urls.data(path), data_script, rows, weight=20 * len(rows))
+        yield SiteFile(urls.data(path), data_script, rows)
 
 
 def _pages(path: str, entries: Sequence[object], size: int) -> Iterator[tuple[Pager, Sequence[object]]]:

@@ -31,13 +31,13 @@ def files(context: Context) -> Iterator[SiteFile]:
     only_repo = next(iter(catalogue.repos.values())) if len(catalogue.repos) == 1 else None
     by_file: dict[tuple[str, str], Dump] = {}
     for key, found in collection.sources.items():
-        for each in found:
-            part, place = each.part, (each.file.name, each.part.format)
+        for source in found:
+            place = source.name, source.format
             if dump := by_file.get(place):
-                dump.items, dump.time = dump.items + 1, max(dump.time, part.stamp)
+                dump.items, dump.time = dump.items + 1, max(dump.time, source.stamp)
             else:
                 name = Mention(context.row(catalogue.items[key]).path, context.mention(key, only_repo).name)
-                by_file[place] = Dump(*place, part.stamp, part.is_capture, 1, name)
+                by_file[place] = Dump(*place, source.stamp, source.is_capture, 1, name)
     dumps = [dump for _, dump in sorted(by_file.items())]
     formats: dict[str, list[Dump]] = defaultdict(list)
     for dump in dumps:
