@@ -1,7 +1,6 @@
 """Plans the site: which files it has, and the data of each. The templates do the rest."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING
 
