@@ -27,7 +27,7 @@ FAULTS = {
     "kill": ("os.killpg(0, signal.SIGKILL)", -9, ""),
     "main process killed": ("os.kill(main, signal.SIGKILL)", -9, ""),
     "ctrl-c": ("os.killpg(0, signal.SIGINT)", 130, "interrupted"),
-    "dead worker": ("os._exit(9)", 1, "a worker process died"),
+    "dead worker": ("os.getpid() == main or os._exit(9)", 1, "a worker process died"),
     "full disk": ("raise OSError(28, 'No space left on device')", 1, "No space left on device"),
 }
 

@@ -26,6 +26,7 @@ SAVED_AS = {
     "windows-1252": lambda text: text.encode("cp1252"),
     "more blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
     "no blank lines": lambda text: "\n".join(line.rstrip() for line in text.split("\n") if line).encode(),
+    "in a Markdown fence": lambda text: f"```json\n{text}\n```\n".encode(),
     "gz": lambda text: gzip.compress(text.encode()),
     "xz": lambda text: lzma.compress(text.encode()),
     "bz2": lambda text: bz2.compress(text.encode()),
@@ -133,6 +134,7 @@ def test_an_archives_paths_never_reach_the_disk(tmp_path):
 
 
 def test_refuses_what_is_over_a_limit(monkeypatch):
+    monkeypatch.setattr("pullbook.cli.default_jobs", lambda: 1)  # a spawned worker would have the real limits
     monkeypatch.setattr(limits, "FILE_BYTES", 2**21)
     monkeypatch.setattr(limits, "EXPANSION_FLOOR_BYTES", 2**22)
     monkeypatch.setattr(limits, "JSON_VALUES", 1000)

@@ -16,6 +16,7 @@ def render(text, **place):
         ("a\r\nb", "a<br>\nb"),
         ("see #12.", f'<a href="{HOME}/issues/12">#12</a>.'),
         ("(a/b#3)", '<a href="https://github.com/a/b/issues/3">a/b#3</a>'),
+        ("see:https://a.test/b%20c.", '<a href="https://a.test/b%20c">https://a.test/b%20c</a>.'),
         ("GH-4", f'<a href="{HOME}/issues/4">'),
         ("ACK " + "1a" * 20, f'/commit/{"1a" * 20}"><code>1a1a1a1</code>'),
         ("cc @ana-b", '<a href="https://github.com/ana-b">@ana-b</a>'),

@@ -48,6 +48,7 @@ _GH_ERROR = re.compile(
     r"|no pull requests found|could not |error connecting|Specify one or more|unknown (?:flag|command))"
 )
 _NAMES_AN_ITEM = re.compile(r'/(?:pulls?|issues)/[0-9]+"')
+_FENCED = re.compile(r"\s*+```\w*\n(.*)\n```\s*", re.DOTALL)
 _FORMATS_PAGE = "See docs/formats.md for the dumps that pullbook reads"
 
 
@@ -57,6 +58,8 @@ def read_dump(data: bytes) -> Reading:
     text = decoding.decode(data)
     if text is None:
         raise NotADump(f"this is a binary file, not a dump. {_FORMATS_PAGE}")
+    if fenced := _FENCED.fullmatch(text):  # copied from a comment or a chat
+        text = fenced[1]
     start = text[:4000].lstrip()
     if not text.strip():
         raise NotADump("the file is empty. Run the command that made it again, or remove it")

@@ -23,11 +23,15 @@ _RULE_COULD_START = re.compile(
     r"|(?<=:)(?:(?=//)|(?<=mailto:)|(?<=xmpp:))"
     r"|(?<=_)(?:(?<![A-Za-z0-9]_)|(?![A-Za-z0-9])))"
 )
+_GLUED_SCHEME = re.compile(r"[:.,=](https?)\Z")
+_REST_OF_URL = re.compile(r"://[A-Za-z0-9-]+\.[^\s<()\]]*[\w/#=-]")
 
 
 def gfm_parser() -> MarkdownIt:
     parser = MarkdownIt("commonmark", {"maxNesting": limits.COMMENT_NESTING + 4}).use(gfm_plugin)
     parser.inline.ruler.at("text", _plain_run)
+    parser.inline.ruler.push("url_after_punctuation", _url_after_punctuation)
+    parser.normalizeLinkText = lambda link: link  # type: ignore[method-assign]  # GitHub shows a URL as written
     ends_blocks = ["paragraph", "reference", "blockquote", "list"]
     parser.block.ruler.before("table", "meter", effort.block_meter, {"alt": ends_blocks})
     parser.core.ruler.push("meter", effort.link_meter)
@@ -59,6 +63,21 @@ def _plain_run(state: StateInline, silent: bool) -> bool:
     if not silent:
         state.pending += state.src[start:end]
     state.pos = end
+    return True
+
+
+def _url_after_punctuation(state: StateInline, silent: bool) -> bool:
+    """GitHub links `here:https://...` too, which the GFM spec does not."""
+    if silent or state.linkLevel or not (scheme := _GLUED_SCHEME.search(state.pending[-6:])):
+        return False
+    if not (rest := _REST_OF_URL.match(state.src, state.pos, state.posMax)):
+        return False
+    url, state.pending = scheme[1] + rest[0], state.pending[: -len(scheme[1])]
+    opening = state.push("link_open", "a", 1)
+    opening.attrs, opening.markup = {"href": state.md.normalizeLink(url)}, "autolink"
+    state.push("text", "", 0).content = url
+    state.push("link_close", "a", -1)
+    state.pos = rest.end()
     return True
 
 
