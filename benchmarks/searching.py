@@ -19,8 +19,6 @@ TIME_A_QUERY = """query => new Promise(resolve => {
     observer.disconnect();
     requestAnimationFrame(() => resolve(performance.now() - start));
   });
-  input.value = "";
-  input.dispatchEvent(new Event("input"));
   const start = performance.now();
   input.value = query;
   input.dispatchEvent(new Event("input"));
@@ -33,7 +31,7 @@ def sample_queries(site, count):
     chance, files, queries = random.Random(1), sorted(site.glob("_search/text/**/*.js")), []
     while len(queries) < count:
         passages = json.loads(chance.choice(files).read_text("utf-8").partition("(")[2][:-2])[-1]
-        runs = re.findall(r"[a-z]{3,} [a-z]{3,} [a-z]{3,}", chance.choice(passages)[3])
+        runs = re.findall(r"\b[a-z]{3,} [a-z]{3,} [a-z]{3,}\b", chance.choice(passages)[3])
         if runs:
             first, second, third = chance.choice(runs).split()
             forms = (first, f"{first} {third}", f'"{first} {second} {third}"', f"is:merged {second}")
@@ -67,10 +65,12 @@ def main():
             )
             page.goto((site / "search.html").as_uri())
             assert not any("_search" in file.parts for file in files), "the index was loaded before any query"
-            page.wait_for_timeout(300)  # a new browser process is still starting, and nobody types at once
+            page.wait_for_timeout(1000)  # a new browser process is still starting, and nobody types at once
             cold.append(page.evaluate(TIME_A_QUERY, first))
             page.wait_for_selector("#results:not([aria-busy])", state="attached")
             loaded.append(sum(file.stat().st_size for file in files if "_search" in file.parts) / 1000)
+            page.fill("#q", "")
+            page.wait_for_timeout(300)
             later.append(page.evaluate(TIME_A_QUERY, second))
             page.close()
     report("Cold query", cold, "ms")

@@ -30,9 +30,11 @@ pullbook.index = (() => {
     for (const shard of await Promise.all(shards.filter((name) => table.shards.has(name)).map((name) => load(`terms/${name}`)))) {
       for (const [term, postings] of shard) {
         if (!accepts(term)) continue;
-        for (const [, chunk, marks] of postings.matchAll(/(\d+)(\D+)/g)) {
-          const base = table.firstSegment[chunk * table.chunk] - FIRST_SEGMENT;
-          for (let at = 0; at < marks.length; at++) found.add(base + marks.charCodeAt(at));
+        for (let at = 0, chunk = 0, isNumber = false; at < postings.length; at++) {
+          const code = postings.charCodeAt(at);
+          if (code < FIRST_SEGMENT) chunk = (isNumber ? chunk * 10 : 0) + code - 48;
+          else found.add(table.firstSegment[chunk * table.chunk] + code - FIRST_SEGMENT);
+          isNumber = code < FIRST_SEGMENT;
         }
       }
     }
@@ -46,7 +48,7 @@ pullbook.index = (() => {
     return segments(shards, (known) => (isPrefix ? known.startsWith(term) : known === term));
   }
 
-  const common = (sets) => new Set([...sets[0]].filter((each) => sets.every((set) => set.has(each))));
+  const common = (sets) => (sets.length === 1 ? sets[0] : new Set([...sets[0]].filter((each) => sets.every((set) => set.has(each)))));
   const itemsOf = (found) => new Set(Array.from(found, (segment) => table.itemOf[segment]));
 
   /** The segments that have all of a phrase's terms. Whether they are in order, only the text can tell. */

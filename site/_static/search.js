@@ -27,10 +27,10 @@
   /** For each phrase, its places in the text. */
   function placesIn(text, phrases) {
     // Most passages of a long thread lack the words, which is far quicker to see than where their words are.
-    const lower = /[^\0-\x7f\u2000-\u206f]/.test(text) ? null : text.toLowerCase();
+    const folded = terms.simplify(text);
     let words;
     return phrases.map((phrase) =>
-      lower !== null && !phrase.terms.every((term) => lower.includes(term)) ? [] : terms.find(words ??= terms.words(text), phrase));
+      phrase.terms.every((term) => folded.includes(term)) ? terms.find(words ??= terms.words(text), phrase) : []);
   }
 
   /** The stretch of a passage with the most different phrases in it, and how many that is. */
@@ -79,7 +79,9 @@
   async function extend(run) {
     const goal = run.shown + PAGE;
     for (let round = 0; run.shown < goal && run.checked < run.candidates.length; round++) {
-      const batch = run.candidates.slice(run.checked, run.checked + Math.min(goal - run.shown + 4 * round, 40));
+      // The best two come first, on their own. Where phrases rule many out, the batches grow.
+      const size = run.checked ? Math.min(goal - run.shown + 4 * Math.max(0, round - 1), 40) : 2;
+      const batch = run.candidates.slice(run.checked, run.checked + size);
       const items = await Promise.all(batch.map(index.text));
       if (run !== current) return;
       if (!run.checked) results.replaceChildren();
@@ -146,7 +148,7 @@
     search();
   }
 
-  input.addEventListener("input", () => { remember(); search(); });
+  input.addEventListener("input", () => { search(); remember(); });
   input.form.addEventListener("submit", (event) => {
     event.preventDefault();
     remember();
@@ -169,4 +171,6 @@
   addEventListener("popstate", restore);
   restore();
   input.focus();
+  // Compiles the word pattern and sets up number formatting while the visitor is still thinking.
+  setTimeout(() => [terms.words("a"), terms.words("中"), terms.words("a"), counted(1000, "result")]);
 })();

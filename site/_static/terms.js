@@ -9,10 +9,16 @@ pullbook.terms = (() => {
   const LONGEST_TERM = 40;
   const MOST_HUMPS = 6;
 
+  /** Without case or accents. */
+  function simplify(text) {
+    if (!/[^\0-\x7f]/.test(text)) return text.toLowerCase();
+    const bare = text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").normalize("NFC").toLowerCase();
+    return bare.replace(/[ßςøłđæœı]/g, (letter) => LETTERS[letter]);
+  }
+
   function fold(word) {
-    if (!/[^\0-\x7f]/.test(word)) return word.toLowerCase().slice(0, LONGEST_TERM);
-    const bare = word.normalize("NFKD").replace(/[\u0300-\u036f ]/g, "").normalize("NFC").toLowerCase();
-    return [...bare.replace(/[ßςøłđæœı]/g, (letter) => LETTERS[letter])].slice(0, LONGEST_TERM).join("");
+    const simple = simplify(word).replaceAll(" ", "");
+    return simple.length > LONGEST_TERM ? [...simple].slice(0, LONGEST_TERM).join("") : simple;
   }
 
   /** Each word of the text, with its place. */
@@ -55,5 +61,5 @@ pullbook.terms = (() => {
     return places;
   }
 
-  return { words, parts, find };
+  return { simplify, words, parts, find };
 })();
