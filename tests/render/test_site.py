@@ -183,3 +183,21 @@ def test_every_comment_of_secp256k1_is_on_its_page_under_githubs_anchor(secp256k
         for each in [e for e in dump["events"] if e["event"] == "commented"] + dump.get("comments", []):
             found += f'id="{each["html_url"].partition("#")[2]}"' in shown
     assert found == 9464 + 6687
+
+
+def test_a_link_dumps_excerpt_is_markdown_in_which_angle_brackets_are_text():
+    dump = (
+        (SAMPLES / "cuda-python-1511.txt").read_text("utf-8").replace("This PR backports", "`a` Vec<T> ports")
+    )
+    page = build(dump) / "NVIDIA/cuda-python/pull/1511.html"
+    assert (text(page, ".prose"), text(page, ".prose code")) == ("a Vec<T> ports #1467 to 12.9.", "a")
+
+
+def test_an_own_base_template_reaches_every_page():
+    Path("mine").mkdir()
+    Path("mine/base.html").write_text(
+        '{% extends "default/base.html" %}{% block footer %}Ours. {{ super() }}{% endblock %}'
+    )
+    Path("pullbook.toml").write_text('templates = "mine"')
+    pages = [page for page in build(pull(1)).rglob("*.html") if page.name != "404.html"]
+    assert {text(page, "footer") for page in pages} == {"Ours. Made with pullbook. Times are UTC."}

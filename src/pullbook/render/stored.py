@@ -10,7 +10,7 @@ from pullbook.model import Item
 from pullbook.render import urls
 from pullbook.render.markdown import Texts
 
-_PREVIEW_LENGTH = 90
+_PREVIEW_LENGTH = 70
 _NEVER_LOCAL = re.compile(r"[^/]+/[^/]+/(?:blob|tree|compare|actions|runs|releases|pull/[0-9]+/commits)/")
 _TAG = re.compile("<[^>]*>")
 
@@ -37,7 +37,8 @@ def render_texts(item: Item) -> tuple[str, ...]:
                 texts.plain(rest.strip()) if rest.strip() else None,
             )
         elif event is opened and item.excerpt:
-            event.body = texts.plain(event.body or "")
+            # GitHub has already taken the HTML out of an excerpt, so a "<" that is left is text.
+            event.body = texts.markdown((event.body or "").replace("<", "\\<"))
         elif event.body:
             event.body = texts.markdown(event.body)
             if (event.actor or "").lower() in item.bots:

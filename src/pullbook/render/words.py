@@ -66,8 +66,8 @@ def moment(time: str | None) -> str:
 def duration(seconds: float, exact: bool = True) -> str:
     """What is known only to the day is never given in hours."""
     if not exact and seconds < 60 * times.DAY:
-        days = round(seconds / times.DAY, 1)
-        return "same day" if not days else f"{days:g} day{'' if days == 1 else 's'}"
+        days = int(seconds / times.DAY + 0.5)
+        return count(days, "day") if days else "same day"
     size, noun = next((size, noun) for limit, size, noun in (*_UNITS, *_UNITS_BEYOND) if seconds < limit)
     amount = round(seconds / size, 1 if seconds < 10 * size and size > 60 else None)
     return f"{amount:g} {noun}{'' if amount == 1 else 's'}"

@@ -45,7 +45,7 @@ class Texts:
         return html
 
     def plain(self, text: str) -> str:
-        """A commit message or an excerpt: no markup, but references and URLs are linked."""
+        """A commit message: no markup, but references and URLs are linked."""
         pieces = _BARE_URL.split(text)
         for at, piece in enumerate(pieces):
             if at % 2:
