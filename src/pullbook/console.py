@@ -12,6 +12,7 @@ Advance = Callable[[int], None]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _SECONDS_BETWEEN_LINES = 10
+_SECONDS_BETWEEN_FRAMES = 0.1
 
 
 def printable(text: str, encoding: str | None) -> str:
@@ -100,4 +101,13 @@ class Console(Reporter):
             transient=True,
         ) as bar:
             row = bar.add_task(printable(task, sys.stderr.encoding), total=total)
-            yield lambda count: bar.update(row, advance=count, refresh=True)
+            drawn = 0.0
+
+            def advance(count: int) -> None:
+                nonlocal drawn
+                bar.advance(row, count)
+                if time.monotonic() - drawn > _SECONDS_BETWEEN_FRAMES:  # drawing costs more than most steps
+                    drawn = time.monotonic()
+                    bar.refresh()
+
+            yield advance
