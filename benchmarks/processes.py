@@ -1,5 +1,6 @@
 """Measures whole processes."""
 
+import os
 import resource
 import subprocess
 import sys
@@ -7,6 +8,9 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+# An installed program is compiled once, not on every run.
+_ENVIRONMENT = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
 
 @dataclass
@@ -22,7 +26,8 @@ def build_command(dumps, site, cache):
 
 def measure(command, watch_memory=False):
     cpu, start, peak = _cpu_seconds(), time.perf_counter(), 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    quiet = subprocess.DEVNULL
+    with subprocess.Popen(command, stdout=quiet, stderr=quiet, env=_ENVIRONMENT) as process:
         while watch_memory and process.poll() is None:
             peak = max(peak, _resident_bytes(process.pid))
             time.sleep(0.1)
