@@ -3,11 +3,10 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from markdown_it.common.utils import escapeHtml
-from markdown_it.utils import EnvType
-
 from pullbook import limits
 from pullbook.render.hunks import commented_lines, diff_runs
+from pullbook.render.markdown.effort import Env, may_highlight
+from pullbook.render.markdown.references import escape
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -28,19 +27,23 @@ _ALIASES = {
 CLASSES = {*_CLASSES.values(), "add", "del", "range"}
 
 
-def fenced(language: str, source: str, env: EnvType) -> str:
+def fenced(language: str, source: str, env: Env) -> str:
     if language == "suggestion":
         return _suggestion(source, env.get("hunk"), env.get("span", 1))
-    return code_block(language, source, env["may_highlight"])
+    return code_block(language, source, bool(language) and may_highlight(env))
 
 
-def code_block(language: str, source: str, may_highlight: bool) -> str:
+def code_block(language: str, source: str, is_allowed: bool) -> str:
     if language in ("diff", "patch"):
-        return f"<pre><code>{_diff(source)}</code></pre>\n"
-    is_short = may_highlight and len(source) <= limits.HIGHLIGHT_CHARACTERS
+        return f"{_framed(_diff(source))}\n"
+    is_short = is_allowed and len(source) <= limits.HIGHLIGHT_CHARACTERS
     is_short = is_short and max(map(len, source.split("\n"))) <= limits.HIGHLIGHT_LINE
     lexer = _lexer(_ALIASES.get(language, language)) if language and is_short else None
-    return f"<pre><code>{_highlight(lexer, source) if lexer else escapeHtml(source)}</code></pre>\n"
+    return f"{_framed(_highlight(lexer, source) if lexer else escape(source))}\n"
+
+
+def _framed(html: str) -> str:
+    return f'<pre tabindex="0"><code>{html}</code></pre>'
 
 
 def _suggestion(source: str, hunk: str | None, span: int) -> str:
@@ -48,11 +51,11 @@ def _suggestion(source: str, hunk: str | None, span: int) -> str:
         f"+{line}" for line in source.splitlines()
     ]
     change = _diff("\n".join(lines)) if lines else "Remove these lines."
-    return f'<div class="suggestion"><p>Suggested change</p><pre><code>{change}</code></pre></div>\n'
+    return f'<div class="suggestion"><p>Suggested change</p>{_framed(change)}</div>\n'
 
 
 def _diff(source: str) -> str:
-    runs = ((kind, escapeHtml(text)) for kind, text in diff_runs(source))
+    runs = ((kind, escape(text)) for kind, text in diff_runs(source))
     return "".join(f'<span class="{kind}">{text}</span>' if kind else text for kind, text in runs)
 
 
@@ -88,7 +91,7 @@ def _highlight(lexer: "Lexer", source: str) -> str:
             runs.append((name, [text]))
     joined = [(name, "".join(texts)) for name, texts in runs]
     if "".join(text for _, text in joined).rstrip("\n") != source.rstrip("\n"):  # some lexers drop text
-        return escapeHtml(source)
+        return escape(source)
     return "".join(
-        f'<span class="{name}">{escapeHtml(t)}</span>' if name else escapeHtml(t) for name, t in joined
+        f'<span class="{name}">{escape(t)}</span>' if name else escape(t) for name, t in joined
     )

@@ -2,12 +2,16 @@
 
 import re
 from collections import Counter
-
-from markdown_it.rules_block import StateBlock
-from markdown_it.rules_core import StateCore
-from markdown_it.utils import EnvType
+from collections.abc import MutableMapping
+from typing import TYPE_CHECKING, Any
 
 from pullbook import limits
+
+if TYPE_CHECKING:
+    from markdown_it.rules_block import StateBlock
+    from markdown_it.rules_core import StateCore
+
+Env = MutableMapping[str, Any]  # what the rules know about the text in hand
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
 _LANGUAGE = re.compile(r"[`~]{3} *([^\s`~]+)")
@@ -21,13 +25,13 @@ class TooMuchWork(Exception):
     pass
 
 
-def spend(env: EnvType, steps: int) -> None:
+def spend(env: Env, steps: int) -> None:
     env["steps"] = spent = env.get("steps", 0) + steps
     if spent > limits.COMMENT_STEPS:
         raise TooMuchWork
 
 
-def block_meter(state: StateBlock, line: int, end: int, silent: bool) -> bool:
+def block_meter(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
     """A rule that never matches. The parser tries it for each block, and each line that might end one."""
     # Beyond its own limit on nesting, the parser would drop the text.
     if state.level > limits.COMMENT_NESTING:
@@ -36,7 +40,7 @@ def block_meter(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     return False
 
 
-def link_meter(state: StateCore) -> None:
+def link_meter(state: "StateCore") -> None:
     """A long address that is defined once can be used thousands of times."""
     if state.env.get("references"):
         links = (token for block in state.tokens for token in block.children or () if token.attrs)
@@ -59,13 +63,13 @@ def check_source(text: str) -> None:
             raise TooMuchWork
 
 
-def may_highlight(text: str) -> bool:
+def may_highlight(env: Env) -> bool:
     """Each language in a text costs the set-up of its lexer, and each character far more than parsing it."""
-    if "```" not in text and "~~~" not in text:
-        return False
-    return (
-        len(text) <= limits.HIGHLIGHT_TEXT and len(set(_LANGUAGE.findall(text))) <= limits.HIGHLIGHT_LANGUAGES
-    )
+    if "may_highlight" not in env:
+        text = env["source"]
+        is_short = len(text) <= limits.HIGHLIGHT_TEXT
+        env["may_highlight"] = is_short and len(set(_LANGUAGE.findall(text))) <= limits.HIGHLIGHT_LANGUAGES
+    return bool(env["may_highlight"])
 
 
 def check_html(html: str) -> None:

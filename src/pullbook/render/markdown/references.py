@@ -4,10 +4,6 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from markdown_it.common.utils import escapeHtml
-from markdown_it.rules_core import StateCore
-from markdown_it.token import Token
-
 from pullbook import addresses
 
 _LOGIN = r"[A-Za-z0-9](?:[A-Za-z0-9_]|-(?=[A-Za-z0-9])){0,38}"
@@ -24,7 +20,6 @@ _MIGHT_REFER = re.compile(
     r"[#@:0-9](?:(?<=[#@])\w|(?<=:)[a-z0-9_+-]{1,60}:|(?<=[0-9])[0-9a-f]{3}|(?<=[0-9a-f]{4})|(?<=[Hh]-.))"
     r"[^ \n]*"
 )
-_OPENS_VERBATIM = re.compile(r"<(/?)(?:a|code|pre|tt|kbd|samp)(?=[\s>])", re.IGNORECASE)
 _COMMIT_PATH = re.compile(r"/commits?/([0-9a-f]{7,40})/?")
 
 
@@ -35,9 +30,14 @@ class Home(NamedTuple):
     repo: str
 
 
+def escape(text: str) -> str:
+    """For text between tags, spelled as the sanitiser spells it."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\xa0", "&nbsp;")
+
+
 def link_text(text: str, home: Home) -> str:
     """HTML for text that is neither code nor inside a link."""
-    html = escapeHtml(text)  # nothing that this changes can be part of a reference
+    html = escape(text)  # nothing that this changes can be part of a reference
     if not _MIGHT_REFER.search(html):
         return html
     pieces, done = [], 0
@@ -95,25 +95,3 @@ def url_label(url: str, home: Home) -> str | None:
         else ""
     )
     return f"{repo}#{address.number}{suffix}"
-
-
-def link_tokens(state: StateCore) -> None:
-    home: Home = state.env["home"]
-    for block in state.tokens:
-        depth = 0
-        opener: Token | None = None
-        for token in block.children or ():
-            if token.type == "text":
-                if not depth:
-                    token.type, token.content = "finished", link_text(token.content, home)
-                elif (
-                    opener
-                    and opener.markup == "autolink"
-                    and (label := url_label(str(opener.attrs["href"]), home))
-                ):
-                    token.type, token.content = "finished", label
-            elif token.type in ("link_open", "link_close"):
-                depth = max(0, depth + token.nesting)
-                opener = token if token.nesting > 0 else None
-            elif token.type == "html_inline" and (tag := _OPENS_VERBATIM.match(token.content)):
-                depth = max(0, depth + (-1 if tag[1] else 1))

@@ -1,4 +1,4 @@
-"""The HTML that a comment may contain. Everything that a text becomes passes through here."""
+"""The HTML that a comment may contain. All that the parser makes passes through here."""
 
 import re
 from collections.abc import Callable
@@ -11,23 +11,8 @@ from pullbook.render.markdown import code
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
 _TAGS = _HEADINGS | {
     *("p", "div", "span", "br", "hr", "wbr", "a", "img", "input", "blockquote", "details", "summary"),
-    *(
-        "b",
-        "i",
-        "strong",
-        "em",
-        "s",
-        "strike",
-        "del",
-        "ins",
-        "mark",
-        "small",
-        "sub",
-        "sup",
-        "q",
-        "cite",
-        "abbr",
-    ),
+    *("b", "i", "strong", "em", "s", "strike", "del", "ins"),
+    *("mark", "small", "sub", "sup", "q", "cite", "abbr"),
     *("code", "pre", "tt", "kbd", "samp", "var", "dfn", "time", "ruby", "rt", "rp", "figure", "figcaption"),
     *("ol", "ul", "li", "dl", "dt", "dd", "table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
 }

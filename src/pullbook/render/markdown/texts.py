@@ -4,57 +4,71 @@ import re
 from typing import Any
 from urllib.parse import urljoin
 
-from markdown_it.common.utils import escapeHtml
-
-from pullbook.render.markdown import effort, shortcut
-from pullbook.render.markdown.comments import comment_parser
-from pullbook.render.markdown.references import Home, link_text, url_label
+from pullbook import addresses
+from pullbook.render.markdown import effort
+from pullbook.render.markdown.references import Home, escape, link_text, url_label
 from pullbook.render.markdown.sanitiser import sanitise
+from pullbook.render.markdown.shortcut import blocks, spans
 
 _BARE_URL = re.compile(r"""(https?://[^\s<>"]*[^\s<>".,:;!?)\]'])""")
 _AS_WRITTEN = "Too intricate to format, so shown as written."
 _ABSOLUTE = ("https://", "http://", "mailto:")
+_LINK = re.compile('<a href="([^"]*)')
+_is_ordinary_host = re.compile(spans.HOST).fullmatch
+_is_ordinary_url = re.compile(spans.URL).fullmatch
 
 
 class Texts:
     def __init__(self, host: str, repo: str, page_url: str, shortcuts: bool = True) -> None:
         self.links: dict[str, None] = {}
-        self._home, self._page_url, self._shortcuts = Home(host, repo), page_url, shortcuts
+        self._home, self._page_url = Home(host, repo), page_url
+        # References copy these two names into addresses, which a shortcut does not sanitise.
+        self._shortcuts = shortcuts and bool(_is_ordinary_host(host)) and addresses.is_repo_name(repo)
         self._count = 0
 
     def markdown(self, text: str, hunk: str | None = None, span: int = 1) -> str:
         """`hunk` and `span` give the lines that a suggestion in the text replaces."""
         self._count += 1
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
         try:
             effort.check_source(text)
-            html = self._render(text, {"hunk": hunk, "span": span})
+            html = self._render(text, hunk, span)
         except effort.TooMuchWork:
-            html = f"<p><em>{_AS_WRITTEN}</em></p><pre>\n{escapeHtml(text)}</pre>"
-        return self._sanitise(html).rstrip("\n")
+            html = self._sanitise(f"<p><em>{_AS_WRITTEN}</em></p><pre>\n{escape(text)}</pre>")
+        return html.rstrip("\n")
 
-    def _render(self, text: str, env: dict[str, Any]) -> str:
-        # Many texts share a page, so each one's footnotes get their own ids.
-        env |= {"home": self._home, "docId": str(self._count), "may_highlight": effort.may_highlight(text)}
-        shortcuts = self._shortcuts and shortcut.is_eligible(text)
-        html, rest = shortcut.leading_blocks(text, env) if shortcuts else ("", text)
-        if rest:
-            html += comment_parser(shortcuts).render(rest, env)
+    def _render(self, text: str, hunk: str | None, span: int) -> str:
+        env: dict[str, Any] = {"home": self._home, "source": text, "hunk": hunk, "span": span}
+        # A definition anywhere could turn brackets into a link.
+        shortcuts = self._shortcuts and "\0" not in text and not ("]" in text and "]:" in text)
+        html, rest = blocks.leading(text, env) if shortcuts else ("", text)
+        if not rest:
+            return self._noting_links(html)
+        from pullbook.render.markdown.comments import comment_parser  # slow to import
+
+        env["docId"] = str(self._count)  # many texts share a page, so each one's footnotes get their own ids
+        parsed = comment_parser(shortcuts).render(rest, env)
         if env.get("has_raw_html"):
-            effort.check_html(html)
-        return html
+            effort.check_html(parsed)
+        return self._noting_links(html) + self._sanitise(parsed)
 
     def plain(self, text: str) -> str:
         """A commit message: no markup, but references and URLs are linked."""
-        pieces = _BARE_URL.split(text)
-        for at, piece in enumerate(pieces):
-            if at % 2:
-                pieces[at] = (
-                    f'<a href="{escapeHtml(piece)}">{url_label(piece, self._home) or escapeHtml(piece)}</a>'
-                )
-            else:
-                pieces[at] = link_text(piece, self._home)
-        return self._sanitise("".join(pieces))
+        pieces = _BARE_URL.split(text) if "://" in text else [text]
+        is_ordinary = text.replace("\n", "").isprintable() and all(map(_is_ordinary_url, pieces[1::2]))
+        html = "".join(
+            f'<a href="{escape(piece)}">{url_label(piece, self._home) or escape(piece)}</a>'
+            if at % 2
+            else link_text(piece, self._home)
+            for at, piece in enumerate(pieces)
+        )
+        return self._noting_links(html) if self._shortcuts and is_ordinary else self._sanitise(html)
+
+    def _noting_links(self, html: str) -> str:
+        for url in _LINK.findall(html):
+            self.links[url.replace("&amp;", "&")] = None
+        return html
 
     def _sanitise(self, html: str) -> str:
         return sanitise(html, self._check_attribute)
