@@ -8,6 +8,7 @@ from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary, summarise
 from pullbook.collect import Collection, Entry, Rules, assemble
 from pullbook.console import Reporter
+from pullbook.merge.parts import all_events
 from pullbook.model import Record
 from pullbook.render.files import SiteFile
 from pullbook.render.search import index
@@ -27,7 +28,7 @@ class Prepared(Record):
     page: str
     size: int
     text: str
-    terms: str
+    searchable: str
     segments: int
 
 
@@ -46,7 +47,7 @@ def prepare(collection: Collection, store: Store, workers: Workers, console: Rep
     shared: dict[bytes, Any] = {}
     for key in keys:
         everything.append(each := store.load(key, Prepared))
-        store.keep(each.page, each.text, each.terms)
+        store.keep(each.page, each.text, each.searchable)
         for name in _MOSTLY_ALIKE:
             value = getattr(each.summary, name)
             setattr(each.summary, name, shared.setdefault(encode(value), value))
@@ -65,17 +66,14 @@ def _prepare(task: tuple[Entry, list[bytes], Rules]) -> tuple[bytes, list[tuple[
     item = assemble(*task)
     give_anchors(item)
     summary = summarise(item)
-    text, terms = document(item, summary)
+    text, searchable = document(item, summary)
     summary.links = render_texts(item)
-    present = {
-        (event.actor or "").lower() for each in item.timeline for event in (each, *(each.comments or ()))
-    }
-    item.bots = [
-        login for login in item.bots if login in present
-    ]  # a bot elsewhere does not change this page
-    blobs = [(f"blob {digest(blob)}", blob) for blob in (encode(item), text, encode(terms))]
-    (page_key, page), (text_key, _), (terms_key, _) = blobs
-    return encode(Prepared(summary, page_key, len(page), text_key, terms_key, len(terms.segments))), blobs
+    # A bot elsewhere does not change this page.
+    present = {actor.lower() for actor in {event.actor for event in all_events(item)} if actor}
+    item.bots = [login for login in item.bots if login in present]
+    blobs = [(f"blob {digest(blob)}", blob) for blob in (encode(item), text, encode(searchable))]
+    (page_key, page), (text_key, _), (searchable_key, _) = blobs
+    return encode(Prepared(summary, page_key, len(page), text_key, searchable_key, len(searchable.segments))), blobs
 
 
 def search_index(
@@ -86,12 +84,12 @@ def search_index(
     segments = [each.segments for each in ordered]
     split = index.split_for(sum(segments))
     chunks = [
-        [each.terms for each in ordered[at : at + index.CHUNK_ITEMS]]
+        [each.searchable for each in ordered[at : at + index.CHUNK_ITEMS]]
         for at in range(0, len(ordered), index.CHUNK_ITEMS)
     ]
     keys = [f"chunk {fingerprint(chunk, split)}" for chunk in chunks]
     missing = [(key, chunk) for key, chunk in zip(keys, chunks, strict=True) if key not in store]
-    tasks = (([store.get(terms) for terms in chunk], split) for _, chunk in missing)
+    tasks = (([store.get(key) for key in chunk], split) for _, chunk in missing)
     results = workers.map(index.invert, tasks, weight=lambda task: 4 * sum(map(len, task[0])))
     store.put_all(zip((key for key, _ in missing), results, strict=True))
     inverted = (store.load(key, index.Chunk) for key in keys)

@@ -1,4 +1,4 @@
-"""One item's durations. docs/metrics.md has the definitions."""
+"""One item's durations. templates/metrics.html has the definitions."""
 
 from pullbook import times
 from pullbook.merge.parts import all_events

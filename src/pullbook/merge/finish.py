@@ -148,6 +148,10 @@ def _remove_personal_data(item: Item) -> None:
 
 
 def _without_secrets(text: str) -> str:
-    if _MIGHT_HAVE_ADDRESS.search(text):
-        text = _COMMIT_LINE.sub(lambda line: _ANY_ADDRESS.sub("", line[0]), text)
+    if "@" in text and _MIGHT_HAVE_ADDRESS.search(text):
+        text = "\n".join([_without_address(line) if "@" in line else line for line in text.split("\n")])
     return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text
+
+
+def _without_address(line: str) -> str:
+    return _COMMIT_LINE.sub(lambda found: _ANY_ADDRESS.sub("", found[0]), line) if ":" in line else line

@@ -1,7 +1,7 @@
 """Links what GitHub links in running text: items, commits and mentions; and expands emoji codes."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from pullbook import addresses
@@ -38,14 +38,12 @@ def escape(text: str) -> str:
 def link_text(text: str, home: Home) -> str:
     """HTML for text that is neither code nor inside a link."""
     html = escape(text)  # nothing that this changes can be part of a reference
-    if not _MIGHT_REFER.search(html):
-        return html
     pieces, done = [], 0
-    for hint in _MIGHT_REFER.finditer(html):
+    while hint := _MIGHT_REFER.search(html, done):
         start = max(html.rfind(" ", done, hint.start()) + 1, done)
         pieces += [html[done:start], _link_word(html[start : hint.end()], home)]
         done = hint.end()
-    return "".join(pieces) + html[done:]
+    return "".join(pieces) + html[done:] if done else html
 
 
 @lru_cache(maxsize=4096)
@@ -56,7 +54,7 @@ def _link_word(word: str, home: Home) -> str:
 def _link(found: re.Match[str], home: Home) -> str:
     site, label = f"https://{home.host}", found[0]
     if found["emoji"]:
-        return _emoji(label)
+        return _emoji().get(label, label)
     if number := found["number"] or found["foreign"]:
         return f'<a href="{site}/{found["repo"] or home.repo}/issues/{number}">{label}</a>'
     if login := found["login"]:
@@ -70,11 +68,13 @@ def _link(found: re.Match[str], home: Home) -> str:
     return f'<a href="{site}/{repo}/commit/{sha}">{label.removesuffix(sha)}<code>{sha[:7]}</code></a>'
 
 
-@lru_cache(maxsize=2048)
-def _emoji(code: str) -> str:
-    import emoji  # slow to import, and most texts have none
+@cache
+def _emoji() -> dict[str, str]:
+    from emoji import EMOJI_DATA, STATUS  # slow to import, and most texts have none
 
-    return emoji.emojize(code, language="alias")
+    usable = [(sign, data) for sign, data in EMOJI_DATA.items() if data["status"] <= STATUS["fully_qualified"]]
+    names = {data["en"]: sign for sign, data in reversed(usable)}
+    return names | {alias: sign for sign, data in reversed(usable) for alias in data.get("alias", ())}
 
 
 def url_label(url: str, home: Home) -> str | None:

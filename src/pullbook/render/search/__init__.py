@@ -1,1 +1,1 @@
-"""The search index. static/search/ reads it; docs/architecture.md describes its files."""
+"""The search index. The scripts in static/ read it; docs/architecture.md describes its files."""

@@ -16,7 +16,8 @@ from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary
 from pullbook.render import urls
 from pullbook.render.files import Site, SiteFile, data_script, script
-from pullbook.render.search.document import Terms
+from pullbook.render.search.document import Searchable
+from pullbook.render.search.terms import terms
 
 CHUNK_ITEMS = 128
 
@@ -35,24 +36,25 @@ def split_for(segments: int) -> int:
 
 def invert(task: tuple[list[bytes], int]) -> bytes:
     blobs, split = task
-    words: dict[str, list[str]] = defaultdict(list)
+    words: dict[bytes, list[str]] = defaultdict(list)
     special: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
     mark = _FIRST_SEGMENT
     for blob in blobs:
-        item = msgspec.msgpack.decode(blob, type=Terms)
+        item = msgspec.msgpack.decode(blob, type=Searchable)
         for path in item.paths:
             special["path"][path] += chr(mark)
         for sha, segment in ((item.merge_commit, 0), *((sha, 1) for sha in item.commits)):
             if sha and sha.isalnum() and sha.isascii():
                 special[f"sha-{sha[0].lower()}"][sha.lower()] += chr(mark + segment)
-        for segment_terms in item.segments:
+        for text in item.segments:
             # The innermost loop of the index, kept out of the interpreter.
-            deque(map(list.append, map(words.__getitem__, segment_terms.split()), repeat(chr(mark))), 0)
+            deque(map(list.append, map(words.__getitem__, terms(text)), repeat(chr(mark))), 0)
             mark += 1
     shards: dict[str, list[str]] = defaultdict(list)
-    for term in sorted(words):
+    for word, marks in sorted(words.items()):
+        term = word.decode()
         second = ord(term[1]) % split if len(term) > 1 else 0
-        shards[f"{ord(term[0]) % _FIRST_LETTERS}-{second}"].append(f"{term}\t{''.join(words[term])}")
+        shards[f"{ord(term[0]) % _FIRST_LETTERS}-{second}"].append(f"{term}\t{''.join(marks)}")
     for name, postings in special.items():
         shards[name] = [f"{term}\t{postings[term]}" for term in sorted(postings)]
     return msgspec.msgpack.encode({name: "\n".join(lines).encode() for name, lines in shards.items()})
