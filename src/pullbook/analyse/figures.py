@@ -38,6 +38,9 @@ class Counts(Record):
     draft: int = 0
     unknown: int = 0
 
+    def __getitem__(self, state: str) -> int:
+        return int(getattr(self, state))
+
     @property
     def finished(self) -> int:
         return self.merged + self.closed
