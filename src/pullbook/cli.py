@@ -46,7 +46,10 @@ commands.add_command(fetch)
 def main() -> None:
     # A build makes millions of objects and almost no cycles, so frequent collections only cost time.
     gc.set_threshold(100_000, 50, 100)
-    commands(prog_name="pullbook")
+    try:
+        commands(prog_name="pullbook")
+    finally:
+        gc.freeze()  # spares the collections at exit
 
 
 def _repo_names(ctx: click.Context, parameter: click.Parameter, value: Any) -> Any:

@@ -7,13 +7,17 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal
 
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.read.files import MANIFEST, signature
 
 _SCRATCH = ".pullbook.tmp"
+_STAGE = f"{_SCRATCH}/new"
 _HEADING = "# pullbook generated the files below. It replaces and deletes these, and no others."
+
+Standing = Literal["recorded", "new", "staged"]
 
 
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
@@ -31,10 +35,15 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
         temporary.unlink(missing_ok=True)
 
 
-def write_page(root: str, path: str, data: bytes, is_new: bool) -> tuple[str, bool]:
+def write_page(root: str, path: str, data: bytes, standing: Standing) -> tuple[str, bool]:
     """Leaves an equal file alone. Returns the file's signature, and whether it was written."""
+    if standing == "staged":
+        with open(f"{root}/{_STAGE}/{path}", "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            return signature(os.fstat(stream.fileno())), True
     target = f"{root}/{path}"
-    if not is_new:
+    if standing == "recorded":
         with suppress(OSError), open(target, "rb") as stream:
             if stream.read(len(data) + 1) == data and not os.path.islink(target):
                 return signature(os.fstat(stream.fileno())), False
@@ -48,8 +57,16 @@ def write_page(root: str, path: str, data: bytes, is_new: bool) -> tuple[str, bo
 class Output:
     def __init__(self, root: str) -> None:
         self.root = root
-        self.recorded: set[str] = set()
+        self._recorded: set[str] = set()
         self.removed = 0
+        self._staged: set[str] = set()
+
+    def standing(self, path: str) -> Standing:
+        return "staged" if self._is_staged(path) else "recorded" if path in self._recorded else "new"
+
+    def _is_staged(self, path: str) -> bool:
+        """A new top-level folder is filled out of sight and moved in whole, which spares moving each file."""
+        return path.partition("/")[0] in self._staged
 
     @contextmanager
     def holding(self, paths: list[str], console: Reporter) -> Iterator[None]:
@@ -57,11 +74,13 @@ class Output:
         try:
             os.makedirs(self.root, exist_ok=True)
             with _locked(self.root, console):
-                self.recorded = self._read_manifest()
-                stale = self.recorded.difference(paths)
+                self._recorded = self._read_manifest()
+                stale = self._recorded.difference(paths)
                 self._prepare(paths, stale)
                 try:
                     yield
+                    for folder in os.listdir(f"{self.root}/{_STAGE}"):
+                        os.rename(f"{self.root}/{_STAGE}/{folder}", f"{self.root}/{folder}")
                     self._remove(stale)
                     if stale:
                         self._write_manifest(paths)
@@ -83,23 +102,22 @@ class Output:
             full = f"{self.root}/{folder}"
             if os.path.islink(full) or (os.path.lexists(full) and not os.path.isdir(full)):
                 raise self._clash(folder)
+        tops = (folder for folder in folders if "/" not in folder)
+        self._staged = {folder for folder in tops if not os.path.lexists(f"{self.root}/{folder}")}
         for path in paths:
-            if (
-                path not in self.recorded
-                and path.lower() not in ours
-                and os.path.lexists(f"{self.root}/{path}")
-            ):
+            is_free = path in self._recorded or self._is_staged(path) or path.lower() in ours
+            if not is_free and os.path.lexists(f"{self.root}/{path}"):
                 raise self._clash(path)
-        scratch = Path(self.root, _SCRATCH)
-        shutil.rmtree(scratch, ignore_errors=True)
-        scratch.mkdir()
+        shutil.rmtree(Path(self.root, _SCRATCH), ignore_errors=True)
+        for folder in (_SCRATCH, _STAGE):
+            Path(self.root, folder).mkdir()
         # Recorded before they are written, so that a killed build leaves no file unclaimed.
-        if not self.recorded.issuperset(paths):
+        if not self._recorded.issuperset(paths):
             self._write_manifest([*paths, *stale])
         self._remove(respelled)
         stale -= respelled
         for folder in folders:
-            os.makedirs(f"{self.root}/{folder}", exist_ok=True)
+            os.makedirs(os.path.join(self.root, _STAGE if self._is_staged(folder) else "", folder), exist_ok=True)
         if respelled:
             self._write_manifest([*paths, *stale])
 
@@ -119,7 +137,7 @@ class Output:
         return set(lines[1:])
 
     def _write_manifest(self, paths: list[str]) -> None:
-        write_page(self.root, MANIFEST, "\n".join([_HEADING, *sorted(paths), ""]).encode(), is_new=True)
+        write_page(self.root, MANIFEST, "\n".join([_HEADING, *sorted(paths), ""]).encode(), "new")
 
     def _remove(self, paths: set[str]) -> None:
         root = Path(self.root).resolve()

@@ -14,13 +14,15 @@ from pullbook.errors import PullbookError
 from pullbook.prepare import prepare, search_index
 from pullbook.publish import Outcome, publish
 from pullbook.release_config import load_layout
-from pullbook.render import pages, words
+from pullbook.render import pages, precompiled, words
 from pullbook.render.attachments import Attachments
 from pullbook.render.pages.context import Context
 from pullbook.store import Store, fingerprint, with_store
 from pullbook.workers import Workers
 
 DEFAULT_CACHE = ".pullbook-cache"
+
+_MANY_ITEMS = 500
 
 
 @dataclass
@@ -50,6 +52,8 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
     layout = load_layout(settings.release_notes)
     with Workers(options.jobs) as workers:
         collection = collect(request, store, workers, console)
+        is_worth_a_worker = len(collection.entries) >= _MANY_ITEMS and not settings.templates
+        templates = workers.begin(precompiled.compile_all) if is_worth_a_worker else lambda: None
         prepared = prepare(collection, store, workers, console)
         collection.entries.clear()  # done with, and large
         catalogue = collection.catalogue([each.summary for each in prepared])
@@ -59,7 +63,7 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         triage = Triage(settings.priority_labels, settings.blocked_labels)
         context = Context(settings, collection, catalogue, relations, attachments, triage, layout)
         plan = pages.plan(context, prepared, search_index(prepared, catalogue, store, workers))
-        outcome = publish(plan, options.output, store, workers, console)
+        outcome = publish(plan, templates, options.output, store, workers, console)
     store.save()
     if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:
         size = f"{outcome.bytes / 10**6:,.0f} MB"
@@ -70,16 +74,13 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
 
 def _check_fit_to_publish(catalogue: Catalogue, options: Options, console: Reporter) -> None:
     for repo in catalogue.repos.values():
+        risk = f"{repo.name} is private, and a GitHub Pages site is public."
         if repo.private and options.refuse_private:
             raise PullbookError(
-                f"{repo.name} is private, and a GitHub Pages site is public. "
-                "Leave it out in pullbook.toml, or tell the Action to publish it all the same"
+                f"{risk} Leave it out in pullbook.toml, or tell the Action to publish it all the same"
             )
         if repo.private:
-            console.warn(
-                f"{repo.name} is private, and a GitHub Pages site is public. "
-                "Check before you publish, or leave it out in pullbook.toml."
-            )
+            console.warn(f"{risk} Check before you publish, or leave it out in pullbook.toml.")
         if repo.failed:
             console.warn(
                 f"{repo.name}: the dumping tool failed on {len(repo.failed):,} of its items. Run it again."

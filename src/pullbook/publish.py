@@ -2,20 +2,24 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import chain, islice
 
 from pullbook.console import Reporter
-from pullbook.output import Output, write_page
+from pullbook.output import Output, Standing, write_page
 from pullbook.read.files import signature
+from pullbook.render import precompiled
 from pullbook.render.files import Plan, Site, SiteFile, data_script, verbatim
 from pullbook.store import Store, digest, encode, fingerprint
 from pullbook.workers import Workers
 
 _KEY = "written files"
+_PLANNED_BEFORE_WAITING = 64
 
 Written = tuple[str, str, str, int]  # fingerprint of the inputs, digest of the bytes, signature on disk, size
-_Task = tuple[SiteFile, bytes, Site, str, bool]  # with its stored blob, the folder, and whether it is new
+_Task = tuple[SiteFile, bytes, Site, str, Standing]  # with its stored blob, and the folder
 _Made = tuple[str, str, int, bool]  # digest, signature, size, and whether the file was written
 
 
@@ -27,7 +31,8 @@ class Outcome:
     bytes: int
 
 
-def publish(plan: Plan, root: str, store: Store, workers: Workers, console: Reporter) -> Outcome:
+def publish(plan: Plan, templates: Callable[[], bytes | None], root: str, store: Store, workers: Workers, console: Reporter) -> Outcome:
+    """`templates` waits for them to be compiled, if a worker is at it."""
     records = store.load(_KEY, dict[str, Written]) if _KEY in store else {}
     output, version, written = Output(root), fingerprint(plan.site), 0
     due: deque[tuple[str, str]] = deque()
@@ -51,7 +56,7 @@ def publish(plan: Plan, root: str, store: Store, workers: Workers, console: Repo
                 note(file.path, inputs, (known[1], on_disk, known[3], False))
                 continue
             stored = store.get(file.stored) if file.stored else b""
-            task = file, stored, plan.site, root, file.path not in output.recorded
+            task = file, stored, plan.site, root, output.standing(file.path)
             if file.make in (verbatim, data_script):  # quicker to write than to send to a worker
                 note(file.path, inputs, _make(task))
             else:
@@ -62,7 +67,10 @@ def publish(plan: Plan, root: str, store: Store, workers: Workers, console: Repo
         output.holding(plan.paths, console),
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
-        for made in workers.map(_make, tasks(), lambda task: task[0].weight):
+        rest = tasks()
+        first = list(islice(rest, _PLANNED_BEFORE_WAITING))
+        make = partial(_make, templates=templates() if first else None)
+        for made in workers.map(make, chain(first, rest), lambda task: task[0].weight):
             note(*due.popleft(), made)
     for path in records.keys() - plan.paths if len(records) > len(plan.paths) else ():
         del records[path]
@@ -84,8 +92,10 @@ def _signature_if_intact(path: str, known: Written) -> str | None:
     return None
 
 
-def _make(task: _Task) -> _Made:
-    file, stored, site, root, is_new = task
+def _make(task: _Task, templates: bytes | None = None) -> _Made:
+    if templates:
+        precompiled.receive(templates)
+    file, stored, site, root, standing = task
     data = file.make(site, file.path, file.data, stored)
-    on_disk, is_written = write_page(root, file.path, data, is_new)
+    on_disk, is_written = write_page(root, file.path, data, standing)
     return digest(data), on_disk, len(data), is_written

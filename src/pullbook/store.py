@@ -146,9 +146,8 @@ def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
 
 
 def _checksum(key: str, value: bytes) -> int:
-    return (
-        xxhash.xxh3_64_intdigest(value, xxhash.xxh3_64_intdigest(key.encode())) >> 1
-    )  # SQLite has no unsigned
+    # SQLite has no unsigned integers.
+    return xxhash.xxh3_64_intdigest(value, xxhash.xxh3_64_intdigest(key.encode())) >> 1
 
 
 def _make_cache_folder(folder: Path) -> None:

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Self, TypeVar
 
@@ -41,6 +42,19 @@ class Workers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
+    def begin(self, work: Callable[[], Result]) -> Callable[[], Result | None]:
+        """Starts work that can be done without. The function returned waits for it, if there are workers."""
+        if self._jobs == 1:
+            return lambda: None
+        with _explaining_deaths():
+            future = self._started().submit(work)
+
+        def result() -> Result:
+            with _explaining_deaths():
+                return future.result()
+
+        return result
+
     def map(
         self, work: Callable[[Task], Result], tasks: Iterable[Task], weight: Callable[[Task], int]
     ) -> Iterator[Result]:
@@ -51,22 +65,31 @@ class Workers:
             for batch in chain(first, batches):
                 yield from _run(work, batch)
             return
-        from concurrent.futures.process import BrokenProcessPool
-
-        self._pool = self._pool or _start(self._jobs)
         running: deque[Future[list[Result]]] = deque()
-        try:
+        with _explaining_deaths():
             for batch in chain(first, batches):
-                running.append(self._pool.submit(_run, work, batch))
+                running.append(self._started().submit(_run, work, batch))
                 if len(running) > 4 * self._jobs:
                     yield from running.popleft().result()
             while running:
                 yield from running.popleft().result()
-        except BrokenProcessPool:
-            raise PullbookError(
-                "a worker process died, perhaps for lack of memory. No page is half-written. "
-                "Build again, with --jobs 1 if it recurs"
-            ) from None
+
+    def _started(self) -> "ProcessPoolExecutor":
+        self._pool = self._pool or _start(self._jobs)
+        return self._pool
+
+
+@contextmanager
+def _explaining_deaths() -> Iterator[None]:
+    from concurrent.futures.process import BrokenProcessPool
+
+    try:
+        yield
+    except BrokenProcessPool:
+        raise PullbookError(
+            "a worker process died, perhaps for lack of memory. No page is half-written. "
+            "Build again, with --jobs 1 if it recurs"
+        ) from None
 
 
 def _batches(tasks: Iterable[Task], weight: Callable[[Task], int]) -> Iterator[list[Task]]:

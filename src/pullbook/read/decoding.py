@@ -9,6 +9,7 @@ import msgspec
 
 from pullbook import limits
 from pullbook.errors import Unreadable
+from pullbook.read import backup_fields
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -19,7 +20,7 @@ _MARKS = (
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x00\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
-_TOO_DEEP = f"its JSON is nested over {limits.JSON_DEPTH} levels deep, as no dump is. Remove the file"
+TOO_DEEP = f"its JSON is nested over {limits.JSON_DEPTH} levels deep, as no dump is. Remove the file"
 
 
 def decode(data: bytes) -> str | None:
@@ -51,9 +52,9 @@ def plain_json(data: bytes) -> list[Any] | None:
     if len(data) > limits.JSON_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > limits.JSON_VALUES:
         raise Unreadable(f"it holds over {limits.JSON_VALUES:,} JSON values. Split it into smaller files")
     try:
-        return [msgspec.json.decode(data)]
+        return [backup_fields.decode(data) or msgspec.json.decode(data)]
     except RecursionError:
-        raise Unreadable(_TOO_DEEP) from None
+        raise Unreadable(TOO_DEEP) from None
     except ValueError:
         return None
 
@@ -68,7 +69,7 @@ def json_values(text: str) -> tuple[list[Any], str | None]:
         try:
             value, end = decoder.raw_decode(text, position)
         except RecursionError:
-            raise Unreadable(_TOO_DEEP) from None
+            raise Unreadable(TOO_DEEP) from None
         except ValueError as error:
             values += _whole_entries(decoder, text, position)
             return _without_surrogates(values, text), _describe(error, text)

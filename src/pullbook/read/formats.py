@@ -9,7 +9,7 @@ import msgspec
 from pullbook import limits
 from pullbook.errors import Unreadable
 from pullbook.model import Reading
-from pullbook.read import backups, decoding, fetched, graphql, links, migration, rest
+from pullbook.read import backups, decoding, fetched, graphql, migration, rest
 from pullbook.read.vocabulary import Json
 
 Reader = Callable[[list[Json]], Reading]
@@ -74,6 +74,8 @@ def read_dump(data: bytes) -> Reading:
             raise Unreadable(*problem.args) if _NAMES_AN_ITEM.search(start) else problem from None
     if start.startswith("<"):
         return _read_page(text)
+    from pullbook.read import links  # its patterns are slow to compile
+
     if links.looks_like_dump(text):
         return links.read(text)
     if _GH_ERROR.match(start):
@@ -117,9 +119,7 @@ def _records(
 ) -> Iterator[tuple[Reader, Json]]:
     """Known records, inside any arrays and a few objects of people's own making."""
     if depth > limits.JSON_DEPTH:
-        raise Unreadable(
-            f"its JSON is nested over {limits.JSON_DEPTH} levels deep, as no dump is. Remove the file"
-        )
+        raise Unreadable(decoding.TOO_DEEP)
     for value in values:
         if isinstance(value, list):
             yield from _records(value, strangers, depth + 1, wrappers)

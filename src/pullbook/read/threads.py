@@ -12,7 +12,8 @@ def hunk_end(hunk: str | None, start_line: int | None, line: int | None) -> str 
     if not hunk:
         return None
     span = min(line - start_line + 1, _MOST_LINES) if line and start_line else 1
-    lines = hunk.replace("\r\n", "\n").rstrip("\n").rsplit("\n", 2 * _MOST_LINES)[-2 * _MOST_LINES :]
+    hunk = hunk.replace("\r\n", "\n") if "\r" in hunk else hunk
+    lines = hunk.rstrip("\n").rsplit("\n", 2 * _MOST_LINES)[-2 * _MOST_LINES :]
     start = len(lines)
     while start and span > 0:
         start -= 1

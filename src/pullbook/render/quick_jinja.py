@@ -1,6 +1,7 @@
 """Jinja for the shipped templates, which need none of its guesses about attributes, items and calls."""
 
 import re
+from collections.abc import MutableMapping
 from typing import Any
 
 import jinja2
@@ -55,3 +56,7 @@ class _Generator(CodeGenerator):
 class QuickEnvironment(jinja2.Environment):
     code_generator_class = _Generator
     escaped = staticmethod(_escaped)
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Every page copies these several times, and Jinja's own ChainMap is slow to copy."""
+        return self.globals | dict(d or {})
