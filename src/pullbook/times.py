@@ -4,9 +4,9 @@
 """
 
 from datetime import UTC, date, datetime
-from functools import lru_cache
 
 DAY = 86_400
+_EXACT = 20  # the length of a time with seconds
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -31,7 +31,6 @@ def from_seconds(count: float) -> str:
     return datetime.fromtimestamp(max(count, 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
-@lru_cache(maxsize=4096)
 def seconds(time: str) -> int:
     """Unix time. A bare day counts as its midnight."""
     if len(time) == 10:
@@ -40,12 +39,12 @@ def seconds(time: str) -> int:
 
 
 def is_exact(time: str) -> bool:
-    return len(time) == 20
+    return len(time) == _EXACT
 
 
 def between(start: str, end: str) -> int:
     """Seconds from start to end, never negative; whole days unless both are exact."""
-    if not (is_exact(start) and is_exact(end)):
+    if not len(start) == len(end) == _EXACT:
         start, end = start[:10], end[:10]
     return max(0, seconds(end) - seconds(start))
 

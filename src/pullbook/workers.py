@@ -7,9 +7,9 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from pullbook.errors import PullbookError
 
@@ -116,7 +116,19 @@ def _start(jobs: int) -> "ProcessPoolExecutor":
     # Forking saves each worker its imports, but is safe only on Linux and without other threads.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _prepare_worker)
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _prepare_worker)
+    _widen_pipes(pool)
+    return pool
+
+
+def _widen_pipes(pool: Any) -> None:
+    """A batch that fits in the pipe is sent without waiting for its reader. Only speed depends on this."""
+    if sys.platform == "linux":
+        import fcntl
+
+        with suppress(AttributeError, OSError):
+            for queue in (pool._call_queue, pool._result_queue):
+                fcntl.fcntl(queue._writer.fileno(), fcntl.F_SETPIPE_SZ, 2**20)
 
 
 def _prepare_worker() -> None:

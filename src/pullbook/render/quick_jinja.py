@@ -1,23 +1,12 @@
 """Jinja for the shipped templates, which need none of its guesses about attributes, items and calls."""
 
-import re
 from collections.abc import MutableMapping
 from typing import Any
 
 import jinja2
+import markupsafe
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame
-from markupsafe import Markup, escape
-
-_needs_escaping = re.compile("[&<>\"']").search
-
-
-def _escaped(value: Any) -> str:
-    """`escape` without its cost of making a Markup for text that goes straight into the page."""
-    kind = type(value)
-    if kind is str:
-        return escape(value) if _needs_escaping(value) else value  # type: ignore[no-any-return]
-    return value if kind is Markup else str(value) if kind is int else escape(value)  # type: ignore[no-any-return]
 
 
 class _Generator(CodeGenerator):
@@ -25,7 +14,16 @@ class _Generator(CodeGenerator):
 
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
         super().visit_Template(node, frame)
-        self.writeline("escape = environment.escaped")
+        self.writeline("escape_text = environment.escape_text")
+
+    def _output_child_pre(self, node: nodes.Expr, frame: Frame, finalize: object) -> None:
+        self.write("(escape_text(value) if (value := ")
+
+    def _output_child_post(self, node: nodes.Expr, frame: Frame, finalize: object) -> None:
+        self.write(
+            ").__class__ is str else value if value.__class__ is Markup "
+            "else str(value) if value.__class__ is int else escape(value))"
+        )
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
         self.visit(node.node, frame)
@@ -55,7 +53,8 @@ class _Generator(CodeGenerator):
 
 class QuickEnvironment(jinja2.Environment):
     code_generator_class = _Generator
-    escaped = staticmethod(_escaped)
+    # `escape` without its cost of making a Markup, which text that goes straight into the page does not need.
+    escape_text = staticmethod(getattr(markupsafe, "_escape_inner", markupsafe.escape))
 
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         """Every page copies these several times, and Jinja's own ChainMap is slow to copy."""

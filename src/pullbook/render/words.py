@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -33,8 +34,10 @@ _UNITS = (
     (3600, 60, "minute"),
     (2 * times.DAY, 3600, "hour"),
     (60 * times.DAY, times.DAY, "day"),
+    (730 * times.DAY, 2_629_800, "month"),
+    (10**12, 31_557_600, "year"),
 )
-_UNITS_BEYOND = ((730 * times.DAY, 2_629_800, "month"), (10**12, 31_557_600, "year"))
+_UNIT_LIMITS = [limit for limit, _, _ in _UNITS]
 _HUES = 8
 _CODE_SPAN = re.compile(r"(?<!`)(`+)([^`](?:.*?[^`])??)\1(?!`)")
 _LONGEST_TITLE = 1024
@@ -68,7 +71,7 @@ def duration(seconds: float, exact: bool = True) -> str:
     if not exact and seconds < 60 * times.DAY:
         days = int(seconds / times.DAY + 0.5)
         return count(days, "day") if days else "same day"
-    size, noun = next((size, noun) for limit, size, noun in (*_UNITS, *_UNITS_BEYOND) if seconds < limit)
+    _, size, noun = _UNITS[bisect(_UNIT_LIMITS, seconds)]
     amount = round(seconds / size, 1 if seconds < 10 * size and size > 60 else None)
     return f"{amount:g} {noun}{'' if amount == 1 else 's'}"
 

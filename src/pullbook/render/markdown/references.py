@@ -20,6 +20,7 @@ _MIGHT_REFER = re.compile(
     r"[#@:0-9](?:(?<=[#@])\w|(?<=:)[a-z0-9_+-]{1,60}:|(?<=[0-9])[0-9a-f]{3}|(?<=[0-9a-f]{4})|(?<=[Hh]-.))"
     r"[^ \n]*"
 )
+_NEVER_TELLTALE = bytes(set(range(256)) - set(b"#@:0123456789"))
 _COMMIT_PATH = re.compile(r"/commits?/([0-9a-f]{7,40})/?")
 
 
@@ -38,6 +39,8 @@ def escape(text: str) -> str:
 def link_text(text: str, home: Home) -> str:
     """HTML for text that is neither code nor inside a link."""
     html = escape(text)  # nothing that this changes can be part of a reference
+    if not html.encode().translate(None, _NEVER_TELLTALE):
+        return html
     pieces, done = [], 0
     while hint := _MIGHT_REFER.search(html, done):
         start = max(html.rfind(" ", done, hint.start()) + 1, done)

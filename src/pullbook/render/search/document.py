@@ -18,6 +18,7 @@ MOST_SEGMENTS = 200
 _SEGMENT_CHARACTERS = 1500
 # What a reader never sees; bots hide whole databases there.
 _HIDDEN = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*`|(<!--(?:.*?-->|.*))", re.DOTALL)
+_SPACE_RUN = re.compile("   *")  # spelled so that the search has a fixed start to skip to
 _KINDS = {"commented": "comment", "reviewed": "review", "review_comment": "review comment"}
 
 Passage = tuple[str, str, str, str]  # kind, anchor, author, text
@@ -71,7 +72,5 @@ def _visible(text: str) -> str:
 
 def _one_line(text: str) -> str:
     """`" ".join(text.split())`, without making every word a string."""
-    line = text.replace("\r", " ").replace("\n", " ")
-    if not line.isprintable():
-        return " ".join(line.split())
-    return " ".join(filter(None, map(str.strip, line.split("  "))))
+    line = text.replace("\r", " ").replace("\n", " ").replace("\t", " ")
+    return _SPACE_RUN.sub(" ", line).strip() if line.isprintable() else " ".join(line.split())

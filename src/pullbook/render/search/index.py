@@ -7,7 +7,8 @@ character for each segment that has the term.
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, repeat
+from itertools import groupby, pairwise, repeat
+from operator import iadd, itemgetter
 
 import msgspec
 
@@ -36,7 +37,7 @@ def split_for(segments: int) -> int:
 
 def invert(task: tuple[list[bytes], int]) -> bytes:
     blobs, split = task
-    words: dict[bytes, list[str]] = defaultdict(list)
+    words: dict[bytes, bytearray] = defaultdict(bytearray)
     special: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
     mark = _FIRST_SEGMENT
     for blob in blobs:
@@ -48,13 +49,13 @@ def invert(task: tuple[list[bytes], int]) -> bytes:
                 special[f"sha-{sha[0].lower()}"][sha.lower()] += chr(mark + segment)
         for text in item.segments:
             # The innermost loop of the index, kept out of the interpreter.
-            deque(map(list.append, map(words.__getitem__, terms(text)), repeat(chr(mark))), 0)
+            deque(map(iadd, map(words.__getitem__, terms(text)), repeat(chr(mark).encode())), 0)
             mark += 1
     shards: dict[str, list[str]] = defaultdict(list)
-    for word, marks in sorted(words.items()):
-        term = word.decode()
-        second = ord(term[1]) % split if len(term) > 1 else 0
-        shards[f"{ord(term[0]) % _FIRST_LETTERS}-{second}"].append(f"{term}\t{''.join(marks)}")
+    lines = b"\n".join(sorted(map(b"\t".join, words.items()))).decode().split("\n") if words else []
+    for (first, second), alike in groupby(lines, itemgetter(0, 1)):
+        part = 0 if second == "\t" else ord(second) % split
+        shards[f"{ord(first) % _FIRST_LETTERS}-{part}"] += alike
     for name, postings in special.items():
         shards[name] = [f"{term}\t{postings[term]}" for term in sorted(postings)]
     return msgspec.msgpack.encode({name: "\n".join(lines).encode() for name, lines in shards.items()})
@@ -63,10 +64,10 @@ def invert(task: tuple[list[bytes], int]) -> bytes:
 def shard(site: Site, path: str, pieces: list[tuple[int, bytes]], stored: bytes) -> bytes:
     postings: dict[str, str] = defaultdict(str)
     for chunk, lines in pieces:
-        for line in lines.decode().split("\n"):
-            term, _, segments = line.partition("\t")
-            postings[term] += f"{chunk}{segments}"
-    return script(sorted(postings.items()))
+        fields = iter(lines.decode().replace("\t", f"\n{chunk}").split("\n"))
+        for term, segments in zip(fields, fields, strict=True):
+            postings[term] += segments
+    return script([(term, postings[term]) for term in sorted(postings)])
 
 
 def index_files(

@@ -1,4 +1,4 @@
-"""Paragraphs, headings, quotes, fences and flat lists."""
+"""Paragraphs, headings, quotes, fences, rules and flat lists."""
 
 import re
 
@@ -11,22 +11,23 @@ _BLANK = rf" *+{_END}"
 # A line that cannot start another kind of block, be a table's delimiter row or underline a heading.
 _LINE = (
     r"(?:(?=[A-Za-z])|(?![\s><]|[-=|:*_+ \t]++(?![^\n])|(?:[-+*]|[#]++|[0-9]++[.)])(?!\S)"
-    rf"|```|~~~|\$\$|\[[!^ xX](?![a-z])))[^\n]++{_END}"
+    rf"|```|~~~|\$\$|\[[!^]|\[[ xX]\]))[^\n]++{_END}"
 )
 _LINES = rf"{_LINE}(?: *+{_LINE})*+"
 _FENCE = r"``` ?[A-Za-z0-9+#-]*+ *+\n"
 _BLOCK = re.compile(
-    rf" {{0,3}}(?P<paragraph>{_LINES})(?={_BLANK}|>|{_FENCE}| {{0,3}}(?:[-*]|1\.) +[A-Za-z`])"
+    rf" {{0,3}}(?P<paragraph>{_LINES})(?={_BLANK}|>|{_FENCE}| {{0,3}}(?:[-*+]|1[.)]) ++\S)"
     rf"|(?P<quote>(?: ?>[^\n\t]*+{_END})++)(?={_BLANK})"
     rf"|(?P<fence>{_FENCE})(?P<code>(?:(?![ \t]*+```)[^\n]*+\n)*+)```{_BLANK}"
     rf"|(?P<list>(?:(?P<bullet> {{0,3}}[-*+] {{1,3}}+){_LINES}(?:(?P=bullet){_LINES})*+"
-    rf"|(?P<indent> {{0,3}})1\. {_LINES}(?:(?P=indent)[0-9]\. {_LINES})*+))"
-    rf"(?=[ \n]*+\Z|(?: *+\n)++[A-Za-z>`@#(])"
+    rf"|(?P<indent> {{0,3}})1(?P<dot>[.)]) {_LINES}(?:(?P=indent)[0-9](?P=dot) {_LINES})*+))"
+    rf"(?=[ \n]*+\Z|(?: *+\n)++(?![-*+\s0-9])|(?: *+\n)++---|{_FENCE})"
     rf"|(?P<level>#{{1,6}}) ++(?P<heading>[^\n|]*[^\s|#]){_BLANK}"
+    rf"|(?P<rule>---++){_BLANK}"
 )
 _BLANK_LINES = re.compile(r"(?: *+\n)++| ++\Z")
 _QUOTE_MARK = re.compile("^ ?> ?", re.MULTILINE)
-_ITEM_MARK = re.compile(r"^ *(?:[-*+]|[0-9]\.) +", re.MULTILINE)
+_ITEM_MARK = re.compile(r"^ *(?:[-*+]|[0-9][.)]) +", re.MULTILINE)
 _DEEPEST_QUOTE = 4
 
 
@@ -58,6 +59,8 @@ def _html(found: re.Match[str], env: Env, depth: int) -> str | None:
         return inner and f"<p>{inner}</p>\n"
     if kind == "code":
         return fenced(found["fence"].strip("` \n").lower(), found[kind], env)
+    if kind == "rule":
+        return "<hr>\n"
     if kind == "quote":
         if depth == _DEEPEST_QUOTE:
             return None
