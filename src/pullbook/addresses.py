@@ -1,6 +1,7 @@
 """What GitHub's own URLs name, whether of the site or of the API."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -31,7 +32,12 @@ class Address(NamedTuple):
 
 
 def parse(url: object) -> Address | None:
-    found = _ADDRESS.match(url) if isinstance(url, str) else None
+    return _parse(url) if isinstance(url, str) else None
+
+
+@lru_cache(maxsize=16384)
+def _parse(url: str) -> Address | None:
+    found = _ADDRESS.match(url)
     if not found:
         return None
     api, host, repo, kind, number, rest = found.groups()

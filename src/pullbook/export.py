@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any
 
 import msgspec
@@ -19,25 +19,16 @@ Row = dict[str, Any]
 
 _FIELDS: tuple[str, ...] = ("title", "author", "state", "created_at", "merged_at", "closed_at", "captured_at")
 _FIELDS += ("base", "head", "merged_by", "merge_commit")
-_DETAILS: tuple[str, ...] = (
-    "candidates",
-    "reason",
-    "body",
-    "subject",
-    "label",
-    "sha",
-    "before",
-    "repo",
-    "message",
-    "authors",
-)
-_DETAILS += ("verdict", "review", "path", "line", "resolved", "outdated", "reactions", "note")
+_DETAILS: tuple[str, ...] = ("candidates", "reason", "body", "subject", "label", "sha", "before", "repo")
+_DETAILS += ("message", "authors", "verdict", "review", "path", "line", "resolved", "outdated")
+_DETAILS += ("reactions", "note")
 _WITH_TEXT = ("commented", "reviewed", "review_comment")
 
 CSV_COLUMNS = ("schema", "repo", "number", "type", "url", *_FIELDS)
 CSV_COLUMNS += ("labels", "assignees", "reviewers", "milestone", *KINDS, "inferred", *NAMES, "precision")
 _TEXT_COLUMNS = {"title", "author", "base", "head", "merged_by", "merge_commit", "labels", "assignees"}
 _TEXT_COLUMNS |= {"reviewers", "milestone", "inferred", *KINDS}
+_fields_of = attrgetter(*_FIELDS)
 _in_column_order = itemgetter(*CSV_COLUMNS)
 
 
@@ -47,16 +38,17 @@ def row(item: Summary, catalogue: Catalogue, relations: Relations) -> Row:
     group = repo.milestone(item.milestone)
     url = addresses.item_url(item.host, item.repo, item.type, item.number)
     values: Row = {"schema": 1, "repo": item.repo, "number": item.number, "type": item.type, "url": url}
-    values |= {name: getattr(item, name) for name in _FIELDS}
+    values.update(zip(_FIELDS, _fields_of(item), strict=True))
     values["labels"] = None if item.labels is None else item.label_names
     values["assignees"] = None if item.assignees is None else list(item.assignees)
     values["reviewers"] = None if item.reviewers is None else list(item.reviewers)
     values["milestone"] = {"number": group.facts.number, "title": group.facts.title} if group else None
     inferred = list(item.inferred)
     for kind in KINDS:
-        related = relations.of(item, kind)
-        values[kind] = [f"{name}#{number}" for name, number in sorted(each.target for each in related)]
-        inferred += [kind] if any(not each.stated for each in related) else []
+        values[kind] = []
+        if item.claims and (related := relations.of(item, kind)):
+            values[kind] = [f"{name}#{number}" for name, number in sorted(each.target for each in related)]
+            inferred += [kind] if any(not each.stated for each in related) else []
     values["inferred"] = sorted(inferred)
     values["metrics"] = {name: item.metrics.value(name, repo.as_of) for name in NAMES}
     values["metrics"]["precision"] = "second" if item.metrics.exact else "day"
@@ -100,6 +92,7 @@ def json_lines(rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 _ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
+_FORMULA_STARTS = frozenset("=+-@")
 _CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), " ")
 
 
@@ -121,4 +114,4 @@ def _as_text(value: str | list[str]) -> str:
     text = "; ".join(value) if isinstance(value, list) else value
     text = text if text.isprintable() else text.translate(_CONTROLS)
     # A spreadsheet would run these as formulas.
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    return f"'{text}" if text.lstrip()[:1] in _FORMULA_STARTS else text

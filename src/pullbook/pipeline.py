@@ -58,11 +58,12 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         collection.entries.clear()  # done with, and large
         catalogue = collection.catalogue([each.summary for each in prepared])
         _check_fit_to_publish(catalogue, options, console)
+        index = search_index(prepared, catalogue, store, workers)
         relations = Relations(catalogue, collection.rules.exclude)
         attachments = Attachments(collection.repositories, catalogue)
         triage = Triage(settings.priority_labels, settings.blocked_labels)
         context = Context(settings, collection, catalogue, relations, attachments, triage, layout)
-        plan = pages.plan(context, prepared, search_index(prepared, catalogue, store, workers))
+        plan = pages.plan(context, prepared, index)
         outcome = publish(plan, templates, options.output, store, workers, console)
     store.save()
     if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:

@@ -79,6 +79,7 @@ def _prepare(task: tuple[Entry, list[bytes], Rules]) -> tuple[bytes, list[tuple[
 def search_index(
     prepared: list[Prepared], catalogue: Catalogue, store: Store, workers: Workers
 ) -> Iterator[SiteFile]:
+    """Workers start on the index at once. Only taking its files waits for them."""
     by_key = {each.summary.key: each for each in prepared}
     ordered = [by_key[item.key] for item in reversed(catalogue.newest_first)]
     segments = [each.segments for each in ordered]
@@ -90,7 +91,11 @@ def search_index(
     keys = [f"chunk {fingerprint(chunk, split)}" for chunk in chunks]
     missing = [(key, chunk) for key, chunk in zip(keys, chunks, strict=True) if key not in store]
     tasks = (([store.get(key) for key in chunk], split) for _, chunk in missing)
-    results = workers.map(index.invert, tasks, weight=lambda task: 4 * sum(map(len, task[0])))
-    store.put_all(zip((key for key, _ in missing), results, strict=True))
-    inverted = (store.load(key, index.Chunk) for key in keys)
-    return index.index_files([each.summary for each in ordered], segments, inverted, split, catalogue)
+    results = workers.map(index.invert, tasks, lambda task: 4 * sum(map(len, task[0])), in_background=True)
+
+    def files() -> Iterator[SiteFile]:
+        store.put_all(zip((key for key, _ in missing), results, strict=True))
+        inverted = (store.load(key, index.Chunk) for key in keys)
+        yield from index.index_files([each.summary for each in ordered], segments, inverted, split, catalogue)
+
+    return files()

@@ -59,7 +59,8 @@ def scan(paths: list[str], store: Store, workers: Workers, console: Reporter) ->
     settled = time.time_ns() - _SETTLED_NS
     lasting = [file for file in files if file.signature and file.changed_ns < settled]
     seen = {_identity(file): keys[file.path] for file in lasting if keys[file.path].startswith("file ")}
-    store.put(_KNOWN_FILES, encode(seen))
+    if seen != known:
+        store.put(_KNOWN_FILES, encode(seen))
     return result
 
 

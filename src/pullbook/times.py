@@ -6,6 +6,7 @@
 from datetime import UTC, date, datetime
 
 DAY = 86_400
+EPOCH_ORDINAL = 719_163
 _EXACT = 20  # the length of a time with seconds
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
@@ -34,7 +35,7 @@ def from_seconds(count: float) -> str:
 def seconds(time: str) -> int:
     """Unix time. A bare day counts as its midnight."""
     if len(time) == 10:
-        return (date.fromisoformat(time).toordinal() - 719_163) * DAY
+        return (date.fromisoformat(time).toordinal() - EPOCH_ORDINAL) * DAY
     return int(datetime.fromisoformat(time).timestamp())
 
 

@@ -22,6 +22,7 @@ Result = TypeVar("Result")
 _BATCH_BYTES = 1_000_000
 _BATCH_TASKS = 64
 _BATCHES_WORTH_WORKERS = 4
+_BATCHES_AHEAD = 4  # for each worker
 _MOST_BY_DEFAULT = 8
 
 
@@ -56,27 +57,35 @@ class Workers:
         return result
 
     def map(
-        self, work: Callable[[Task], Result], tasks: Iterable[Task], weight: Callable[[Task], int]
+        self,
+        work: Callable[[Task], Result],
+        tasks: Iterable[Task],
+        weight: Callable[[Task], int],
+        in_background: bool = False,
     ) -> Iterator[Result]:
-        """Results in the order of the tasks, of which only a few batches are in memory at a time."""
+        """Results in the order of the tasks, of which only a few batches are in memory at a time.
+
+        `in_background`: the caller has other things to do first, so even one batch is worth sending.
+        """
         batches = _batches(tasks, weight)
         first = list(islice(batches, _BATCHES_WORTH_WORKERS))
-        if self._jobs == 1 or len(first) < (2 if self._pool else _BATCHES_WORTH_WORKERS):
-            for batch in chain(first, batches):
-                yield from _run(work, batch)
-            return
-        running: deque[Future[list[Result]]] = deque()
+        fewest = _BATCHES_WORTH_WORKERS if not self._pool else 1 if in_background else 2
+        if self._jobs == 1 or len(first) < fewest:
+            return (result for batch in chain(first, batches) for result in _run(work, batch))
+        sent = (self._started().submit(_run, work, batch) for batch in chain(first, batches))
         with _explaining_deaths():
-            for batch in chain(first, batches):
-                running.append(self._started().submit(_run, work, batch))
-                if len(running) > 4 * self._jobs:
-                    yield from running.popleft().result()
-            while running:
-                yield from running.popleft().result()
+            return _in_order(deque(islice(sent, _BATCHES_AHEAD * self._jobs)), sent)
 
     def _started(self) -> "ProcessPoolExecutor":
         self._pool = self._pool or _start(self._jobs)
         return self._pool
+
+
+def _in_order(running: "deque[Future[list[Result]]]", sent: "Iterator[Future[list[Result]]]") -> Iterator[Result]:
+    with _explaining_deaths():
+        while running:
+            running.extend(islice(sent, 1))
+            yield from running.popleft().result()
 
 
 @contextmanager

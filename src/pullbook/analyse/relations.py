@@ -37,9 +37,7 @@ class Relations:
                         Relation(claim.kind, item.key, target, claim.evidence, claim.stated, claim.title)
                     )
         for item in catalogue.items.values():
-            for address in (
-                addresses.parse(url) for url in item.links if "/pull/" in url or "/issues/" in url
-            ):
+            for address in map(addresses.parse, item.links):
                 if address and address.number and (other := catalogue.find(address.repo, address.number)):
                     self._add_mention(item.key, other.key, None)
             for ref in item.referrers:
