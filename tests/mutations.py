@@ -13,25 +13,20 @@ ODD_VALUES = [
     True,
     0,
     -1,
+    2**40,
     10**30,
     1.5,
     "",
     "x",
     "<b>\0",
     "../..",
-    "2025-13-45",
-    "1970-01-01",
-    "8999-12-31T23:59:59Z",
-]
-ODD_VALUES += [
     [],
     [None],
     {},
     {"nodes": None},
-    "https://github.com/",
-    "https://github.com/a/b/pull/0#r1",
-    2**40,
 ]
+ODD_VALUES += ["2025-13-45", "1970-01-01", "8999-12-31T23:59:59Z"]
+ODD_VALUES += ["https://github.com/", "https://github.com/a/b/pull/0#r1"]
 
 
 def seeds(root):
@@ -96,17 +91,8 @@ def fuzz(seconds, folders):
         dumps = write(
             Path(scratch.name, "dumps"), *(mutated(chance.choice(originals), chance, n) for n in range(120))
         )
-        run(
-            "build",
-            dumps,
-            "-o",
-            Path(scratch.name, "site"),
-            "--no-cache",
-            "--jobs",
-            1,
-            "--assume-repo",
-            "a/b",
-        )
+        site = Path(scratch.name, "site")
+        run("build", dumps, "-o", site, "--no-cache", "--jobs", 1, "--assume-repo", "a/b")
         run("export", dumps)
         tried += 120
     print(f"{tried} damaged dumps, no crash")

@@ -129,7 +129,7 @@ def test_a_damaged_or_foreign_cache_is_ignored(damage):
 
 @pytest.mark.parametrize("method", ["spawn", "fork"] if os.name == "posix" else ["spawn"])
 def test_the_bytes_depend_on_no_worker_locale_zone_or_hash_seed(method):
-    dumps = [*showcase(), *(pull(n, comment("ben", at(2), "*Some* words " * 50)) for n in range(200, 400))]
+    dumps = [*showcase(), *(pull(n, comment("ben", at(2), "*Some* words " * 50)) for n in range(200, 750))]
     expected = tree(build(*dumps, flags=["--jobs", 1]))
     script = f"import multiprocessing as m, pullbook.cli as c; m.set_start_method({method!r}); c.main()"
     environment = os.environ | {

@@ -13,14 +13,14 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, fork 
 FAULTY = """
 import os, signal, sys
 from pullbook import cli
-calls, replace, main = 0, os.replace, os.getpid()
-def faulty(*paths):
+calls, real, main = 0, os.{step}, os.getpid()
+def faulty(*arguments):
     global calls
     calls += 1
     if calls == 40:
         {fault}
-    replace(*paths)
-os.replace = faulty
+    return real(*arguments)
+os.{step} = faulty
 cli.main()
 """
 FAULTS = {
@@ -33,7 +33,7 @@ FAULTS = {
 
 
 def many(title):
-    return [pull(number, title=title) for number in range(1, 200)]
+    return [pull(number, title=title) for number in range(1, 400)]  # enough for workers
 
 
 def test_stale_pages_go_and_other_peoples_files_stay():
@@ -71,11 +71,13 @@ def test_nothing_outside_is_touched_through_the_manifest_or_a_link():
 
 @posix_only
 @pytest.mark.parametrize(("fault", "status", "said"), FAULTS.values(), ids=FAULTS)
-def test_after_a_fault_no_page_is_half_written_and_the_next_build_is_right(fault, status, said):
-    old = tree(build(many("Old")[:100]))
+@pytest.mark.parametrize("is_first", [True, False], ids=["first build", "rebuild"])
+def test_after_a_fault_no_page_is_half_written_and_the_next_build_is_right(fault, status, said, is_first):
+    old = {} if is_first else tree(build(many("Old")[:100]))
     assert run("build", write(Path("dumps"), many("New")), "-o", "clean").exit_code == 0
     new = tree("clean")
-    command = [sys.executable, "-c", FAULTY.format(fault=fault), "build", "dumps", "--jobs", "2"]
+    script = FAULTY.format(fault=fault, step="fstat" if is_first else "replace")
+    command = [sys.executable, "-c", script, "build", "dumps", "--jobs", "2"]
     result = subprocess.run(command, capture_output=True, text=True, start_new_session=True, timeout=300)
     assert (result.returncode, said in result.stderr, "Traceback" in result.stderr) == (
         status,

@@ -117,7 +117,9 @@ class Output:
         self._remove(respelled)
         stale -= respelled
         for folder in folders:
-            os.makedirs(os.path.join(self.root, _STAGE if self._is_staged(folder) else "", folder), exist_ok=True)
+            os.makedirs(
+                os.path.join(self.root, _STAGE if self._is_staged(folder) else "", folder), exist_ok=True
+            )
         if respelled:
             self._write_manifest([*paths, *stale])
 

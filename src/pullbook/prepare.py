@@ -36,26 +36,29 @@ def prepare(collection: Collection, store: Store, workers: Workers, console: Rep
     rules = collection.rules
     version = fingerprint(rules)
     keys = [f"item {fingerprint(version, entry)}" for entry in collection.entries]
-    missing = [(key, entry) for key, entry in zip(keys, collection.entries, strict=True) if key not in store]
-    tasks = ((entry, [store.get(part) for part in entry.parts], rules) for _, entry in missing)
-    with console.progress("Rendering texts", len(missing)) as advance:
-        results = workers.map(_prepare, tasks, weight=lambda task: _TEXT_COST * sum(map(len, task[1])))
-        for (key, _), (prepared, blobs) in zip(missing, results, strict=True):
-            store.put_all([*blobs, (key, prepared)])
-            advance(1)
+    missing = {key: entry for key, entry in zip(keys, collection.entries, strict=True) if key not in store}
+    tasks = ((entry, [store.get(part) for part in entry.parts], rules) for entry in missing.values())
     everything = []
     shared: dict[bytes, Any] = {}
-    for key in keys:
-        everything.append(each := store.load(key, Prepared))
-        store.keep(each.page, each.text, each.searchable)
-        for name in _MOSTLY_ALIKE:
-            value = getattr(each.summary, name)
-            setattr(each.summary, name, shared.setdefault(encode(value), value))
-        for name in _LOGINS:
-            setattr(
-                each.summary, name, (logins := getattr(each.summary, name)) and tuple(map(intern, logins))
-            )
+    with console.progress("Rendering texts", len(missing)) as advance:
+        results = workers.map(_prepare, tasks, weight=lambda task: _TEXT_COST * sum(map(len, task[1])))
+        for key in keys:
+            if key in missing:
+                prepared, blobs = next(results)
+                store.put_all([*blobs, (key, prepared)])
+                advance(1)
+            everything.append(each := store.load(key, Prepared))
+            store.keep(each.page, each.text, each.searchable)
+            _share_values(each.summary, shared)
     return everything
+
+
+def _share_values(summary: Summary, shared: dict[bytes, Any]) -> None:
+    for name in _MOSTLY_ALIKE:
+        value = getattr(summary, name)
+        setattr(summary, name, shared.setdefault(encode(value), value))
+    for name in _LOGINS:
+        setattr(summary, name, (logins := getattr(summary, name)) and tuple(map(intern, logins)))
 
 
 def _prepare(task: tuple[Entry, list[bytes], Rules]) -> tuple[bytes, list[tuple[str, bytes]]]:
@@ -73,7 +76,9 @@ def _prepare(task: tuple[Entry, list[bytes], Rules]) -> tuple[bytes, list[tuple[
     item.bots = [login for login in item.bots if login in present]
     blobs = [(f"blob {digest(blob)}", blob) for blob in (encode(item), text, encode(searchable))]
     (page_key, page), (text_key, _), (searchable_key, _) = blobs
-    return encode(Prepared(summary, page_key, len(page), text_key, searchable_key, len(searchable.segments))), blobs
+    return encode(
+        Prepared(summary, page_key, len(page), text_key, searchable_key, len(searchable.segments))
+    ), blobs
 
 
 def search_index(

@@ -31,7 +31,14 @@ class Outcome:
     bytes: int
 
 
-def publish(plan: Plan, templates: Callable[[], bytes | None], root: str, store: Store, workers: Workers, console: Reporter) -> Outcome:
+def publish(
+    plan: Plan,
+    templates: Callable[[], bytes | None],
+    root: str,
+    store: Store,
+    workers: Workers,
+    console: Reporter,
+) -> Outcome:
     """`templates` waits for them to be compiled, if a worker is at it."""
     records = store.load(_KEY, dict[str, Written]) if _KEY in store else {}
     output, version, written = Output(root), fingerprint(plan.site), 0

@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-_BATCH_BYTES = 1_000_000
-_BATCH_TASKS = 64
-_BATCHES_WORTH_WORKERS = 4
+_BATCH_BYTES = 2_000_000
+_BATCH_TASKS = 100
+_BATCHES_WORTH_WORKERS = 3
 _BATCHES_AHEAD = 4  # for each worker
 _MOST_BY_DEFAULT = 8
 
@@ -81,7 +81,9 @@ class Workers:
         return self._pool
 
 
-def _in_order(running: "deque[Future[list[Result]]]", sent: "Iterator[Future[list[Result]]]") -> Iterator[Result]:
+def _in_order(
+    running: "deque[Future[list[Result]]]", sent: "Iterator[Future[list[Result]]]"
+) -> Iterator[Result]:
     with _explaining_deaths():
         while running:
             running.extend(islice(sent, 1))

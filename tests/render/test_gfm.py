@@ -1,16 +1,14 @@
 """The Markdown stage alone, against the GFM examples and GitHub's own parser."""
 
-import json
 import re
 from html.parser import HTMLParser
 
 import cmarkgfm
 from cmarkgfm.cmark import Options
 from hypothesis import given, settings
-from hypothesis import strategies as st
 from markdown_it import rules_inline
+from texts import bodies, markdown_like
 
-from pullbook.render.markdown import Texts
 from pullbook.render.markdown.gfm import gfm_parser
 
 # docs/markdown.md gives the reasons.
@@ -20,106 +18,6 @@ KNOWN_DIFFERENCES = {
 }
 
 OURS = gfm_parser()
-
-FRAGMENTS = [
-    *(
-        "word",
-        "word",
-        " ",
-        " ",
-        "\n",
-        "*em*",
-        "**b c**",
-        "_em_",
-        "_a",
-        "[ab](https://a.bc/d)",
-        "[`ab`](http://a.bc)",
-    ),
-    *("[ab", "](http://a.bc)", "\n- word", "\n* word", "\n> ", "\n>\n", "```c\n", "\n```\n", "```\n", "[x] "),
-    *(
-        "word",
-        "Ünï",
-        "a_b",
-        "_",
-        "__",
-        "*",
-        "**",
-        "~",
-        "`",
-        "``",
-        "`code`",
-        "```",
-        " ",
-        "  ",
-        "    ",
-        "\t",
-        "\xa0",
-    ),
-    *(
-        "\n",
-        "\n",
-        "\n\n",
-        "\n\n",
-        "> ",
-        ">",
-        "- ",
-        "1. ",
-        "1)",
-        "12",
-        "# ",
-        "#12",
-        "=",
-        "-",
-        "---",
-        "|",
-        "|-|",
-        ":",
-    ),
-    *(
-        "(",
-        ")",
-        "[",
-        "]",
-        "[a]: b",
-        "[^1]",
-        "[^1]: ",
-        "!",
-        "<",
-        "<b>",
-        "<!--",
-        "-->",
-        "&",
-        "&amp;",
-        "\\",
-        '"',
-        "'",
-    ),
-    *(
-        "@ana",
-        "a@b.co",
-        "www.",
-        "www.a.bc",
-        "http://",
-        "https://a.bc",
-        "https://a.bc/d_e?f=g#h",
-        "mailto:",
-        "xmpp:",
-    ),
-    *(
-        "https://github.com/o/r/pull/3",
-        ".",
-        ",",
-        "?",
-        "/",
-        "$",
-        "$$",
-        ":tada:",
-        "1a2b3c4",
-        "o/r#4",
-        "[!NOTE]",
-    ),
-]
-markdown_like = st.lists(st.sampled_from(FRAGMENTS), max_size=14).map("".join)
 
 
 class Outline(HTMLParser):
@@ -153,14 +51,6 @@ def examples(file):
     return [(source.replace("→", "\t"), html.replace("→", "\t")) for source, html in found]
 
 
-def bodies(folder):
-    for file in sorted(folder.glob("*/*.json")):
-        dump = json.loads(file.read_bytes())
-        for holder in (dump[dump["type"]], *dump["events"], *dump.get("comments", ())):
-            if holder.get("body"):
-                yield holder["body"]
-
-
 def test_passes_the_gfm_examples_but_for_the_documented_ones(corpus):
     parser = gfm_parser()
     for name, count in (("spec.txt", 673), ("extensions.txt", 27)):
@@ -183,25 +73,6 @@ def test_agrees_with_cmarkgfm_on_real_comments(secp256k1):
     )
     print(f"{agreeing} of {len(texts)} agree")
     assert agreeing / len(texts) >= 0.997
-
-
-def without_shortcuts():
-    return Texts("github.com", "o/r", "https://github.com/o/r/pull/1", shortcuts=False)
-
-
-def with_shortcuts():
-    return Texts("github.com", "o/r", "https://github.com/o/r/pull/1")
-
-
-@settings(max_examples=3000)
-@given(markdown_like)
-def test_shortcuts_equal_the_parser(text):
-    assert with_shortcuts().markdown(text) == without_shortcuts().markdown(text)
-
-
-def test_shortcuts_equal_the_parser_on_real_comments(secp256k1):
-    quick, slow = with_shortcuts(), without_shortcuts()
-    assert [text for text in bodies(secp256k1) if quick.markdown(text) != slow.markdown(text)] == []
 
 
 @settings(max_examples=1000)

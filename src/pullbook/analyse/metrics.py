@@ -1,5 +1,7 @@
 """One item's durations. templates/metrics.html has the definitions."""
 
+from operator import attrgetter
+
 from pullbook import times
 from pullbook.merge.parts import all_events
 from pullbook.model import GHOST, Item, Record
@@ -7,6 +9,7 @@ from pullbook.model import GHOST, Item, Record
 NAMES = ("first_response", "first_review", "to_merge", "to_close", "in_draft")
 
 _REVIEWING = ("reviewed", "review_comment")
+_ANSWERING = ("commented", *_REVIEWING)
 
 
 class Metrics(Record):
@@ -93,12 +96,12 @@ def measure(item: Item) -> Metrics:
 
 
 def _first_answers(item: Item, start: str) -> tuple[str | None, str | None]:
-    answers = [
-        (event.at, event.kind)
-        for event in all_events(item)
-        if event.kind in ("commented", *_REVIEWING) and event.at and is_other_person(item, event.actor)
-    ]
-    answers = sorted(answer for answer in answers if answer[0] >= start or not times.before(answer[0], start))
-    return next((at for at, _ in answers), None), next(
-        (at for at, kind in answers if kind in _REVIEWING), None
-    )
+    """The times of the first response, and of the first review."""
+    said = [event for event in all_events(item) if event.kind in _ANSWERING and event.at]
+    response = None
+    for event in sorted(said, key=attrgetter("at")):
+        if is_other_person(item, event.actor) and not times.before(event.at or "", start):
+            response = response or event.at
+            if event.kind in _REVIEWING:
+                return response, event.at
+    return response, None

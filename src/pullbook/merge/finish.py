@@ -57,7 +57,10 @@ def _drop_pending_reviews(item: Item) -> None:
 
 
 def _last(item: Item, *kinds: str) -> Event | None:
-    return next((event for event in reversed(item.timeline) if event.kind in kinds), None)
+    for event in reversed(item.timeline):
+        if event.kind in kinds:
+            return event
+    return None
 
 
 def _settle_ending(item: Item) -> None:

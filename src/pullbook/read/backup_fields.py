@@ -4,6 +4,7 @@ A field that `rest_events` starts to use must be added here. A test compares the
 """
 
 import re
+from types import GenericAlias
 from typing import Any, TypedDict
 
 import msgspec
@@ -18,8 +19,8 @@ def _keeping(names: str, **shaped: Any) -> Any:
     return TypedDict("Fields", dict.fromkeys(names.split(), Any) | shaped, total=False)  # type: ignore[operator]
 
 
-_ACCOUNT = _keeping("login type html_url") | None
-_SOURCE = _keeping("", issue=_keeping("id url html_url title pull_request") | None) | None
+_ACCOUNT = _keeping("id login type html_url") | None
+_SOURCE = _keeping("type", issue=_keeping("id url html_url title pull_request") | None) | None
 _EVENT_FIELDS = (
     "event id html_url created_at updated_at submitted_at body reactions minimized state "
     "sha commit commit_id commit_url author committer message comments "
@@ -29,7 +30,8 @@ _EVENT_FIELDS = (
     "project_card issue_type prev_issue_type state_reason lock_reason "
     "sub_issue parent_issue blocking blocked_by subject"
 )
-_EVENTS = list[_keeping(_EVENT_FIELDS, user=_ACCOUNT, actor=_ACCOUNT, source=_SOURCE)] | None  # type: ignore[misc]
+_EVENT = _keeping(_EVENT_FIELDS, user=_ACCOUNT, actor=_ACCOUNT, source=_SOURCE)
+_EVENTS = GenericAlias(list, _EVENT) | None
 _decode = msgspec.json.Decoder(_keeping("type pull issue", events=_EVENTS, comments=_EVENTS)).decode
 
 

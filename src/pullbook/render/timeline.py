@@ -123,9 +123,7 @@ class Timeline:
             entry.html = self._finish(event.body)
         is_cut = event.body is None or (event.kind == "opened" and self._item.excerpt)
         if is_cut and (event.kind != "reviewed" or event.links is not None):
-            entry.links = [
-                (link.text, self._link(link.url)) for link in event.links or () if _is_web(link.url)
-            ]
+            entry.links = self._web_links(event)
             anchor = event.anchor if event.anchor and not event.anchor.startswith(urls.OWN_ANCHOR) else None
             entry.original = f"{self._url}#{anchor}" if anchor else self._url
         if form == "card" and not entry.html and not entry.reactions:
@@ -171,13 +169,13 @@ class Timeline:
             entry.original = f"{self._site}/{self._item.repo}/commit/{event.sha}"
         entry.pieces = [("text", self._finish(event.message or "A commit"), (event.sha or "")[:7])]
         entry.html = self._finish(event.body) if event.body else None
-        entry.links = [(link.text, self._link(link.url)) for link in event.links or () if _is_web(link.url)]
+        entry.links = self._web_links(event)
         entry.when, entry.folds_as = words.day(event.at and event.at[:10]), "commit"
         return [entry]
 
-
-def _is_web(url: str) -> bool:
-    return url.startswith(("https://", "http://"))
+    def _web_links(self, event: Event) -> list[tuple[str, str]]:
+        links = (link for link in event.links or () if link.url.startswith(("https://", "http://")))
+        return [(link.text, self._link(link.url)) for link in links]
 
 
 def _is_at_merge(event: Event, merged_at: str | None) -> bool:

@@ -92,6 +92,4 @@ def _highlight(lexer: "Lexer", source: str) -> str:
     joined = [(name, "".join(texts)) for name, texts in runs]
     if "".join(text for _, text in joined).rstrip("\n") != source.rstrip("\n"):  # some lexers drop text
         return escape(source)
-    return "".join(
-        f'<span class="{name}">{escape(t)}</span>' if name else escape(t) for name, t in joined
-    )
+    return "".join(f'<span class="{name}">{escape(t)}</span>' if name else escape(t) for name, t in joined)

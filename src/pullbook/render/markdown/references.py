@@ -75,7 +75,9 @@ def _link(found: re.Match[str], home: Home) -> str:
 def _emoji() -> dict[str, str]:
     from emoji import EMOJI_DATA, STATUS  # slow to import, and most texts have none
 
-    usable = [(sign, data) for sign, data in EMOJI_DATA.items() if data["status"] <= STATUS["fully_qualified"]]
+    usable = [
+        (sign, data) for sign, data in EMOJI_DATA.items() if data["status"] <= STATUS["fully_qualified"]
+    ]
     names = {data["en"]: sign for sign, data in reversed(usable)}
     return names | {alias: sign for sign, data in reversed(usable) for alias in data.get("alias", ())}
 

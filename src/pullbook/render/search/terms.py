@@ -59,7 +59,8 @@ def terms(text: bytes) -> set[bytes]:
     shape = text.translate(_SHAPES)
     pieces = set(text.translate(_LOWER_WORDS).split())
     unusual = {
-        text[shape.rfind(b" ", 0, found.start()) + 1 : found.end()] for found in _UNUSUAL_SHAPE.finditer(shape)
+        text[shape.rfind(b" ", 0, found.start()) + 1 : found.end()]
+        for found in _UNUSUAL_SHAPE.finditer(shape)
     }
     if _TOO_LONG in shape.translate(_FILLED):
         unusual.update(piece for piece in pieces if len(piece) > _LONGEST_TERM and piece.isascii())
