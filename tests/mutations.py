@@ -1,12 +1,19 @@
 """Damages dumps at random. `python tests/mutations.py SECONDS [FOLDER...]` fuzzes whole builds with them."""
 
+import gzip
+import io
 import json
 import random
 import re
+import shutil
 import sys
+import tarfile
 import tempfile
 import time
+import zipfile
 from pathlib import Path
+
+from pullbook.read.archives import is_archive
 
 ODD_VALUES = [
     None,
@@ -31,6 +38,7 @@ ODD_VALUES += ["https://github.com/", "https://github.com/a/b/pull/0#r1"]
 
 def seeds(root):
     from dumps import rest_pull
+    from fixtures.pages import markup
     from sites import showcase
 
     backups = showcase()[:4]
@@ -46,9 +54,22 @@ def seeds(root):
     ]
     nodes = [value for dump in fetched for value in dump.values() if isinstance(value, dict)]
     values = [*backups, python_backup, [rest_pull(2)], first["events"], migration, *fetched, *nodes]
-    return [json.dumps(value).encode() for value in values] + [
-        f.read_bytes() for f in sorted(root.glob("examples/dumps/*"))
-    ]
+    texts = [json.dumps(value).encode() for value in values]
+    texts += [file.read_bytes() for file in sorted(root.glob("examples/dumps/*"))]
+    page = markup.page(markup.commit(markup.OLD, "Stoke"), markup.comment("<p>Some <b>words</b></p>"))
+    return [*texts, page.encode(), *archives_of(texts[0])]
+
+
+def archives_of(data):
+    tar, zipped = io.BytesIO(), io.BytesIO()
+    with tarfile.open(fileobj=tar, mode="w") as archive:
+        entry = tarfile.TarInfo("é/1.json")
+        entry.size = len(data)
+        archive.addfile(entry, io.BytesIO(data))
+    with zipfile.ZipFile(zipped, "w") as archive:
+        archive.writestr(zipfile.ZipInfo("é/1.json"), data, zipfile.ZIP_DEFLATED)
+        archive.writestr(zipfile.ZipInfo("2.tar.gz"), gzip.compress(tar.getvalue(), mtime=0))
+    return [tar.getvalue(), zipped.getvalue(), gzip.compress(tar.getvalue(), mtime=0)]
 
 
 def _places(value):
@@ -58,43 +79,60 @@ def _places(value):
         yield from _places(value[key])
 
 
+def _with_odd_values(value, chance):
+    places = list(_places(value))
+    for holder, key in chance.sample(places, min(len(places), chance.randint(1, 4))):
+        donor, donor_key = chance.choice(places)
+        holder[key] = json.loads(json.dumps(chance.choice([*ODD_VALUES, *[donor[donor_key]] * 8])))
+    return json.dumps(value).encode()
+
+
+def _with_moved_pieces(pieces, chance):
+    for _ in range(chance.randint(1, 20 + len(pieces) // 200)):
+        start = chance.randrange(len(pieces))
+        pieces[start : start + chance.randint(0, 2)] = chance.choices(pieces, k=chance.randint(1, 2))
+    return b"".join(pieces)
+
+
+def _with_odd_bytes(data, chance):
+    damaged = bytearray(data)
+    for _ in range(chance.randint(1, 4)):
+        reach = chance.choice([200, len(data)])  # headers are at the two ends
+        damaged[chance.randrange(-reach, reach) % len(data)] = chance.choice([0, 255, chance.randrange(256)])
+    return bytes(damaged)
+
+
 def mutated(data, chance, serial):
-    """A few copies share each repository, so that merging is tried too."""
-    data = re.sub(rb"(acme|NVIDIA)/", rb"\g<1>%d/" % (serial // 40), data)
-    try:
-        value = json.loads(data)
-    except ValueError:
-        lines = data.split(b"\n")
-        for _ in range(chance.randint(1, 20)):
-            start = chance.randrange(len(lines))
-            lines[start : start + chance.randint(0, 2)] = chance.choices(lines, k=chance.randint(1, 2))
-        data = b"\n".join(lines)
+    if is_archive(data[:512]):
+        data = _with_odd_bytes(data, chance)
     else:
-        places = list(_places(value))
-        for holder, key in chance.sample(places, min(len(places), chance.randint(1, 4))):
-            donor, donor_key = chance.choice(places)
-            holder[key] = json.loads(json.dumps(chance.choice([*ODD_VALUES, *[donor[donor_key]] * 8])))
-        data = json.dumps(value).encode()
-    return data[: chance.randrange(len(data))] if chance.random() < 0.1 else data
+        # A few copies share each repository, so that merging is tried too.
+        data = re.sub(rb"(acme|NVIDIA)/", rb"\g<1>%d/" % (serial // 40), data)
+        try:
+            data = _with_odd_values(json.loads(data), chance)
+        except ValueError:
+            pieces = re.split(rb"(?=<)|(?<=>)", data) if b"<html" in data else data.splitlines(keepends=True)
+            data = _with_moved_pieces(pieces or [data], chance)
+    return data[: chance.randrange(len(data) + 1)] if chance.random() < 0.1 else data
 
 
 def fuzz(seconds, folders):
+    """A crash leaves its dumps in the temporary folder."""
     from dumps import ROOT, run, write
 
-    files = [
-        file for folder in folders for file in Path(folder).rglob("*") if file.suffix in (".json", ".txt")
-    ]
-    originals = [file.read_bytes() for file in files if file.stat().st_size < 150_000] or seeds(ROOT)
-    deadline, tried = time.monotonic() + seconds, 0
+    files = [file for folder in folders for file in Path(folder).rglob("*") if file.is_file()]
+    originals = [file.read_bytes() for file in files if file.stat().st_size < 10**6] or seeds(ROOT)
+    count = max(5, min(120, 4 * 10**6 * len(originals) // sum(map(len, originals))))
+    deadline, tried, chance = time.monotonic() + seconds, 0, random.Random()
     while time.monotonic() < deadline:
-        chance, scratch = random.Random(), tempfile.TemporaryDirectory()
+        scratch = Path(tempfile.mkdtemp(prefix="pullbook-fuzz-"))
         dumps = write(
-            Path(scratch.name, "dumps"), *(mutated(chance.choice(originals), chance, n) for n in range(120))
+            scratch / "dumps", *(mutated(chance.choice(originals), chance, n) for n in range(count))
         )
-        site = Path(scratch.name, "site")
-        run("build", dumps, "-o", site, "--no-cache", "--jobs", 1, "--assume-repo", "a/b")
+        run("build", dumps, "-o", scratch / "site", "--no-cache", "--jobs", 1, "--assume-repo", "a/b")
         run("export", dumps)
-        tried += 120
+        shutil.rmtree(scratch)
+        tried += count
     print(f"{tried} damaged dumps, no crash")
 
 

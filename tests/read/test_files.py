@@ -143,6 +143,13 @@ def test_refuses_what_is_over_a_limit(monkeypatch):
     assert ["larger than" in found[0], "expands" in found[1], "JSON values" in found[2]] == [True] * 3
 
 
+def test_a_zip_member_without_a_name_is_read():
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive, archive.open(zipfile.ZipInfo(""), "w") as member:
+        member.write(BACKUP.encode())
+    assert load(**{"a.zip": buffer.getvalue()}) == load(BACKUP)
+
+
 def test_damaged_dumps_of_every_format_build_or_warn():
     chance, originals = random.Random(1), seeds(ROOT)
     files = {f"{n}.json": mutated(chance.choice(originals), chance, n) for n in range(400)}

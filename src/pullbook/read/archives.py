@@ -100,10 +100,8 @@ def _unpack(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
     head = stream.read(HEAD_BYTES)
     stream.seek(0)
     if head.startswith(_ZSTANDARD):
-        yield (
-            "",
-            Unreadable("it is compressed with Zstandard. Unpack it, or pack it as .tar.gz, .tar.xz or .zip"),
-        )
+        remedy = "Unpack it, or pack it as .tar.gz, .tar.xz or .zip"
+        yield "", Unreadable(f"it is compressed with Zstandard. {remedy}")
         return
     if head.startswith(_ZIP):
         yield from _zip_members(stream, allowance)
@@ -133,7 +131,7 @@ def _zip_members(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
     with zipfile.ZipFile(stream) as archive:
         for entry in archive.infolist():
             name = _member_name(entry.filename)
-            if entry.is_dir() or is_passed_over(name):
+            if entry.filename.endswith("/") or is_passed_over(name):
                 continue
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 # zipfile expands other methods without a bound.
