@@ -72,6 +72,7 @@ def publish(
 
     with (
         output.holding(plan.paths, console),
+        workers,  # after a fault they too must stop writing, before another build gets the folder
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
         rest = tasks()

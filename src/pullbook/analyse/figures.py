@@ -28,7 +28,6 @@ class Figure(Record):
     name: str
     exact: Spread | None
     in_days: Spread | None
-    left_out: int
 
 
 class Counts(Record):
@@ -85,7 +84,7 @@ def figure(name: str, pulls: Sequence[Summary], as_of: str | None) -> Figure:
         # Most were never drafts, and their zeros would say nothing about those that were.
         if value is not None and (value or name != "in_draft"):
             (exact if pull.metrics.exact else in_days).append(value)
-    return Figure(name, spread(exact), spread(in_days), len(pulls) - len(exact) - len(in_days))
+    return Figure(name, spread(exact), spread(in_days))
 
 
 def figures(pulls: Sequence[Summary], as_of: str | None) -> list[Figure]:

@@ -14,20 +14,14 @@ _SHA = r"(?P<sha>[0-9a-f]{7,40})\b"
 
 # relation, where it may stand, pattern
 _PATTERNS = (
-    (
-        "closes",
-        "body message",
-        rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?P<refs>{_ONE})",
-    ),  # Fixes #12
+    # Fixes #12
+    ("closes", "body message", rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?P<refs>{_ONE})"),
     # Backport #16, #14 and #11; This PR backports #14; automatic backport of pull request #12
     ("backport_of", "title body", rf"\b(?:back[ -]?ports?|backporting|backported from)(?: of)?:?\s+{_LIST}"),
     ("backport_of", "title body", rf"\bcherry[ -]?picks?(?: of|ed from)?:? {_LIST}"),  # Cherry-pick of #12
     ("backport_of", "body", rf"\bbackport [0-9a-f]{{7,40}} from {_LIST}"),  # Backport 1a2b3c4 from #12
-    (
-        "backport_of",
-        "head",
-        r"\bbackport[-/](?:[\w.]+/)?(?:pr-)?(?P<number>[0-9]{1,9})(?:-to-|$)",
-    ),  # backport-12-to-2.x
+    # backport-12-to-2.x
+    ("backport_of", "head", r"\bbackport[-/](?:[\w.]+/)?(?:pr-)?(?P<number>[0-9]{1,9})(?:-to-|$)"),
     ("backport_of", "body message", rf"\(cherry[ -]picked from commit {_SHA}"),
     ("reverts", "title body", rf"(?:^|\bthis (?:PR |pull request )?)reverts?:? {_LIST}"),  # Reverts o/r#12
     ("reverts", "body message", rf"\bthis reverts (?:commit )?{_SHA}"),

@@ -9,18 +9,8 @@ from pullbook.store import encode
 from pullbook.timelines import weave
 
 _TIMES = ("created_at", "merged_at", "closed_at")
-_FACTS: tuple[str, ...] = (
-    *_TIMES,
-    "type",
-    "title",
-    "author",
-    "base",
-    "head",
-    "head_sha",
-    "merged_by",
-    "merge_commit",
-    "labels",
-)
+_FACTS: tuple[str, ...] = (*_TIMES, "type", "title", "author", "base", "head", "head_sha")
+_FACTS += ("merged_by", "merge_commit", "labels")
 _FACTS += ("assignees", "requested", "participants", "closes", "additions", "deletions", "reactions")
 _FACTS += ("private", "default_branch", "draft")
 _LOSSY_FORMATS = ("link dump", "saved page (links only)")

@@ -21,15 +21,8 @@ BLOCK_TAGS = frozenset(
 _VOID_TAGS = ("br", "hr", "img", "source")
 _ATTRIBUTES = ("alt", "title", "width", "height", "align", "colspan", "rowspan", "start", "open", "media")
 _CONTROL_TAGS = (
-    "svg",
-    "script",
-    "style",
-    "button",
-    "form",
-    "input",
-    "clipboard-copy",
-    "tool-tip",
-    "template",
+    *("svg", "script", "style", "button", "form", "input"),
+    *("clipboard-copy", "tool-tip", "template"),
 )
 _CONTROL_CLASSES = (
     *("sr-only", "anchor", "zeroclipboard-container", "data-footnote-backref", "markdown-alert-title"),
