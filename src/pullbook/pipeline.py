@@ -1,6 +1,7 @@
 """The build, from top to bottom."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +12,14 @@ from pullbook.analyse.relations import Relations
 from pullbook.collect import Collection, Request, collect
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
+from pullbook.merge.parts import PART_KEY
 from pullbook.prepare import prepare, search_index
 from pullbook.publish import Outcome, publish
 from pullbook.release_config import load_layout
 from pullbook.render import pages, precompiled, words
 from pullbook.render.attachments import Attachments
 from pullbook.render.pages.context import Context
+from pullbook.settings import Settings
 from pullbook.store import Store, fingerprint, with_store
 from pullbook.workers import Workers
 
@@ -51,9 +54,10 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
     settings = request.settings
     layout = load_layout(settings.release_notes)
     with Workers(options.jobs) as workers:
+        # A rebuild knows its size already, and so forks while this process is still small.
+        templates = _compile_ahead(settings, store, workers)
         collection = collect(request, store, workers, console)
-        is_worth_a_worker = len(collection.entries) >= _MANY_ITEMS and not settings.templates
-        templates = workers.begin(precompiled.compile_all) if is_worth_a_worker else lambda: None
+        templates = templates or _compile_ahead(settings, store, workers)
         prepared = prepare(collection, store, workers, console)
         collection.entries.clear()  # done with, and large
         catalogue = collection.catalogue([each.summary for each in prepared])
@@ -71,6 +75,11 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         console.warn(f"the site is {size}, and GitHub Pages takes at most 1 GB. Split it with --repo.")
         _check_strict(options, console, "the site was written")
     console.info(_closing_summary(collection, catalogue, outcome, options.output))
+
+
+def _compile_ahead(settings: Settings, store: Store, workers: Workers) -> Callable[[], bytes] | None:
+    is_worth_it = not settings.templates and store.count(PART_KEY) >= _MANY_ITEMS
+    return workers.begin(precompiled.compile_all) if is_worth_it else None
 
 
 def _check_fit_to_publish(catalogue: Catalogue, options: Options, console: Reporter) -> None:

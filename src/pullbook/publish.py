@@ -33,7 +33,7 @@ class Outcome:
 
 def publish(
     plan: Plan,
-    templates: Callable[[], bytes | None],
+    templates: Callable[[], bytes] | None,
     root: str,
     store: Store,
     workers: Workers,
@@ -77,7 +77,7 @@ def publish(
     ):
         rest = tasks()
         first = list(islice(rest, _PLANNED_BEFORE_WAITING))
-        make = partial(_make, templates=templates() if first else None)
+        make = partial(_make, templates=templates() if templates and first else None)
         for made in workers.map(make, chain(first, rest), lambda task: task[0].weight):
             note(*due.popleft(), made)
     for path in records.keys() - plan.paths if len(records) > len(plan.paths) else ():

@@ -43,10 +43,10 @@ class Workers:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
 
-    def begin(self, work: Callable[[], Result]) -> Callable[[], Result | None]:
-        """Starts work that can be done without. The function returned waits for it, if there are workers."""
+    def begin(self, work: Callable[[], Result]) -> Callable[[], Result] | None:
+        """Starts the work in the background, if there are workers. The function returned waits for it."""
         if self._jobs == 1:
-            return lambda: None
+            return None
         with _explaining_deaths():
             future = self._started().submit(work)
 

@@ -5,6 +5,8 @@ from pullbook.model import BOT_SUFFIX, Event, Item, Record
 from pullbook.read.files import File
 from pullbook.store import digest, encode
 
+PART_KEY = "part "  # how a part's key in the store starts
+
 _ACCOUNT_LISTS = ("assignees", "requested", "reviewers", "participants")
 
 
@@ -54,7 +56,7 @@ def part_of(item: Item) -> tuple[Part, bytes]:
     _note_bots(item)
     blob = encode(item)
     part = Part(
-        key=f"part {digest(blob)}",
+        key=PART_KEY + digest(blob),
         format=item.format,
         host=item.host,
         repo=item.repo,
