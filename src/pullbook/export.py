@@ -46,7 +46,7 @@ def row(item: Summary, catalogue: Catalogue, relations: Relations) -> Row:
     inferred = list(item.inferred)
     for kind in KINDS:
         values[kind] = []
-        if item.claims and (related := relations.of(item, kind)):
+        if related := relations.of(item, kind):
             values[kind] = [f"{name}#{number}" for name, number in sorted(each.target for each in related)]
             inferred += [kind] if any(not each.stated for each in related) else []
     values["inferred"] = sorted(inferred)

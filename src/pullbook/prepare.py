@@ -12,6 +12,7 @@ from pullbook.merge.parts import all_events
 from pullbook.model import Record
 from pullbook.render.files import SiteFile
 from pullbook.render.search import index
+from pullbook.render.search.document import document
 from pullbook.store import Store, digest, encode, fingerprint
 from pullbook.workers import Workers
 
@@ -63,7 +64,6 @@ def _share_values(summary: Summary, shared: dict[bytes, Any]) -> None:
 
 def _prepare(task: tuple[Entry, list[bytes], Rules]) -> tuple[bytes, list[tuple[str, bytes]]]:
     # Imported here, so that a build with nothing to render never loads the Markdown parser.
-    from pullbook.render.search.document import document
     from pullbook.render.stored import give_anchors, render_texts
 
     item = assemble(*task)
@@ -76,9 +76,8 @@ def _prepare(task: tuple[Entry, list[bytes], Rules]) -> tuple[bytes, list[tuple[
     item.bots = [login for login in item.bots if login in present]
     blobs = [(f"blob {digest(blob)}", blob) for blob in (encode(item), text, encode(searchable))]
     (page_key, page), (text_key, _), (searchable_key, _) = blobs
-    return encode(
-        Prepared(summary, page_key, len(page), text_key, searchable_key, len(searchable.segments))
-    ), blobs
+    prepared = Prepared(summary, page_key, len(page), text_key, searchable_key, len(searchable.segments))
+    return encode(prepared), blobs
 
 
 def search_index(

@@ -75,6 +75,7 @@ def publish(
         workers,  # after a fault they too must stop writing, before another build gets the folder
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
+        # Finding the few pages that a rebuild makes takes about as long as the compiling, so it goes first.
         rest = tasks()
         first = list(islice(rest, _PLANNED_BEFORE_WAITING))
         make = partial(_make, templates=templates() if templates and first else None)

@@ -6,8 +6,6 @@
 from datetime import UTC, date, datetime
 
 DAY = 86_400
-EPOCH_ORDINAL = 719_163
-_EXACT = 20  # the length of a time with seconds
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -35,17 +33,17 @@ def from_seconds(count: float) -> str:
 def seconds(time: str) -> int:
     """Unix time. A bare day counts as its midnight."""
     if len(time) == 10:
-        return (date.fromisoformat(time).toordinal() - EPOCH_ORDINAL) * DAY
+        return (date.fromisoformat(time).toordinal() - 719_163) * DAY
     return int(datetime.fromisoformat(time).timestamp())
 
 
 def is_exact(time: str) -> bool:
-    return len(time) == _EXACT
+    return len(time) == 20
 
 
 def between(start: str, end: str) -> int:
     """Seconds from start to end, never negative; whole days unless both are exact."""
-    if not len(start) == len(end) == _EXACT:
+    if not (is_exact(start) and is_exact(end)):
         start, end = start[:10], end[:10]
     return max(0, seconds(end) - seconds(start))
 

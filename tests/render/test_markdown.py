@@ -93,3 +93,7 @@ def test_nothing_that_acts_or_styles_survives(text):
 )
 def test_a_text_that_takes_too_much_work_is_shown_whole_as_written(text):
     assert LexborHTMLParser(render(text)).css_first("pre").text() == text
+
+
+def test_image_marks_that_never_close_stay_text():
+    assert render("![" * 32_768) == f"<p>{'![' * 32_768}</p>"

@@ -152,9 +152,9 @@ def _remove_personal_data(item: Item) -> None:
 
 def _without_secrets(text: str) -> str:
     if "@" in text and _MIGHT_HAVE_ADDRESS.search(text):
-        text = "\n".join([_without_address(line) if "@" in line else line for line in text.split("\n")])
+        text = "\n".join(map(_without_address, text.split("\n")))
     return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text
 
 
 def _without_address(line: str) -> str:
-    return _COMMIT_LINE.sub(lambda found: _ANY_ADDRESS.sub("", found[0]), line) if ":" in line else line
+    return _COMMIT_LINE.sub(lambda found: _ANY_ADDRESS.sub("", found[0]), line) if "@" in line else line

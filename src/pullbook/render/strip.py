@@ -1,6 +1,5 @@
 """The lifecycle strip: an item's phases on one time axis, with a tick for each event."""
 
-from collections.abc import Iterable
 from itertools import groupby, pairwise
 
 from pullbook import times
@@ -46,15 +45,12 @@ def lifecycle(item: Item, metrics: Metrics, as_of: str | None) -> Strip | None:
         else times.seconds(end) + times.DAY * (len(end) == 10)
     )
 
-    length = max(last - first, 1)
-
-    def places(moments: Iterable[float]) -> list[int]:
-        shares = [(moment - first) / length for moment in moments]
-        return sorted({0 if share < 0 else WIDTH if share > 1 else round(WIDTH * share) for share in shares})
+    def place(moment: float) -> int:
+        return round(WIDTH * min(1, max(0, (moment - first) / max(last - first, 1))))
 
     def place_of(time: str, *kinds: str) -> int:
         found = (moments[at] for at, event in enumerate(events) if event.at == time and event.kind in kinds)
-        return places([next(found, times.seconds(time))])[0]
+        return place(next(found, times.seconds(time)))
 
     spans = _phases(item, metrics, start, end)
     edges = [0, *(place_of(since, *_BEGUN_BY[name]) for name, since, _ in spans[1:]), WIDTH]
@@ -62,19 +58,19 @@ def lifecycle(item: Item, metrics: Metrics, as_of: str | None) -> Strip | None:
     totals: dict[str, int] = {}
     for name, since, until in spans:
         totals[name] = totals.get(name, 0) + times.between(since[: 10 if by_day else 20], until)
-    marks: dict[str, list[float]] = {name: [] for name in _TICK_LENGTHS}
+    marks: dict[str, set[int]] = {}
     for event, moment in zip(events, moments, strict=True):
         if moment <= last + 5:
-            marks[_TICKS.get(event.kind, "other")].append(moment)
+            marks.setdefault(_TICKS.get(event.kind, "other"), set()).add(place(moment))
     return Strip(
         phases=[
             (span[0], left, right - left) for span, (left, right) in zip(spans, pairwise(edges), strict=True)
         ],
         legend=[(name, _PHASES[name], words.duration(total, not by_day)) for name, total in totals.items()],
         ticks=[
-            (name, "".join([f"M{x} 14v-{size}" for x in places(marks[name])]))
+            (name, "".join(f"M{x} 14v-{size}" for x in sorted(marks[name])))
             for name, size in _TICK_LENGTHS.items()
-            if marks[name]
+            if name in marks
         ],
         start=words.moment(start),
         end=words.moment(end),

@@ -30,16 +30,18 @@ CLASSES = {*_CLASSES.values(), "add", "del", "range"}
 def fenced(language: str, source: str, env: Env) -> str:
     if language == "suggestion":
         return _suggestion(source, env.get("hunk"), env.get("span", 1))
-    return code_block(language, source, bool(language) and may_highlight(env))
-
-
-def code_block(language: str, source: str, is_allowed: bool) -> str:
     if language in ("diff", "patch"):
         return f"{_framed(_diff(source))}\n"
-    is_short = is_allowed and len(source) <= limits.HIGHLIGHT_CHARACTERS
-    is_short = is_short and max(map(len, source.split("\n"))) <= limits.HIGHLIGHT_LINE
-    lexer = _lexer(_ALIASES.get(language, language)) if language and is_short else None
+    is_coloured = language and may_highlight(env) and _is_short(source)
+    lexer = _lexer(_ALIASES.get(language, language)) if is_coloured else None
     return f"{_framed(_highlight(lexer, source) if lexer else escape(source))}\n"
+
+
+def _is_short(source: str) -> bool:
+    return (
+        len(source) <= limits.HIGHLIGHT_CHARACTERS
+        and max(map(len, source.split("\n"))) <= limits.HIGHLIGHT_LINE
+    )
 
 
 def _framed(html: str) -> str:

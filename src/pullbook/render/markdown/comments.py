@@ -36,7 +36,7 @@ def comment_parser(shortcuts: bool = True) -> MarkdownIt:
     parser.add_render_rule("finished", lambda _, tokens, at, *rest: tokens[at].content)
     parser.add_render_rule("fence", _fence)
     parser.add_render_rule(
-        "math_block", lambda _, tokens, at, *rest: code.code_block("", tokens[at].content.strip(), False)
+        "math_block", lambda _, tokens, at, *rest: code.fenced("", tokens[at].content.strip(), {})
     )
     return parser
 

@@ -46,7 +46,7 @@ def link_text(text: str, home: Home) -> str:
         start = max(html.rfind(" ", done, hint.start()) + 1, done)
         pieces += [html[done:start], _link_word(html[start : hint.end()], home)]
         done = hint.end()
-    return "".join(pieces) + html[done:] if done else html
+    return "".join(pieces) + html[done:]
 
 
 @lru_cache(maxsize=4096)

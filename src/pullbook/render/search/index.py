@@ -7,7 +7,6 @@ character for each segment that has the term.
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from datetime import date
 from itertools import groupby, pairwise, repeat
 from operator import iadd, itemgetter
 
@@ -102,7 +101,7 @@ def index_files(
 
 def _dates(items: list[Summary]) -> dict[str, list[int]]:
     def days(time: str | None) -> int:
-        return date.fromisoformat(time[:10]).toordinal() - times.EPOCH_ORDINAL if time else 0
+        return times.seconds(time[:10]) // times.DAY if time else 0
 
     return {
         "created": [days(item.created_at) for item in items],

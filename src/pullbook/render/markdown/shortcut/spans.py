@@ -39,7 +39,7 @@ def render(text: str, home: Home) -> str | None:
         if not text.replace("\n", "").isprintable() and _ODD_SPACE.search(text):
             return None
         text = "\n".join([line.strip(" ") for line in text.split("\n")])
-    marks = text.encode().translate(None, _NEVER_MARKUP).decode()  # far quicker than a search
+    marks = _marks(text)
     if not marks:
         return None if "www." in text else link_text(text, home).replace("\n", "<br>\n")
     plain, spans, done = [], [], 0
@@ -55,13 +55,22 @@ def render(text: str, home: Home) -> str | None:
     if not _is_plain(rest) or ("$" in rest and marks.count("$") > 1):
         return None
     html = link_text(rest, home).replace("\n", "<br>\n")
+    return _put_back(spans, html)
+
+
+def _marks(text: str) -> str:
+    """The characters that could be markup. Far quicker than a search."""
+    return text.encode().translate(None, _NEVER_MARKUP).decode()
+
+
+def _put_back(spans: list[str], html: str) -> str:
     return "".join(map(str.__add__, html.split("\0"), [*spans, ""])) if spans else html
 
 
 def _is_plain(text: str) -> bool:
     if "www." in text:
         return False
-    marks = text.encode().translate(None, _NEVER_MARKUP).decode()
+    marks = _marks(text)
     if not marks:
         return True
     for mark, (opener, closer) in _DELIMITERS.items():
@@ -78,8 +87,8 @@ def _span(found: re.Match[str], home: Home) -> str | None:
         return f'<a href="{url}">{url_label(found[0], home) or url}</a>'
     if target := found["target"]:
         outside = _CODE_SPAN.sub("\0", label := found["label"])
-        inner = map(str.__add__, escape(outside).split("\0"), [*map(_code, _CODE_SPAN.finditer(label)), ""])
-        return f'<a href="{escape(target)}">{"".join(inner)}</a>' if _is_plain(outside) else None
+        inner = _put_back([*map(_code, _CODE_SPAN.finditer(label))], escape(outside))
+        return f'<a href="{escape(target)}">{inner}</a>' if _is_plain(outside) else None
     if "www." in found[0]:
         return None
     tag = "strong" if found["strong"] else "em"
