@@ -1,8 +1,10 @@
 """The shortcut against the parser and the sanitiser."""
 
 import random
+import re
 
 import pytest
+from dumps import ROOT
 from hypothesis import given, settings
 from texts import FRAGMENTS, bodies, markdown_like
 
@@ -46,3 +48,11 @@ def test_an_ordinary_comment_needs_neither_parser_nor_sanitiser(monkeypatch):
 def test_markup_in_the_name_of_a_host_or_repository_does_not_act(place):
     for html in rendered("See #2", True, **{place: 'a.bc/d" onclick="alert(1)'})[:2]:
         assert "onclick" not in html
+
+
+def test_no_pattern_has_a_possessive_group():
+    # Python 3.11.2 matches them wrongly, and the tests above show that only when it runs them.
+    possessive = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[0-9,]+\}+)\+")
+    assert [
+        file.name for file in ROOT.glob("src/**/*.py") if possessive.search(file.read_text("utf-8"))
+    ] == []

@@ -6,6 +6,7 @@ from pullbook.render.markdown.code import fenced
 from pullbook.render.markdown.effort import Env
 from pullbook.render.markdown.shortcut import spans
 
+# Groups are atomic rather than possessive, which early releases of Python 3.11 match wrongly.
 _END = r"(?:\n|\Z)"
 _BLANK = rf" *+{_END}"
 # A line that cannot start another kind of block, be a table's delimiter row or underline a heading.
@@ -13,19 +14,19 @@ _LINE = (
     r"(?:(?=[A-Za-z])|(?![\s><]|[-=|:*_+ \t]++(?![^\n])|(?:[-+*]|[#]++|[0-9]++[.)])(?!\S)"
     rf"|```|~~~|\$\$|\[[!^]|\[[ xX]\]))[^\n]++{_END}"
 )
-_LINES = rf"{_LINE}(?: *+{_LINE})*+"
+_LINES = rf"{_LINE}(?>(?: *+{_LINE})*)"
 _FENCE = r"``` ?[A-Za-z0-9+#-]*+ *+\n"
 # Each block ends with a look at what follows, which must be sure to end it for the parser too.
 _PARAGRAPH = rf" {{0,3}}(?P<paragraph>{_LINES})(?={_BLANK}|>|{_FENCE}| {{0,3}}(?:[-*+]|1[.)]) ++\S)"
-_QUOTE = rf"(?P<quote>(?: ?>[^\n\t]*+{_END})++)(?={_BLANK})"
-_CODE = rf"(?P<fence>{_FENCE})(?P<code>(?:(?![ \t]*+```)[^\n]*+\n)*+)```{_BLANK}"
-_BULLETED = rf"(?P<bullet> {{0,3}}[-*+] {{1,3}}+){_LINES}(?:(?P=bullet){_LINES})*+"
-_NUMBERED = rf"(?P<indent> {{0,3}})1(?P<dot>[.)]) {_LINES}(?:(?P=indent)[0-9](?P=dot) {_LINES})*+"
-_LIST = rf"(?P<list>{_BULLETED}|{_NUMBERED})(?=[ \n]*+\Z|(?: *+\n)++(?:---|[^-*+\s0-9])|{_FENCE})"
+_QUOTE = rf"(?P<quote>(?>(?: ?>[^\n\t]*+{_END})+))(?={_BLANK})"
+_CODE = rf"(?P<fence>{_FENCE})(?P<code>(?>(?:(?![ \t]*+```)[^\n]*+\n)*))```{_BLANK}"
+_BULLETED = rf"(?P<bullet> {{0,3}}[-*+] {{1,3}}+){_LINES}(?>(?:(?P=bullet){_LINES})*)"
+_NUMBERED = rf"(?P<indent> {{0,3}})1(?P<dot>[.)]) {_LINES}(?>(?:(?P=indent)[0-9](?P=dot) {_LINES})*)"
+_LIST = rf"(?P<list>{_BULLETED}|{_NUMBERED})(?=[ \n]*+\Z|(?>(?: *+\n)+)(?:---|[^-*+\s0-9])|{_FENCE})"
 _HEADING = rf"(?P<level>#{{1,6}}) ++(?P<heading>[^\n|]*[^\s|#]){_BLANK}"
 _RULE = rf"(?P<rule>---++){_BLANK}"
 _BLOCK = re.compile("|".join((_PARAGRAPH, _QUOTE, _CODE, _LIST, _HEADING, _RULE)))
-_BLANK_LINES = re.compile(r"(?: *+\n)++| ++\Z")
+_BLANK_LINES = re.compile(r"(?>(?: *+\n)+)| ++\Z")
 _QUOTE_MARK = re.compile("^ ?> ?", re.MULTILINE)
 _ITEM_MARK = re.compile(r"^ *(?:[-*+]|[0-9][.)]) +", re.MULTILINE)
 _DEEPEST_QUOTE = 4

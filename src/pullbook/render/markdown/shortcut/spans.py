@@ -10,7 +10,7 @@ URL = rf"https?://{HOST}(?:/(?:(?:[A-Za-z0-9/._#=?+:,~@-]|%[0-9A-Fa-f]{{2}}|&(?=
 
 _CODE = r"`(?<!``)(?P<code>[^`\n]++)`(?!`)"
 _WORDS = r"""[A-Za-z0-9](?:[A-Za-z0-9 ,.'"/()-]{0,200}[A-Za-z0-9])?"""
-_LABEL = r"(?:[^\]\[`\n!*~$\\<^]|`[^\]\[`\n]{1,200}+`(?!`)){1,200}+"
+_LABEL = r"(?>(?:[^\]\[`\n!*~$\\<^]|`[^\]\[`\n]{1,200}+`(?!`)){1,200})"
 # Each choice starts with its own character, which lets the search skip ahead.
 _MARKED = (
     rf"{_CODE}|\[(?<![!\]]\[)(?P<label>{_LABEL})\]\((?P<target>{URL})\)"
