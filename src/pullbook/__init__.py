@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pullbook.collect import Request
+    from pullbook.pipeline.collecting import Request
 
 __all__ = ["build", "load"]
 
@@ -14,21 +14,23 @@ _Path = str | os.PathLike[str]
 
 def load(paths: _Path | Iterable[_Path]) -> Iterator[dict[str, Any]]:
     """Yields the export's record of each pull request and issue in these files, folders and archives."""
-    from pullbook import console, queries
+    from pullbook import console
+    from pullbook.pipeline import answering
 
-    return queries.records(_request(paths), console.Reporter(), jobs=1)
+    return answering.export_records(_request(paths), console.Reporter(), jobs=1)
 
 
 def build(paths: _Path | Iterable[_Path], output: _Path) -> None:
     """Builds the site of these files, folders and archives into the folder `output`."""
-    from pullbook import console, pipeline
+    from pullbook import console
+    from pullbook.pipeline import building
 
-    pipeline.build(_request(paths), pipeline.Options(os.fspath(output)), console.Reporter())
+    building.build(_request(paths), building.Options(os.fspath(output)), console.Reporter())
 
 
 def _request(paths: _Path | Iterable[_Path]) -> "Request":
-    from pullbook.collect import Request
-    from pullbook.settings import load_settings
+    from pullbook.config.settings import load_settings
+    from pullbook.pipeline.collecting import Request
 
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     return Request([os.fspath(path) for path in listed], load_settings(None))

@@ -11,13 +11,13 @@ from typing import Any
 
 import click
 
-from pullbook import addresses
-from pullbook.collect import Request
+from pullbook.config.settings import checked_base_url, load_settings
 from pullbook.console import Console, printable
 from pullbook.errors import PullbookError
 from pullbook.fetch.command import fetch
-from pullbook.settings import checked_base_url, load_settings
-from pullbook.workers import default_jobs
+from pullbook.model import addresses
+from pullbook.pipeline.collecting import Request
+from pullbook.pipeline.workers import default_jobs
 
 _INTERRUPTED = 130
 
@@ -110,17 +110,17 @@ def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--refuse-private", is_flag=True, hidden=True)
 def build(request: Request, title: str | None, base_url: str | None, show: bool, **flags: Any) -> None:
     """Build the site from files, folders and archives of dumps."""
-    from pullbook import pipeline
+    from pullbook.pipeline import building
 
     if flags["no_cache"] and flags["cache_dir"]:
         raise click.UsageError("give --cache-dir or --no-cache, not both")
     request.settings.title = title or request.settings.title
     request.settings.base_url = base_url or request.settings.base_url
-    cache = None if flags["no_cache"] else pipeline.cache_file(flags["cache_dir"], flags["output"])
-    options = pipeline.Options(
+    cache = None if flags["no_cache"] else building.cache_file(flags["cache_dir"], flags["output"])
+    options = building.Options(
         flags["output"], cache, flags["jobs"] or default_jobs(), flags["strict"], flags["refuse_private"]
     )
-    pipeline.build(request, options, Console())
+    building.build(request, options, Console())
     home = Path(flags["output"], "index.html").resolve()
     click.echo(printable(str(home), sys.stdout.encoding))
     if show:
@@ -135,13 +135,14 @@ def build(request: Request, title: str | None, base_url: str | None, show: bool,
 @click.option("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
 def export(request: Request, style: str, output: str | None) -> None:
     """Print one record for each pull request and issue."""
-    from pullbook import export, queries
+    from pullbook.export import records
+    from pullbook.pipeline import answering
 
     if output and any(os.path.realpath(path) == os.path.realpath(output) for path in request.paths):
         raise PullbookError(f"{output} is also an input, and dumps are never changed. Choose another file")
-    rows = queries.records(request, Console(), default_jobs())
+    rows = answering.export_records(request, Console(), default_jobs())
     first = next(rows)  # so that unreadable input fails before the output is touched
-    _write((export.csv_lines if style == "csv" else export.json_lines)(chain([first], rows)), output)
+    _write((records.csv_lines if style == "csv" else records.json_lines)(chain([first], rows)), output)
 
 
 @commands.command()
@@ -149,14 +150,16 @@ def export(request: Request, style: str, output: str | None) -> None:
 @click.option("--milestone", required=True, metavar="TITLE_OR_NUMBER")
 def notes(request: Request, milestone: str) -> None:
     """Print a milestone's release notes as Markdown."""
-    from pullbook import queries
+    from pullbook.pipeline import answering
 
-    _write([printable(queries.notes(request, milestone, Console(), default_jobs()), "utf-8").encode()], None)
+    _write(
+        [printable(answering.notes(request, milestone, Console(), default_jobs()), "utf-8").encode()], None
+    )
 
 
 def _write(lines: Iterable[bytes], output: str | None) -> None:
     """Results are UTF-8 wherever they go."""
-    from pullbook.output import replace_file
+    from pullbook.pipeline.output import replace_file
 
     try:
         if output and output != "-":

@@ -4,7 +4,7 @@ import json
 
 from fetch.fake_repository import reactions, user
 
-from pullbook import times
+from pullbook.model import times
 
 _TYPES = {"renamed": "RenamedTitleEvent", "cross-referenced": "CrossReferencedEvent"}
 

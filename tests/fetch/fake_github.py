@@ -13,7 +13,7 @@ from fetch import fake_schema
 from fetch.fake_repository import FakeRepository
 from fetch.fake_schema import Refusal
 
-from pullbook import times
+from pullbook.model import times
 
 TOKEN = "test-token-that-must-not-leak"
 DROP = "close the connection without an answer"

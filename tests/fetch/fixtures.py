@@ -11,7 +11,7 @@ from fetch.fake_schema import load_schema
 
 from pullbook.errors import PullbookError
 from pullbook.fetch.command import fetch as command
-from pullbook.read.formats import read_dump
+from pullbook.read.detection import read_dump
 
 
 class Dumps:

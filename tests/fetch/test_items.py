@@ -4,7 +4,7 @@ import pytest
 from fetch.fake_repository import reactions, user, with_a_whole_story
 from fetch.fake_schema import Refusal
 
-from pullbook.model import SECTIONS, Ref
+from pullbook.model.items import SECTIONS, Ref
 
 
 def of_kind(item, kind):
@@ -25,7 +25,7 @@ def test_saves_all_that_a_pull_request_holds(github, repo, fetch, dumps):
         "merged",
         "maintainer",
     )
-    assert (pull.format, pull.captured_at, pull.head) == ("pullbook fetch", github.now, "author:topic-2")
+    assert (pull.format.name, pull.captured_at, pull.head) == ("pullbook fetch", github.now, "author:topic-2")
     assert (pull.requested, pull.assignees, pull.reactions) == (["acme/core"], ["author"], {"rocket": 1})
     assert pull.closes == [Ref("acme/widgets", 1, "issue", "Crash on empty input")]
     assert [file.path for file in pull.files] == ["src/app.py"]

@@ -12,7 +12,7 @@ from sites import HOSTILE, NEXT, broken_links, html, text
 import pullbook
 from pullbook.analyse.summary import NOISE
 from pullbook.read.graphql.events import timeline_events
-from pullbook.read.pages.sentences import RULES
+from pullbook.read.saved_page.grammar import RULES
 from pullbook.render.events import STYLES
 
 

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from pullbook import times
 from pullbook.analyse.metrics import NAMES
 from pullbook.analyse.summary import Summary
-from pullbook.model import GHOST, Record
+from pullbook.model import times
+from pullbook.model.items import GHOST
+from pullbook.model.record import Record
 
 AGE_BOUNDS_DAYS = (7, 30, 90, 365)
 

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 
 from msgspec import structs
 
-from pullbook import times
 from pullbook.analyse.summary import Key, Move, Summary
-from pullbook.merge.finish import by_name
-from pullbook.model import GHOST, Label, Milestone, Repository
+from pullbook.model import times
+from pullbook.model.items import GHOST, Label, Milestone, Repository, by_name
 
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "develop", "trunk")
 

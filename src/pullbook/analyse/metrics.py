@@ -2,9 +2,9 @@
 
 from operator import attrgetter
 
-from pullbook import times
-from pullbook.merge.parts import all_events
-from pullbook.model import GHOST, Item, Record
+from pullbook.model import times
+from pullbook.model.items import GHOST, Item, all_events
+from pullbook.model.record import Record
 
 NAMES = ("first_response", "first_review", "to_merge", "to_close", "in_draft")
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pullbook import times
 from pullbook.analyse.summary import Summary
+from pullbook.model import times
 
 _LEVELS = {"blocker": 0, "critical": 0, "urgent": 0, "highest": 0, "high": 1, "important": 1, "medium": 2}
 _LEVELS |= {"normal": 2, "moderate": 2, "low": 3, "minor": 3, "lowest": 4}

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 
-from pullbook import addresses
+from pullbook.analyse.claims import Claim
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Key, Summary
-from pullbook.analyse.wording import Claim
-from pullbook.merge.exclusions import Exclusions
-from pullbook.model import Record
+from pullbook.config.exclusions import Exclusions
+from pullbook.model import addresses
+from pullbook.model.record import Record
 
 KINDS = ("closes", "backport_of", "reverts")
 

@@ -1,12 +1,23 @@
 """The little about each item that stays in memory: enough for every page but its own."""
 
-from pullbook import times
-from pullbook.addresses import item_url
+from pullbook.analyse.claims import Claim, claims
 from pullbook.analyse.metrics import Metrics, is_other_person, measure
-from pullbook.analyse.wording import Claim, claims
-from pullbook.merge.finish import by_name
-from pullbook.merge.parts import all_events, last_event_time, stamp
-from pullbook.model import Gap, Item, ItemType, Label, Milestone, Record, Ref, State
+from pullbook.model import times
+from pullbook.model.addresses import item_url
+from pullbook.model.items import (
+    Gap,
+    Item,
+    ItemType,
+    Label,
+    Milestone,
+    Ref,
+    State,
+    all_events,
+    by_name,
+    last_event_time,
+    stamp,
+)
+from pullbook.model.record import Record
 
 SHA_DIGITS = 12
 # Events that tell a reader nothing. They stay in the export.

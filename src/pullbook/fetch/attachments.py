@@ -14,8 +14,8 @@ import httpx
 from pullbook.console import Console
 from pullbook.fetch.client import TIMEOUT, USER_AGENT, Json
 from pullbook.fetch.endpoint import Endpoint, Token, origin
-from pullbook.fetch.store import Store, write_whole
-from pullbook.model import GITHUB
+from pullbook.fetch.folder import Store, write_whole
+from pullbook.model.items import GITHUB
 
 LARGEST = 25_000_000  # bytes
 

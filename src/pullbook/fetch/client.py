@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from pullbook import times
 from pullbook.console import Console
 from pullbook.errors import PullbookError
 from pullbook.fetch.endpoint import Endpoint, Token, origin
+from pullbook.model import times
 
 Json = dict[str, Any]
 

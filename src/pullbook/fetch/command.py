@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from pullbook import addresses, times
+from pullbook.model import addresses, times
 
 
 def _names(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> list[str]:

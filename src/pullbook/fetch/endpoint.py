@@ -9,7 +9,7 @@ from typing import NamedTuple
 import httpx
 
 from pullbook.errors import PullbookError
-from pullbook.model import GITHUB
+from pullbook.model.items import GITHUB
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _VARIABLES = ("GH_TOKEN", "GITHUB_TOKEN")

@@ -1,10 +1,10 @@
 """What GitHub says of a repository apart from its items."""
 
-from pullbook import addresses
 from pullbook.errors import PullbookError
 from pullbook.fetch import queries
 from pullbook.fetch.client import PERMISSIONS, RESUME, Client, Json
 from pullbook.fetch.paging import explain, insist, pages
+from pullbook.model import addresses
 
 
 def look_up(client: Client, name: str) -> Json:

@@ -10,8 +10,8 @@ from pullbook.fetch import repository
 from pullbook.fetch.attachments import Downloader, save_attachments
 from pullbook.fetch.client import RESUME, Client, Json, QuotaSpent, Stopped
 from pullbook.fetch.endpoint import Token, find_endpoint, find_token
+from pullbook.fetch.folder import Store
 from pullbook.fetch.items import ItemFetcher
-from pullbook.fetch.store import Store
 from pullbook.fetch.sync import KINDS, Sync
 
 

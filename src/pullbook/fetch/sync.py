@@ -8,14 +8,14 @@ it began, so whatever changes meanwhile falls to the next one.
 from collections import Counter
 from typing import NamedTuple
 
-from pullbook import times
 from pullbook.console import Advance, Console
 from pullbook.fetch import queries
 from pullbook.fetch.client import RESUME, Client, Json, Stopped
+from pullbook.fetch.folder import Store
 from pullbook.fetch.items import ItemFetcher, is_cut_short
 from pullbook.fetch.paging import PAGE, Pace, batches, explain, pages
 from pullbook.fetch.repository import failure
-from pullbook.fetch.store import Store
+from pullbook.model import times
 
 OVERLAP = 300  # seconds: a change can reach GitHub's lists a little after its own time
 _FAILURES_IN_A_ROW = 5  # more than this is an outage, not a few awkward items

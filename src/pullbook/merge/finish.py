@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 
-from pullbook import times
 from pullbook.merge.gaps import find_gaps
-from pullbook.merge.parts import all_events
-from pullbook.model import GHOST, Event, Item
-from pullbook.timelines import interleave
+from pullbook.model import times
+from pullbook.model.items import GHOST, Event, Item, all_events, by_name
+from pullbook.model.weaving import interleave
 
 _ADDRESS = r"(?<![\w.+\[\]%-])[\w.+\[\]%-]{1,100}@[\w-]{1,100}(?:\.[\w-]{1,100}){1,10}"
 _ANY_ADDRESS = re.compile(rf" ?<[^<>@\s]{{1,100}}@[^<>\s]{{1,200}}>|(?<!/)(?!git@){_ADDRESS}(?<=[A-Za-z])")
@@ -36,10 +35,6 @@ def finish(item: Item) -> None:
             {label.name: label for label in item.labels}.values(), key=lambda x: by_name(x.name)
         )
     item.gaps = find_gaps(item)
-
-
-def by_name(name: str) -> tuple[str, str]:
-    return name.lower(), name
 
 
 def _drop_pending_reviews(item: Item) -> None:

@@ -2,8 +2,7 @@
 
 from collections import Counter
 
-from pullbook.merge.parts import all_events
-from pullbook.model import SECTIONS, Gap, Item
+from pullbook.model.items import SECTIONS, Gap, Item, all_events
 
 ABSENT = "not in the dumps"
 
@@ -65,6 +64,6 @@ def _missing_fields(item: Item) -> list[str]:
 
 
 def _absent(item: Item, key: str) -> str:
-    if item.format == "gh" and key not in ("events", "review_comments"):
+    if item.format.has_gh_field_list and key not in ("events", "review_comments"):
         return f"add {_GH_FIELDS.get(key, key)} to gh's --json list"
     return ABSENT

@@ -3,10 +3,10 @@
 import re
 from collections import Counter, defaultdict
 
-from pullbook import addresses
 from pullbook.merge.parts import Found, Part
-from pullbook.model import Repository
-from pullbook.read.files import File, Notice
+from pullbook.model import addresses
+from pullbook.model.items import Repository
+from pullbook.model.sources import File, Notice
 
 ItemKey = tuple[str, int]
 
@@ -101,7 +101,11 @@ _NO_RECORD = (
 def _what_is_missing(part: Part, repo: str | None) -> str:
     if part.repo and not repo:
         return "{items} in it had an impossible repository name. Make the dump again"
-    how = "Add the field `url` to gh's --json list" if part.format == "gh" else "Ask for the item's URL too"
+    how = (
+        "Add the field `url` to gh's --json list"
+        if part.format.has_gh_field_list
+        else "Ask for the item's URL too"
+    )
     if part.number and not repo:
         return f"{{items}} in it named no repository. {how}, or pass --assume-repo OWNER/REPO"
     return f"{{items}} in it had no usable number. {how}"

@@ -2,18 +2,16 @@
 
 from msgspec import structs
 
-from pullbook import times
-from pullbook.merge.parts import stamp
-from pullbook.model import Item
-from pullbook.store import encode
-from pullbook.timelines import weave
+from pullbook.hashing import encode
+from pullbook.model import times
+from pullbook.model.items import Item, stamp
+from pullbook.model.weaving import weave
 
 _TIMES = ("created_at", "merged_at", "closed_at")
 _FACTS: tuple[str, ...] = (*_TIMES, "type", "title", "author", "base", "head", "head_sha")
 _FACTS += ("merged_by", "merge_commit", "labels")
 _FACTS += ("assignees", "requested", "participants", "closes", "additions", "deletions", "reactions")
 _FACTS += ("private", "default_branch", "draft")
-_LOSSY_FORMATS = ("link dump", "saved page (links only)")
 
 
 def merge_parts(parts: list[Item]) -> Item:
@@ -47,7 +45,7 @@ def merge_parts(parts: list[Item]) -> Item:
 
 
 def _detail(part: Item) -> tuple[bool, int]:
-    return part.format not in _LOSSY_FORMATS, sum(getattr(part, name) is not None for name in _FACTS)
+    return not part.format.keeps_only_links, sum(getattr(part, name) is not None for name in _FACTS)
 
 
 def _take(item: Item, parts: list[Item], name: str) -> None:
@@ -94,11 +92,11 @@ def _weave_timelines(item: Item, newest_first: list[Item]) -> None:
         part = newest_first[position]
         kinds = {event.kind for event in part.timeline}
         is_whole = "events" in part.holds and ("commented" in kinds or not part.fragment)
-        return is_whole and part.format not in _LOSSY_FORMATS, is_whole, len(part.timeline)
+        return is_whole and not part.format.keeps_only_links, is_whole, len(part.timeline)
 
     first, *others = sorted(range(len(newest_first)), key=orders_well, reverse=True)
     item.timeline, newest_so_far = newest_first[first].timeline, first
     for position in sorted(others, reverse=True):  # oldest first, so that each newer one can overrule
         part = newest_first[position]
-        is_newer = position < newest_so_far and part.format not in _LOSSY_FORMATS
+        is_newer = position < newest_so_far and not part.format.keeps_only_links
         item.timeline = weave(item.timeline, part.timeline, prefer_other=is_newer)

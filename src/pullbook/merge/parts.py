@@ -1,18 +1,17 @@
 """A part is one dump's account of one item. Only its index entry stays in memory."""
 
-from pullbook import times
-from pullbook.model import BOT_SUFFIX, Event, Item, Record
-from pullbook.read.files import File
-from pullbook.store import digest, encode
-
-PART_KEY = "part "  # how a part's key in the store starts
+from pullbook.hashing import digest, encode
+from pullbook.model.formats import Format
+from pullbook.model.items import BOT_SUFFIX, Item, all_events, stamp
+from pullbook.model.record import Record
+from pullbook.model.sources import File
 
 _ACCOUNT_LISTS = ("assignees", "requested", "reviewers", "participants")
 
 
 class Part(Record):
     key: str
-    format: str
+    format: Format
     host: str
     repo: str | None
     repo_id: int | None
@@ -31,32 +30,11 @@ class Found(Record):
     file: File
 
 
-def all_events(item: Item) -> list[Event]:
-    """The timeline with each thread followed by its comments."""
-    events = []
-    for event in item.timeline:
-        events.append(event)
-        if event.comments:
-            events += event.comments
-    return events
-
-
-def last_event_time(item: Item) -> str | None:
-    # A commit's date is whatever its author's clock said.
-    moments = [event.at for event in all_events(item) if event.kind != "committed"]
-    return times.newest(*moments, item.created_at, item.closed_at, item.merged_at)
-
-
-def stamp(item: Item) -> str:
-    """How new a dump is."""
-    return item.captured_at or item.updated_at or last_event_time(item) or ""
-
-
 def part_of(item: Item) -> tuple[Part, bytes]:
     _note_bots(item)
     blob = encode(item)
     part = Part(
-        key=PART_KEY + digest(blob),
+        key=f"part {digest(blob)}",
         format=item.format,
         host=item.host,
         repo=item.repo,

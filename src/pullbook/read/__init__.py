@@ -1,5 +1,5 @@
 """Finding files, decoding them, and one reader for each format. Raw shapes stop here."""
 
-from pullbook.read.formats import NotADump, read_dump
+from pullbook.read.detection import NotADump, read_dump
 
 __all__ = ["NotADump", "read_dump"]

@@ -12,7 +12,7 @@ from typing import IO, Any
 
 from pullbook import limits
 from pullbook.errors import Unreadable
-from pullbook.read.files import is_passed_over, plain_name
+from pullbook.read.finding import is_passed_over, plain_name
 
 HEAD_BYTES = 512
 TOO_LARGE = f"it is larger than {limits.FILE_BYTES // 2**20} MB. Split it into smaller files"

@@ -1,13 +1,10 @@
 """The two backup tools, which store REST replies under keys of their own."""
 
-from pullbook import times
-from pullbook.model import Item, Reading, Repository
+from pullbook.model import formats, times
+from pullbook.model.items import Item, Reading, Repository
+from pullbook.model.weaving import in_time_order, interleave, weave
 from pullbook.read import rest_events, rest_items
 from pullbook.read.vocabulary import Json
-from pullbook.timelines import in_time_order, interleave, weave
-
-METADATA_BACKUP = "github-metadata-backup"
-PYTHON_BACKUP = "python-github-backup"
 
 _LISTS = ("comment_data", "comment_regular_data", "commit_data", "event_data", "review_data", "timeline_data")
 
@@ -17,7 +14,7 @@ def is_metadata_backup(value: Json) -> bool:
 
 
 def read_metadata_backup(value: Json) -> Reading:
-    item = rest_items.item(value[value["type"]], METADATA_BACKUP, omits_nulls=True)
+    item = rest_items.item(value[value["type"]], formats.METADATA_BACKUP, omits_nulls=True)
     item.labels, item.assignees = item.labels or [], item.assignees or []
     item.timeline += rest_events.timeline(value.get("events") or [], value.get("comments") or [])
     if "events" in value:
@@ -39,7 +36,7 @@ def is_python_backup(value: Json) -> bool:
 
 
 def read_python_backup(value: Json) -> Reading:
-    item = rest_items.item(value, PYTHON_BACKUP)
+    item = rest_items.item(value, formats.PYTHON_BACKUP)
     # `comment_data` is the conversation in the issues folder, and review comments in the pulls folder.
     in_pulls = "head" in value
     conversation = _take(item, value, "comment_regular_data" if in_pulls else "comment_data", "comments")

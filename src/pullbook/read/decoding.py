@@ -9,7 +9,6 @@ import msgspec
 
 from pullbook import limits
 from pullbook.errors import Unreadable
-from pullbook.read import backup_fields
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -52,7 +51,7 @@ def plain_json(data: bytes) -> list[Any] | None:
     if len(data) > limits.JSON_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > limits.JSON_VALUES:
         raise Unreadable(f"it holds over {limits.JSON_VALUES:,} JSON values. Split it into smaller files")
     try:
-        return [backup_fields.decode(data) or msgspec.json.decode(data)]
+        return [msgspec.json.decode(data)]
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
     except ValueError:

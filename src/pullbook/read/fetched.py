@@ -1,8 +1,8 @@
 """The files that `pullbook fetch` writes: GitHub's GraphQL reply inside a versioned envelope."""
 
-from pullbook import addresses, times
 from pullbook.errors import Unreadable
-from pullbook.model import GITHUB, Attachment, Gap, Item, Milestone, Reading, Repository
+from pullbook.model import addresses, formats, times
+from pullbook.model.items import GITHUB, Attachment, Gap, Item, Milestone, Reading, Repository
 from pullbook.read.graphql import fields, read_item
 from pullbook.read.graphql.items import read_label, read_milestone
 from pullbook.read.vocabulary import Json
@@ -42,7 +42,7 @@ def read(value: Json) -> Reading:
 
 def _item(envelope: Json) -> Item:
     node = envelope["data"]
-    item = read_item(node, FORMAT)
+    item = read_item(node, formats.FETCHED)
     item.captured_at = times.parse(envelope.get("captured_at"))
     item.gone = (envelope.get("gone") or {}).get("how")
     if "events" in item.holds:  # fetch never filters the timeline, so what it lacks does not exist

@@ -3,15 +3,13 @@
 from collections import Counter, defaultdict
 from urllib.parse import unquote
 
-from pullbook import addresses, times
-from pullbook.addresses import account
-from pullbook.model import Event, Item, Label, Milestone, Reading, Ref, Repository
+from pullbook.model import addresses, formats, times
+from pullbook.model.addresses import account
+from pullbook.model.items import Event, Item, Label, Milestone, Reading, Ref, Repository
+from pullbook.model.weaving import in_time_order
 from pullbook.read import rest_events, rest_items
 from pullbook.read.threads import hunk_end, threads_of
 from pullbook.read.vocabulary import Json, head_name, reaction_name, set_verdict, state_of
-from pullbook.timelines import in_time_order
-
-FORMAT = "migration export"
 
 _REVIEW_STATES = {0: "pending", 1: "commented", 30: "changes_requested", 40: "approved", 50: "dismissed"}
 _SECTIONS = {
@@ -64,7 +62,7 @@ def _located(url: str) -> Item:
     address = addresses.parse(url)
     if not address:
         raise ValueError(f"{url!r} is not the address of a pull request or issue")
-    return Item(FORMAT, address.repo, address.number, address.host, type=address.type)
+    return Item(formats.MIGRATION, address.repo, address.number, address.host, type=address.type)
 
 
 def _last_part(url: str, after: str) -> str:

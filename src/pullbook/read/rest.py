@@ -3,14 +3,12 @@
 import re
 from collections import defaultdict
 
-from pullbook import addresses
-from pullbook.addresses import Address
-from pullbook.model import GITHUB, Gap, Item, Reading, Repository
+from pullbook.model import addresses, formats
+from pullbook.model.addresses import Address
+from pullbook.model.items import GITHUB, Gap, Item, Reading, Repository
+from pullbook.model.weaving import in_time_order
 from pullbook.read import rest_events, rest_items
 from pullbook.read.vocabulary import Json
-from pullbook.timelines import in_time_order
-
-FORMAT = "REST"
 
 _DEFAULT_PAGE = 30
 _CAPS = {"commits": 250, "files": 3000}
@@ -56,7 +54,7 @@ def read(records: list[Json]) -> Reading:
     for record in records:
         kind = kind_of(record) or ""
         if kind == "item":
-            reading.items.append(rest_items.item(record, FORMAT))
+            reading.items.append(rest_items.item(record, formats.REST))
         elif kind in ("milestone", "label", "repository"):
             reading.repositories += _repository(kind, record)
         else:
@@ -107,7 +105,7 @@ def _side_file(section: str, records: list[Json]) -> list[Item]:
     fragments = []
     for key, group in groups.items():
         owner = named.get(key, fallback) if key else None
-        fragment = Item(FORMAT, host=owner.host if owner else GITHUB, fragment=True)
+        fragment = Item(formats.REST, host=owner.host if owner else GITHUB, fragment=True)
         if owner:
             fragment.repo, fragment.number = owner.repo, owner.number
             # An API URL says /issues/ for both types.

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from pullbook import addresses, times
-from pullbook.model import BOT_SUFFIX, GHOST, Event, Ref
+from pullbook.model import addresses, times
+from pullbook.model.items import BOT_SUFFIX, GHOST, Event, Ref
+from pullbook.model.weaving import in_time_order, interleave
 from pullbook.read.threads import threads_of
 from pullbook.read.vocabulary import Json, set_verdict
-from pullbook.timelines import in_time_order, interleave
 
 _OTHER_ITEM = ("sub_issue", "parent_issue", "blocking", "blocked_by", "subject")
 

@@ -2,8 +2,9 @@
 
 from typing import Any
 
-from pullbook import addresses, times
-from pullbook.model import ChangedFile, Event, Item, Label, Milestone
+from pullbook.model import addresses, times
+from pullbook.model.formats import Format
+from pullbook.model.items import ChangedFile, Event, Item, Label, Milestone
 from pullbook.read.rest_events import account, reactions, team_name
 from pullbook.read.vocabulary import Json, head_name, state_of
 
@@ -11,7 +12,7 @@ _COUNTS = {"comments": "comments", "review_comments": "review_comments", "commit
 _COUNTS["files"] = "changed_files"
 
 
-def item(record: Json, format: str, omits_nulls: bool = False) -> Item:
+def item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
     """`omits_nulls`: a missing key then means "none" rather than "not asked for"."""
     found = Item(format, number=record.get("number"), title=record.get("title"), reactions=reactions(record))
     address = addresses.parse(record.get("html_url")) or addresses.parse(record.get("url"))

@@ -1,7 +1,7 @@
 """Review threads, from the flat lists of review comments that most formats have."""
 
-from pullbook.model import Event
-from pullbook.timelines import in_time_order
+from pullbook.model.items import Event
+from pullbook.model.weaving import in_time_order
 
 _CONTEXT_LINES = 6
 _MOST_LINES = 60

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pullbook.model import Event, State, Verdict
+from pullbook.model.items import Event, State, Verdict
 
 Json = dict[str, Any]
 

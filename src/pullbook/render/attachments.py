@@ -9,11 +9,11 @@ from urllib.parse import unquote
 
 from pullbook.analyse.groups import Catalogue
 from pullbook.errors import PullbookError
-from pullbook.model import Attachment, Repository
-from pullbook.read.files import File, signature
+from pullbook.hashing import digest, signature
+from pullbook.model.items import Attachment, Repository
+from pullbook.model.sources import File
 from pullbook.render import urls
-from pullbook.render.files import Site, SiteFile
-from pullbook.store import digest
+from pullbook.render.outputs import Site, SiteFile
 
 IMAGES = (".png", ".jpg", ".gif", ".webp")
 

@@ -3,7 +3,7 @@
 import math
 from datetime import date
 
-from pullbook import times
+from pullbook.model import times
 from pullbook.render import words
 
 Tick = tuple[float, str]

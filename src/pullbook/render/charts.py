@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from pullbook import times
 from pullbook.analyse.figures import Activity, Spread, Trend
-from pullbook.model import Record
+from pullbook.model import times
+from pullbook.model.record import Record
 from pullbook.render import axes, words
 from pullbook.render.axes import Tick
 

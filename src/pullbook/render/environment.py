@@ -8,7 +8,7 @@ from typing import Any
 import jinja2
 
 from pullbook.render import charts, precompiled, urls, words
-from pullbook.render.files import Site
+from pullbook.render.outputs import Site
 from pullbook.render.quick_jinja import QuickEnvironment
 from pullbook.render.templating import shipped
 

@@ -6,9 +6,9 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from pullbook import addresses
 from pullbook.analyse.summary import SHA_DIGITS
-from pullbook.model import Event, Item
+from pullbook.model import addresses
+from pullbook.model.items import Event, Item
 from pullbook.render import events, words
 
 Piece = tuple[str, str, str | None]  # form (text, code, link, label, ...), text, and its address or colour

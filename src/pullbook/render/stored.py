@@ -3,10 +3,9 @@
 import re
 from html import unescape
 
-from pullbook import addresses
 from pullbook.analyse.summary import NOISE
-from pullbook.merge.parts import all_events
-from pullbook.model import Item
+from pullbook.model import addresses
+from pullbook.model.items import Item, all_events
 from pullbook.render import urls
 from pullbook.render.markdown import Texts
 

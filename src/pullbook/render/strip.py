@@ -2,10 +2,10 @@
 
 from itertools import groupby, pairwise
 
-from pullbook import times
 from pullbook.analyse.metrics import Metrics, draft_spans
-from pullbook.merge.parts import all_events
-from pullbook.model import Event, Item, Record
+from pullbook.model import times
+from pullbook.model.items import Event, Item, all_events
+from pullbook.model.record import Record
 from pullbook.render import words
 
 WIDTH = 1000

@@ -6,7 +6,7 @@ from typing import Any
 
 from pullbook.errors import PullbookError
 from pullbook.render import urls
-from pullbook.render.files import Site, SiteFile
+from pullbook.render.outputs import Site, SiteFile
 
 
 def shipped(name: str) -> Path:

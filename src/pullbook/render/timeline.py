@@ -6,9 +6,9 @@ from itertools import groupby
 
 from markupsafe import Markup
 
-from pullbook import addresses, times
-from pullbook.merge.parts import all_events
-from pullbook.model import Event, Item, Record
+from pullbook.model import addresses, times
+from pullbook.model.items import Event, Item, all_events
+from pullbook.model.record import Record
 from pullbook.render import events, urls, words
 from pullbook.render.hunks import diff_runs
 from pullbook.render.sentences import Piece, Scene, label_changes, sentence, without_actor

@@ -6,7 +6,7 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from pullbook.model import ItemType, Milestone
+from pullbook.model.items import ItemType, Milestone
 
 HOME = "index.html"
 SEARCH = "search.html"

@@ -6,8 +6,8 @@ from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
 
-from pullbook import times
-from pullbook.model import GHOST
+from pullbook.model import times
+from pullbook.model.items import GHOST
 
 STATES = {
     "merged": "Merged",

@@ -2,8 +2,8 @@
 
 import re
 
-from pullbook import times
-from pullbook.model import Event
+from pullbook.model import times
+from pullbook.model.items import Event
 from pullbook.read.graphql import fields, ids
 from pullbook.read.threads import thread_of
 from pullbook.read.vocabulary import Json, set_verdict

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from pullbook import addresses
-from pullbook.model import BOT_SUFFIX, GHOST, Ref
+from pullbook.model import addresses
+from pullbook.model.items import BOT_SUFFIX, GHOST, Ref
 from pullbook.read.vocabulary import Json, reaction_name
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from pullbook import addresses, times
-from pullbook.addresses import Address
-from pullbook.model import ChangedFile, Event, Gap, Item, ItemType, Label, Milestone, Ref
+from pullbook.model import addresses, times
+from pullbook.model.addresses import Address
+from pullbook.model.formats import Format
+from pullbook.model.items import ChangedFile, Event, Gap, Item, ItemType, Label, Milestone, Ref
+from pullbook.model.weaving import in_time_order, interleave, weave
 from pullbook.read.graphql import events, fields, ids
 from pullbook.read.threads import threads_of
 from pullbook.read.vocabulary import Json, head_name, state_of
-from pullbook.timelines import in_time_order, interleave, weave
 
 PULL_FIELDS = {"baseRefName", "baseRef", "headRefName", "headRefOid", "mergedAt", "mergedBy", "mergeable"}
 PULL_FIELDS |= {"isDraft", "reviews", "latestReviews", "reviewThreads", "reviewDecision", "commits", "files"}
@@ -22,7 +23,7 @@ _PAGE_SIZE = 100
 _MOST_COMMITS = 250
 
 
-def read_item(node: Json, format: str) -> Item:
+def read_item(node: Json, format: Format) -> Item:
     item = Item(format, title=node.get("title"), body=node.get("body", node.get("bodyText")))
     _identify(item, node)
     item.author, item.reactions = fields.account(node, "author"), fields.reactions(node)
@@ -190,7 +191,7 @@ def _check_lists(item: Item, node: Json) -> None:
         if "events" in item.holds and section not in item.holds and type_name in shown:
             item.holds.append(section)
             item.gaps = [gap for gap in item.gaps if gap.key != section]
-    if "events" in item.holds and item.format == "GraphQL" and _is_filtered(item, shown):
+    if "events" in item.holds and item.format.may_filter_events and _is_filtered(item, shown):
         item.holds.remove("events")
         item.gaps.append(Gap("events", "the query asked for some types of event only"))
 

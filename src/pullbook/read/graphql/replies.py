@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pullbook import addresses
-from pullbook.model import Reading
+from pullbook.model import addresses, formats
+from pullbook.model.items import Reading
 from pullbook.read.graphql import fields
 from pullbook.read.graphql.items import ISSUE_FIELDS, PULL_FIELDS, read_item
 from pullbook.read.vocabulary import Json
@@ -52,7 +52,7 @@ def read_nodes(values: list[Json]) -> Reading:
     is_plain = not any(
         isinstance(each, dict) and "nodes" in each for node in values for each in node.values()
     )
-    return Reading([read_item(node, "gh" if is_plain else "GraphQL") for node in values])
+    return Reading([read_item(node, formats.GH if is_plain else formats.GRAPHQL) for node in values])
 
 
 def read_replies(values: list[Json]) -> Reading:
@@ -62,7 +62,7 @@ def read_replies(values: list[Json]) -> Reading:
             _append_page(joined[-1], node)
         else:
             joined.append(node)
-    reading = Reading([read_item(node, "GraphQL") for node in joined])
+    reading = Reading([read_item(node, formats.GRAPHQL) for node in joined])
     errors = [str(error.get("message")) for value in values for error in value.get("errors") or ()]
     if errors:
         reading.warnings.append(f"GitHub answered with an error: {errors[0][:200]} Run the query again")

@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import urljoin
 
-from pullbook import addresses
+from pullbook.model import addresses
 from pullbook.render.markdown import effort
 from pullbook.render.markdown.references import Home, escape, link_text, url_label
 from pullbook.render.markdown.sanitiser import sanitise

@@ -4,16 +4,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pullbook.config.settings import read_text
+from pullbook.hashing import fingerprint
 from pullbook.render import urls
-from pullbook.render.files import Plan, Site, SiteFile, verbatim
+from pullbook.render.outputs import Plan, Site, SiteFile, verbatim
 from pullbook.render.pages import feeds, home, item, people, repository, sources
 from pullbook.render.pages.context import Context
 from pullbook.render.templating import page, shipped
-from pullbook.settings import read_text
-from pullbook.store import fingerprint
 
 if TYPE_CHECKING:
-    from pullbook.prepare import Prepared
+    from pullbook.pipeline.preparing import Prepared
 
 _STYLES = ("colours", "icons", "layout", "lists", "charts", "timeline", "prose", "print")
 

@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from pullbook import addresses
 from pullbook.analyse.figures import Counts, count_states
 from pullbook.analyse.groups import Catalogue, MilestoneGroup, Repo
-from pullbook.analyse.notes import Layout
 from pullbook.analyse.readiness import Triage, Waiting
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.summary import Key, Summary
-from pullbook.collect import Collection
-from pullbook.model import Label, Milestone, Record
+from pullbook.config.note_layout import Layout
+from pullbook.config.settings import Settings
+from pullbook.merge.collection import Collection
+from pullbook.model import addresses
+from pullbook.model.items import Label, Milestone
+from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.attachments import Attachments
-from pullbook.settings import Settings
 
 
 class Row(Record, array_like=True, omit_defaults=False):

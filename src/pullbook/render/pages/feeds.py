@@ -2,11 +2,11 @@
 
 import re
 
-from pullbook import addresses, times
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.summary import Summary
+from pullbook.model import addresses, times
 from pullbook.render import urls, words
-from pullbook.render.files import Site, SiteFile
+from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.templating import from_template, page
 

@@ -10,9 +10,10 @@ from pullbook.analyse import figures
 from pullbook.analyse.figures import Counts, Figure, count_states
 from pullbook.analyse.groups import Repo, newest_first
 from pullbook.analyse.summary import Summary
-from pullbook.model import GITHUB, Record
+from pullbook.model.items import GITHUB
+from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.files import Site, SiteFile
+from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.context import Context, Group, label_line, largest, milestone_line
 from pullbook.render.pages.lists import item_list, paged
 from pullbook.render.pages.repository import most_pressing

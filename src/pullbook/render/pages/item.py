@@ -6,13 +6,14 @@ from html import escape, unescape
 import msgspec
 from markupsafe import Markup
 
-from pullbook import addresses
 from pullbook.analyse.metrics import NAMES, Metrics
 from pullbook.analyse.summary import Summary
-from pullbook.model import Gap, Item, Record
+from pullbook.model import addresses
+from pullbook.model.items import Gap, Item
+from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.attachments import IMAGES
-from pullbook.render.files import Site, SiteFile
+from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.context import Context, Mention, Nav
 from pullbook.render.strip import lifecycle
 from pullbook.render.templating import from_template

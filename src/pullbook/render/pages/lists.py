@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from pullbook.analyse.summary import Summary
-from pullbook.model import Record
+from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.files import SiteFile, data_script
+from pullbook.render.outputs import SiteFile, data_script
 from pullbook.render.pages.context import Context, Nav
 from pullbook.render.templating import page
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from msgspec import structs
 
-from pullbook import times
 from pullbook.analyse import figures
 from pullbook.analyse.groups import MilestoneGroup, Repo
-from pullbook.analyse.notes import Notes, as_markdown, release_notes
+from pullbook.analyse.notes import Notes, release_notes
 from pullbook.analyse.summary import Move, Summary
+from pullbook.export.notes_text import as_markdown
+from pullbook.model import times
 from pullbook.render import urls
 from pullbook.render.charts import MOST_LANES, MOST_NAMED_LANES, Lane
-from pullbook.render.files import SiteFile, data_script, verbatim
+from pullbook.render.outputs import SiteFile, data_script, verbatim
 from pullbook.render.pages.context import Context, Mention, milestone_line, split_by_label
 from pullbook.render.pages.lists import item_list
 from pullbook.render.pages.report import report

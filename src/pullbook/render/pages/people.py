@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pullbook.analyse.figures import count_states
 from pullbook.analyse.groups import Person
 from pullbook.render import urls
-from pullbook.render.files import SiteFile
+from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context, Wait
 from pullbook.render.pages.lists import item_list, paged
 

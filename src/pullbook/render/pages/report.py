@@ -6,7 +6,7 @@ from pullbook.analyse import figures
 from pullbook.analyse.figures import Activity, Counts, Figure, Trend
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.summary import Summary
-from pullbook.model import Record
+from pullbook.model.record import Record
 from pullbook.render.pages.context import Context
 
 _MOST_REVIEWERS = 8

@@ -5,14 +5,15 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from pullbook import export
 from pullbook.analyse import backports
 from pullbook.analyse.figures import Figure, count_states
 from pullbook.analyse.groups import MilestoneGroup, Repo, newest_first
 from pullbook.analyse.summary import Summary
-from pullbook.model import Label, Record
+from pullbook.export import records
+from pullbook.model.items import Label
+from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.files import SiteFile, verbatim
+from pullbook.render.outputs import SiteFile, verbatim
 from pullbook.render.pages import feeds, milestone
 from pullbook.render.pages.context import Context, Group, Mention, label_line, largest, milestone_line
 from pullbook.render.pages.lists import ITEMS_A_PAGE, item_list, paged
@@ -90,9 +91,9 @@ def files(context: Context, repo: Repo) -> Iterator[SiteFile]:
         urls.index(name, "backports"), "backports.html", lines_of_backports, ITEMS_A_PAGE, repo=nav
     )
     yield feeds.atom(context, repo)
-    rows = (export.row(item, context.catalogue, context.relations) for item in reversed(repo.items))
+    rows = (records.row(item, context.catalogue, context.relations) for item in reversed(repo.items))
     table = io.BytesIO()
-    table.writelines(chain([_BYTE_ORDER_MARK], export.csv_lines(rows)))
+    table.writelines(chain([_BYTE_ORDER_MARK], records.csv_lines(rows)))
     yield SiteFile(urls.table(name), verbatim, table.getvalue())
 
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from pullbook.analyse.summary import Key
 from pullbook.merge.gaps import ABSENT
-from pullbook.model import Record
+from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.files import SiteFile
+from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context, Mention
 from pullbook.render.pages.lists import paged
 from pullbook.render.templating import page

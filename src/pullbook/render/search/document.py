@@ -8,10 +8,10 @@ import re
 from collections.abc import Iterator
 
 from pullbook.analyse.summary import SHA_DIGITS, Summary
-from pullbook.merge.parts import all_events
-from pullbook.model import Item, Record
+from pullbook.model.items import Item, all_events
+from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.files import script
+from pullbook.render.outputs import script
 
 MOST_SEGMENTS = 200
 

@@ -12,11 +12,11 @@ from operator import iadd, itemgetter
 
 import msgspec
 
-from pullbook import times
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary
+from pullbook.model import times
 from pullbook.render import urls
-from pullbook.render.files import Site, SiteFile, data_script, script
+from pullbook.render.outputs import Site, SiteFile, data_script, script
 from pullbook.render.search.document import Searchable
 from pullbook.render.search.terms import terms
 

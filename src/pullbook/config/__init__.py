@@ -1,0 +1,1 @@
+"""What a user sets: pullbook.toml, its exclusions, and the layout of release notes."""

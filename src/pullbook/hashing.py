@@ -1,0 +1,29 @@
+"""The hashes that key the store, and that tell whether anything has changed."""
+
+import os
+from typing import IO
+
+import msgspec
+import xxhash
+
+encode = msgspec.msgpack.Encoder().encode
+
+
+def digest(data: bytes) -> str:
+    return xxhash.xxh3_128_hexdigest(data)
+
+
+def digest_of_stream(stream: IO[bytes]) -> str:
+    running = xxhash.xxh3_128()
+    while block := stream.read(2**20):
+        running.update(block)
+    return running.hexdigest()
+
+
+def fingerprint(*values: object) -> str:
+    return digest(encode(values))
+
+
+def signature(status: os.stat_result) -> str:
+    """Changes whenever the file does, and costs no reading."""
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_ino}"

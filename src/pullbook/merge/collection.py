@@ -1,0 +1,54 @@
+"""All the items in the dumps, each still in its parts."""
+
+from dataclasses import dataclass
+
+import msgspec
+
+from pullbook.config.exclusions import Exclusions
+from pullbook.merge.finish import finish
+from pullbook.merge.identity import ItemKey
+from pullbook.merge.items import merge_parts
+from pullbook.merge.leaving_out import leave_out
+from pullbook.model.items import Item, Repository
+from pullbook.model.record import Record
+from pullbook.model.sources import File, Notice, Source
+
+_decode_item = msgspec.msgpack.Decoder(Item).decode
+
+
+class Entry(Record):
+    """One item, before its parts are merged."""
+
+    repo: str
+    number: int
+    parts: list[str]  # keys in the store
+    holds: list[str]  # known from the files around it
+
+
+class Rules(Record):
+    """What merging an item needs to know about all the others."""
+
+    bots: list[str]
+    exclude: Exclusions
+
+
+@dataclass
+class Collection:
+    entries: list[Entry]
+    sources: dict[ItemKey, tuple[Source, ...]]
+    repositories: dict[str, list[tuple[File, Repository]]]
+    aliases: dict[str, str]
+    renames: dict[str, str]
+    rules: Rules
+    notices: list[Notice]
+    files_read: int
+    files_skipped: int
+
+
+def assemble(entry: Entry, parts: list[bytes], rules: Rules) -> Item:
+    item = merge_parts([_decode_item(part) for part in parts])
+    item.repo, item.number, item.bots = entry.repo, entry.number, rules.bots
+    item.holds += entry.holds
+    finish(item)
+    leave_out(rules.exclude, item)
+    return item

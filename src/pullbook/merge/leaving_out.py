@@ -1,0 +1,53 @@
+"""Removes what the settings leave out, so that no later stage can show it."""
+
+from pullbook.config.exclusions import Exclusions
+from pullbook.model import addresses
+from pullbook.model.items import Event, Item, Ref, all_events
+
+_SPOKEN = ("commented", "review_comment", "commit-commented")
+
+
+def leave_out(exclude: Exclusions, item: Item) -> None:
+    if exclude == Exclusions():
+        return
+    item.timeline = _kept(exclude, item.timeline)
+    item.closes = item.closes and [ref for ref in item.closes if not _covers_ref(exclude, ref)]
+    for event in all_events(item):
+        if event.kind == "reviewed" and _is_silenced(exclude, event):  # the verdict is no comment
+            event.body, event.links, event.reactions = "", None, None
+        if event.kind == "review_dismissed" and _is_silenced(exclude, event):
+            event.note = None
+        if _covers_ref(exclude, event.ref):
+            event.ref = None
+        if event.reply_to and event.reply_to.lower() in exclude.comments:
+            event.reply_to = None
+        if event.links:
+            event.links = [link for link in event.links if not _covers_url(exclude, link.url)]
+
+
+def _kept(exclude: Exclusions, events: list[Event]) -> list[Event]:
+    kept = []
+    for event in events:
+        if event.comments:
+            event.comments = _kept(exclude, event.comments)
+            if not event.comments:
+                continue
+            event.actor, event.at = event.comments[0].actor, event.comments[0].at
+        from_elsewhere = event.kind == "cross-referenced" and _covers_ref(exclude, event.ref)
+        from_elsewhere |= event.kind == "referenced" and exclude.covers(event.repo or "")
+        if not from_elsewhere and not (event.kind in _SPOKEN and _is_silenced(exclude, event)):
+            kept.append(event)
+    return kept
+
+
+def _is_silenced(exclude: Exclusions, event: Event) -> bool:
+    return (event.anchor or "").lower() in exclude.comments or (event.actor or "").lower() in exclude.users
+
+
+def _covers_ref(exclude: Exclusions, ref: Ref | None) -> bool:
+    return ref is not None and exclude.covers(ref.repo, ref.number)
+
+
+def _covers_url(exclude: Exclusions, url: str) -> bool:
+    address = addresses.parse(url)
+    return address is not None and exclude.covers(address.repo, address.number)

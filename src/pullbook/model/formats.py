@@ -1,0 +1,24 @@
+"""The formats that dumps come in, and what each can hold."""
+
+from msgspec import Struct
+
+
+class Format(Struct, frozen=True, omit_defaults=True):
+    name: str  # only ever shown, never compared
+    keeps_only_links: bool = False  # no prose, so any other format's account of an event is better
+    is_raw_link_dump: bool = False  # not even a page's header or description to fall back on
+    spreads_items_over_files: bool = False  # one file has a section of every item in its folder
+    may_filter_events: bool = False  # its query can ask for some types of event only
+    has_gh_field_list: bool = False  # what it lacks can be added to gh's --json list
+
+
+LINK_DUMP = Format("link dump", keeps_only_links=True, is_raw_link_dump=True)
+SAVED_PAGE = Format("saved page")
+SAVED_PAGE_LINKS = Format("saved page (links only)", keeps_only_links=True)
+FETCHED = Format("pullbook fetch")
+GH = Format("gh", has_gh_field_list=True)
+GRAPHQL = Format("GraphQL", may_filter_events=True)
+REST = Format("REST")
+METADATA_BACKUP = Format("github-metadata-backup")
+PYTHON_BACKUP = Format("python-github-backup")
+MIGRATION = Format("migration export", spreads_items_over_files=True)

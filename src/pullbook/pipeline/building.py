@@ -1,0 +1,116 @@
+"""The build, from top to bottom."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from pullbook import limits
+from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.readiness import Triage
+from pullbook.analyse.relations import Relations
+from pullbook.config.release_yml import load_layout
+from pullbook.config.settings import Settings
+from pullbook.console import Reporter
+from pullbook.errors import PullbookError
+from pullbook.hashing import fingerprint
+from pullbook.merge.collection import Collection
+from pullbook.pipeline.collecting import Request, catalogue_of, collect
+from pullbook.pipeline.preparing import prepare, search_index
+from pullbook.pipeline.store import Store, with_store
+from pullbook.pipeline.workers import Workers
+from pullbook.pipeline.writing import Outcome, publish
+from pullbook.render import pages, precompiled, words
+from pullbook.render.attachments import Attachments
+from pullbook.render.pages.context import Context
+
+DEFAULT_CACHE = ".pullbook-cache"
+
+_MANY_ITEMS = 500
+
+
+@dataclass
+class Options:
+    output: str
+    cache: Path | None = None
+    jobs: int = 1
+    strict: bool = False
+    refuse_private: bool = False
+
+
+def cache_file(folder: str | None, output: str) -> Path | None:
+    """One for each output folder. Never inside it: the cache holds what the settings leave out."""
+    if Path(folder or DEFAULT_CACHE).resolve().is_relative_to(Path(output).resolve()):
+        if folder:
+            raise PullbookError(f"the cache {folder} would be published. Choose a folder outside {output}")
+        return None
+    return Path(folder or DEFAULT_CACHE, f"{fingerprint(os.fsencode(os.path.normpath(output)))[:12]}.sqlite")
+
+
+def build(request: Request, options: Options, console: Reporter) -> None:
+    with_store(options.cache, lambda store: _build(request, options, store, console))
+
+
+def _build(request: Request, options: Options, store: Store, console: Reporter) -> None:
+    settings = request.settings
+    layout = load_layout(settings.release_notes)
+    with Workers(options.jobs) as workers:
+        # A rebuild knows its size already, and so forks while this process is still small.
+        templates = _compile_ahead(settings, store, workers)
+        collection = collect(request, store, workers, console)
+        templates = templates or _compile_ahead(settings, store, workers)
+        prepared = prepare(collection, store, workers, console)
+        collection.entries.clear()  # done with, and large
+        catalogue = catalogue_of(collection, [each.summary for each in prepared])
+        _check_fit_to_publish(catalogue, options, console)
+        index = search_index(prepared, catalogue, store, workers)
+        relations = Relations(catalogue, collection.rules.exclude)
+        attachments = Attachments(collection.repositories, catalogue)
+        triage = Triage(settings.priority_labels, settings.blocked_labels)
+        context = Context(settings, collection, catalogue, relations, attachments, triage, layout)
+        plan = pages.plan(context, prepared, index)
+        outcome = publish(plan, templates, options.output, store, workers, console)
+    store.save()
+    if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:
+        size = f"{outcome.bytes / 10**6:,.0f} MB"
+        console.warn(f"the site is {size}, and GitHub Pages takes at most 1 GB. Split it with --repo.")
+        _check_strict(options, console, "the site was written")
+    console.info(_closing_summary(collection, catalogue, outcome, options.output))
+
+
+def _compile_ahead(settings: Settings, store: Store, workers: Workers) -> Callable[[], bytes] | None:
+    is_worth_it = not settings.templates and store.count("part ") >= _MANY_ITEMS
+    return workers.begin(precompiled.compile_all) if is_worth_it else None
+
+
+def _check_fit_to_publish(catalogue: Catalogue, options: Options, console: Reporter) -> None:
+    for repo in catalogue.repos.values():
+        risk = f"{repo.name} is private, and a GitHub Pages site is public."
+        if repo.private and options.refuse_private:
+            raise PullbookError(
+                f"{risk} Leave it out in pullbook.toml, or tell the Action to publish it all the same"
+            )
+        if repo.private:
+            console.warn(f"{risk} Check before you publish, or leave it out in pullbook.toml.")
+        if repo.failed:
+            console.warn(
+                f"{repo.name}: the dumping tool failed on {len(repo.failed):,} of its items. Run it again."
+            )
+    _check_strict(options, console, "nothing was written")
+
+
+def _check_strict(options: Options, console: Reporter, result: str) -> None:
+    if options.strict and console.warnings:
+        raise PullbookError(f"{words.count(console.warnings, 'warning')} under --strict; {result}")
+
+
+def _closing_summary(collection: Collection, catalogue: Catalogue, outcome: Outcome, output: str) -> str:
+    pulls = sum(len(repo.pulls) for repo in catalogue.repos.values())
+    return (
+        f"Read {words.count(collection.files_read, 'dump')}: {words.count(pulls, 'pull request')} and "
+        f"{words.count(len(catalogue.items) - pulls, 'issue')} in "
+        f"{words.count(len(catalogue.repos), 'repository', 'repositories')}. "
+        f"Skipped {words.count(collection.files_skipped, 'file')}. "
+        f"Wrote {outcome.written:,} of {outcome.files:,} files ({outcome.bytes / 10**6:,.1f} MB) "
+        f"to {output}, and removed {outcome.removed:,}."
+    )

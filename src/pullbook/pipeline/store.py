@@ -1,0 +1,167 @@
+"""Keeps items outside memory during a build, and between builds as a disposable cache.
+
+Values are plain MessagePack with a checksum. Any doubt about the file means starting without it.
+"""
+
+import sqlite3
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import xxhash
+
+from pullbook.errors import PullbookError
+from pullbook.hashing import fingerprint
+from pullbook.model.sources import CACHE_TAG
+
+T = TypeVar("T")
+
+_LIBRARIES = ("markdown_it", "mdit_py_plugins", "nh3", "pygments", "emoji", "jinja2", "selectolax", "msgspec")
+_OUT_OF_ROOM = ("SQLITE_FULL", "SQLITE_IOERR")
+_TABLE = "CREATE TABLE blobs (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
+
+
+class Damaged(Exception):
+    """The cache lacks or garbles something that it should have."""
+
+
+@cache
+def code_version() -> str:
+    """Changes with pullbook's code and the libraries that shape its output."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    specs = filter(None, map(find_spec, _LIBRARIES))
+    folders = {Path(spec.origin or "").parent.parent for spec in specs}
+    # Folder names carry the versions, and listing them is far cheaper than importlib.metadata.
+    installed = sorted(each.name for folder in folders for each in folder.glob("*.dist-info"))
+    libraries = [name for name in installed if name.lower().startswith(_LIBRARIES)]
+    return fingerprint([source.read_bytes() for source in sources], libraries)
+
+
+class Store:
+    def __init__(self, file: Path | None) -> None:
+        """Without a file, or with one that cannot be used, the data goes to a nameless temporary file."""
+        self.file = file
+        try:
+            self._db = self._open(file)
+        except (sqlite3.Error, OSError):
+            self.file, self._db = None, self._open(None)
+        self._needed = {key: False for (key,) in self._db.execute("SELECT key FROM blobs")}
+        self.is_warm = len(self._needed) > 1
+        self._needed[code_version()] = True
+
+    @staticmethod
+    def _open(file: Path | None) -> sqlite3.Connection:
+        if file:
+            _make_cache_folder(file.parent)
+            if file.exists() and not _is_ours(file):
+                _remove(file)
+        db = sqlite3.connect(file or "", timeout=0)
+        db.execute("PRAGMA page_size = 32768")  # most values are far larger than the default page
+        db.execute("PRAGMA synchronous = OFF")
+        db.execute("PRAGMA locking_mode = EXCLUSIVE")
+        db.execute("BEGIN EXCLUSIVE")
+        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+            db.execute(_TABLE)
+            db.execute("INSERT INTO blobs VALUES (?, 0, x'')", (code_version(),))
+        return db
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._needed
+
+    def count(self, prefix: str) -> int:
+        return sum(key.startswith(prefix) for key in self._needed)
+
+    def keep(self, *keys: str) -> None:
+        for key in keys:
+            if key not in self._needed:
+                raise Damaged(key)
+            self._needed[key] = True
+
+    def get(self, key: str) -> bytes:
+        row = self._db.execute("SELECT checksum, value FROM blobs WHERE key = ?", (key,)).fetchone()
+        if not row or not isinstance(row[1], bytes) or row[0] != _checksum(key, row[1]):
+            raise Damaged(key)
+        self._needed[key] = True
+        return row[1]
+
+    def load(self, key: str, shape: type[T]) -> T:
+        try:
+            return msgspec.msgpack.decode(self.get(key), type=shape)
+        except ValueError as error:
+            raise Damaged(key) from error
+
+    def put(self, key: str, value: bytes) -> None:
+        self._db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)", (key, _checksum(key, value), value))
+        self._needed[key] = True
+
+    def put_all(self, blobs: Iterable[tuple[str, bytes]]) -> None:
+        for key, value in blobs:
+            self.put(key, value)
+
+    def save(self) -> None:
+        """Drops what this build did not need, so that the cache stays the size of the site's input."""
+        if self.file:
+            unneeded = ((key,) for key, is_needed in self._needed.items() if not is_needed)
+            self._db.executemany("DELETE FROM blobs WHERE key = ?", unneeded)
+            self._db.commit()
+
+    def close(self) -> None:
+        self._db.close()
+
+
+def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
+    """Does the work again without the cache's contents if they turn out to be damaged."""
+    store = Store(file)
+    try:
+        return work(store)
+    except (Damaged, sqlite3.Error) as error:
+        if getattr(error, "sqlite_errorname", "").startswith(_OUT_OF_ROOM):
+            where = store.file.parent if store.file else "the temporary folder"
+            raise PullbookError(
+                f"cannot write to {where}: the disk is full or failing. Free some space"
+            ) from None
+        if not (store.file and store.is_warm):
+            raise
+    finally:
+        store.close()
+    _remove(store.file)
+    return with_store(None if store.file.exists() else file, work)
+
+
+def _checksum(key: str, value: bytes) -> int:
+    # SQLite has no unsigned integers.
+    return xxhash.xxh3_64_intdigest(value, xxhash.xxh3_64_intdigest(key.encode())) >> 1
+
+
+def _make_cache_folder(folder: Path) -> None:
+    if not folder.exists():
+        folder.mkdir(parents=True)
+        (folder / ".gitignore").write_text("*\n")
+        (folder / CACHE_TAG).write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+
+
+def _is_ours(file: Path) -> bool:
+    if file.is_symlink():
+        return False
+    db = sqlite3.connect(file, timeout=0)
+    try:
+        schema = [sql for (sql,) in db.execute("SELECT sql FROM sqlite_master") if sql]
+        if schema != [_TABLE]:
+            return False
+        return (code_version(),) in db.execute("SELECT key FROM blobs").fetchall()
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":  # another build has it
+            raise
+        return False
+    finally:
+        db.close()
+
+
+def _remove(file: Path) -> None:
+    for each in (file, file.with_name(f"{file.name}-journal")):
+        with suppress(OSError):
+            each.unlink()

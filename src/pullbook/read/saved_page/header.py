@@ -1,0 +1,87 @@
+"""State, branches, counts and diff size, from the top of a page."""
+
+import re
+
+from pullbook.model import times
+from pullbook.model.items import Item, State
+from pullbook.read.saved_page import dom, embedded
+from pullbook.read.saved_page.dom import Node, attr, first, select, words
+from pullbook.read.saved_page.page import HEADER, Page, time_of
+
+_BADGE = '.State, [data-status], [data-testid="header-state"]'
+_STATES: dict[str, State] = {
+    "open": "open",
+    "queued": "open",
+    "draft": "draft",
+    "merged": "merged",
+    "closed": "closed",
+}
+_TABS = {
+    "commits": "#commits_tab_counter, #prs-commits-anchor-tab",
+    "files": "#files_tab_counter, #prs-files-anchor-tab",
+}
+_DIFF_SIZE = re.compile(r"Lines changed: ([\d,]+) additions? & ([\d,]+) deletions?|^\+([\d,]+) [−-]([\d,]+)")
+
+
+def read_header(page: Page, item: Item) -> None:
+    header = first(page.root, HEADER)
+    if page.type == "pull":
+        _read_branches(page.branch_labels, item)
+        _read_counts(page, header, item)
+        _read_embedded(page, item)
+    # A browser keeps the badge up to date, and the embedded data as it was loaded.
+    badge = first(header, _BADGE) or first(page.root, '[data-testid="header-state"]')
+    item.state = _STATES.get(words(badge).partition(" ")[0].lower(), item.state)
+    if item.state in ("open", "draft"):
+        item.closed_at = None
+    elif item.state == "merged" and header and not item.merged_at:
+        summary = first(header, '.gh-header-meta, [class*="PullRequestHeaderSummary"]')
+        if " merged " in words(summary):
+            item.merged_at = time_of(summary)
+            item.merged_by = item.merged_by or page.account(first(summary, "a"))
+
+
+def _read_branches(branches: list[str], item: Item) -> None:
+    if not branches:
+        return
+    owner, _, base = branches[0].rpartition(":")
+    item.base = base or None
+    if len(branches) == 2 and " " not in branches[1]:  # a deleted fork reads "unknown repository"
+        item.head = branches[1].removeprefix(f"{owner}:") or None
+
+
+def _read_counts(page: Page, header: Node | None, item: Item) -> None:
+    for section, selector in _TABS.items():
+        counter = first(first(page.root, selector), '.Counter, [class*="CounterLabel"]')
+        if counter and "hidden" not in counter.attributes and not page.is_cut(counter):
+            count = dom.number(attr(counter, "title") or words(counter))
+            if count is not None:
+                item.counts[section] = count
+    for node in select(page.root, "#diffstat") + select(header, ".sr-only"):
+        if not page.is_cut(node) and (size := _DIFF_SIZE.search(words(node))):
+            item.additions, item.deletions = (dom.number(part) for part in size.groups() if part)
+            return
+
+
+def _read_embedded(page: Page, item: Item) -> None:
+    for document in embedded.documents(page.root, "react-app"):
+        route = embedded.at(document, "payload.pullRequestsLayoutRoute") or embedded.at(document, "payload")
+        pull = embedded.at(route, "pullRequest")
+        name = embedded.text(route, "repository.name") or ""
+        owner = embedded.text(route, "repository.ownerLogin") or ""
+        if embedded.count(pull, "number") != page.number or not page.is_own_repo(f"{owner}/{name}"):
+            continue
+        item.title = embedded.text(pull, "title") or item.title
+        item.state = _STATES.get((embedded.text(pull, "state") or "").lower(), "unknown")
+        item.created_at = times.parse(embedded.at(pull, "createdTime")) or item.created_at
+        item.closed_at = times.parse(embedded.at(pull, "closedTime"))
+        item.merged_at = times.parse(embedded.at(pull, "mergedTime"))
+        item.merged_by = embedded.text(pull, "mergedBy")
+        item.head_sha = embedded.text(pull, "headSha")
+        item.default_branch = embedded.text(route, "repository.defaultBranch")
+        item.base = item.base or embedded.text(pull, "baseBranch")
+        if head := embedded.text(pull, "headBranch"):
+            fork = embedded.text(pull, "headRepositoryOwnerLogin") or owner
+            item.head = head if fork.lower() == owner.lower() else f"{fork}:{head}"
+        if (commits := embedded.count(pull, "commitsCount")) is not None:
+            item.counts.setdefault("commits", commits)
