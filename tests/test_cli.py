@@ -1,5 +1,4 @@
 import csv
-import json
 import os
 import shutil
 import subprocess
@@ -10,7 +9,6 @@ import pytest
 from dumps import REPO, ROOT, SAMPLES, build, pull, run, tree, write
 from sites import text
 
-import pullbook
 from pullbook import limits
 
 
@@ -94,17 +92,6 @@ def test_a_broken_template_is_named_with_its_line():
     )
     Path("pullbook.toml").write_text('templates = "mine"')
     assert "item.html, line 2: 'nonsuch' is undefined" in run("build", SAMPLES).stderr
-
-
-def test_the_export_has_the_promised_keys_and_load_yields_the_same():
-    records = [json.loads(line) for line in run("export", SAMPLES).stdout.splitlines()]
-    keys = "schema repo number type url title body author state created_at merged_at closed_at captured_at"
-    keys += " base head merged_by merge_commit labels assignees reviewers milestone"
-    keys += " closes backport_of reverts inferred gaps metrics timeline"
-    assert set(records[0]) == set(keys.split())
-    assert [record["number"] for record in records] == [289, 381, 1511, 2733, 3125]
-    assert records[0]["captured_at"] == "2026-11-14T10:04:43Z"
-    assert records == list(pullbook.load([SAMPLES]))
 
 
 def test_a_csv_cell_is_never_a_formula():

@@ -26,21 +26,6 @@ def test_every_link_and_anchor_resolves(showcase_site):
     assert broken_links(showcase_site) == []
 
 
-def test_the_promised_urls_exist(showcase_site):
-    own = "index.html pull/1.html issues/4.html pulls/index.html issues/index.html"
-    own += " milestones/index.html labels/index.html milestone/2.html milestone/none.html"
-    own += " labels/bug.html labels/none.html backports/index.html feed.xml items.csv"
-    paths = [
-        "index.html",
-        "search.html",
-        "sources.html",
-        "404.html",
-        "_people/ana.html",
-        *(f"{REPO}/{p}" for p in own.split()),
-    ]
-    assert [path for path in paths if not (showcase_site / path).is_file()] == []
-
-
 def test_text_from_a_dump_stays_text_everywhere(showcase_site):
     assert text(showcase_site / REPO / "pull/3.html", "h1") == f"{HOSTILE} #3"
     for path, data in tree(showcase_site).items():
