@@ -1,10 +1,14 @@
 PYTHON ?= python3
 DUMPS ?= examples/dumps
 VENV ?= .venv
-BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
-INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+BIN_NAME := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := $(VENV)/$(BIN_NAME)
+LOWEST := $(VENV)/lowest
+PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
+INSTALL := $(BIN)/python $(PIP_INSTALL) -c constraints.txt
+TSC := tests/node_modules/.bin/tsc
 
-.PHONY: site test lint
+.PHONY: site test lint lint-scripts lowest
 
 site: $(VENV)/.installed
 	$(BIN)/pullbook build "$(DUMPS)" -o site $(FLAGS)
@@ -12,10 +16,33 @@ site: $(VENV)/.installed
 test: $(VENV)/.installed-dev $(VENV)/.installed-npm
 	$(BIN)/python -m pytest -n auto $(FLAGS)
 
-lint: $(VENV)/.installed-dev
+lint: $(VENV)/.installed-dev lint-scripts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+lint-scripts: $(VENV)/.installed-npm
+	@if command -v npm >/dev/null && [ -x $(TSC) ]; then \
+	  echo "$(TSC) --project static"; \
+	  $(TSC) --project static; \
+	elif [ -n "$$PULLBOOK_REQUIRE_TOOLS" ]; then \
+	  echo "Cannot check the scripts' types without TypeScript. Install npm, then run this again." >&2; \
+	  exit 1; \
+	else \
+	  echo "Skipped checking the scripts' types: that needs npm, to install TypeScript."; \
+	fi
+
+# The oldest dependencies that pyproject.toml allows must build the same site as the pinned ones.
+lowest: $(LOWEST)/.installed
+	$(LOWEST)/$(BIN_NAME)/pullbook build examples/dumps -o $(LOWEST)/site --no-cache
+	diff -r site $(LOWEST)/site
+
+$(LOWEST)/.installed: pyproject.toml tests/lowest_versions.py
+	$(PYTHON) -m venv --clear $(LOWEST)
+	$(PYTHON) tests/lowest_versions.py > $(LOWEST)/constraints.txt
+	$(LOWEST)/$(BIN_NAME)/python $(PIP_INSTALL) -c $(LOWEST)/constraints.txt -e .
+	touch $@
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -26,9 +53,9 @@ $(VENV)/.installed-dev: $(VENV)/.installed
 	$(INSTALL) -e ".[dev]"
 	touch $@
 
-# Optional: without npm, the tests that need these packages skip and say so.
+# Optional: without npm, the checks that need these packages skip and say so.
 $(VENV)/.installed-npm: tests/package.json $(VENV)/.installed
 	if command -v npm >/dev/null; then \
 	  npm install --prefix tests --no-package-lock --ignore-scripts --no-audit --no-fund --silent && touch $@ \
-	  || echo "npm install failed: the tests that need its packages will skip"; \
+	  || echo "npm install failed: the checks that need its packages cannot run"; \
 	fi
