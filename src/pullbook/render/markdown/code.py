@@ -1,20 +1,34 @@
 """Code blocks: highlighted, as diffs, or as readable source."""
 
+from collections.abc import Container
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+from pygments.token import Comment, Generic, Keyword, Name, Number, String
 
 from pullbook import limits
 from pullbook.render.hunks import commented_lines, diff_runs
-from pullbook.render.markdown.effort import Env, may_highlight
 from pullbook.render.markdown.references import escape
+from pullbook.render.markdown.source_text import SourceText
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
 
-# Pygments' token families, and the classes that the style sheet colours.
-_CLASSES = {"Comment": "hc", "Keyword": "hk", "Literal.String": "hs", "Literal.Number": "hn"}
-_CLASSES |= {"Comment.Preproc": "hk", "Comment.PreprocFile": "hs", "Name.Function": "hf", "Name.Class": "hf"}
-_CLASSES |= {"Name.Tag": "hf", "Name.Builtin": "hn", "Name.Attribute": "hn", "Generic.Prompt": "hc"}
+# Pygments' token families, and the classes that the style sheet colours. The first that fits applies.
+_CLASS_OF_FAMILY: dict[Container[object], str] = {
+    Comment.Preproc: "hk",
+    Comment.PreprocFile: "hs",
+    Comment: "hc",
+    Generic.Prompt: "hc",
+    Keyword: "hk",
+    String: "hs",
+    Number: "hn",
+    Name.Builtin: "hn",
+    Name.Attribute: "hn",
+    Name.Function: "hf",
+    Name.Class: "hf",
+    Name.Tag: "hf",
+}
 _ALIASES = {
     "yml": "yaml",
     "h": "c",
@@ -24,74 +38,92 @@ _ALIASES = {
     "kt": "kotlin",
 }
 
-CLASSES = {*_CLASSES.values(), "add", "del", "range"}
+CODE_CLASSES = {*_CLASS_OF_FAMILY.values(), "add", "del", "range"}
 
 
-def fenced(language: str, source: str, env: Env) -> str:
+class _ColouredRun(NamedTuple):
+    css_class: str | None
+    pieces: list[str]
+
+
+def fenced(language: str, code: str, source: SourceText) -> str:
     if language == "suggestion":
-        return _suggestion(source, env.get("hunk"), env.get("span", 1))
+        return _suggestion(code, source)
     if language in ("diff", "patch"):
-        return f"{_framed(_diff(source))}\n"
-    is_coloured = language and may_highlight(env) and _is_short(source)
-    lexer = _lexer(_ALIASES.get(language, language)) if is_coloured else None
-    return f"{_framed(_highlight(lexer, source) if lexer else escape(source))}\n"
+        return f"{_framed(_diff(code))}\n"
+    if language and source.may_highlight and _is_short(code):
+        lexer = _lexer(_ALIASES.get(language, language))
+        if lexer:
+            return f"{_framed(_highlight(lexer, code))}\n"
+    return uncoloured(code)
 
 
-def _is_short(source: str) -> bool:
-    return (
-        len(source) <= limits.HIGHLIGHT_CHARACTERS
-        and max(map(len, source.split("\n"))) <= limits.HIGHLIGHT_LINE
-    )
+def uncoloured(code: str) -> str:
+    return f"{_framed(escape(code))}\n"
+
+
+def _is_short(code: str) -> bool:
+    if len(code) > limits.HIGHLIGHT_CHARACTERS:
+        return False
+    return all(len(line) <= limits.HIGHLIGHT_LINE for line in code.split("\n"))
 
 
 def _framed(html: str) -> str:
     return f'<pre tabindex="0"><code>{html}</code></pre>'
 
 
-def _suggestion(source: str, hunk: str | None, span: int) -> str:
-    lines = [f"-{line}" for line in commented_lines(hunk or "", span)] + [
-        f"+{line}" for line in source.splitlines()
-    ]
-    change = _diff("\n".join(lines)) if lines else "Remove these lines."
+def _coloured(css_class: str | None, text: str) -> str:
+    return f'<span class="{css_class}">{escape(text)}</span>' if css_class else escape(text)
+
+
+def _suggestion(code: str, source: SourceText) -> str:
+    removed = [f"-{line}" for line in commented_lines(source.hunk or "", source.span)]
+    added = [f"+{line}" for line in code.splitlines()]
+    change = _diff("\n".join(removed + added)) if removed or added else "Remove these lines."
     return f'<div class="suggestion"><p>Suggested change</p>{_framed(change)}</div>\n'
 
 
-def _diff(source: str) -> str:
-    runs = ((kind, escape(text)) for kind, text in diff_runs(source))
-    return "".join(f'<span class="{kind}">{text}</span>' if kind else text for kind, text in runs)
+def _diff(code: str) -> str:
+    return "".join(_coloured(kind, text) for kind, text in diff_runs(code))
 
 
 @cache
-def _lexers() -> dict[str, str]:
+def _lexer_names() -> dict[str, str]:
+    """The full name of the lexer for each language that a fence can name."""
     from pygments.lexers import get_all_lexers
 
     # No plug-ins: the site must not depend on what else is installed.
-    return {alias: name for name, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases}
+    names = {alias: name for name, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases}
+    names.pop("raw", None)  # reads Pygments' own dumps of tokens, and is no language
+    return names
 
 
 @cache
 def _lexer(language: str) -> "Lexer | None":
     from pygments.lexers import find_lexer_class
 
-    found = find_lexer_class(_lexers()[language]) if language in _lexers() and language != "raw" else None
-    return found(stripnl=False) if found else None
+    name = _lexer_names().get(language)
+    lexer_class = find_lexer_class(name) if name else None
+    return lexer_class(stripnl=False) if lexer_class else None
 
 
 @cache
-def _class_of(token_type: tuple[str, ...]) -> str | None:
-    names = (".".join(token_type[:length]) for length in range(len(token_type), 0, -1))
-    return next((_CLASSES[name] for name in names if name in _CLASSES), None)
+def _class_of(token_type: object) -> str | None:
+    for family, css_class in _CLASS_OF_FAMILY.items():
+        if token_type in family:
+            return css_class
+    return None
 
 
-def _highlight(lexer: "Lexer", source: str) -> str:
-    runs: list[tuple[str | None, list[str]]] = []
-    for token_type, text in lexer.get_tokens(source):
-        name = _class_of(token_type)
-        if runs and (name == runs[-1][0] or text.isspace()):
-            runs[-1][1].append(text)
+def _highlight(lexer: "Lexer", code: str) -> str:
+    runs: list[_ColouredRun] = []
+    for token_type, text in lexer.get_tokens(code):
+        css_class = _class_of(token_type)
+        if runs and (css_class == runs[-1].css_class or text.isspace()):
+            runs[-1].pieces.append(text)
         else:
-            runs.append((name, [text]))
-    joined = [(name, "".join(texts)) for name, texts in runs]
-    if "".join(text for _, text in joined).rstrip("\n") != source.rstrip("\n"):  # some lexers drop text
-        return escape(source)
-    return "".join(f'<span class="{name}">{escape(t)}</span>' if name else escape(t) for name, t in joined)
+            runs.append(_ColouredRun(css_class, [text]))
+    lexed = "".join(piece for run in runs for piece in run.pieces)
+    if lexed.rstrip("\n") != code.rstrip("\n"):  # some lexers drop text
+        return escape(code)
+    return "".join(_coloured(run.css_class, "".join(run.pieces)) for run in runs)

@@ -2,32 +2,34 @@
 
 import re
 from collections import Counter
-from collections.abc import MutableMapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from pullbook import limits
 
 if TYPE_CHECKING:
     from markdown_it.rules_block import StateBlock
     from markdown_it.rules_core import StateCore
-
-Env = MutableMapping[str, Any]  # what the rules know about the text in hand
+    from markdown_it.rules_inline import StateInline
+    from markdown_it.utils import EnvType
 
 _BLANK_LINE = re.compile(r"\n[ \t]*\n")
-_LANGUAGE = re.compile(r"[`~]{3} *([^\s`~]+)")
-_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")
+_FENCE_LANGUAGE = re.compile(r"[`~]{3} *([^\s`~]+)")  # ```python
+_TAG = re.compile(r"<(/?)([a-zA-Z][^\s/<>]*)")  # <div or </div
 _NEVER_NESTED = {"br", "hr", "img", "input", "source", "wbr", "p", "li", "td", "th", "tr", "dd", "dt"}
-_SURELY_SMALL = 200
-_MOST_REOPENED = 100_000
+_SURELY_SMALL = 200  # characters
+_ADDRESS_CHARACTERS_PER_STEP = 100
+_SEARCHED_CHARACTERS_PER_STEP = 1000
+_ORDINARY_HTML_DEPTH = 10
+_MOST_HTML_WORK = 100_000
 
 
 class TooMuchWork(Exception):
     pass
 
 
-def spend(env: Env, steps: int) -> None:
-    env["steps"] = spent = env.get("steps", 0) + steps
-    if spent > limits.COMMENT_STEPS:
+def spend(env: "EnvType", steps: int) -> None:
+    env["steps"] = env.get("steps", 0) + steps
+    if env["steps"] > limits.COMMENT_STEPS:
         raise TooMuchWork
 
 
@@ -40,40 +42,56 @@ def block_meter(state: "StateBlock", line: int, end: int, silent: bool) -> bool:
     return False
 
 
+def spend_on_markup(state: "StateInline") -> None:
+    """Counts the work of trying every inline rule at the parser's position."""
+    steps = 2
+    # Looking for the end of an HTML comment or the like can take the rest of the text.
+    if state.src.startswith(("<!", "<?"), state.pos):
+        steps += (state.posMax - state.pos) // _SEARCHED_CHARACTERS_PER_STEP
+    spend(state.env, steps)
+
+
 def link_meter(state: "StateCore") -> None:
-    """A long address that is defined once can be used thousands of times."""
-    if state.env.get("references"):
-        links = (token for block in state.tokens for token in block.children or () if token.attrs)
-        spend(state.env, sum(len(str(value)) for token in links for value in token.attrs.values()) // 100)
+    """Counts the length of all links, because an address defined once can be used thousands of times."""
+    if not state.env.get("references"):
+        return
+    tokens = (token for block in state.tokens for token in block.children or ())
+    characters = sum(len(str(value)) for token in tokens for value in token.attrs.values())
+    spend(state.env, characters // _ADDRESS_CHARACTERS_PER_STEP)
 
 
 def check_source(text: str) -> None:
+    """Refuses a text that is sure to be too much work, before any is done."""
     if len(text) < _SURELY_SMALL:
         return
-    if len(text) > limits.COMMENT_CHARACTERS or text.count("\n") > limits.COMMENT_STEPS:
+    if (
+        len(text) > limits.COMMENT_CHARACTERS
+        or text.count("\n") > limits.COMMENT_STEPS
+        or text.count(">") > limits.COMMENT_STEPS
+        or ("|" in text and _table_cells(text) > limits.COMMENT_TABLE_CELLS)
+    ):
         raise TooMuchWork
-    if text.count(">") > limits.COMMENT_STEPS:
-        raise TooMuchWork
-    if "|" in text:  # short rows are filled up with cells, so a small text can make a huge table
-        cells = 0
-        for block in _BLANK_LINE.split(text):
-            rows = [row for row in block.split("\n") if "|" in row and not row.strip(" \t>|:-")]
-            cells += max((row.count("|") for row in rows), default=0) * block.count("\n")
-        if cells > limits.COMMENT_TABLE_CELLS:
-            raise TooMuchWork
 
 
-def may_highlight(env: Env) -> bool:
-    """Each language in a text costs the set-up of its lexer, and each character far more than parsing it."""
-    if "may_highlight" not in env:
-        text = env["source"]
-        is_short = len(text) <= limits.HIGHLIGHT_TEXT
-        env["may_highlight"] = is_short and len(set(_LANGUAGE.findall(text))) <= limits.HIGHLIGHT_LANGUAGES
-    return bool(env["may_highlight"])
+def _table_cells(text: str) -> int:
+    """An estimate. Short rows are filled up with cells, so a small text can make a huge table."""
+    cells = 0
+    for block in _BLANK_LINE.split(text):
+        delimiter_rows = [row for row in block.split("\n") if "|" in row and not row.strip(" \t>|:-")]
+        columns = max((row.count("|") for row in delimiter_rows), default=0)
+        cells += columns * block.count("\n")
+    return cells
+
+
+def is_cheap_to_highlight(text: str) -> bool:
+    """Each language needs its lexer set up, and colouring a character costs far more than parsing it."""
+    if len(text) > limits.HIGHLIGHT_TEXT:
+        return False
+    return len(set(_FENCE_LANGUAGE.findall(text))) <= limits.HIGHLIGHT_LANGUAGES
 
 
 def check_html(html: str) -> None:
-    """An HTML parser's work grows with the tags times those left open around them."""
+    """Refuses HTML too slow to sanitise: that work grows with the tags times those left open around them."""
     tags = _TAG.findall(html)
     if len(tags) < limits.COMMENT_NESTING:
         return
@@ -85,6 +103,6 @@ def check_html(html: str) -> None:
             change = -1 if closing else 1
             still_open[name] += change
             depth += change
-        work += max(0, depth - 10)
-        if work > _MOST_REOPENED:
+        work += max(0, depth - _ORDINARY_HTML_DEPTH)
+        if work > _MOST_HTML_WORK:
             raise TooMuchWork

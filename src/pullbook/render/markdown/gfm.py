@@ -2,46 +2,76 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.parser_inline import ParserInline
+from markdown_it.renderer import RendererHTML
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
+from markdown_it.utils import EnvType, OptionsDict
 from mdit_py_plugins.gfm import gfm_plugin
 
 from pullbook import limits
-from pullbook.render.markdown import effort
+from pullbook.render.markdown.effort import block_meter, link_meter, spend, spend_on_markup
 
+# The "<" of a tag that GFM shows as text: <script> or </style>, but not <styled>.
 _DISARMED_TAG = re.compile(
-    r"<(?=/?(?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)(?:[\s>]|/>|$))",
-    re.IGNORECASE,
+    r"""
+    <(?= /?
+         (?:title|textarea|style|xmp|iframe|noembed|noframes|script|plaintext)
+         (?:[\s>]|/>|$) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
 )
-# Where some inline rule could match. The library's own text rule also stops at every "w", "-", "#" and so on,
-# and then tries all the rules in vain.
 _RULE_COULD_START = re.compile(
-    r"[\n$&*<@\[\\\]`~!_:w](?:(?<=[^!_:w])|(?<=!)(?=\[)|(?<=w)(?=ww\.)"
-    r"|(?<=:)(?:(?=//)|(?<=mailto:)|(?<=xmpp:))"
-    r"|(?<=_)(?:(?<![A-Za-z0-9]_)|(?![A-Za-z0-9])))"
+    r"""
+    [\n$&*<@\[\\\]`~!_:w]  # one set comes first, so that the search can skip ahead; then which was it?
+    (?: (?<=[^!_:w])                                         # most of them count anywhere
+      | (?<=!) (?=\[)                                        # ![image, but not Hello!
+      | (?<=w) (?=ww\.)                                      # www.example.com
+      | (?<=:) (?: (?=//) | (?<=mailto:) | (?<=xmpp:) )      # https://, but not Note:
+      | (?<=_) (?: (?<![A-Za-z0-9]_) | (?![A-Za-z0-9]) )     # _emphasis_, but not snake_case
+    )
+    """,
+    re.VERBOSE,
 )
-_GLUED_SCHEME = re.compile(r"[:.,=](https?)\Z")
-_REST_OF_URL = re.compile(r"://[A-Za-z0-9-]+\.[^\s<()\]]*[\w/#=-]")
+# The two halves of `here:https://example.com/a`, which meet at the "://".
+_GLUED_SCHEME = re.compile(r"[:.,=](?P<scheme>https?)\Z")
+_REST_OF_URL = re.compile(
+    r"""
+    ://[A-Za-z0-9-]+\.  # a host with a dot in it
+    [^\s<()\]]*
+    [\w/#=-]            # punctuation at the end belongs to the sentence
+    """,
+    re.VERBOSE,
+)
+
+
+class _MeteredInlineParser(ParserInline):
+    def skipToken(self, state: StateInline) -> None:
+        """Counts each step in search of a link's "]". Most come from a cache, so no rule could count them."""
+        spend(state.env, 1)
+        super().skipToken(state)
+
+
+class _Parser(MarkdownIt):
+    def __init__(self) -> None:
+        super().__init__("commonmark", {"maxNesting": limits.COMMENT_NESTING + 4})
+        self.inline = _MeteredInlineParser()
+        self.disable("linkify")  # a new inline parser has every rule on, and GFM links URLs in its own way
+
+    def normalizeLinkText(self, link: str) -> str:
+        """GitHub shows a URL as it was written."""
+        return link
 
 
 def gfm_parser() -> MarkdownIt:
-    parser = MarkdownIt("commonmark", {"maxNesting": limits.COMMENT_NESTING + 4}).use(gfm_plugin)
+    parser = _Parser().use(gfm_plugin)
     parser.inline.ruler.at("text", _plain_run)
     parser.inline.ruler.push("url_after_punctuation", _url_after_punctuation)
-    parser.normalizeLinkText = lambda link: link  # type: ignore[method-assign]  # GitHub shows a URL as written
     ends_blocks = ["paragraph", "reference", "blockquote", "list"]
-    parser.block.ruler.before("table", "meter", effort.block_meter, {"alt": ends_blocks})
-    parser.core.ruler.push("meter", effort.link_meter)
-    skip_token = parser.inline.skipToken
-
-    def metered_skip(state: StateInline) -> None:
-        effort.spend(state.env, 1)
-        skip_token(state)
-
-    parser.inline.skipToken = metered_skip  # type: ignore[method-assign]
+    parser.block.ruler.before("table", "meter", block_meter, {"alt": ends_blocks})
+    parser.core.ruler.push("meter", link_meter)
     for name in ("html_block", "html_inline"):
         parser.add_render_rule(name, _raw_html)
     for name in ("th_open", "td_open"):
@@ -52,13 +82,15 @@ def gfm_parser() -> MarkdownIt:
 
 
 def _plain_run(state: StateInline, silent: bool) -> bool:
+    """Takes the text up to where another rule could match.
+
+    The library's own text rule also stops at every "w", "-", "#" and so on, and tries all rules in vain.
+    """
     start = state.pos
     found = _RULE_COULD_START.search(state.src, start)
     end = min(found.start(), state.posMax) if found else state.posMax
     if end == start:
-        # Looking for the end of a comment or the like can take the rest of the text.
-        searches_on = state.src.startswith(("<!", "<?"), start)
-        effort.spend(state.env, 2 + (state.posMax - start) // 1000 * searches_on)
+        spend_on_markup(state)
         return False
     if not silent:
         state.pending += state.src[start:end]
@@ -68,24 +100,32 @@ def _plain_run(state: StateInline, silent: bool) -> bool:
 
 def _url_after_punctuation(state: StateInline, silent: bool) -> bool:
     """GitHub links `here:https://...` too, which the GFM spec does not."""
-    if silent or state.linkLevel or not (scheme := _GLUED_SCHEME.search(state.pending[-6:])):
+    if silent or state.linkLevel:
         return False
-    if not (rest := _REST_OF_URL.match(state.src, state.pos, state.posMax)):
+    before = _GLUED_SCHEME.search(state.pending[-len(":https") :])
+    if not before:
         return False
-    url, state.pending = scheme[1] + rest[0], state.pending[: -len(scheme[1])]
+    rest = _REST_OF_URL.match(state.src, state.pos, state.posMax)
+    if not rest:
+        return False
+    url = before["scheme"] + rest[0]
+    state.pending = state.pending.removesuffix(before["scheme"])
     opening = state.push("link_open", "a", 1)
-    opening.attrs, opening.markup = {"href": state.md.normalizeLink(url)}, "autolink"
+    opening.attrSet("href", state.md.normalizeLink(url))
+    opening.markup = "autolink"
     state.push("text", "", 0).content = url
     state.push("link_close", "a", -1)
     state.pos = rest.end()
     return True
 
 
-def _raw_html(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
+def _raw_html(_: RendererHTML, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType) -> str:
     env["has_raw_html"] = True
     return _DISARMED_TAG.sub("&lt;", tokens[at].content)
 
 
-def _cell_open(renderer: Any, tokens: Sequence[Token], at: int, options: Any, env: Any) -> str:
-    alignment = str(tokens[at].attrs.get("style", "")).removeprefix("text-align:")
-    return f'<{tokens[at].tag} align="{alignment}">' if alignment else f"<{tokens[at].tag}>"
+def _cell_open(_: RendererHTML, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType) -> str:
+    """Aligns by an attribute, because the sanitiser removes styles."""
+    cell = tokens[at]
+    alignment = str(cell.attrs.get("style", "")).removeprefix("text-align:")
+    return f'<{cell.tag} align="{alignment}">' if alignment else f"<{cell.tag}>"

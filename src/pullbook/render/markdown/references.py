@@ -2,49 +2,65 @@
 
 import re
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from pullbook.model import addresses
+from pullbook.render.markdown.source_text import Home
 
-_LOGIN = r"[A-Za-z0-9](?:[A-Za-z0-9_]|-(?=[A-Za-z0-9])){0,38}"
+_LOGIN = r"[A-Za-z0-9](?:[A-Za-z0-9_]|-(?=[A-Za-z0-9])){0,38}"  # ana-b
+_NUMBER = r"[1-9][0-9]{0,8}"
+_SHA = r"[0-9a-f]{7,40}"
+_BARE_SHA = r"[0-9a-f]{40}|[0-9a-f]{7,12}"  # other lengths are more likely keys or checksums
+_EMOJI_NAME = r"[a-z0-9_+-]{1,60}"
 _REFERENCE = re.compile(
-    rf"(?<![\w/@#.=-])(?:(?P<repo>{addresses.REPO})(?:#(?P<foreign>[1-9][0-9]{{0,8}})|@(?P<at_repo>[0-9a-f]{{7,40}}))"
-    rf"|(?P<fork>{_LOGIN})@(?P<at_fork>[0-9a-f]{{7,40}})"
-    rf"|@(?P<login>{_LOGIN})(?:/(?P<team>[\w-]+))?"
-    r"|(?P<sha>[0-9a-f]{40}|[0-9a-f]{7,12})(?![/-]|\.\w))(?!\w)"
-    r"|(?<![\w&#])(?:#|GH-|gh-)(?P<number>[1-9][0-9]{0,8})(?!\w)"
-    r"|(?<![A-Za-z0-9]):(?P<emoji>[a-z0-9_+-]{1,60}):(?![A-Za-z0-9])"
+    rf"""
+      (?<![\w/@#.=-])                                           # not within a word, path or address
+      (?: (?P<repo>{addresses.REPO})
+          (?: \#(?P<repo_number>{_NUMBER})                      # owner/repo#12
+            | @(?P<repo_sha>{_SHA}) )                           # owner/repo@1a2b3c4
+        | (?P<fork_owner>{_LOGIN}) @(?P<fork_sha>{_SHA})        # ana@1a2b3c4
+        | @(?P<login>{_LOGIN}) (?:/(?P<team>[\w-]+))?           # @ana or @acme/reviewers
+        | (?P<bare_sha>{_BARE_SHA}) (?![/-]|\.\w)               # 1a2b3c4, but not 1a2b3c4.patch
+      ) (?!\w)
+    | (?<![\w&#]) (?:\#|GH-|gh-) (?P<number>{_NUMBER}) (?!\w)   # #12 or GH-12, but not a#12
+    | (?<![A-Za-z0-9]) :(?P<emoji>{_EMOJI_NAME}): (?![A-Za-z0-9])  # :tada:, but not 10:30:00
+    """,
+    re.VERBOSE,
 )
-# From the telltale character of a possible reference to the end of its word. Far quicker to look for.
-_MIGHT_REFER = re.compile(
-    r"[#@:0-9](?:(?<=[#@])\w|(?<=:)[a-z0-9_+-]{1,60}:|(?<=[0-9])[0-9a-f]{3}|(?<=[0-9a-f]{4})|(?<=[Hh]-.))"
-    r"[^ \n]*"
+# `_REFERENCE` is slow, so it is only tried on the words in which this finds a hint.
+_HINT = re.compile(
+    rf"""
+    [#@:0-9]  # one set comes first, so that the search can skip ahead; then which was it?
+    (?: (?<=[#@]) \w                # #1 or @a
+      | (?<=:) {_EMOJI_NAME}:       # :tada:
+      | (?<=[0-9]) [0-9a-f]{{3}}    # a digit early in a hash: 1abc
+      | (?<=[0-9a-f]{{4}})          # or late in one: abc1
+      | (?<=[Hh]-.)                 # GH-1
+    )
+    [^ \n]*                         # the rest of the word
+    """,
+    re.VERBOSE,
 )
-_NEVER_TELLTALE = bytes(set(range(256)) - set(b"#@:0123456789"))
-_COMMIT_PATH = re.compile(r"/commits?/([0-9a-f]{7,40})/?")
-
-
-class Home(NamedTuple):
-    """Where a text was written."""
-
-    host: str
-    repo: str
+_BYTES_OF_NO_HINT = bytes(set(range(256)) - set(b"#@:0123456789"))
+_COMMIT_PATH = re.compile(rf"/commits?/(?P<sha>{_SHA})/?")
+_SHOWN_SHA_DIGITS = 7
 
 
 def escape(text: str) -> str:
-    """For text between tags, spelled as the sanitiser spells it."""
+    """Escapes text that stands between tags, exactly as the sanitiser would."""
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\xa0", "&nbsp;")
 
 
 def link_text(text: str, home: Home) -> str:
     """HTML for text that is neither code nor inside a link."""
     html = escape(text)  # nothing that this changes can be part of a reference
-    if not html.encode().translate(None, _NEVER_TELLTALE):
+    if not html.encode().translate(None, delete=_BYTES_OF_NO_HINT):  # far quicker than a search
         return html
-    pieces, done = [], 0
-    while hint := _MIGHT_REFER.search(html, done):
-        start = max(html.rfind(" ", done, hint.start()) + 1, done)
-        pieces += [html[done:start], _link_word(html[start : hint.end()], home)]
+    pieces = []
+    done = 0
+    while hint := _HINT.search(html, done):
+        word_start = max(html.rfind(" ", done, hint.start()) + 1, done)
+        pieces.append(html[done:word_start])
+        pieces.append(_link_word(html[word_start : hint.end()], home))
         done = hint.end()
     return "".join(pieces) + html[done:]
 
@@ -55,31 +71,47 @@ def _link_word(word: str, home: Home) -> str:
 
 
 def _link(found: re.Match[str], home: Home) -> str:
-    site, label = f"https://{home.host}", found[0]
+    written = found[0]
     if found["emoji"]:
-        return _emoji().get(label, label)
-    if number := found["number"] or found["foreign"]:
-        return f'<a href="{site}/{found["repo"] or home.repo}/issues/{number}">{label}</a>'
-    if login := found["login"]:
-        path = f"orgs/{login}/teams/{found['team']}" if found["team"] else login
-        return f'<a href="{site}/{path}">{label}</a>'
-    sha = found["sha"] or found["at_repo"] or found["at_fork"]
-    if found["sha"] and (sha.isalpha() or sha.isdecimal()):  # far more likely a word or a number
-        return label
-    fork = found["fork"] and f"{found['fork']}/{home.repo.partition('/')[2]}"
-    repo = found["repo"] or fork or home.repo
-    return f'<a href="{site}/{repo}/commit/{sha}">{label.removesuffix(sha)}<code>{sha[:7]}</code></a>'
+        return _emoji().get(written, written)
+    site = f"https://{home.host}"
+    if found["team"]:
+        return f'<a href="{site}/orgs/{found["login"]}/teams/{found["team"]}">{written}</a>'
+    if found["login"]:
+        return f'<a href="{site}/{found["login"]}">{written}</a>'
+    repo = _repo_meant(found, home)
+    if number := found["number"] or found["repo_number"]:
+        return f'<a href="{site}/{repo}/issues/{number}">{written}</a>'
+    sha = found["bare_sha"] or found["repo_sha"] or found["fork_sha"]
+    if found["bare_sha"] and (sha.isalpha() or sha.isdecimal()):  # far more likely a word or a number
+        return written
+    return f'<a href="{site}/{repo}/commit/{sha}">{written.removesuffix(sha)}{_short_sha(sha)}</a>'
+
+
+def _repo_meant(found: re.Match[str], home: Home) -> str:
+    if found["fork_owner"]:
+        _, _, name = home.repo.partition("/")
+        return f"{found['fork_owner']}/{name}"
+    return found["repo"] or home.repo
+
+
+def _short_sha(sha: str) -> str:
+    return f"<code>{sha[:_SHOWN_SHA_DIGITS]}</code>"
 
 
 @cache
 def _emoji() -> dict[str, str]:
+    """The emoji for each code. An alias beats an official name, and an earlier emoji a later one."""
     from emoji import EMOJI_DATA, STATUS  # slow to import, and most texts have none
 
-    usable = [
-        (sign, data) for sign, data in EMOJI_DATA.items() if data["status"] <= STATUS["fully_qualified"]
-    ]
-    names = {data["en"]: sign for sign, data in reversed(usable)}
-    return names | {alias: sign for sign, data in reversed(usable) for alias in data.get("alias", ())}
+    by_name: dict[str, str] = {}
+    by_alias: dict[str, str] = {}
+    for emoji, data in EMOJI_DATA.items():
+        if data["status"] <= STATUS["fully_qualified"]:
+            by_name.setdefault(data["en"], emoji)
+            for alias in data.get("alias", ()):
+                by_alias.setdefault(alias, emoji)
+    return by_name | by_alias
 
 
 def url_label(url: str, home: Home) -> str | None:
@@ -89,14 +121,12 @@ def url_label(url: str, home: Home) -> str | None:
         return None
     repo = "" if address.repo.lower() == home.repo.lower() else address.repo
     if commit := _COMMIT_PATH.fullmatch(address.rest):
-        return f"{repo}{'@' if repo else ''}<code>{commit[1][:7]}</code>"
-    if not address.number or (address.rest.strip("/") and not address.rest.startswith("#")):
+        sha = _short_sha(commit["sha"])
+        return f"{repo}@{sha}" if repo else sha
+    is_subpage = address.rest.strip("/") and not address.rest.startswith("#")  # such as /files
+    if not address.number or is_subpage:
         return None
-    suffix = (
-        " (review)"
-        if address.anchor.startswith("pullrequestreview")
-        else " (comment)"
-        if address.anchor
-        else ""
-    )
-    return f"{repo}#{address.number}{suffix}"
+    label = f"{repo}#{address.number}"
+    if address.anchor.startswith("pullrequestreview"):
+        return f"{label} (review)"
+    return f"{label} (comment)" if address.anchor else label

@@ -6,16 +6,16 @@ from contextvars import ContextVar
 
 import nh3
 
-from pullbook.render.markdown import code
+from pullbook.render.markdown.code import CODE_CLASSES
 
 _HEADINGS = {f"h{level}" for level in range(1, 7)}
-_TAGS = _HEADINGS | {
-    *("p", "div", "span", "br", "hr", "wbr", "a", "img", "input", "blockquote", "details", "summary"),
-    *("b", "i", "strong", "em", "s", "strike", "del", "ins"),
-    *("mark", "small", "sub", "sup", "q", "cite", "abbr"),
-    *("code", "pre", "tt", "kbd", "samp", "var", "dfn", "time", "ruby", "rt", "rp", "figure", "figcaption"),
-    *("ol", "ul", "li", "dl", "dt", "dd", "table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"),
-}
+_BLOCKS = {"p", "div", "hr", "blockquote", "pre", "details", "summary", "figure", "figcaption"}
+_LISTS = {"ol", "ul", "li", "dl", "dt", "dd", "input"}  # the input is a task's checkbox
+_TABLES = {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"}
+_TYPEFACES = {"b", "i", "strong", "em", "s", "strike", "del", "ins", "mark", "small", "sub", "sup"}
+_CODE = {"code", "tt", "kbd", "samp", "var"}
+_OTHER_SPANS = {"span", "a", "img", "br", "wbr", "q", "cite", "abbr", "dfn", "time", "ruby", "rt", "rp"}
+_TAGS = _HEADINGS | _BLOCKS | _LISTS | _TABLES | _TYPEFACES | _CODE | _OTHER_SPANS
 _ATTRIBUTES = {
     "*": {"title", "dir"},
     "a": {"href", "id"},
@@ -33,7 +33,7 @@ _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "wa
 _CLASSES = {
     "div": {"suggestion", "markdown-alert", *_ALERTS},
     "p": {"markdown-alert-title"},
-    "span": code.CLASSES,
+    "span": CODE_CLASSES,
     "ol": {"footnotes-list"},
     "li": {"task-list-item"},
 }
@@ -45,12 +45,13 @@ _FORCED = {
     "table": {"tabindex": "0"},
     **{name: {"aria-level": "3"} for name in _HEADINGS},  # a comment's headings rank below the page's
 }
-_UNDESCRIBED_IMAGE = re.compile("<img(?![^>]* alt=)")
+_UNDESCRIBED_IMAGE = re.compile("<img(?![^>]* alt=)")  # <img src="a.png">
 
 
 Check = Callable[[str, str, str], str | None]  # tag, attribute, value -> the value to keep
 
-# Setting up a cleaner costs as much as cleaning several comments, so one serves every caller.
+# Setting up a cleaner costs as much as cleaning several comments, so one serves every caller,
+# and finds the caller's check in this variable.
 _check: ContextVar[Check] = ContextVar("check")
 _cleaner = nh3.Cleaner(
     tags=_TAGS,

@@ -1,75 +1,157 @@
 """Paragraphs, headings, quotes, fences, rules and flat lists."""
 
 import re
+from typing import NamedTuple
 
 from pullbook.render.markdown.code import fenced
-from pullbook.render.markdown.effort import Env
 from pullbook.render.markdown.shortcut import spans
+from pullbook.render.markdown.source_text import SourceText
 
-# Groups are atomic rather than possessive, which early releases of Python 3.11 match wrongly.
-_END = r"(?:\n|\Z)"
-_BLANK = rf" *+{_END}"
-# A line that cannot start another kind of block, be a table's delimiter row or underline a heading.
-_LINE = (
-    r"(?:(?=[A-Za-z])|(?![\s><]|[-=|:*_+ \t]++(?![^\n])|(?:[-+*]|[#]++|[0-9]++[.)])(?!\S)"
-    rf"|```|~~~|\$\$|\[[!^]|\[[ xX]\]))[^\n]++{_END}"
-)
-_LINES = rf"{_LINE}(?>(?: *+{_LINE})*)"
-_FENCE = r"``` ?[A-Za-z0-9+#-]*+ *+\n"
-# Each block ends with a look at what follows, which must be sure to end it for the parser too.
-_PARAGRAPH = rf" {{0,3}}(?P<paragraph>{_LINES})(?={_BLANK}|>|{_FENCE}| {{0,3}}(?:[-*+]|1[.)]) ++\S)"
-_QUOTE = rf"(?P<quote>(?>(?: ?>[^\n\t]*+{_END})+))(?={_BLANK})"
-_CODE = rf"(?P<fence>{_FENCE})(?P<code>(?>(?:(?![ \t]*+```)[^\n]*+\n)*))```{_BLANK}"
-_BULLETED = rf"(?P<bullet> {{0,3}}[-*+] {{1,3}}+){_LINES}(?>(?:(?P=bullet){_LINES})*)"
-_NUMBERED = rf"(?P<indent> {{0,3}})1(?P<dot>[.)]) {_LINES}(?>(?:(?P=indent)[0-9](?P=dot) {_LINES})*)"
-_LIST = rf"(?P<list>{_BULLETED}|{_NUMBERED})(?=[ \n]*+\Z|(?>(?: *+\n)+)(?:---|[^-*+\s0-9])|{_FENCE})"
-_HEADING = rf"(?P<level>#{{1,6}}) ++(?P<heading>[^\n|]*[^\s|#]){_BLANK}"
-_RULE = rf"(?P<rule>---++){_BLANK}"
-_BLOCK = re.compile("|".join((_PARAGRAPH, _QUOTE, _CODE, _LIST, _HEADING, _RULE)))
-_BLANK_LINES = re.compile(r"(?>(?: *+\n)+)| ++\Z")
+_LINE_END = r"(?:\n|\Z)"
+_BLANK = rf"[ ]*+{_LINE_END}"  # an empty line, or the empty rest of one
+_BLANK_LINES = r"(?>(?:[ ]*+\n)+)"
+_MARGIN = r"[ ]{0,3}"  # a fourth space would make the line code
+_OPENING_FENCE = r"```[ ]?[A-Za-z0-9+#-]*+[ ]*+\n"  # ```c++
+
+_COULD_START_ANOTHER_BLOCK = r"""
+      [\s><]                                        # indented code, a quote or HTML
+    | [-=|:*_+ \t]++ (?![^\n])                      # a whole line such as ***, === or |--|--|
+    | (?: [-+*] | \#++ | [0-9]++[.)] ) (?!\S)       # the mark of a list item or heading
+    | ``` | ~~~ | \$\$                              # a fence or a formula
+    | \[[!^]                                        # [!NOTE] or [^1]
+    | \[[ xX]\]                                     # a task's checkbox
+"""
+_TEXT_LINE = rf"""
+    (?: (?=[A-Za-z]) | (?!{_COULD_START_ANOTHER_BLOCK}) )  # a letter settles it quickly
+    [^\n]++ {_LINE_END}
+"""
+_TEXT_LINES = rf"{_TEXT_LINE} (?>(?: [ ]*+ {_TEXT_LINE} )*)"
+
+# Some blocks end with a look at what follows, which must be sure to end them for the parser too.
+
+# Takes "one\ntwo". Declines "Title\n===" and "a|b\n-|-", where the next line changes the meaning.
+_PARAGRAPH = rf"""
+    {_MARGIN} (?P<paragraph>{_TEXT_LINES})
+    (?= {_BLANK}
+      | >
+      | {_OPENING_FENCE}
+      | {_MARGIN} (?:[-*+]|1[.)]) [ ]++ \S          # the first item of a list
+    )
+"""
+# Takes "> one\n> two". Declines "> one\ntwo", whose second line is quoted too.
+_QUOTE = rf"""
+    (?P<quote> (?>(?: [ ]?> [^\n\t]*+ {_LINE_END} )+) )
+    (?={_BLANK})
+"""
+# Takes "```c\nint a;\n```". Declines a fence that is indented, longer, or never closed.
+_FENCED_CODE = rf"""
+    (?P<fence>{_OPENING_FENCE})
+    (?P<code> (?>(?: (?![ \t]*+```) [^\n]*+\n )*) )
+    ``` {_BLANK}
+"""
+# Takes "- one\n- two". Every item has the same mark and margin, so none is nested.
+_BULLETED = rf"""
+    (?P<bullet> {_MARGIN} [-*+] [ ]{{1,3}}+ ) {_TEXT_LINES}
+    (?>(?: (?P=bullet) {_TEXT_LINES} )*)
+"""
+# Takes "1. one\n2. two". Declines a list that starts at another number, or reaches 10.
+_NUMBERED = rf"""
+    (?P<margin>{_MARGIN}) 1 (?P<dot>[.)]) [ ] {_TEXT_LINES}
+    (?>(?: (?P=margin) [0-9] (?P=dot) [ ] {_TEXT_LINES} )*)
+"""
+# Declines "- one\n\n- two" and "- one\n\n  more", where the list goes on after the blank line.
+_LIST = rf"""
+    (?P<list> {_BULLETED} | {_NUMBERED} )
+    (?= [ \n]*+\Z
+      | {_BLANK_LINES} (?: --- | [^-*+\s0-9] )      # a rule, or a line that is neither item nor indented
+      | {_OPENING_FENCE}
+    )
+"""
+# Takes "## Why". Declines "## Why ##", and "# a|b", which could head a table.
+_HEADING = rf"(?P<level>\#{{1,6}}) [ ]++ (?P<heading> [^\n|]* [^\s|#] ) {_BLANK}"
+# Takes "---".
+_RULE = rf"(?P<rule>---++) {_BLANK}"
+
+_BLOCK = re.compile("|".join((_PARAGRAPH, _QUOTE, _FENCED_CODE, _LIST, _HEADING, _RULE)), re.VERBOSE)
+_BETWEEN_BLOCKS = re.compile(rf"{_BLANK_LINES}|[ ]++\Z")
 _QUOTE_MARK = re.compile("^ ?> ?", re.MULTILINE)
 _ITEM_MARK = re.compile(r"^ *(?:[-*+]|[0-9][.)]) +", re.MULTILINE)
 _DEEPEST_QUOTE = 4
 
 
-def leading(text: str, env: Env, depth: int = 0) -> tuple[str, str]:
-    """The HTML of the blocks that the text starts with, and the rest of the text."""
-    blocks, position = [], 0
+class LeadingBlocks(NamedTuple):
+    html: str
+    rest: str  # the text from the first block that needs the parser
+
+
+class RenderedBlock(NamedTuple):
+    html: str
+    line_count: int
+
+
+def may_take_shortcut(text: str) -> bool:
+    """A definition such as `[name]: url` could make a link of brackets anywhere, and `spans` reserves NUL."""
+    could_define_link = "]" in text and "]:" in text  # one character is far quicker to look for
+    return not could_define_link and "\0" not in text
+
+
+def leading_blocks(text: str, source: SourceText, quote_depth: int = 0) -> LeadingBlocks:
+    """Renders blocks from the start of the text until one needs the parser."""
+    rendered = []
+    position = 0
     while position < len(text):
-        if text[position] in " \n" and (blank := _BLANK_LINES.match(text, position)):
+        if text[position] in " \n" and (blank := _BETWEEN_BLOCKS.match(text, position)):
             position = blank.end()
-        elif (found := _BLOCK.match(text, position)) and (html := _html(found, env, depth)):
-            blocks.append(html)
+        elif (found := _BLOCK.match(text, position)) and (html := _render(found, source, quote_depth)):
+            rendered.append(html)
             position = found.end()
         else:
             break
-    return "".join(blocks), text[position:]
+    return LeadingBlocks("".join(rendered), text[position:])
 
 
-def one(text: str, position: int, env: Env) -> tuple[str, int] | None:
-    """The HTML of the block that starts here, and how many lines it takes."""
-    if (found := _BLOCK.match(text, position)) and (html := _html(found, env, 0)):
-        return html, found[0].removesuffix("\n").count("\n") + 1
-    return None
+def block_at(text: str, position: int, source: SourceText) -> RenderedBlock | None:
+    """Renders the one block that starts at this position, unless it needs the parser."""
+    found = _BLOCK.match(text, position)
+    if not found or not (html := _render(found, source, quote_depth=0)):
+        return None
+    return RenderedBlock(html, line_count=found[0].removesuffix("\n").count("\n") + 1)
 
 
-def _html(found: re.Match[str], env: Env, depth: int) -> str | None:
-    kind, home = found.lastgroup, env["home"]
-    if kind == "paragraph":
-        inner = spans.render(found[kind].rstrip("\n "), home)
-        return inner and f"<p>{inner}</p>\n"
-    if kind == "code":
-        return fenced(found["fence"].strip("` \n").lower(), found[kind], env)
-    if kind == "rule":
-        return "<hr>\n"
-    if kind == "quote":
-        if depth == _DEEPEST_QUOTE:
+def _render(found: re.Match[str], source: SourceText, quote_depth: int) -> str | None:
+    match found.lastgroup:
+        case "paragraph":
+            html = spans.render(found["paragraph"].rstrip("\n "), source.home)
+            return f"<p>{html}</p>\n" if html else None
+        case "heading":
+            tag = f"h{len(found['level'])}"
+            html = spans.render(found["heading"], source.home)
+            return f'<{tag} aria-level="3">{html}</{tag}>\n' if html else None
+        case "code":
+            language = found["fence"].strip("` \n").lower()
+            return fenced(language, found["code"], source)
+        case "quote":
+            return _quote(found["quote"], source, quote_depth)
+        case "list":
+            return _list(found["list"], "ul" if found["bullet"] else "ol", source)
+        case _:
+            return "<hr>\n"
+
+
+def _quote(text: str, source: SourceText, quote_depth: int) -> str | None:
+    if quote_depth == _DEEPEST_QUOTE:
+        return None
+    inside = leading_blocks(_QUOTE_MARK.sub("", text), source, quote_depth + 1)
+    if inside.rest or not inside.html:
+        return None
+    return f"<blockquote>\n{inside.html}</blockquote>\n"
+
+
+def _list(text: str, tag: str, source: SourceText) -> str | None:
+    items = []
+    for item in _ITEM_MARK.split(text)[1:]:
+        html = spans.render(item.rstrip("\n "), source.home)
+        if html is None:
             return None
-        html, rest = leading(_QUOTE_MARK.sub("", found[0]), env, depth + 1)
-        return f"<blockquote>\n{html}</blockquote>\n" if html and not rest else None
-    if kind == "heading":
-        tag, inner = f"h{len(found['level'])}", spans.render(found[kind], home)
-        return inner and f'<{tag} aria-level="3">{inner}</{tag}>\n'
-    items = [spans.render(item.rstrip("\n "), home) for item in _ITEM_MARK.split(found[0])[1:]]
-    tag = "ul" if found["bullet"] else "ol"
-    return None if None in items else f"<{tag}>\n" + "".join(f"<li>{x}</li>\n" for x in items) + f"</{tag}>\n"
+        items.append(f"<li>{html}</li>\n")
+    return f"<{tag}>\n{''.join(items)}</{tag}>\n"
