@@ -5,25 +5,19 @@ shards that its terms are in. A term's postings are, for each chunk, its number 
 character for each segment that has the term.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise, repeat
-from operator import iadd, itemgetter
-
-import msgspec
+from itertools import pairwise
 
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile, data_script, script
-from pullbook.render.search.document import Searchable
-from pullbook.render.search.terms import terms
+from pullbook.render.search.inversion import invert as invert
 
 CHUNK_ITEMS = 128
 
-_FIRST_SEGMENT = 0x100  # from here on, characters are two bytes in UTF-8 and need no escape
-_FIRST_LETTERS = 37
 _SEGMENTS_FOR_EACH_SPLIT = 2000
 _WIDEST_SPLIT = 32
 
@@ -33,32 +27,6 @@ Chunk = dict[str, bytes]  # shard -> lines of term, tab, postings
 def split_for(segments: int) -> int:
     """Into how many shards the terms of one first letter go. A power of two, so that it seldom changes."""
     return min(_WIDEST_SPLIT, 1 << (segments // _SEGMENTS_FOR_EACH_SPLIT).bit_length())
-
-
-def invert(task: tuple[list[bytes], int]) -> bytes:
-    blobs, split = task
-    words: dict[bytes, bytearray] = defaultdict(bytearray)
-    special: dict[str, dict[str, str]] = defaultdict(lambda: defaultdict(str))
-    mark = _FIRST_SEGMENT
-    for blob in blobs:
-        item = msgspec.msgpack.decode(blob, type=Searchable)
-        for path in item.paths:
-            special["path"][path] += chr(mark)
-        for sha, segment in ((item.merge_commit, 0), *((sha, 1) for sha in item.commits)):
-            if sha and sha.isalnum() and sha.isascii():
-                special[f"sha-{sha[0].lower()}"][sha.lower()] += chr(mark + segment)
-        for text in item.segments:
-            # The innermost loop of the index, kept out of the interpreter.
-            deque(map(iadd, map(words.__getitem__, terms(text)), repeat(chr(mark).encode())), 0)
-            mark += 1
-    shards: dict[str, list[str]] = defaultdict(list)
-    lines = b"\n".join(sorted(map(b"\t".join, words.items()))).decode().split("\n") if words else []
-    for (first, second), alike in groupby(lines, itemgetter(0, 1)):
-        part = 0 if second == "\t" else ord(second) % split
-        shards[f"{ord(first) % _FIRST_LETTERS}-{part}"] += alike
-    for name, postings in special.items():
-        shards[name] = [f"{term}\t{postings[term]}" for term in sorted(postings)]
-    return msgspec.msgpack.encode({name: "\n".join(lines).encode() for name, lines in shards.items()})
 
 
 def shard(site: Site, path: str, pieces: list[tuple[int, bytes]], stored: bytes) -> bytes:
