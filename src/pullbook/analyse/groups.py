@@ -1,8 +1,9 @@
 """Items by repository, milestone, label and person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -13,11 +14,16 @@ from pullbook.model.items import GHOST, Label, Milestone, Repository, by_name
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "develop", "trunk")
 
 
+class MovedOut(NamedTuple):
+    item: Summary
+    move: Move
+
+
 @dataclass(eq=False)
 class MilestoneGroup:
     facts: Milestone
     items: list[Summary] = field(default_factory=list)
-    moved_out: list[tuple[Summary, Move]] = field(default_factory=list)
+    moved_out: list[MovedOut] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -40,90 +46,136 @@ class Person:
 
 
 class Repo:
+    """One repository's items. Where dumps disagree about the repository, the newest is believed."""
+
     def __init__(self, name: str, items: list[Summary], facts: list[Repository]) -> None:
         self.name = name
         self.items = sorted(items, key=lambda item: -item.number)
         self.pulls = [item for item in self.items if item.type == "pull"]
         self.issues = [item for item in self.items if item.type == "issue"]
-        oldest_first = sorted(self.items, key=lambda item: item.stamp)
-        facts = sorted(facts, key=lambda each: each.synced_at or "")
+
+        oldest_first = sorted(self.items, key=_dumped_at)
+        facts = sorted(facts, key=_dumped_at)
         self.host = oldest_first[-1].host
         self.description = next((each.description for each in reversed(facts) if each.description), None)
         self.synced_at = times.newest(*(each.synced_at for each in facts))
         self.as_of = times.newest(self.synced_at, oldest_first[-1].stamp, *(item.active_at for item in items))
-        sayings: list[tuple[str, Summary | Repository]] = [(item.stamp, item) for item in oldest_first]
-        sayings += [(each.synced_at or "", each) for each in facts]
-        newest_first = [each for _, each in sorted(sayings, key=lambda pair: pair[0])][::-1]
-        self.private = next((each.private for each in newest_first if each.private is not None), False)
-        stated = next((each.default_branch for each in newest_first if each.default_branch), None)
-        bases = Counter(item.base for item in self.pulls if item.base in _USUAL_DEFAULT_BRANCHES)
-        self.default_branch = stated or next((name for name, _ in bases.most_common(1)), None)
         self.failed = sorted({number for each in facts for number in each.failed})
+
+        witnesses: list[Summary | Repository] = [*oldest_first, *facts]
+        witnesses.sort(key=_dumped_at)
+        self.private = next((each.private for each in reversed(witnesses) if each.private is not None), False)
+        stated = next((each.default_branch for each in reversed(witnesses) if each.default_branch), None)
+        self.default_branch = stated or _likely_default_branch(self.pulls)
+
         self.labels = _label_groups(self.items, oldest_first, facts)
-        self._by_number: dict[int | None, MilestoneGroup] = {}
-        self._by_title: dict[str | None, MilestoneGroup] = {}
-        self.milestones = self._milestone_groups(oldest_first, facts)
+        self._milestones = _MilestoneIndex(_milestones_seen(oldest_first, facts))
+        for item in self.items:
+            self._milestones.place(item)
+        self.milestones = sorted(self._milestones.groups, key=_open_then_newest)
 
     def milestone(self, said: Milestone | Move | None) -> MilestoneGroup | None:
+        return self._milestones.find(said)
+
+    def is_default_branch(self, base: str | None) -> bool:
+        """`main` and `master` always count, because the default branch may since have been renamed."""
+        return base is not None and (base == self.default_branch or base in ("main", "master"))
+
+
+def _dumped_at(witness: Summary | Repository) -> str:
+    if isinstance(witness, Summary):
+        return witness.stamp
+    return witness.synced_at or ""
+
+
+def _likely_default_branch(pulls: list[Summary]) -> str | None:
+    bases = Counter(pull.base for pull in pulls if pull.base in _USUAL_DEFAULT_BRANCHES)
+    return max(bases, key=lambda base: bases[base], default=None)
+
+
+class _MilestoneSeen(NamedTuple):
+    milestone: Milestone
+    dumped_at: str
+
+
+def _milestones_seen(items: list[Summary], facts: list[Repository]) -> list[Milestone]:
+    """Each dump's version of each milestone, oldest first, but those without a number last."""
+    seen = [_MilestoneSeen(item.milestone, _dumped_at(item)) for item in items if item.milestone]
+    seen += [_MilestoneSeen(milestone, _dumped_at(each)) for each in facts for milestone in each.milestones]
+    seen.sort(key=lambda each: max(each.dumped_at, each.milestone.updated_at or ""))
+    numbered = [each.milestone for each in seen if each.milestone.number is not None]
+    only_titled = [each.milestone for each in seen if each.milestone.number is None and each.milestone.title]
+    return numbered + only_titled
+
+
+class _MilestoneIndex:
+    """One group for each milestone, found by its number or by any title that it has had."""
+
+    def __init__(self, versions: list[Milestone]) -> None:
+        self.groups: list[MilestoneGroup] = []
+        self._by_number: dict[int | None, MilestoneGroup] = {}
+        self._by_title: dict[str | None, MilestoneGroup] = {}
+        for milestone in versions:
+            self._learn(milestone)
+        # A title belongs to the milestone that has it now, rather than one that had it once.
+        self._by_title.update({group.facts.title: group for group in self.groups if group.facts.title})
+
+    def find(self, said: Milestone | Move | None) -> MilestoneGroup | None:
         if said is None:
             return None
         return self._by_number.get(said.number) or self._by_title.get(said.title)
 
-    def is_default_branch(self, base: str | None) -> bool:
-        """A repository's default branch can have been renamed since."""
-        return base is not None and (base == self.default_branch or base in ("main", "master"))
+    def place(self, item: Summary) -> None:
+        """Adds the item to its milestone, and to those that it was moved out of."""
+        current = self.find(item.milestone)
+        if current:
+            current.items.append(item)
+        last_moves = {self.find(move): move for move in item.left}
+        for earlier, move in last_moves.items():
+            if earlier and earlier is not current:
+                earlier.moved_out.append(MovedOut(item, move))
 
-    def _milestone_groups(self, oldest_first: list[Summary], facts: list[Repository]) -> list[MilestoneGroup]:
-        said = [(item.stamp, item.milestone) for item in oldest_first if item.milestone]
-        said += [(each.synced_at or "", milestone) for each in facts for milestone in each.milestones]
-        # Numbered ones first, so that one known only by its title can join them.
-        said.sort(key=lambda pair: (pair[1].number is None, max(pair[0], pair[1].updated_at or "")))
-        groups: list[MilestoneGroup] = []
-        for _, milestone in said:
-            is_numbered = milestone.number is not None
-            group = (
-                self._by_number.get(milestone.number) if is_numbered else self._by_title.get(milestone.title)
-            )
-            if not is_numbered and not milestone.title:
-                continue
-            if not group:
-                groups.append(group := MilestoneGroup(milestone))
-            elif milestone != group.facts and (is_numbered or group.facts.number is None):
-                group.facts = _updated(group.facts, milestone)
-            if is_numbered:
-                self._by_number[milestone.number] = group
-            if milestone.title:
-                self._by_title[milestone.title] = group
-        self._by_title |= {group.facts.title: group for group in groups if group.facts.title}
-        for item in self.items:
-            if current := self.milestone(item.milestone):
-                current.items.append(item)
-            for earlier, move in {self.milestone(move): move for move in item.left}.items():
-                if earlier and earlier is not current:
-                    earlier.moved_out.append((item, move))
-        return sorted(groups, key=lambda g: (g.facts.state == "closed", -(g.facts.number or 0), g.title))
+    def _learn(self, milestone: Milestone) -> None:
+        is_numbered = milestone.number is not None
+        group = self._by_number.get(milestone.number) if is_numbered else self._by_title.get(milestone.title)
+        if not group:
+            group = MilestoneGroup(milestone)
+            self.groups.append(group)
+        elif milestone != group.facts and (is_numbered or group.facts.number is None):
+            group.facts = _updated(group.facts, milestone)
+        if is_numbered:
+            self._by_number[milestone.number] = group
+        if milestone.title:
+            self._by_title[milestone.title] = group
 
 
 def _updated(old: Milestone, new: Milestone) -> Milestone:
+    """The newer version of a milestone, with its gaps filled from the older."""
     if new.updated_at and old.updated_at and new.updated_at < old.updated_at:
         old, new = new, old
     # Where the newer dump has the whole record, its lack of a due date is a fact too.
-    kept = ("open_count", "closed_count") if new.state else Milestone.__struct_fields__
-    return structs.replace(new, **{name: getattr(old, name) for name in kept if getattr(new, name) is None})
+    is_whole = bool(new.state)
+    fillable = ("open_count", "closed_count") if is_whole else Milestone.__struct_fields__
+    filled = {name: getattr(old, name) for name in fillable if getattr(new, name) is None}
+    return structs.replace(new, **filled)
+
+
+def _open_then_newest(group: MilestoneGroup) -> tuple[bool, int, str]:
+    return group.facts.state == "closed", -(group.facts.number or 0), group.title
 
 
 def _label_groups(
     items: list[Summary], oldest_first: list[Summary], facts: list[Repository]
 ) -> dict[str, LabelGroup]:
-    looks = {label.name: label for item in oldest_first for label in item.labels or () if label.color}
-    looks |= {label.name: label for each in facts for label in each.labels}
+    on_items = {label.name: label for item in oldest_first for label in item.labels or () if label.color}
+    defined = {label.name: label for each in facts for label in each.labels}
     groups: dict[str, LabelGroup] = {}
     for item in items:
         for label in item.labels or ():
             if label.name not in groups:
-                groups[label.name] = LabelGroup(looks.get(label.name, label))
+                groups[label.name] = LabelGroup(defined.get(label.name) or on_items.get(label.name) or label)
             groups[label.name].items.append(item)
-    return dict(sorted(groups.items(), key=lambda pair: by_name(pair[0])))
+    return {name: groups[name] for name in sorted(groups, key=by_name)}
 
 
 class Catalogue:
@@ -156,7 +208,9 @@ class Catalogue:
         return self.items.get((self.repo_name(repo), number))
 
     def is_person(self, login: str | None) -> bool:
-        return bool(login) and login != GHOST and (login or "").lower() not in self.bots
+        if not login or login == GHOST:
+            return False
+        return login.lower() not in self.bots
 
 
 def newest_first(items: Iterable[Summary]) -> list[Summary]:
@@ -164,15 +218,25 @@ def newest_first(items: Iterable[Summary]) -> list[Summary]:
 
 
 def _people(items: list[Summary]) -> dict[str, Person]:
+    """Everyone with a part in the items, by their login in lower case."""
     people: dict[str, Person] = {}
+
+    def named(logins: Iterable[str]) -> Iterator[Person]:
+        for login in logins:
+            if login == GHOST or "/" in login:  # a slash marks a team
+                continue
+            if login.lower() not in people:
+                people[login.lower()] = Person(login)
+            yield people[login.lower()]
+
     for item in items:
-        roles = [("authored", (item.author,) if item.author else ()), ("reviewed", item.reviewed_by)]
+        for person in named([item.author or GHOST]):
+            person.authored.append(item)
+        for person in named(item.reviewed_by):
+            person.reviewed.append(item)
         if not item.is_finished:
-            roles += [("asked", item.requested), ("assigned", item.assignees or ())]
-        for role, logins in roles:
-            for login in logins:
-                if login != GHOST and "/" not in login:  # nor a team
-                    if (lower := login.lower()) not in people:
-                        people[lower] = Person(login)
-                    getattr(people[lower], role).append(item)
+            for person in named(item.requested):
+                person.asked.append(item)
+            for person in named(item.assignees or ()):
+                person.assigned.append(item)
     return dict(sorted(people.items()))

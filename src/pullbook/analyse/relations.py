@@ -1,9 +1,10 @@
 """Typed links between items, in both directions, each with its evidence."""
 
 from collections import defaultdict
+from typing import NamedTuple
 
 from pullbook.analyse.claims import Claim
-from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.summary import Key, Summary
 from pullbook.config.exclusions import Exclusions
 from pullbook.model import addresses
@@ -18,30 +19,29 @@ class Relation(Record):
     kind: str  # one of KINDS, or "mentions"
     source: Key
     target: Key
-    evidence: str  # a mention is its own
+    evidence: str  # empty for a mention
     stated: bool = False
     title: str | None = None  # of the end that may not be in the dumps
 
 
+class _PullCommit(NamedTuple):
+    sha: str  # whole or abbreviated
+    pull: Summary
+
+
 class Relations:
     def __init__(self, catalogue: Catalogue, exclude: Exclusions) -> None:
-        self._catalogue, self._exclude = catalogue, exclude
-        self._commits = _index_commits(catalogue)
         self.outgoing: dict[Key, list[Relation]] = defaultdict(list)
         self.incoming: dict[Key, list[Relation]] = defaultdict(list)
+        self._catalogue = catalogue
+        self._exclude = exclude
+        self._commits = _index_commits(catalogue)
         self._seen: set[tuple[str, Key, Key]] = set()
+        # Claims come first, because a mention is left out where one of them says more.
         for item in catalogue.items.values():
-            for claim in item.claims:
-                if (target := self._target(item, claim)) and self._applies(item, claim, target):
-                    self._add(
-                        Relation(claim.kind, item.key, target, claim.evidence, claim.stated, claim.title)
-                    )
+            self._add_claims(item)
         for item in catalogue.items.values():
-            for address in map(addresses.parse, item.links):
-                if address and address.number and (other := catalogue.find(address.repo, address.number)):
-                    self._add_mention(item.key, other.key, None)
-            for ref in item.referrers:
-                self._add_mention((catalogue.repo_name(ref.repo), ref.number), item.key, ref.title)
+            self._add_mentions(item)
         self._seen.clear()
 
     def of(self, item: Summary, kind: str) -> list[Relation]:
@@ -49,42 +49,47 @@ class Relations:
 
     def with_commit(self, repo: str, sha: str) -> list[Summary]:
         """The pull requests that have this commit, merged ones and older ones first."""
-        options = self._commits.get((self._catalogue.repo_name(repo), sha[:_SHORTEST_SHA]), ())
-        return [item for known, item in options if sha.startswith(known) or known.startswith(sha)]
+        alike = self._commits.get((self._catalogue.repo_name(repo), sha[:_SHORTEST_SHA]), ())
+        return [commit.pull for commit in alike if sha.startswith(commit.sha) or commit.sha.startswith(sha)]
+
+    def _add_claims(self, item: Summary) -> None:
+        for claim in item.claims:
+            target = self._target(item, claim)
+            if target and self._applies(item, claim, target):
+                self._add(Relation(claim.kind, item.key, target, claim.evidence, claim.stated, claim.title))
+
+    def _add_mentions(self, item: Summary) -> None:
+        for address in map(addresses.parse, item.links):
+            if address and address.number and (other := self._catalogue.find(address.repo, address.number)):
+                self._add_mention(item.key, other.key, None)
+        for ref in item.referrers:
+            self._add_mention((self._catalogue.repo_name(ref.repo), ref.number), item.key, ref.title)
 
     def _target(self, item: Summary, claim: Claim) -> Key | None:
         if claim.sha:
             owners = self.with_commit(item.repo, claim.sha)
             # A pull request that takes back one of its own commits reverts no other.
             return owners[0].key if owners and item not in owners else None
-        return (self._catalogue.repo_name(claim.repo), claim.number) if claim.repo and claim.number else None
+        if claim.repo and claim.number:
+            return self._catalogue.repo_name(claim.repo), claim.number
+        return None
 
     def _applies(self, item: Summary, claim: Claim, target: Key) -> bool:
         repo = self._catalogue.repos[item.repo]
-        other = self._catalogue.items.get(target)
         if claim.kind == "closes":
-            # Keywords count only towards the default branch.
-            return (
-                claim.stated or not item.base or not repo.default_branch or repo.is_default_branch(item.base)
-            )
+            return claim.stated or _keywords_can_close(item, repo)
+        other = self._catalogue.items.get(target)
         if other and other.type != "pull":
             return False
         if claim.kind == "backport_of":
-            same_branch = other and other.repo == item.repo and item.base and other.base == item.base
-            return (
-                not repo.is_default_branch(item.base)
-                and not same_branch
-                and (bool(item.base) or not claim.sha)
-            )
+            return _could_be_backport(item, claim, other, repo)
         return True
 
     def _add(self, relation: Relation) -> None:
         identity = relation.kind, relation.source, relation.target
-        if (
-            relation.source == relation.target
-            or identity in self._seen
-            or self._exclude.covers(*relation.target)
-        ):
+        if relation.source == relation.target or identity in self._seen:
+            return
+        if self._exclude.covers(*relation.target):
             return
         self._seen.add(identity)
         self.outgoing[relation.source].append(relation)
@@ -95,9 +100,29 @@ class Relations:
             self._add(Relation("mentions", source, target, "", title=title))
 
 
-def _index_commits(catalogue: Catalogue) -> dict[tuple[str, str], list[tuple[str, Summary]]]:
-    index: dict[tuple[str, str], list[tuple[str, Summary]]] = {}
+def _keywords_can_close(pull: Summary, repo: Repo) -> bool:
+    """GitHub heeds "Fixes #12" only in a pull request to the default branch."""
+    if not pull.base or not repo.default_branch:
+        return True
+    return repo.is_default_branch(pull.base)
+
+
+def _could_be_backport(pull: Summary, claim: Claim, original: Summary | None, repo: Repo) -> bool:
+    if not pull.base:
+        return not claim.sha  # commits are cherry-picked for many reasons
+    if repo.is_default_branch(pull.base):
+        return False
+    is_same_branch = original and original.repo == pull.repo and original.base == pull.base
+    return not is_same_branch
+
+
+def _index_commits(catalogue: Catalogue) -> dict[tuple[str, str], list[_PullCommit]]:
+    """All commits, by their repository and the first digits of their hash."""
+    index: dict[tuple[str, str], list[_PullCommit]] = {}
     for item in sorted(catalogue.items.values(), key=lambda each: (each.state != "merged", each.number)):
-        for sha in (*item.commits.split(), *filter(None, [item.merge_commit])):
-            index.setdefault((item.repo, sha[:_SHORTEST_SHA]), []).append((sha, item))
+        shas = item.commits.split()
+        if item.merge_commit:
+            shas.append(item.merge_commit)
+        for sha in shas:
+            index.setdefault((item.repo, sha[:_SHORTEST_SHA]), []).append(_PullCommit(sha, item))
     return index
