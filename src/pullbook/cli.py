@@ -135,14 +135,15 @@ def build(request: Request, title: str | None, base_url: str | None, show: bool,
 @click.option("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
 def export(request: Request, style: str, output: str | None) -> None:
     """Print one record for each pull request and issue."""
-    from pullbook.export import records
+    from pullbook.export.csv_table import csv_lines
+    from pullbook.export.json_lines import json_lines
     from pullbook.pipeline import answering
 
     if output and any(os.path.realpath(path) == os.path.realpath(output) for path in request.paths):
         raise PullbookError(f"{output} is also an input, and dumps are never changed. Choose another file")
-    rows = answering.export_records(request, Console(), default_jobs())
-    first = next(rows)  # so that unreadable input fails before the output is touched
-    _write((records.csv_lines if style == "csv" else records.json_lines)(chain([first], rows)), output)
+    records = answering.export_records(request, Console(), default_jobs())
+    first = next(records)  # so that unreadable input fails before the output is touched
+    _write((csv_lines if style == "csv" else json_lines)(chain([first], records)), output)
 
 
 @commands.command()

@@ -5,18 +5,29 @@ import re
 from pullbook.analyse.notes import Line, Notes
 from pullbook.model import addresses
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>~&|$#@!]|:(?=//|[\w+-]+:)|(?<=www)\.|^[-+=]|(?<=\d)[.)](?= |$)")
+_COULD_BE_MARKUP = re.compile(
+    r"""
+      [\\`*_\[\]<>~&|$#@!]      # anywhere
+    | : (?= // | [\w+-]+: )     # in https:// or :tada:
+    | (?<=www) \.               # in www.example.com
+    | ^[-+=]                    # a bullet, or the underline of a heading
+    | (?<=\d) [.)] (?=[ ]|$)    # the dot of a numbered list
+    """,
+    re.VERBOSE,
+)
+_PLAIN_LOGIN = re.compile(r"[\w-]+")
 
 
 def as_markdown(notes: Notes) -> str:
-    rows = [f"# {_as_text(notes.title)}"]
+    blocks = [f"# {_as_text(notes.title)}"]
     for title, lines in notes.sections:
-        rows += ["", f"## {_as_text(title)}", "", *(_markdown_line(notes, line) for line in lines)]
+        blocks.append(f"## {_as_text(title)}")
+        blocks.append("\n".join(_markdown_line(notes, line) for line in lines))
     if not notes.sections:
-        rows += ["", "No merged pull requests."]
+        blocks.append("No merged pull requests.")
     if notes.thanks:
-        rows += ["", f"Thanks to {_mentions(notes.thanks)}."]
-    return "\n".join(rows) + "\n"
+        blocks.append(f"Thanks to {_mentions(notes.thanks)}.")
+    return "\n\n".join(blocks) + "\n"
 
 
 def _markdown_line(notes: Notes, line: Line) -> str:
@@ -32,8 +43,10 @@ def _markdown_line(notes: Notes, line: Line) -> str:
 
 
 def _mentions(logins: list[str]) -> str:
-    return ", ".join("@" + (login if re.fullmatch(r"[\w-]+", login) else _as_text(login)) for login in logins)
+    names = (login if _PLAIN_LOGIN.fullmatch(login) else _as_text(login) for login in logins)
+    return ", ".join(f"@{name}" for name in names)
 
 
 def _as_text(text: str) -> str:
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    """On one line, and with a backslash before whatever could be markup."""
+    return _COULD_BE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))

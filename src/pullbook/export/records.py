@@ -1,75 +1,115 @@
-"""The export's records, and their two formats. The keys are a public promise: see docs/export.md."""
+"""The export's record of each item. Its keys are a public promise: see docs/export.md."""
 
-import csv
-import io
-from collections.abc import Iterable, Iterator
-from operator import attrgetter, itemgetter
 from typing import Any
 
 import msgspec
 
 from pullbook.analyse.groups import Catalogue
-from pullbook.analyse.metrics import NAMES
-from pullbook.analyse.relations import KINDS, Relations
+from pullbook.analyse.metrics import NAMES, Metrics
+from pullbook.analyse.relations import KINDS, Relation, Relations
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
 from pullbook.model.items import Event, Item
 
-Row = dict[str, Any]
+ExportRecord = dict[str, Any]  # a JSON object, as `pullbook.load` yields it
 
-_FIELDS: tuple[str, ...] = ("title", "author", "state", "created_at", "merged_at", "closed_at", "captured_at")
-_FIELDS += ("base", "head", "merged_by", "merge_commit")
-_DETAILS: tuple[str, ...] = ("candidates", "reason", "body", "subject", "label", "sha", "before", "repo")
-_DETAILS += ("message", "authors", "verdict", "review", "path", "line", "resolved", "outdated")
-_DETAILS += ("reactions", "note")
-_WITH_TEXT = ("commented", "reviewed", "review_comment")
+_SCHEMA = 1
+# An event has each of these keys only where the value is known.
+_EVENT_DETAILS = (
+    "candidates",
+    "reason",
+    "body",
+    "subject",
+    "label",
+    "sha",
+    "before",
+    "repo",
+    "message",
+    "authors",
+    "verdict",
+    "review",
+    "path",
+    "line",
+    "resolved",
+    "outdated",
+    "reactions",
+    "note",
+)
+_ALWAYS_WITH_BODY = ("commented", "reviewed", "review_comment")
 
-CSV_COLUMNS = ("schema", "repo", "number", "type", "url", *_FIELDS)
-CSV_COLUMNS += ("labels", "assignees", "reviewers", "milestone", *KINDS, "inferred", *NAMES, "precision")
-_TEXT_COLUMNS = {"title", "author", "base", "head", "merged_by", "merge_commit", "labels", "assignees"}
-_TEXT_COLUMNS |= {"reviewers", "milestone", "inferred", *KINDS}
-_fields_of = attrgetter(*_FIELDS)
-_in_column_order = itemgetter(*CSV_COLUMNS)
 
-
-def row(item: Summary, catalogue: Catalogue, relations: Relations) -> Row:
-    """A record without its long values."""
+def short_record(item: Summary, catalogue: Catalogue, relations: Relations) -> ExportRecord:
+    """The record without its body, gaps and timeline, for which the whole item would be needed."""
     repo = catalogue.repos[item.repo]
-    group = repo.milestone(item.milestone)
-    url = addresses.item_url(item.host, item.repo, item.type, item.number)
-    values: Row = {"schema": 1, "repo": item.repo, "number": item.number, "type": item.type, "url": url}
-    values.update(zip(_FIELDS, _fields_of(item), strict=True))
-    values["labels"] = None if item.labels is None else item.label_names
-    values["assignees"] = None if item.assignees is None else list(item.assignees)
-    values["reviewers"] = None if item.reviewers is None else list(item.reviewers)
-    values["milestone"] = {"number": group.facts.number, "title": group.facts.title} if group else None
-    inferred = list(item.inferred)
-    for kind in KINDS:
-        values[kind] = []
-        if related := relations.of(item, kind):
-            values[kind] = [f"{name}#{number}" for name, number in sorted(each.target for each in related)]
-            inferred += [kind] if any(not each.stated for each in related) else []
-    values["inferred"] = sorted(inferred)
-    values["metrics"] = {name: item.metrics.value(name, repo.as_of) for name in NAMES}
-    values["metrics"]["precision"] = "second" if item.metrics.exact else "day"
-    return values
+    milestone = repo.milestone(item.milestone)
+    related = {kind: relations.of(item, kind) for kind in KINDS}
+    inferred_kinds = [kind for kind in KINDS if not all(relation.stated for relation in related[kind])]
+    return {
+        "schema": _SCHEMA,
+        "repo": item.repo,
+        "number": item.number,
+        "type": item.type,
+        "url": addresses.item_url(item.host, item.repo, item.type, item.number),
+        "title": item.title,
+        "author": item.author,
+        "state": item.state,
+        "created_at": item.created_at,
+        "merged_at": item.merged_at,
+        "closed_at": item.closed_at,
+        "captured_at": item.captured_at,
+        "base": item.base,
+        "head": item.head,
+        "merged_by": item.merged_by,
+        "merge_commit": item.merge_commit,
+        "labels": None if item.labels is None else item.label_names,
+        "assignees": None if item.assignees is None else list(item.assignees),
+        "reviewers": None if item.reviewers is None else list(item.reviewers),
+        "milestone": {"number": milestone.facts.number, "title": milestone.facts.title}
+        if milestone
+        else None,
+        **{kind: _targets(related[kind]) for kind in KINDS},
+        "inferred": sorted([*item.inferred, *inferred_kinds]),
+        "metrics": _metrics(item.metrics, repo.as_of),
+    }
 
 
-def record(short: Row, item: Item) -> Row:
-    timeline = [_event(event) for event in item.timeline]
-    return short | {"body": item.body, "gaps": msgspec.to_builtins(item.gaps), "timeline": timeline}
+def full_record(short: ExportRecord, item: Item) -> ExportRecord:
+    return {
+        **short,
+        "body": item.body,
+        "gaps": msgspec.to_builtins(item.gaps),
+        "timeline": [_event(event) for event in item.timeline],
+    }
 
 
-def _event(event: Event) -> Row:
-    values: Row = {"kind": event.kind, "anchor": event.anchor, "actor": event.actor, "at": event.at}
-    values["inferred"] = event.reason is not None
-    if event.kind in _WITH_TEXT:
-        values["body"] = None
-    values |= {name: value for name in _DETAILS if (value := getattr(event, name)) is not None}
+def _targets(relations: list[Relation]) -> list[str]:
+    targets = sorted(relation.target for relation in relations)
+    return [f"{repo}#{number}" for repo, number in targets]
+
+
+def _metrics(metrics: Metrics, as_of: str | None) -> dict[str, object]:
+    durations = {name: metrics.value(name, as_of) for name in NAMES}
+    return {**durations, "precision": "second" if metrics.exact else "day"}
+
+
+def _event(event: Event) -> dict[str, object]:
+    values: dict[str, object] = {
+        "kind": event.kind,
+        "anchor": event.anchor,
+        "actor": event.actor,
+        "at": event.at,
+        "inferred": event.reason is not None,
+    }
+    if event.kind in _ALWAYS_WITH_BODY:
+        values["body"] = event.body
+    for name in _EVENT_DETAILS:
+        if (value := getattr(event, name)) is not None:
+            values[name] = value
     if event.milestone:
         values["milestone"] = event.milestone
     if event.old is not None or event.new is not None:
-        values |= {"from": event.old, "to": event.new}
+        values["from"] = event.old
+        values["to"] = event.new
     if event.ref:
         values["ref"] = f"{event.ref.repo}#{event.ref.number}"
     if event.edited:
@@ -79,39 +119,3 @@ def _event(event: Event) -> Row:
     if event.comments is not None:
         values["comments"] = [_event(comment) for comment in event.comments]
     return values
-
-
-def json_lines(rows: Iterable[Row]) -> Iterator[bytes]:
-    for each in rows:
-        line = msgspec.json.encode(each)
-        if (
-            not line.isascii() or b"\x7f" in line
-        ):  # some readers take these for line ends, and terminals for commands
-            line = line.decode().translate(_ESCAPES).encode()
-        yield line + b"\n"
-
-
-_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(0x7F, 0xA0), 0x2028, 0x2029)}
-_FORMULA_STARTS = frozenset("=+-@")
-_CONTROLS = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), " ")
-
-
-def csv_lines(rows: Iterable[Row]) -> Iterator[bytes]:
-    line = io.StringIO()
-    writer = csv.writer(line)
-    writer.writerow(CSV_COLUMNS)
-    for each in rows:
-        cells = each | each["metrics"] | {"milestone": each["milestone"] and each["milestone"]["title"]}
-        for name in _TEXT_COLUMNS:
-            cells[name] = _as_text(cells[name]) if cells[name] else ""
-        writer.writerow(_in_column_order(cells))
-        yield line.getvalue().encode()
-        line.seek(0)
-        line.truncate()
-
-
-def _as_text(value: str | list[str]) -> str:
-    text = "; ".join(value) if isinstance(value, list) else value
-    text = text if text.isprintable() else text.translate(_CONTROLS)
-    # A spreadsheet would run these as formulas.
-    return f"'{text}" if text.lstrip()[:1] in _FORMULA_STARTS else text

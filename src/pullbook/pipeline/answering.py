@@ -19,12 +19,12 @@ from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 
 
-def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.Row]:
+def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.ExportRecord]:
     with closing(Store(None)) as store:
         collection, catalogue, relations = _analyse(request, store, console, jobs)
         for entry in collection.entries:
-            row = records.row(catalogue.items[entry.repo, entry.number], catalogue, relations)
-            yield records.record(row, _item(entry, collection, store))
+            short = records.short_record(catalogue.items[entry.repo, entry.number], catalogue, relations)
+            yield records.full_record(short, _item(entry, collection, store))
 
 
 def notes(request: Request, milestone: str, console: Reporter, jobs: int) -> str:

@@ -9,7 +9,8 @@ from pullbook.analyse import backports
 from pullbook.analyse.figures import Figure, count_states
 from pullbook.analyse.groups import MilestoneGroup, Repo, newest_first
 from pullbook.analyse.summary import Summary
-from pullbook.export import records
+from pullbook.export.csv_table import csv_lines
+from pullbook.export.records import short_record
 from pullbook.model.items import Label
 from pullbook.model.record import Record
 from pullbook.render import urls
@@ -91,9 +92,9 @@ def files(context: Context, repo: Repo) -> Iterator[SiteFile]:
         urls.index(name, "backports"), "backports.html", lines_of_backports, ITEMS_A_PAGE, repo=nav
     )
     yield feeds.atom(context, repo)
-    rows = (records.row(item, context.catalogue, context.relations) for item in reversed(repo.items))
+    rows = (short_record(item, context.catalogue, context.relations) for item in reversed(repo.items))
     table = io.BytesIO()
-    table.writelines(chain([_BYTE_ORDER_MARK], records.csv_lines(rows)))
+    table.writelines(chain([_BYTE_ORDER_MARK], csv_lines(rows)))
     yield SiteFile(urls.table(name), verbatim, table.getvalue())
 
 
