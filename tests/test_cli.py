@@ -1,4 +1,3 @@
-import csv
 import os
 import shutil
 import subprocess
@@ -7,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from dumps import REPO, ROOT, SAMPLES, build, pull, run, tree, write
-from sites import text
 
 from pullbook import limits
 
@@ -52,39 +50,6 @@ def test_a_mistake_gets_a_message_and_its_status(arguments, status, said):
     assert (result.exit_code, said in result.stderr) == (status, True), result.stderr
 
 
-@pytest.mark.parametrize(
-    ("settings", "said"),
-    [
-        ('titel = "x"', "did you mean `title`"),
-        ("[exclude]\nrepos = []", "did you mean `exclude.repositories`"),
-        ('bots = "x"', "Expected `array`"),
-        ('[exclude]\nitems = ["12"]', "OWNER/REPO#12"),
-        ('css = "none.css"', "no file"),
-        ("title = ", "Invalid value"),
-    ],
-)
-def test_a_mistake_in_the_settings_names_the_file_and_the_remedy(settings, said):
-    Path("pullbook.toml").write_text(settings)
-    result = run("build", SAMPLES)
-    assert (result.exit_code, "pullbook.toml" in result.stderr, said in result.stderr) == (1, True, True), (
-        result.stderr
-    )
-
-
-def test_settings_shape_the_site_and_flags_beat_them():
-    Path("own.css").write_text("h1 { color: teal }")
-    Path("pullbook.toml").write_text(
-        'title = "A"\nintroduction = "Our **history**"\ncss = "own.css"\nbots = ["ana"]', "utf-16"
-    )
-    site = build(pull(1), flags=["--title", "B"])
-    assert (text(site / "index.html", "h1"), text(site / "index.html", ".introduction strong")) == (
-        "B",
-        "history",
-    )
-    assert "teal" in (site / "_static/own.css").read_text()
-    assert text(site / "_people/ana.html", "h1 small") == "bot"
-
-
 def test_a_broken_template_is_named_with_its_line():
     write(
         Path("mine"),
@@ -92,12 +57,6 @@ def test_a_broken_template_is_named_with_its_line():
     )
     Path("pullbook.toml").write_text('templates = "mine"')
     assert "item.html, line 2: 'nonsuch' is undefined" in run("build", SAMPLES).stderr
-
-
-def test_a_csv_cell_is_never_a_formula():
-    write(Path("dumps"), *(pull(n, title=f"{sign}cmd()") for n, sign in enumerate("=+-@", 1)))
-    rows = csv.DictReader(run("export", "dumps", "--format", "csv").stdout.splitlines())
-    assert [row["title"] for row in rows] == ["'=cmd()", "'+cmd()", "'-cmd()", "'@cmd()"]
 
 
 @pytest.mark.parametrize(

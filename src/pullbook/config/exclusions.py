@@ -4,6 +4,16 @@ import re
 
 from pullbook.model.record import Record
 
+_COMMENT_ANCHOR = re.compile(
+    r"""
+    (?: ^ | \# )                                                    # alone, or at the end of a URL
+    (?P<prefix> (?:issuecomment|pullrequestreview|commitcomment)-   # issuecomment-12
+              | (?:discussion_)?r )                                 # discussion_r12, or r12 in a diff
+    (?P<id>[0-9]+) $
+    """,
+    re.VERBOSE,
+)
+
 
 class Exclusions(Record):
     """All in lower case, and under every name that a repository has had."""
@@ -19,7 +29,8 @@ class Exclusions(Record):
 
 def comment_anchor(text: str) -> str | None:
     """The anchor that a comment's URL, or the anchor itself, names."""
-    found = re.search(
-        r"(?:^|#)((?:issuecomment|pullrequestreview|commitcomment)-|(?:discussion_)?r)([0-9]+)$", text
-    )
-    return found and ("discussion_r" if found[1] == "r" else found[1]) + found[2]
+    found = _COMMENT_ANCHOR.search(text)
+    if not found:
+        return None
+    prefix = "discussion_r" if found["prefix"] == "r" else found["prefix"]
+    return prefix + found["id"]

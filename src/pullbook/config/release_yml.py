@@ -9,7 +9,7 @@ from pullbook.config.settings import read_text
 from pullbook.errors import PullbookError
 from pullbook.model.items import BOT_SUFFIX
 
-_Names = list[str | int | float] | None
+_Names = list[str | int | float] | None  # YAML reads a label such as 1.2 as a number
 
 
 class _Exclude(msgspec.Struct):
@@ -44,22 +44,26 @@ def load_layout(path: str | None) -> Layout:
         raise PullbookError(
             f"{path}: {cause}. Correct it; it must be in the format of GitHub's release.yml"
         ) from None
-    layout = Layout()
-    layout.excluded_labels, layout.excluded_authors = _exclusions(changelog.exclude)
+    exclude = changelog.exclude or _Exclude()
+    layout = Layout(excluded_labels=_lower(exclude.labels), excluded_authors=_logins(exclude.authors))
     if changelog.categories:
         layout.is_projects_own = True
-        layout.sections = [
-            Section(each.title, _lower(each.labels), frozenset(), *_exclusions(each.exclude))
-            for each in changelog.categories
-        ]
+        layout.sections = [_section(category) for category in changelog.categories]
     return layout
 
 
-def _exclusions(exclude: _Exclude | None) -> tuple[frozenset[str], frozenset[str]]:
-    exclude = exclude or _Exclude()
-    return _lower(exclude.labels), frozenset(
-        name.removesuffix(BOT_SUFFIX) for name in _lower(exclude.authors)
+def _section(category: _Category) -> Section:
+    exclude = category.exclude or _Exclude()
+    return Section(
+        title=category.title,
+        labels=_lower(category.labels),
+        excluded_labels=_lower(exclude.labels),
+        excluded_authors=_logins(exclude.authors),
     )
+
+
+def _logins(names: _Names) -> frozenset[str]:
+    return frozenset(name.removesuffix(BOT_SUFFIX) for name in _lower(names))
 
 
 def _lower(names: _Names) -> frozenset[str]:

@@ -2,7 +2,6 @@
 
 import tomllib
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -14,8 +13,6 @@ from pullbook.model.record import Record
 from pullbook.read.decoding import decode
 
 DEFAULT_FILE = "pullbook.toml"
-
-_PATHS = ("css", "templates", "release_notes")
 
 
 class Settings(Record):
@@ -37,23 +34,17 @@ def load_settings(config: str | None) -> Settings:
         return Settings()
     try:
         table = tomllib.loads(read_text(file))
-        _check_keys(table, Settings, "")
+        _check_keys(table, Settings)
         settings = msgspec.convert(table, Settings)
         settings.base_url = settings.base_url and checked_base_url(settings.base_url)
         settings.bots = sorted(map(_login, settings.bots))
-        _normalise(settings.exclude)
+        settings.exclude = _checked_exclusions(settings.exclude)
     except ValueError as error:
-        cause = str(error).replace("`$.", "`")
+        cause = str(error).replace("`$.", "`")  # msgspec writes the key `title` as `$.title`
         raise PullbookError(f"{file}: {cause}. Correct it; docs/settings.md lists the keys") from None
-    for key in _PATHS:
-        if relative := getattr(settings, key):
-            path = file.parent / relative
-            if not (path.is_dir() if key == "templates" else path.is_file()):
-                kind = "folder" if key == "templates" else "file"
-                raise PullbookError(
-                    f"{file}: `{key}` names {path}, which is no {kind}. Paths start at this file"
-                )
-            setattr(settings, key, str(path))
+    settings.css = _located(settings.css, "css", file)
+    settings.templates = _located(settings.templates, "templates", file, is_folder=True)
+    settings.release_notes = _located(settings.release_notes, "release_notes", file)
     return settings
 
 
@@ -73,39 +64,66 @@ def checked_base_url(url: str) -> str:
     return url.rstrip("/") + "/"
 
 
-def _check_keys(table: dict[str, Any], shape: type[Record], prefix: str) -> None:
+def _located(relative: str | None, key: str, settings_file: Path, is_folder: bool = False) -> str | None:
+    """The path that a setting names, which must exist."""
+    if not relative:
+        return relative
+    path = settings_file.parent / relative
+    exists = path.is_dir() if is_folder else path.is_file()
+    if not exists:
+        kind = "folder" if is_folder else "file"
+        raise PullbookError(
+            f"{settings_file}: `{key}` names {path}, which is no {kind}. Paths start at this file"
+        )
+    return str(path)
+
+
+def _check_keys(table: dict[str, object], shape: type[Record], prefix: str = "") -> None:
     for key, value in table.items():
         if key not in shape.__struct_fields__:
-            from difflib import get_close_matches
-
-            everything = [
-                *Settings.__struct_fields__,
-                *(f"exclude.{name}" for name in Exclusions.__struct_fields__),
-            ]
-            by_last_word = {name.rpartition(".")[2]: name for name in everything}
-            close = get_close_matches(key.lower().replace("-", "_"), by_last_word, 1, 0.5)
-            hint = f"did you mean `{by_last_word[close[0]]}`" if close else f"known: {', '.join(everything)}"
-            raise ValueError(f"unknown key `{prefix}{key}` ({hint}{'?' if close else ''})")
+            raise ValueError(f"unknown key `{prefix}{key}` ({_hint_for(key)})")
         if key == "exclude" and isinstance(value, dict):
             _check_keys(value, Exclusions, "exclude.")
+
+
+def _hint_for(unknown_key: str) -> str:
+    from difflib import get_close_matches
+
+    top_level = {name: name for name in Settings.__struct_fields__}
+    in_exclude = {name: f"exclude.{name}" for name in Exclusions.__struct_fields__}
+    full_names = top_level | in_exclude
+    close = get_close_matches(unknown_key.lower().replace("-", "_"), full_names, n=1, cutoff=0.5)
+    if close:
+        return f"did you mean `{full_names[close[0]]}`?"
+    return f"known: {', '.join(full_names.values())}"
 
 
 def _login(name: str) -> str:
     return name.lower().removeprefix("@").removeprefix("app/").removesuffix(BOT_SUFFIX)
 
 
-def _normalise(exclude: Exclusions) -> None:
-    """A slip here would publish what was meant to stay out, so anything doubtful is an error."""
-    for name in exclude.repositories:
-        if not addresses.is_repo_name(name):
-            raise ValueError(f"`exclude.repositories` has {name!r}, which is not like OWNER/REPO")
-    exclude.repositories = [name.lower() for name in exclude.repositories]
-    exclude.items = [_item_name(text) for text in exclude.items]
-    for position, text in enumerate(exclude.comments):
-        if not (anchor := comment_anchor(text)):
-            raise ValueError(f"`exclude.comments` has {text!r}, which is not a comment's URL or anchor")
-        exclude.comments[position] = anchor
-    exclude.users = [_login(name) for name in exclude.users]
+def _checked_exclusions(written: Exclusions) -> Exclusions:
+    """Puts each entry in its one spelling. A doubtful one is an error: a slip would publish it."""
+    return msgspec.structs.replace(
+        written,
+        repositories=[_repo_name(text) for text in written.repositories],
+        items=[_item_name(text) for text in written.items],
+        comments=[_comment_name(text) for text in written.comments],
+        users=[_login(name) for name in written.users],
+    )
+
+
+def _repo_name(text: str) -> str:
+    if not addresses.is_repo_name(text):
+        raise ValueError(f"`exclude.repositories` has {text!r}, which is not like OWNER/REPO")
+    return text.lower()
+
+
+def _comment_name(text: str) -> str:
+    anchor = comment_anchor(text)
+    if not anchor:
+        raise ValueError(f"`exclude.comments` has {text!r}, which is not a comment's URL or anchor")
+    return anchor
 
 
 def _item_name(text: str) -> str:

@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import pytest
+from dumps import SAMPLES, build, pull, run
+from sites import text
+
+
+@pytest.mark.parametrize(
+    ("settings", "said"),
+    [
+        ('titel = "x"', "did you mean `title`"),
+        ("[exclude]\nrepos = []", "did you mean `exclude.repositories`"),
+        ('bots = "x"', "Expected `array`"),
+        ('[exclude]\nitems = ["12"]', "OWNER/REPO#12"),
+        ('css = "none.css"', "no file"),
+        ("title = ", "Invalid value"),
+    ],
+)
+def test_a_mistake_in_the_settings_names_the_file_and_the_remedy(settings, said):
+    Path("pullbook.toml").write_text(settings)
+    result = run("build", SAMPLES)
+    assert (result.exit_code, "pullbook.toml" in result.stderr, said in result.stderr) == (1, True, True), (
+        result.stderr
+    )
+
+
+def test_settings_shape_the_site_and_flags_beat_them():
+    Path("own.css").write_text("h1 { color: teal }")
+    Path("pullbook.toml").write_text(
+        'title = "A"\nintroduction = "Our **history**"\ncss = "own.css"\nbots = ["ana"]', "utf-16"
+    )
+    site = build(pull(1), flags=["--title", "B"])
+    assert (text(site / "index.html", "h1"), text(site / "index.html", ".introduction strong")) == (
+        "B",
+        "history",
+    )
+    assert "teal" in (site / "_static/own.css").read_text()
+    assert text(site / "_people/ana.html", "h1 small") == "bot"
