@@ -1,141 +1,167 @@
-"""Timeline nodes, comments, reviews, threads and commits."""
+"""Turns the nodes of a GraphQL timeline into events, whether a reply or a saved issue page held them."""
 
 import re
 
 from pullbook.model import times
-from pullbook.model.items import Event
-from pullbook.read.graphql import fields, ids
-from pullbook.read.threads import thread_of
-from pullbook.read.vocabulary import Json, set_verdict
+from pullbook.model.items import GHOST, Event, Item, Ref
+from pullbook.read.graphql import comments, fields, ids
+from pullbook.read.graphql.lookup import count_at, text_at
+from pullbook.read.vocabulary import Json
 
-# Other type names become REST's by dropping "Event" and writing them in snake case.
-_IRREGULAR_NAMES = {"renamed_title": "renamed", "cross_referenced": "cross-referenced"}
-_PEOPLE = ("assignee", "requestedReviewer", "deletedCommentAuthor", "user")
-_OTHER_ITEM = ("source", "closer", "canonical", "subIssue", "parent", "blockingIssue", "blockedIssue")
-_NOTES = ("stateReason", "lockReason")
-_FREE_NOTES = ("dismissalMessage", "reason", "projectColumnName", "status")
+_EVENT_TYPE = re.compile(r"[A-Z][A-Za-z0-9]{1,80}Event")
+# Any other kind is the type's name in snake case, without "Event".
+_IRREGULAR_KINDS = {"RenamedTitleEvent": "renamed", "CrossReferencedEvent": "cross-referenced"}
 
-
-def _spoken(kind: str, prefix: str, node: Json) -> Event:
-    at = times.parse(node.get("submittedAt") or node.get("createdAt") or node.get("publishedAt"))
-    event = Event(kind, ids.anchor(prefix, node), fields.account(node, "author"), at)
-    event.body, event.reactions = node.get("body", node.get("bodyText")), fields.reactions(node)
-    event.edited = bool(node.get("lastEditedAt") or node.get("includesCreatedEdit"))
-    event.minimized = bool(node.get("isMinimized"))
-    return event
-
-
-def comment(node: Json) -> Event:
-    return _spoken("commented", "issuecomment-", node)
-
-
-def review(node: Json) -> Event:
-    event = _spoken("reviewed", "pullrequestreview-", node)
-    event.sha = fields.oid(node.get("commit"))
-    return set_verdict(event, node.get("state"))
-
-
-def review_comments(connection: object, review_anchor: str | None = None) -> list[Event]:
-    events = []
-    for node in fields.nodes(connection):
-        if node.get("state") == "PENDING":
-            continue
-        event = _spoken("review_comment", "discussion_r", node)
-        event.review = ids.anchor("pullrequestreview-", node.get("pullRequestReview")) or review_anchor
-        event.reply_to = ids.anchor("discussion_r", node.get("replyTo"))
-        event.hunk, event.outdated = node.get("diffHunk"), node.get("outdated")
-        _locate(event, node)
-        events.append(event)
-    return events
+# Where the various types of event keep each detail. The first that a node has is taken.
+OTHER_ITEM_KEYS = (
+    "subject",
+    "source",
+    "duplicateOf",
+    "canonical",
+    "closer",
+    "subIssue",
+    "parent",
+    "blockingIssue",
+    "blockedIssue",
+)
+_PERSON_KEYS = ("assignee", "requestedReviewer", "deletedCommentAuthor", "user")
+_OLD_PATHS = ("previousTitle", "previousRefName", "oldBase", "prevIssueType.name", "previousStatus")
+_NEW_PATHS = ("currentTitle", "currentRefName", "newBase")
+_SHA_PATHS = ("commit.oid", "afterCommit.oid", "closer.oid")
+_CONSTANT_NOTE_PATHS = ("stateReason", "lockReason")  # such as NOT_PLANNED
+_NOTE_PATHS = (
+    "dismissalMessage",
+    "reason",
+    "deployment.environment",
+    "issueType.name",
+    "issueField.name",
+    "fromRepository.nameWithOwner",
+    "status",
+    "projectColumnName",
+    "project.title",
+    "project.name",
+)
 
 
-def _locate(event: Event, node: Json) -> None:
-    event.path = node.get("path") or event.path
-    if node.get("originalLine"):
-        event.line, event.start_line = node["originalLine"], node.get("originalStartLine")
-    elif node.get("line") and not event.line:
-        event.line, event.start_line = node["line"], node.get("startLine")
-
-
-def thread(node: Json) -> Event | None:
-    comments = review_comments(node.get("comments"))
-    if not comments and (fields.nodes(node.get("comments")) or not node.get("path")):
-        return None  # all of it is pending, or nothing of it was asked for
-    if comments:
-        _locate(comments[0], node)
-    event = thread_of(comments) if comments else Event("review_thread", path=node["path"], comments=[])
-    event.resolved, event.outdated = node.get("isResolved"), node.get("isOutdated", event.outdated)
-    event.subject = fields.login(node["resolvedBy"]) if node.get("resolvedBy") else None
-    return event
+def timeline_events(node: Json, item: Item | None = None) -> list[Event]:
+    """The events of one node. `item` is the one whose timeline it is, and is never an event's other item."""
+    match node.get("__typename"):
+        case "IssueComment":
+            return [comments.comment(node)]
+        case "PullRequestReview":
+            return [comments.review(node)]
+        case "PullRequestCommit" | "Commit":
+            return [commit(node)]
+        case "PullRequestReviewThread":
+            thread = comments.thread(node)
+            return [thread] if thread else []
+        case "PullRequestCommitCommentThread":
+            return comments.commit_comments(node)
+        case "PullRequestRevisionMarker":  # where the viewer stopped reading
+            return []
+    return [_regular_event(node, item)]
 
 
 def commit(node: Json) -> Event:
     git = node.get("commit") or node
     people = fields.nodes(git.get("authors")) or [git.get("author") or {}]
-    logins = [(each.get("user") or each).get("login") for each in people]
-    names = [login or each.get("name") for login, each in zip(logins, people, strict=True)]
-    headline, rest = git.get("messageHeadline"), git.get("messageBody") or ""
-    if headline and headline.endswith("…") and rest.startswith("…"):  # GitHub cut a long first line in two
-        message = headline[:-1] + rest[1:]
-    else:
-        message = git.get("message") or (f"{headline}\n\n{rest}".strip() if headline else None)
-    at = times.parse(git.get("committedDate") or git.get("authoredDate"))
-    authors = list(filter(None, names)) or None
+    names = [name for person in people if (name := _author_login(person) or person.get("name"))]
     return Event(
-        "committed", None, logins[0] or None, at, sha=fields.oid(git), message=message, authors=authors
+        "committed",
+        actor=_author_login(people[0]),
+        at=times.parse(git.get("committedDate") or git.get("authoredDate")),
+        sha=fields.oid(git),
+        message=_commit_message(git),
+        authors=names or None,
     )
 
 
-def timeline_events(node: Json) -> list[Event]:
-    match node.get("__typename"):
-        case "IssueComment":
-            return [comment(node)]
-        case "PullRequestReview":
-            return [review(node)]
-        case "PullRequestCommit" | "Commit":
-            return [commit(node)]
-        case "PullRequestReviewThread":
-            return list(filter(None, [thread(node)]))
-        case "PullRequestCommitCommentThread":
-            events = [
-                _spoken("commit-commented", "commitcomment-", c) for c in fields.nodes(node.get("comments"))
-            ]
-            for event in events:
-                event.sha, event.path = fields.oid(node.get("commit")), node.get("path")
-            return events
-        case "PullRequestRevisionMarker":  # where the viewer stopped reading
-            return []
-    return [_regular_event(node)]
+def _author_login(person: Json) -> str | None:
+    account = person.get("user") or person  # gh has the login beside the git name
+    return account.get("login") or None
 
 
-def _regular_event(node: Json) -> Event:
-    name = re.sub("(?<=.)(?=[A-Z])", "_", (node.get("__typename") or "Unknown").removesuffix("Event")).lower()
-    kind = _IRREGULAR_NAMES.get(name, name)
-    anchor = ids.anchor("event-", node) if kind != "cross-referenced" else None
-    event = Event(kind, anchor, fields.account(node, "actor"), times.parse(node.get("createdAt")))
-    if label := node.get("label"):
-        event.label, event.color = label.get("name"), label.get("color")
-    event.milestone = node.get("milestoneTitle")
-    event.old = node.get("previousTitle") or node.get("previousRefName") or node.get("oldBase")
-    event.new = node.get("currentTitle") or node.get("currentRefName") or node.get("newBase")
-    event.subject = next((fields.login(node[key]) for key in _PEOPLE if node.get(key)), None)
-    commits = (node.get(key) for key in ("commit", "afterCommit", "closer"))
-    event.sha = next(filter(None, map(fields.oid, commits)), None)
-    event.before = fields.oid(node.get("beforeCommit"))
+def _commit_message(git: Json) -> str | None:
+    headline: str = git.get("messageHeadline") or ""
+    rest: str = git.get("messageBody") or ""
+    if headline.endswith("…") and rest.startswith("…"):  # GitHub cut a long first line in two
+        return headline[:-1] + rest[1:]
+    joined = f"{headline}\n\n{rest}".strip() if headline else None
+    return git.get("message") or joined
+
+
+def _regular_event(node: Json, item: Item | None) -> Event:
+    type_name = text_at(node, "__typename") or ""
+    kind = _kind(type_name)
+    event = Event(
+        kind,
+        anchor=_anchor(kind, node),
+        actor=fields.account(node, "actor"),
+        at=times.parse(text_at(node, "createdAt", "referencedAt")),
+        subject=_person(kind, node),
+        label=text_at(node, "label.name"),
+        color=text_at(node, "label.color"),
+        milestone=text_at(node, "milestoneTitle", "milestone.title"),
+        milestone_number=count_at(node, "milestone.number"),
+        old=text_at(node, *_OLD_PATHS) or None,
+        new=text_at(node, *_NEW_PATHS) or None,
+        sha=text_at(node, *_SHA_PATHS) or None,
+        before=text_at(node, "beforeCommit.oid") or None,
+        ref=_other_item(node, item),
+        note=_note(node),
+    )
     if kind == "referenced":
-        event.repo = fields.repository_name(node.get("commitRepository"))
-        event.message = (node.get("commit") or {}).get("messageHeadline")
+        repository = node.get("commitRepository") or (node.get("commit") or {}).get("repository")
+        event.repo = fields.repository_name(repository)
+        event.message = text_at(node, "commit.messageHeadline", "commit.message")
+    elif kind == "unknown":
+        event.note = type_name or event.note
     if dismissed := node.get("review"):
-        event.review, event.subject = (
-            ids.anchor("pullrequestreview-", dismissed),
-            fields.account(dismissed, "author"),
-        )
-    others = (node.get(key) for key in ("subject", *_OTHER_ITEM))
-    event.ref = next(filter(None, map(fields.reference, others)), None)
-    event.note = next((node[key].lower() for key in _NOTES if node.get(key)), None)
-    event.note = event.note or next(
-        (node[key] for key in _FREE_NOTES if isinstance(node.get(key), str)), None
-    )
-    event.note = event.note or (node.get("deployment") or {}).get("environment")
-    event.note = event.note or (node.get("issueType") or {}).get("name")
+        event.review = ids.anchor("pullrequestreview-", dismissed)
+        event.subject = fields.account(dismissed, "author")
     return event
+
+
+def _kind(type_name: str) -> str:
+    if not _EVENT_TYPE.fullmatch(type_name):
+        return "unknown"
+    snake_case = re.sub("(?<=.)(?=[A-Z])", "_", type_name.removesuffix("Event")).lower()
+    return _IRREGULAR_KINDS.get(type_name, snake_case)
+
+
+def _anchor(kind: str, node: Json) -> str | None:
+    if kind != "cross-referenced":
+        return ids.anchor("event-", node)
+    # Its URL and node id do not give the anchor of its row. Only a page's data states that number.
+    number = count_at(node, "databaseId")
+    return f"event-{number}" if number else None
+
+
+def _person(kind: str, node: Json) -> str | None:
+    """The account or team that the event is about."""
+    keys = ("subject",) if kind == "user_blocked" else _PERSON_KEYS
+    for key in keys:
+        if node.get(key):
+            return fields.login(node[key])
+    # Null is a deleted account, except that a reviewer can also be a team that the viewer may not see.
+    is_deleted = any(key in node for key in keys if key != "requestedReviewer")
+    return GHOST if is_deleted else None
+
+
+def _other_item(node: Json, item: Item | None) -> Ref | None:
+    """A link between two items names both, in either order."""
+    for key in OTHER_ITEM_KEYS:
+        ref = fields.reference(node.get(key))
+        if ref and not (item and _leads_to(ref, item)):
+            return ref
+    return None
+
+
+def _leads_to(ref: Ref, item: Item) -> bool:
+    return ref.number == item.number and ref.repo.lower() == (item.repo or "").lower()
+
+
+def _note(node: Json) -> str | None:
+    if constant := text_at(node, *_CONSTANT_NOTE_PATHS):
+        return constant.lower()
+    return text_at(node, *_NOTE_PATHS) or None

@@ -3,16 +3,21 @@
 from typing import Any
 
 from pullbook.model import addresses
-from pullbook.model.items import BOT_SUFFIX, GHOST, Ref
+from pullbook.model.items import BOT_SUFFIX, GHOST, ItemType, Ref
 from pullbook.read.vocabulary import Json, reaction_name
+
+_ITEM_TYPES: dict[str, ItemType] = {"PullRequest": "pull", "Issue": "issue"}
 
 
 def nodes(connection: Any) -> list[Json]:
+    """The entries of a connection, whether it has nodes or edges, or is one of gh's plain lists."""
+    entries = connection
     if isinstance(connection, dict):
-        connection = connection.get("nodes") or [
-            edge and edge.get("node") for edge in connection.get("edges") or ()
-        ]
-    return [node for node in connection if node] if isinstance(connection, list) else []
+        edges = connection.get("edges") or ()
+        entries = connection.get("nodes") or [edge.get("node") for edge in edges if edge]
+    if not isinstance(entries, list):
+        return []
+    return [node for node in entries if node]
 
 
 def is_listed(connection: Any) -> bool:
@@ -23,7 +28,10 @@ def is_listed(connection: Any) -> bool:
 
 
 def is_cut(connection: Any) -> bool:
-    page = connection.get("pageInfo") or {} if isinstance(connection, dict) else {}
+    """Whether the connection has more pages than this one."""
+    if not isinstance(connection, dict):
+        return False
+    page = connection.get("pageInfo") or {}
     return bool(page.get("hasNextPage") or page.get("hasPreviousPage"))
 
 
@@ -36,32 +44,48 @@ def account(node: Json, key: str) -> str | None:
 
 
 def login(actor: Json | str) -> str | None:
+    """An account's login, with the suffix if it is a bot's, or a team's org/name."""
     if isinstance(actor, str):
         actor = {"login": actor}
     if "login" not in actor:
-        team = actor.get("combinedSlug") or actor.get("slug")
-        return (team if "/" in team else f"team/{team}") if team else None
-    name: str = (actor["login"] or "").removeprefix("app/")
+        return _team_name(actor)
+    stated: str = actor["login"] or ""
+    name = stated.removeprefix("app/")  # how gh marks a bot
     if not name:
         return GHOST
-    is_bot = actor.get("__typename") == "Bot" or actor.get("is_bot") or actor.get("type") == "Bot"
-    return name.removesuffix(BOT_SUFFIX) + BOT_SUFFIX if is_bot or name != actor["login"] else name
+    is_bot = name != stated or actor.get("is_bot") or "Bot" in (actor.get("__typename"), actor.get("type"))
+    return name.removesuffix(BOT_SUFFIX) + BOT_SUFFIX if is_bot else name
+
+
+def logins(connection: Any) -> list[str]:
+    return [name for actor in nodes(connection) if (name := login(actor))]
+
+
+def _team_name(team: Json) -> str | None:
+    slug: str | None = team.get("combinedSlug") or team.get("slug")
+    if not slug:
+        return None
+    return slug if "/" in slug else f"team/{slug}"
 
 
 def oid(commit: Any) -> str | None:
-    return commit.get("oid") or None if isinstance(commit, dict) else None
+    if not isinstance(commit, dict):
+        return None
+    return commit.get("oid") or None
 
 
 def reactions(node: Json) -> dict[str, int] | None:
+    """Counts by REST name, from the groups or, failing those, from the list of single reactions."""
     counts: dict[str, int] = {}
     for group in node.get("reactionGroups") or ():
         people = group.get("reactors") or group.get("users") or {}
         if count := people.get("totalCount") or len(nodes(people)):
             counts[reaction_name(group["content"])] = count
-    if not counts:
-        for name in (
-            reaction_name(each["content"]) for each in nodes(node.get("reactions")) if "content" in each
-        ):
+    if counts:
+        return counts
+    for reaction in nodes(node.get("reactions")):
+        if "content" in reaction:
+            name = reaction_name(reaction["content"])
             counts[name] = counts.get(name, 0) + 1
     return counts or None
 
@@ -71,16 +95,22 @@ def repository_name(repository: Any) -> str | None:
         return None
     if address := addresses.parse(repository.get("url")):
         return address.repo
+    full_name: str | None = repository.get("nameWithOwner")
+    if full_name:
+        return full_name
     owner = (repository.get("owner") or {}).get("login")
-    name: str | None = repository.get("nameWithOwner")
-    return name or (f"{owner}/{repository['name']}" if owner and repository.get("name") else None)
+    name = repository.get("name")
+    return f"{owner}/{name}" if owner and name else None
 
 
 def reference(node: Any, home: str | None = None) -> Ref | None:
+    """The pull request or issue that a node names. It is in `home` unless it names a repository."""
     if not isinstance(node, dict):
         return None
     address = addresses.parse(node.get("url"))
     if address and address.number:
         return Ref(address.repo, address.number, address.type, node.get("title"))
     repo = repository_name(node.get("repository")) or home
-    return Ref(repo, node["number"], None, node.get("title")) if repo and node.get("number") else None
+    if not repo or not node.get("number"):
+        return None
+    return Ref(repo, node["number"], _ITEM_TYPES.get(str(node.get("__typename"))), node.get("title"))

@@ -1,4 +1,4 @@
-"""Node ids hide the database ids that GitHub's anchors are made of. Many queries ask for nothing else."""
+"""Database ids, which GitHub's anchors are made of. Where a query lacks them, its node ids contain them."""
 
 import base64
 import re
@@ -11,17 +11,22 @@ _LEGACY = re.compile(rb"\d+:[A-Za-z]+(\d+)")
 
 
 def _numbers(node_id: object) -> list[int]:
-    """`PR_kwDO...` is MessagePack for [0, repository, ..., own id]; older ids are `05:Issue123`."""
+    """The database ids inside a node id, the node's own last.
+
+    `PR_kwDO...` is base64 of MessagePack for [0, repository, ..., own].
+    An older id is base64 of `05:Issue123`.
+    """
     if not isinstance(node_id, str):
         return []
     prefix, _, packed = node_id.partition("_")
     try:
-        if not (packed and prefix.isupper()):
-            legacy = _LEGACY.fullmatch(base64.b64decode(node_id))
-            return [int(legacy[1])] if legacy else []
-        return msgspec.msgpack.decode(base64.urlsafe_b64decode(packed + "=="), type=list[int])[1:]
+        if packed and prefix.isupper():
+            message = base64.urlsafe_b64decode(packed + "==")
+            return msgspec.msgpack.decode(message, type=list[int])[1:]
+        legacy = _LEGACY.fullmatch(base64.b64decode(node_id))
     except (ValueError, msgspec.MsgspecError):
         return []
+    return [int(legacy[1])] if legacy else []
 
 
 def database_id(node: Json) -> int | None:

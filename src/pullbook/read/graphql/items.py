@@ -1,51 +1,40 @@
 """A PullRequest or Issue node with whatever fields its query asked for."""
 
-from collections.abc import Iterator
-
 from pullbook.model import addresses, times
 from pullbook.model.addresses import Address
 from pullbook.model.formats import Format
-from pullbook.model.items import ChangedFile, Event, Gap, Item, ItemType, Label, Milestone, Ref
+from pullbook.model.items import ChangedFile, Event, Item, ItemType, Label, Milestone
 from pullbook.model.weaving import in_time_order, interleave, weave
-from pullbook.read.graphql import events, fields, ids
+from pullbook.read.graphql import comments, events, fields, ids
+from pullbook.read.graphql.coverage import note_coverage
 from pullbook.read.threads import threads_of
 from pullbook.read.vocabulary import Json, head_name, state_of
 
+# The fields that only one of the two types has.
 PULL_FIELDS = {"baseRefName", "baseRef", "headRefName", "headRefOid", "mergedAt", "mergedBy", "mergeable"}
 PULL_FIELDS |= {"isDraft", "reviews", "latestReviews", "reviewThreads", "reviewDecision", "commits", "files"}
 PULL_FIELDS |= {"additions", "changedFiles", "mergeCommit", "mergeStateStatus", "statusCheckRollup"}
 ISSUE_FIELDS = {"stateReason", "isPinned", "issueType", "subIssues", "closedByPullRequestsReferences"}
 
-_CONNECTIONS = {"comments": "comments", "reviews": "reviews", "commits": "commits", "files": "files"}
-_CONNECTIONS |= {"review_comments": "reviewThreads", "events": "timelineItems"}
-_TYPE_NAMES = {"comments": "IssueComment", "reviews": "PullRequestReview", "commits": "PullRequestCommit"}
-_PAGE_SIZE = 100
-_MOST_COMMITS = 250
-
 
 def read_item(node: Json, format: Format) -> Item:
-    item = Item(format, title=node.get("title"), body=node.get("body", node.get("bodyText")))
+    item = Item(
+        format,
+        title=node.get("title"),
+        body=node.get("body", node.get("bodyText")),
+        author=fields.account(node, "author"),
+        reactions=fields.reactions(node),
+        created_at=times.parse(node.get("createdAt")),
+        updated_at=times.parse(node.get("updatedAt")),
+        merged_at=times.parse(node.get("mergedAt")),
+        closed_at=times.parse(node.get("closedAt")),
+    )
     _identify(item, node)
-    item.author, item.reactions = fields.account(node, "author"), fields.reactions(node)
-    for name in ("created", "updated", "merged", "closed"):
-        setattr(item, f"{name}_at", times.parse(node.get(f"{name}At")))
-    stated = node.get("state") or ("closed" if node.get("closed") or item.closed_at else None)
-    stated = stated or ("open" if "closed" in node or "closedAt" in node else None)
-    item.state = state_of(stated, item.merged_at or node.get("merged"), node.get("isDraft"))
-    item.draft = node.get("isDraft")
-    if item.state == "closed" and item.type == "pull" and not node.get("state") and "mergedAt" not in node:
-        item.inferred["state"] = "The dump says closed, which can also mean merged."
-    if fields.is_listed(node.get("labels")):
-        item.labels = [read_label(each) for each in fields.nodes(node["labels"])]
-    if fields.is_listed(node.get("assignees")):
-        item.assignees = list(filter(None, map(fields.login, fields.nodes(node["assignees"]))))
-    item.participants = list(filter(None, map(fields.login, fields.nodes(node.get("participants"))))) or None
-    if "milestone" in node:
-        item.milestone = read_milestone(node["milestone"]) if node["milestone"] else None
-        item.holds.append("milestone")
+    _add_state(item, node)
+    _add_sidebar_fields(item, node)
     _add_pull_fields(item, node)
     item.timeline = _timeline(item, node)
-    _check_lists(item, node)
+    note_coverage(item, node)
     return item
 
 
@@ -67,31 +56,35 @@ def read_milestone(node: Json) -> Milestone:
     )
 
 
-def _own_addresses(node: Json) -> Iterator[Address]:
-    """The item's URL, or failing that those of its comments, reviews and commits."""
-    children = [
-        each for key in ("comments", "reviews", "timelineItems") for each in fields.nodes(node.get(key))
-    ]
-    for each in (node, *children):
-        address = addresses.parse(each.get("url") or each.get("permalink"))
-        if address and address.number and (each is node or address.anchor):
-            yield address
-    for each in fields.nodes(node.get("commits")):
-        commit = each.get("commit") or each
-        for holder in (each, commit, *fields.nodes(commit.get("checkSuites"))):
+def _own_address(node: Json) -> Address | None:
+    """The item's URL, or failing that one of its comments', reviews' or commits'."""
+    if address := _item_address(node):
+        return address
+    for key in ("comments", "reviews", "timelineItems"):
+        for child in fields.nodes(node.get(key)):
+            address = _item_address(child)
+            if address and address.anchor:
+                return address
+    for entry in fields.nodes(node.get("commits")):
+        commit = entry.get("commit") or entry
+        for holder in (entry, commit, *fields.nodes(commit.get("checkSuites"))):
             if address := addresses.parse(holder.get("url")):
-                yield address
+                return address
+    return None
+
+
+def _item_address(node: Json) -> Address | None:
+    address = addresses.parse(node.get("url") or node.get("permalink"))
+    return address if address and address.number else None
 
 
 def _identify(item: Item, node: Json) -> None:
     repository = node.get("repository") or node.get("baseRepository") or {}
-    if address := next(_own_addresses(node), None):
-        item.host, item.repo, item.number, item.type = (
-            address.host,
-            address.repo,
-            address.number,
-            address.type,
-        )
+    if address := _own_address(node):
+        item.host = address.host
+        item.repo = address.repo
+        item.number = address.number
+        item.type = address.type
     item.number = node.get("number") or item.number
     item.repo = item.repo or fields.repository_name(repository)
     if not item.repo and node.get("isCrossRepository") is False:
@@ -109,108 +102,92 @@ def _type(node: Json) -> ItemType | None:
         return "pull"
     if node.get("__typename") == "Issue" or node_id.startswith("I_") or node.keys() & ISSUE_FIELDS:
         return "issue"
-    return "pull" if node.keys() & PULL_FIELDS or str(node.get("state")).lower() == "merged" else None
+    if node.keys() & PULL_FIELDS or str(node.get("state")).lower() == "merged":
+        return "pull"
+    return None
+
+
+def _add_state(item: Item, node: Json) -> None:
+    if node.get("state"):
+        stated = node["state"]
+    elif node.get("closed") or item.closed_at:
+        stated = "closed"
+    elif "closed" in node or "closedAt" in node:
+        stated = "open"
+    else:
+        stated = None
+    item.draft = node.get("isDraft")
+    item.state = state_of(stated, item.merged_at or node.get("merged"), item.draft)
+    would_show_a_merge = node.get("state") or "mergedAt" in node
+    if item.state == "closed" and item.type == "pull" and not would_show_a_merge:
+        item.inferred["state"] = "The dump says closed, which can also mean merged."
+
+
+def _add_sidebar_fields(item: Item, node: Json) -> None:
+    if fields.is_listed(node.get("labels")):
+        item.labels = [read_label(label) for label in fields.nodes(node["labels"])]
+    if fields.is_listed(node.get("assignees")):
+        item.assignees = fields.logins(node["assignees"])
+    item.participants = fields.logins(node.get("participants")) or None
+    if "milestone" in node:
+        item.milestone = read_milestone(node["milestone"]) if node["milestone"] else None
+        item.holds.append("milestone")
+    if fields.is_listed(node.get("reviewRequests")):
+        requests = fields.nodes(node["reviewRequests"])
+        item.requested = fields.logins([request.get("requestedReviewer", request) for request in requests])
+    if fields.is_listed(node.get("closingIssuesReferences")):
+        issues = fields.nodes(node["closingIssuesReferences"])
+        item.closes = [ref for issue in issues if (ref := fields.reference(issue, item.repo))]
 
 
 def _add_pull_fields(item: Item, node: Json) -> None:
     item.base = node.get("baseRefName") or (node.get("baseRef") or {}).get("name")
     branch = node.get("headRefName") or (node.get("headRef") or {}).get("name")
     owner = node.get("headRepositoryOwner") or (node.get("headRepository") or {}).get("owner") or {}
-    item.head, item.head_sha = head_name(branch, owner.get("login"), item.repo), node.get("headRefOid")
-    item.additions, item.deletions = node.get("additions"), node.get("deletions")
+    item.head = head_name(branch, owner.get("login"), item.repo)
+    item.head_sha = node.get("headRefOid")
+    item.additions = node.get("additions")
+    item.deletions = node.get("deletions")
     if item.state == "merged":
-        item.merged_by, item.merge_commit = (
-            fields.account(node, "mergedBy"),
-            fields.oid(node.get("mergeCommit")),
-        )
-    if fields.is_listed(node.get("reviewRequests")):
-        asked = (each.get("requestedReviewer", each) for each in fields.nodes(node["reviewRequests"]))
-        item.requested = list(filter(None, (fields.login(each) for each in asked if each)))
-    if fields.is_listed(node.get("closingIssuesReferences")):
-        closes = (fields.reference(each, item.repo) for each in fields.nodes(node["closingIssuesReferences"]))
-        item.closes = list(filter(None, closes))
+        item.merged_by = fields.account(node, "mergedBy")
+        item.merge_commit = fields.oid(node.get("mergeCommit"))
     if fields.is_listed(node.get("files")):
-        files = fields.nodes(node["files"])
         item.files = [
-            ChangedFile(each["path"], each.get("additions"), each.get("deletions")) for each in files
+            ChangedFile(changed["path"], changed.get("additions"), changed.get("deletions"))
+            for changed in fields.nodes(node["files"])
         ]
 
 
 def _timeline(item: Item, node: Json) -> list[Event]:
-    whole = fields.nodes(node.get("timelineItems") or node.get("timeline"))
-    ordered = [event for each in whole for event in events.timeline_events(each)]
-    reviews = [events.review(each) for each in fields.nodes(node.get("reviews"))]
-    latest = [events.review(each) for each in fields.nodes(node.get("latestReviews"))]
-    listed = weave(reviews, in_time_order(latest)) + list(
-        map(events.comment, fields.nodes(node.get("comments")))
-    )
-    threads = list(filter(None, map(events.thread, fields.nodes(node.get("reviewThreads")))))
-    if not threads:
-        holders = fields.nodes(node.get("reviews")) or [
-            e for e in whole if e.get("__typename") == "PullRequestReview"
-        ]
-        inline = [(each.get("comments"), ids.anchor("pullrequestreview-", each)) for each in holders]
-        threads = threads_of([comment for pair in inline for comment in events.review_comments(*pair)])
-    commits = list(map(events.commit, fields.nodes(node.get("commits"))))
-    timeline = weave(ordered, interleave(commits, in_time_order(listed + threads)), prefer_other=True)
-    for event in timeline:
-        # A link has two ends, and the query may have named either first.
-        if event.ref and (event.ref.repo, event.ref.number) == (item.repo, item.number):
-            event.ref = _other_end(whole, event)
+    """The query's timeline gives the order, and its separate lists of comments and so on give the details."""
+    entries = fields.nodes(node.get("timelineItems") or node.get("timeline"))
+    ordered = [event for entry in entries for event in events.timeline_events(entry, item)]
+    written = _reviews(node)
+    written += map(comments.comment, fields.nodes(node.get("comments")))
+    written += _threads(node, entries)
+    commits = [events.commit(entry) for entry in fields.nodes(node.get("commits"))]
+    listed = interleave(commits, in_time_order(written))
+    timeline = weave(ordered, listed, prefer_other=True)
     if item.type == "issue" and (anchor := ids.anchor("issue-", node)):
         timeline.insert(0, Event("opened", anchor, item.author, item.created_at))
     return timeline
 
 
-def _other_end(whole: list[Json], event: Event) -> Ref | None:
-    sources = (
-        each.get("source") for each in whole if event.anchor and ids.anchor("event-", each) == event.anchor
-    )
-    return next((ref for ref in map(fields.reference, sources) if ref != event.ref), None)
+def _reviews(node: Json) -> list[Event]:
+    reviews = [comments.review(review) for review in fields.nodes(node.get("reviews"))]
+    latest = [comments.review(review) for review in fields.nodes(node.get("latestReviews"))]
+    return weave(reviews, in_time_order(latest))
 
 
-def _check_lists(item: Item, node: Json) -> None:
-    for section, key in _CONNECTIONS.items():
-        connection = node.get(key)
-        total = connection.get("totalCount") if isinstance(connection, dict) else None
-        if section in ("comments", "commits", "files") and total is not None:
-            item.counts[section] = total
-        if connection is None or not fields.is_listed(connection):
-            continue
-        if reason := _why_short(section, connection, total):
-            item.gaps.append(Gap(section, reason))
-        else:
-            item.holds.append(section)
-    if type(node.get("changedFiles")) is int:
-        item.counts["files"] = node["changedFiles"]
-    if type(node.get("commentsCount")) is int:
-        item.counts["comments"] = node["commentsCount"]
-    # A query can filter the timeline by type, so only one that shows a type is known to cover it.
-    shown = {each.get("__typename") for each in fields.nodes(node.get("timelineItems"))}
-    for section, type_name in _TYPE_NAMES.items():
-        if "events" in item.holds and section not in item.holds and type_name in shown:
-            item.holds.append(section)
-            item.gaps = [gap for gap in item.gaps if gap.key != section]
-    if "events" in item.holds and item.format.may_filter_events and _is_filtered(item, shown):
-        item.holds.remove("events")
-        item.gaps.append(Gap("events", "the query asked for some types of event only"))
-
-
-def _is_filtered(item: Item, shown: set[str | None]) -> bool:
-    """Whether an event that must have happened is missing."""
-    ending = {"merged": "MergedEvent", "closed": "ClosedEvent"}.get(item.state)
-    return bool(ending and ending not in shown) or bool(item.labels and "LabeledEvent" not in shown)
-
-
-def _why_short(section: str, connection: Json | list[Json], total: int | None) -> str | None:
-    entries = fields.nodes(connection)
-    if isinstance(connection, list):
-        return "gh lists at most 100, and it listed 100" if len(entries) == _PAGE_SIZE else None
-    if fields.is_cut(connection) or (section != "events" and total is not None and total > len(entries)):
-        return "the query's list has more pages"
-    if section == "review_comments" and any(fields.is_cut(each.get("comments")) for each in entries):
-        return "a thread has more pages of comments"
-    is_open_ended = total is None and "pageInfo" not in connection
-    if is_open_ended and len(entries) in (_PAGE_SIZE, _MOST_COMMITS):
-        return f"the query's list stops at {len(entries)}, the most that one page holds"
-    return None
+def _threads(node: Json, timeline_entries: list[Json]) -> list[Event]:
+    """The threads that the query asked for, or else those that the comments of its reviews make up."""
+    asked_for = map(comments.thread, fields.nodes(node.get("reviewThreads")))
+    if threads := [thread for thread in asked_for if thread]:
+        return threads
+    reviews = fields.nodes(node.get("reviews"))
+    if not reviews:
+        reviews = [entry for entry in timeline_entries if entry.get("__typename") == "PullRequestReview"]
+    inline: list[Event] = []
+    for review in reviews:
+        inline += comments.review_comments(review.get("comments"), ids.anchor("pullrequestreview-", review))
+    return threads_of(inline)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pullbook.model import times
 from pullbook.model.items import BOT_SUFFIX, GHOST, Event
+from pullbook.read.graphql.lookup import text_at, value_at
 from pullbook.read.saved_page import dom, embedded
 from pullbook.read.saved_page.dom import Node, attr, first, has_class, select, words
 from pullbook.read.saved_page.from_html import to_markdown, without_tokens
@@ -126,13 +127,13 @@ def _thread_comments(box: Node) -> list[tuple[str, Node]]:
 def _thread_comment(page: Page, node: Node, anchor: str) -> Event:
     """Comments of code scanning and Copilot come as data, to be drawn in the browser."""
     for document in embedded.documents(node, "react-partial"):
-        comment = embedded.at(document, "props.comment")
-        if (body := embedded.text(comment, "body")) is not None:
+        comment = value_at(document, "props.comment")
+        if (body := text_at(comment, "body")) is not None:
             return Event(
                 "review_comment",
                 anchor,
-                embedded.login(embedded.at(comment, "author")),
-                times.parse(embedded.at(comment, "createdAt")),
+                embedded.login(value_at(comment, "author")),
+                times.parse(value_at(comment, "createdAt")),
                 body=without_tokens(body, page.host),
                 reactions=embedded_reactions(comment),
             )

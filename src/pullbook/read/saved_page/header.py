@@ -4,6 +4,7 @@ import re
 
 from pullbook.model import times
 from pullbook.model.items import Item, State
+from pullbook.read.graphql.lookup import count_at, text_at, value_at
 from pullbook.read.saved_page import dom, embedded
 from pullbook.read.saved_page.dom import Node, attr, first, select, words
 from pullbook.read.saved_page.page import HEADER, Page, time_of
@@ -65,23 +66,23 @@ def _read_counts(page: Page, header: Node | None, item: Item) -> None:
 
 def _read_embedded(page: Page, item: Item) -> None:
     for document in embedded.documents(page.root, "react-app"):
-        route = embedded.at(document, "payload.pullRequestsLayoutRoute") or embedded.at(document, "payload")
-        pull = embedded.at(route, "pullRequest")
-        name = embedded.text(route, "repository.name") or ""
-        owner = embedded.text(route, "repository.ownerLogin") or ""
-        if embedded.count(pull, "number") != page.number or not page.is_own_repo(f"{owner}/{name}"):
+        route = value_at(document, "payload.pullRequestsLayoutRoute") or value_at(document, "payload")
+        pull = value_at(route, "pullRequest")
+        name = text_at(route, "repository.name") or ""
+        owner = text_at(route, "repository.ownerLogin") or ""
+        if count_at(pull, "number") != page.number or not page.is_own_repo(f"{owner}/{name}"):
             continue
-        item.title = embedded.text(pull, "title") or item.title
-        item.state = _STATES.get((embedded.text(pull, "state") or "").lower(), "unknown")
-        item.created_at = times.parse(embedded.at(pull, "createdTime")) or item.created_at
-        item.closed_at = times.parse(embedded.at(pull, "closedTime"))
-        item.merged_at = times.parse(embedded.at(pull, "mergedTime"))
-        item.merged_by = embedded.text(pull, "mergedBy")
-        item.head_sha = embedded.text(pull, "headSha")
-        item.default_branch = embedded.text(route, "repository.defaultBranch")
-        item.base = item.base or embedded.text(pull, "baseBranch")
-        if head := embedded.text(pull, "headBranch"):
-            fork = embedded.text(pull, "headRepositoryOwnerLogin") or owner
+        item.title = text_at(pull, "title") or item.title
+        item.state = _STATES.get((text_at(pull, "state") or "").lower(), "unknown")
+        item.created_at = times.parse(value_at(pull, "createdTime")) or item.created_at
+        item.closed_at = times.parse(value_at(pull, "closedTime"))
+        item.merged_at = times.parse(value_at(pull, "mergedTime"))
+        item.merged_by = text_at(pull, "mergedBy")
+        item.head_sha = text_at(pull, "headSha")
+        item.default_branch = text_at(route, "repository.defaultBranch")
+        item.base = item.base or text_at(pull, "baseBranch")
+        if head := text_at(pull, "headBranch"):
+            fork = text_at(pull, "headRepositoryOwnerLogin") or owner
             item.head = head if fork.lower() == owner.lower() else f"{fork}:{head}"
-        if (commits := embedded.count(pull, "commitsCount")) is not None:
+        if (commits := count_at(pull, "commitsCount")) is not None:
             item.counts.setdefault("commits", commits)

@@ -1,23 +1,27 @@
 """Issue pages since 2025, which a script draws from embedded data.
 
-The data holds only the two ends of a long timeline, and is another page's if the reader got here by a click.
-What the browser had drawn by the time of saving fills in for it.
+The data holds only the two ends of a long timeline. If the visitor came by a click on another issue, it is
+that issue's data. In both cases, what the browser had drawn when the page was saved fills in.
 """
 
 import re
 
 from pullbook.model import times
 from pullbook.model.items import Event, Gap, Item, Label, Milestone
+from pullbook.model.weaving import in_time_order
+from pullbook.read.graphql.events import timeline_events
+from pullbook.read.graphql.lookup import count_at, text_at, value_at
 from pullbook.read.saved_page.comments import read_comment
 from pullbook.read.saved_page.conversation import CUT_OFF, folded, read_ending, take_description
 from pullbook.read.saved_page.dom import attr, first
 from pullbook.read.saved_page.drawn import drawn_events
-from pullbook.read.saved_page.embedded import at, count, documents, entries, login, text
+from pullbook.read.saved_page.embedded import documents, entries, login
 from pullbook.read.saved_page.from_html import without_tokens
 from pullbook.read.saved_page.header import read_header
-from pullbook.read.saved_page.issue_events import label_color, label_name, milestone_number, read_node
+from pullbook.read.saved_page.issue_aliases import as_api_node, label_color, label_name, milestone_number
 from pullbook.read.saved_page.page import Page, new_item
 from pullbook.read.saved_page.reactions import embedded_reactions
+from pullbook.read.vocabulary import Json
 
 _SECTIONS = ("comments", "events")
 _NO_DATA = "the page was saved without its data; reload it before saving"
@@ -30,70 +34,89 @@ def read_issue_app(page: Page) -> Item | None:
     if issue is None:
         return _read_drawn_only(page, item)
     _read_facts(issue, item)
-    front, back = (_events(page, issue, key) for key in ("frontTimelineItems", "backTimelineItems"))
-    front = front or _events(page, issue, "timelineItems")
-    known = {event.anchor for event in front} - {None}
-    back = [event for event in back if event.anchor not in known]
-    total = count(issue, "frontTimelineItems.totalCount", "timelineItems.totalCount")
-    missing = None if total is None else max(total - len(front) - len(back), 0)
-    if at(issue, "frontTimelineItems.pageInfo.hasNextPage") is False:
-        missing = 0  # the total also counts events that the viewer may not see
-    middle = []
-    if missing != 0:
-        known |= {event.anchor for event in back}
-        middle = [event for event in drawn_events(page) if event.anchor not in known]
-        missing = missing and max(missing - len(middle), 0)
-    item.timeline += (
-        sorted(front + middle + back, key=lambda event: event.at or "") if middle else front + back
-    )
-    read_ending(item, item.timeline if missing == 0 else back)
-    if missing == 0:
-        item.holds += _SECTIONS
-    else:
-        item.gaps += [Gap(section, folded(missing)) for section in _SECTIONS]
+    _read_sidebar_facts(issue, item)
+    _read_timeline(page, issue, item)
     return item
 
 
-def _find_issue(page: Page, item: Item) -> dict[str, object] | None:
-    """Several queries can each hold a part of the issue."""
-    issue: dict[str, object] = {}
+def _find_issue(page: Page, item: Item) -> Json | None:
+    """Joins the parts of the issue that the page's queries hold, and notes on the item when they ran."""
+    issue: Json = {}
     for document in documents(page.root, "react-app"):
         for query in entries(document, "payload.preloadedQueries") or []:
-            part = at(query, "result.data.repository.issue")
-            repo = text(part, "repository.nameWithOwner") or page.repo
-            number = count(part, "number") or count(query, "variables.number")
-            if isinstance(part, dict) and number == page.number and page.is_own_repo(repo):
-                issue = part | issue
-                if 0 < (loaded := count(query, "timestamp") or 0) < 2**32:
-                    item.captured_at = item.captured_at or times.from_seconds(loaded)
-    return issue if text(issue, "createdAt") else None
+            part = value_at(query, "result.data.repository.issue")
+            repo = text_at(part, "repository.nameWithOwner") or page.repo
+            number = count_at(part, "number") or count_at(query, "variables.number")
+            if not isinstance(part, dict) or number != page.number or not page.is_own_repo(repo):
+                continue
+            issue = part | issue
+            loaded = count_at(query, "timestamp")
+            if loaded and loaded < 2**32:
+                item.captured_at = item.captured_at or times.from_seconds(loaded)
+    return issue if text_at(issue, "createdAt") else None
 
 
-def _events(page: Page, issue: object, key: str) -> list[Event]:
-    return [
-        read_node(node, page.host, (page.repo.lower(), page.number)) for node in entries(issue, key) or []
-    ]
+def _read_timeline(page: Page, issue: Json, item: Item) -> None:
+    front = _events(issue, "frontTimelineItems", item) or _events(issue, "timelineItems", item)
+    known = {event.anchor for event in front} - {None}
+    back = [event for event in _events(issue, "backTimelineItems", item) if event.anchor not in known]
+    known |= {event.anchor for event in back}
+    events = front + back
+    missing = _count_missing(issue, len(events))
+    if missing != 0 and (middle := [event for event in drawn_events(page) if event.anchor not in known]):
+        events = in_time_order(front + middle + back)
+        missing = _count_missing(issue, len(events))
+    item.timeline += events
+    if missing == 0:
+        read_ending(item, item.timeline)
+        item.holds += _SECTIONS
+    else:
+        read_ending(item, back)
+        item.gaps += [Gap(section, folded(missing)) for section in _SECTIONS]
 
 
-def _read_facts(issue: dict[str, object], item: Item) -> None:
-    item.title = text(issue, "title") or item.title
+def _count_missing(issue: Json, found: int) -> int | None:
+    """How many events the timeline has beyond those found. None if the data does not say."""
+    if value_at(issue, "frontTimelineItems.pageInfo.hasNextPage") is False:
+        return 0  # the total also counts events that the viewer may not see
+    total = count_at(issue, "frontTimelineItems.totalCount", "timelineItems.totalCount")
+    return None if total is None else max(total - found, 0)
+
+
+def _events(issue: Json, key: str, item: Item) -> list[Event]:
+    events = []
+    for aliased in entries(issue, key) or []:
+        node = as_api_node(aliased, item.host)
+        # Reactions have one reader for all of a page's data: the issue, its comments and review comments.
+        node.pop("reactionGroups", None)
+        for event in timeline_events(node, item):
+            event.reactions = embedded_reactions(aliased)
+            events.append(event)
+    return events
+
+
+def _read_facts(issue: Json, item: Item) -> None:
+    item.title = text_at(issue, "title") or item.title
     item.author = login(issue.get("author"))
     item.created_at = times.parse(issue.get("createdAt"))
     item.updated_at = times.parse(issue.get("updatedAt"))
-    if (body := text(issue, "body")) is not None:
+    if (body := text_at(issue, "body")) is not None:
         item.body = without_tokens(body, item.host)
     item.reactions = embedded_reactions(issue)
     if issue.get("state") in ("OPEN", "CLOSED"):
         item.state = "open" if issue["state"] == "OPEN" else "closed"
-    item.repo_id = count(issue, "repository.databaseId") or item.repo_id
-    if isinstance(private := at(issue, "repository.isPrivate"), bool):
+    item.repo_id = count_at(issue, "repository.databaseId") or item.repo_id
+    if isinstance(private := value_at(issue, "repository.isPrivate"), bool):
         item.private = private
-    number = count(issue, "databaseId")
-    item.timeline = [Event("opened", f"issue-{number}" if number else None, item.author, item.created_at)]
+    database_id = count_at(issue, "databaseId")
+    anchor = f"issue-{database_id}" if database_id else None
+    item.timeline = [Event("opened", anchor, item.author, item.created_at)]
 
+
+def _read_sidebar_facts(issue: Json, item: Item) -> None:
     if (labels := entries(issue, "labels")) is not None:
         item.labels = [
-            Label(name, label_color(label), text(label, "description") or None)
+            Label(name, label_color(label), text_at(label, "description") or None)
             for label in labels
             if (name := label_name(label))
         ]
@@ -108,8 +131,12 @@ def _read_facts(issue: dict[str, object], item: Item) -> None:
 
 
 def _milestone(data: object) -> Milestone:
-    milestone = Milestone(milestone_number(data), text(data, "title"), due_on=times.parse(at(data, "dueOn")))
-    if isinstance(closed := at(data, "closed"), bool):
+    milestone = Milestone(
+        number=milestone_number(data),
+        title=text_at(data, "title"),
+        due_on=times.parse(value_at(data, "dueOn")),
+    )
+    if isinstance(closed := value_at(data, "closed"), bool):
         milestone.state = "closed" if closed else "open"
     return milestone
 

@@ -2,6 +2,7 @@
 
 import re
 
+from pullbook.read.graphql.lookup import count_at, text_at
 from pullbook.read.saved_page import embedded
 from pullbook.read.saved_page.dom import Node, attr, select, words
 
@@ -36,9 +37,7 @@ def embedded_reactions(subject: object) -> dict[str, int] | None:
     if groups is None:
         return None
     counts = {
-        embedded.text(group, "content", "reaction.content"): embedded.count(
-            group, "reactors.totalCount", "totalCount"
-        )
+        text_at(group, "content", "reaction.content"): count_at(group, "reactors.totalCount", "totalCount")
         for group in groups
     }
     return {name: count for name, constant, _ in _REACTIONS if (count := counts.get(constant))}
