@@ -4,7 +4,7 @@ import pytest
 from fixtures.pages import markup as m
 
 from pullbook.model.items import Event, Ref
-from pullbook.read.saved_page.grammar import RULES, classify
+from pullbook.read.saved_page.grammar import RULES, match_rule
 
 OTHER = '<a href="/acme/clay/pull/9">Dry it <span>acme/clay#9</span></a>'
 OTHER_REF = Ref("acme/clay", 9, "pull", "Dry it")
@@ -27,7 +27,7 @@ def happened(kind, actor="ada", **details):
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.example)
 def test_every_known_sentence_gives_its_kind(rule):
-    assert classify(rule.example)[0] is rule
+    assert match_rule(rule.example).rule is rule
     events = m.events_of(m.row(re.sub("<([a-z]+)>", lambda name: PARTS[name[1]], rule.example)))
     assert {event.kind for event in events} - {rule.undone} == {rule.kind}
     assert {(event.anchor, event.at) for event in events} == {("event-1", m.WHEN)}

@@ -1,7 +1,7 @@
 """Pull request and issue pages, saved from a browser or with curl."""
 
 from pullbook.model import times
-from pullbook.model.items import Item, Reading
+from pullbook.model.items import Item, Reading, all_events
 from pullbook.read.saved_page.conversation import read_conversation
 from pullbook.read.saved_page.issue_app import read_issue_app
 from pullbook.read.saved_page.links_only import read_links
@@ -13,7 +13,8 @@ __all__ = ["read"]
 def read(text: str) -> Reading:
     page = open_page(text)
     reading = Reading()
-    item = (read_issue_app(page) if page.type == "issue" else None) or read_conversation(page)
+    item = read_issue_app(page) if page.type == "issue" else None
+    item = item or read_conversation(page)
     if page.unfinished:
         reading.warnings.append("this page is cut off; what it holds was read. Save it again for the rest")
     elif not item:
@@ -29,7 +30,7 @@ def read(text: str) -> Reading:
 
 def _correct_capture_time(item: Item) -> None:
     """A browser goes on adding rows to a page after it has loaded it."""
-    latest = times.newest(*(each.at for event in item.timeline for each in (event, *(event.comments or []))))
+    latest = times.newest(*(event.at for event in all_events(item)))
     if item.captured_at and latest and times.is_exact(latest) and latest > item.captured_at:
         item.captured_at = latest
         item.inferred["captured_at"] = "the page shows an event from after it was loaded"

@@ -3,23 +3,23 @@
 from pullbook.model.items import Event
 from pullbook.read.saved_page import dom
 from pullbook.read.saved_page.dom import Node, attr, first, has_class, select, words
-from pullbook.read.saved_page.page import Page
+from pullbook.read.saved_page.page import SavedPage
+
+_COMMIT_LINK = "code > a[href]:not(.commit-link), .commit-message a[href], a.commit-id"
 
 
-def read_commits(page: Page, row: Node) -> list[Event]:
+def read_commits(page: SavedPage, row: Node) -> list[Event]:
     commits: dict[str, Event] = {}
-    used: set[int] = set()
-    for link in select(row, "code > a[href]:not(.commit-link), .commit-message a[href], a.commit-id"):
-        sha, address = page.sha(link), page.address(link)
+    used_boxes: set[int] = set()
+    for link in select(row, _COMMIT_LINK):
+        sha = page.sha(link)
+        address = page.address(link)
         if not sha or not address or sha in commits:
             continue
-        boxes = (
-            node for node in dom.ancestors(link, row) if has_class(node, "js-details-container", "commit")
-        )
-        box = next(boxes, row)
-        if box.mem_id in used:  # its authors and message are another commit's
+        box = _box_around(link, row)
+        if box.mem_id in used_boxes:  # its authors and message are another commit's
             box = link
-        used.add(box.mem_id)
+        used_boxes.add(box.mem_id)
         commits[sha] = Event(
             "committed",
             sha=sha,
@@ -30,23 +30,37 @@ def read_commits(page: Page, row: Node) -> list[Event]:
     return list(commits.values())
 
 
+def _box_around(link: Node, row: Node) -> Node:
+    for ancestor in dom.ancestors(link, row):
+        if has_class(ancestor, "js-details-container", "commit"):
+            return ancestor
+    return row
+
+
 def _message(link: Node, sha: str, box: Node) -> str | None:
     """The tooltip has the whole message; the text is split by links and shortened."""
     if whole := attr(link, "title").strip():
         return whole
-    line = first(box, "code") if sha.startswith(words(link)) else link.parent
-    title = dom.title_text(line) if line else ""
-    rest = body.text().strip() if (body := first(box, "pre")) else ""
-    if title.endswith("…") and rest.startswith("…"):
+    link_is_hash = sha.startswith(words(link))
+    title_node = first(box, "code") if link_is_hash else link.parent
+    title = dom.title_text(title_node) if title_node else ""
+    body = first(box, "pre")
+    rest = body.text().strip() if body else ""
+    if title.endswith("…") and rest.startswith("…"):  # GitHub cut a long first line in two
         return title[:-1] + rest[1:]
-    return None if sha.startswith(title) else f"{title}\n\n{rest}".strip()
+    if sha.startswith(title):  # the row shows nothing but the hash
+        return None
+    return f"{title}\n\n{rest}".strip()
 
 
-def _authors(page: Page, box: Node) -> list[str]:
-    """An author without an account has a picture with their git name, and no link."""
+def _authors(page: SavedPage, box: Node) -> list[str]:
     stack = first(box, ".AvatarStack-body")
-    names = [
-        page.account(first(avatar, "a")) or attr(first(avatar, "img"), "alt").removeprefix("@")
-        for avatar in (dom.elements(stack) if stack else [])
-    ]
-    return list(dict.fromkeys(filter(None, names)))
+    if not stack:
+        return []
+    names = []
+    for avatar in dom.elements(stack):
+        # An author without an account has a picture with their git name, and no link.
+        name = page.account(first(avatar, "a")) or attr(first(avatar, "img"), "alt").removeprefix("@")
+        if name and name not in names:
+            names.append(name)
+    return names

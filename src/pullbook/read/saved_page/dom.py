@@ -11,38 +11,50 @@ __all__ = ["Node"]
 
 _DEEPEST = 600  # browsers stop nesting at 512
 _NESTING_TAG = re.compile(
-    r"<(/?)(a|article|aside|b|blockquote|center|code|dd|del|details|div|dl|dt|em|figure|font|h[1-6]|i|ins|kbd"
-    r"|li|main|nav|ol|pre|q|s|section|small|span|strong|sub|summary|sup|table|tt|u|ul)(?:\s[^<>]*)?>",
+    r"<(?P<slash>/?)(?P<name>a|article|aside|b|blockquote|center|code|dd|del|details|div|dl|dt|em|figure|font"
+    r"|h[1-6]|i|ins|kbd|li|main|nav|ol|pre|q|s|section|small|span|strong|sub|summary|sup|table|tt|u|ul)"
+    r"(?:\s[^<>]*)?>",
     re.IGNORECASE,
 )
 _SPACE = re.compile(r"[ \t\n\r\f]+")
 
 
 def parse(html: str) -> Node:
-    """The root element. The parser's time grows with the square of the depth, so deeper tags are left out."""
+    """The root element."""
+    root = LexborHTMLParser(_without_deep_tags(html).encode(errors="replace")).root
+    assert root is not None  # the HTML algorithm always makes one
+    return root
+
+
+def _without_deep_tags(html: str) -> str:
+    """The parser's time grows with the square of the depth, so tags beyond a limit are left out."""
     opened: Counter[str] = Counter()
     dropped: Counter[str] = Counter()
     depth = 0
 
     def keep_or_drop(tag: re.Match[str]) -> str:
         nonlocal depth
-        name = tag[2].lower()
-        step = -1 if tag[1] else 1
-        if dropped[name] if tag[1] else depth >= _DEEPEST:
-            dropped[name] += step
+        name = tag["name"].lower()
+        if not tag["slash"]:
+            if depth >= _DEEPEST:
+                dropped[name] += 1
+                return ""
+            opened[name] += 1
+            depth += 1
+        elif dropped[name]:
+            dropped[name] -= 1
             return ""
-        if opened[name] + step >= 0:
-            opened[name] += step
-            depth += step
+        elif opened[name]:
+            opened[name] -= 1
+            depth -= 1
         return tag[0]
 
-    root = LexborHTMLParser(_NESTING_TAG.sub(keep_or_drop, html).encode(errors="replace")).root
-    assert root is not None  # the HTML algorithm always makes one
-    return root
+    return _NESTING_TAG.sub(keep_or_drop, html)
 
 
 def select(node: Node | None, selector: str) -> list[Node]:
-    """Matches in page order, the node itself included. Without `:is`, a list of selectors repeats nodes."""
+    """The matches in page order, the node itself included."""
+    # Without `:is`, a node comes once for each selector of a list that it matches.
     return node.css(f":is({selector})") if node else []
 
 
@@ -67,7 +79,7 @@ def elements(node: Node) -> list[Node]:
 
 
 def walk(node: Node, enter: Callable[[Node], bool]) -> Iterator[Node]:
-    """All below a node in page order, except what is inside an element that `enter` refuses."""
+    """The node's descendants in page order. It goes into an element only if `enter` returns true for it."""
     waiting = children(node)[::-1]
     while waiting:
         current = waiting.pop()
@@ -77,7 +89,7 @@ def walk(node: Node, enter: Callable[[Node], bool]) -> Iterator[Node]:
 
 
 def visit(node: Node, take: Callable[[Node], bool]) -> None:
-    """Offers all below a node in page order, except what is inside something already taken."""
+    """Calls `take` on the node's descendants in page order, and skips the inside of each that it takes."""
     waiting = children(node)[::-1]
     while waiting:
         current = waiting.pop()
@@ -87,27 +99,36 @@ def visit(node: Node, take: Callable[[Node], bool]) -> None:
 
 def ancestors(node: Node, top: Node | None = None) -> Iterator[Node]:
     """From the parent upwards, stopping below `top`."""
-    current = None if top and node.mem_id == top.mem_id else node.parent
-    while current and current.is_element_node and not (top and current.mem_id == top.mem_id):
+    if is_same(node, top):
+        return
+    current = node.parent
+    while current and current.is_element_node and not is_same(current, top):
         yield current
         current = current.parent
 
 
+def is_same(node: Node, other: Node | None) -> bool:
+    return other is not None and node.mem_id == other.mem_id
+
+
 def collapse(text: str) -> str:
+    """Each run of white space becomes one space, as in a browser."""
     return _SPACE.sub(" ", text)
 
 
 def words(node: Node | None) -> str:
+    """The node's text, trimmed and with single spaces."""
     return " ".join(node.text().split()) if node else ""
 
 
 def title_text(node: Node) -> str:
     """A title as it was typed: GitHub renders its backticks as code."""
-    pieces = [
-        f"`{each.text()}`" if each.tag == "code" else each.text()
-        for each in walk(node, lambda inner: inner.tag not in ("code", "svg"))
-        if each.is_text_node or each.tag == "code"
-    ]
+    pieces = []
+    for inner in walk(node, enter=lambda element: element.tag not in ("code", "svg")):
+        if inner.tag == "code":
+            pieces.append(f"`{inner.text()}`")
+        elif inner.is_text_node:
+            pieces.append(inner.text())
     return " ".join("".join(pieces).split())
 
 

@@ -7,14 +7,15 @@ from pullbook.model.items import Event
 from pullbook.read.saved_page import dom
 from pullbook.read.saved_page.comments import read_comment
 from pullbook.read.saved_page.dom import Node, attr, first, select
-from pullbook.read.saved_page.page import Page
+from pullbook.read.saved_page.page import SavedPage
 from pullbook.read.saved_page.rows import read_row
 
 _ENTRIES = '.react-issue-comment, article[id^="issuecomment-"], a[href*="#event-"]:has(relative-time)'
-_ROW = re.compile("Timeline(?:Item)?-?Body", re.IGNORECASE)
+_ROW_CLASS = re.compile("Timeline(?:Item)?-?Body", re.IGNORECASE)
+_DEEPEST_DATE = 6  # levels below its row
 
 
-def drawn_events(page: Page) -> list[Event]:
+def drawn_events(page: SavedPage) -> list[Event]:
     by_anchor: dict[str, list[Event]] = {}
     for node in select(page.root, _ENTRIES):
         if node.tag == "a":
@@ -29,4 +30,7 @@ def drawn_events(page: Page) -> list[Event]:
 
 
 def _row_of(date_link: Node) -> Node | None:
-    return next((row for row in islice(dom.ancestors(date_link), 6) if _ROW.search(attr(row, "class"))), None)
+    for ancestor in islice(dom.ancestors(date_link), _DEEPEST_DATE):
+        if _ROW_CLASS.search(attr(ancestor, "class")):
+            return ancestor
+    return None

@@ -1,9 +1,14 @@
 """The sentences of GitHub's timeline, and the kind of event that each one states.
 
 A sentence is matched without its leading actor and its date, and with its links replaced by <user>,
-<label>, <milestone>, <sha>, <branch>, <ref>, <old> and <new>. A group is named for the field of the event
-that it fills. `each` makes one event for every account, label, milestone or item in it; `undone` does the
-same for the rule's second kind.
+<label>, <milestone>, <sha>, <branch>, <ref>, <old> and <new>. The first rule that fits wins. In a pattern,
+THIS stands for "this", "this issue" and the like, and the named groups mean:
+
+    actor, sha, before, old, new, note, ref   fills that field of the event
+    each      one event for every account, label or milestone in the group
+    undone    the same, with the rule's `undone` kind: "added A and removed B"
+    self      the event is about its own actor
+    passive   the sentence starts with the account that it is about, and names no actor
 """
 
 import re
@@ -12,16 +17,21 @@ from typing import NamedTuple
 from pullbook.model.items import Verdict
 
 
-class Rule(NamedTuple):
+class SentenceRule(NamedTuple):
     kind: str
     pattern: re.Pattern[str]
     example: str
-    undone: str | None = None
+    undone: str | None = None  # the kind of the events in the `undone` group
 
 
-def _rule(kind: str, pattern: str, example: str, undone: str | None = None) -> Rule:
+class RuleMatch(NamedTuple):
+    rule: SentenceRule
+    groups: dict[str, slice]  # where in the sentence each named group matched
+
+
+def _rule(kind: str, pattern: str, example: str, undone: str | None = None) -> SentenceRule:
     pattern = pattern.replace("THIS", "(?:this(?: pull request| issue)?|the pull request)")
-    return Rule(kind, re.compile(pattern, re.IGNORECASE), example, undone)
+    return SentenceRule(kind, re.compile(pattern, re.IGNORECASE), example, undone)
 
 
 _OWNERS = r"(?: as (?:a )?(?P<note>code owners?))?"
@@ -189,21 +199,26 @@ RULES = (
 )
 # fmt: on
 
-# GitHub rewords a review when it is dismissed.
-VERDICTS: tuple[tuple[str, Verdict], ...] = (
-    ("previously ", "dismissed"),
-    ("approved ", "approved"),
-    ("requested changes", "changes_requested"),
-    ("suggested changes", "changes_requested"),
-    ("reviewed", "commented"),
-    ("left ", "commented"),
-    ("found potential problems", "commented"),
-    ("commented", "commented"),
-)
+# How the sentence above a review starts.
+_VERDICTS: dict[str, Verdict] = {
+    "previously ": "dismissed",  # as in "previously approved these changes"
+    "approved ": "approved",
+    "requested changes": "changes_requested",
+    "suggested changes": "changes_requested",
+    "reviewed": "commented",
+    "left ": "commented",
+    "found potential problems": "commented",
+    "commented": "commented",
+}
 
 
-def classify(shape: str) -> tuple[Rule, re.Match[str]] | None:
+def match_rule(shape: str) -> RuleMatch | None:
     for rule in RULES:
         if found := rule.pattern.fullmatch(shape):
-            return rule, found
+            names = [name for name, text in found.groupdict().items() if text is not None]
+            return RuleMatch(rule, {name: slice(*found.span(name)) for name in names})
     return None
+
+
+def verdict_of(shape: str) -> Verdict | None:
+    return next((verdict for start, verdict in _VERDICTS.items() if shape.startswith(start)), None)

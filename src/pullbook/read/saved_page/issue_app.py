@@ -19,7 +19,7 @@ from pullbook.read.saved_page.embedded import documents, entries, login
 from pullbook.read.saved_page.from_html import without_tokens
 from pullbook.read.saved_page.header import read_header
 from pullbook.read.saved_page.issue_aliases import as_api_node, label_color, label_name, milestone_number
-from pullbook.read.saved_page.page import Page, new_item
+from pullbook.read.saved_page.page import SavedPage, new_item
 from pullbook.read.saved_page.reactions import embedded_reactions
 from pullbook.read.vocabulary import Json
 
@@ -27,7 +27,7 @@ _SECTIONS = ("comments", "events")
 _NO_DATA = "the page was saved without its data; reload it before saving"
 
 
-def read_issue_app(page: Page) -> Item | None:
+def read_issue_app(page: SavedPage) -> Item | None:
     """None if the page is not in this markup."""
     item = new_item(page)
     issue = _find_issue(page, item)
@@ -39,7 +39,7 @@ def read_issue_app(page: Page) -> Item | None:
     return item
 
 
-def _find_issue(page: Page, item: Item) -> Json | None:
+def _find_issue(page: SavedPage, item: Item) -> Json | None:
     """Joins the parts of the issue that the page's queries hold, and notes on the item when they ran."""
     issue: Json = {}
     for document in documents(page.root, "react-app"):
@@ -56,7 +56,7 @@ def _find_issue(page: Page, item: Item) -> Json | None:
     return issue if text_at(issue, "createdAt") else None
 
 
-def _read_timeline(page: Page, issue: Json, item: Item) -> None:
+def _read_timeline(page: SavedPage, issue: Json, item: Item) -> None:
     front = _events(issue, "frontTimelineItems", item) or _events(issue, "timelineItems", item)
     known = {event.anchor for event in front} - {None}
     back = [event for event in _events(issue, "backTimelineItems", item) if event.anchor not in known]
@@ -141,7 +141,7 @@ def _milestone(data: object) -> Milestone:
     return milestone
 
 
-def _read_drawn_only(page: Page, item: Item) -> Item | None:
+def _read_drawn_only(page: SavedPage, item: Item) -> Item | None:
     description = first(page.root, '[data-testid="issue-body"]')
     if not description:
         return None

@@ -9,6 +9,7 @@ from pullbook.errors import Unreadable
 from pullbook.model import addresses, formats, times
 from pullbook.model.addresses import Address
 from pullbook.model.items import GITHUB, Item, ItemType, Label, Ref
+from pullbook.read.link_dump.title import PageTitle, parse_title
 from pullbook.read.saved_page import dom
 from pullbook.read.saved_page.dom import Node, attr, first, select, words
 
@@ -16,23 +17,32 @@ TIME = "relative-time, time-ago, local-time, time"
 HEADER = '#partial-discussion-header, [class*="PageHeader-PageHeader"]:has([data-status])'
 
 _BRANCH = '.commit-ref, [class*="BranchName-BranchName"]'
-_TITLE = re.compile(rf"(.*) · (Pull Request|Issue) #([0-9]{{1,9}}) · ({addresses.REPO})(?: · GitHub.*)?")
 _TEAM = re.compile(r"/orgs/([\w-]+)/teams/([\w.-]+)$")
 _COMMIT = re.compile(r"/(?:commits?|changes|files)/(?:[0-9a-f]{40}\.\.)?([0-9a-f]{40})(?:[?#].*)?")
 _CHANNELS = re.compile(r"--label-r: ?(\d{1,3}); ?--label-g: ?(\d{1,3}); ?--label-b: ?(\d{1,3})", re.ASCII)
+_REQUEST_ID = re.compile(r"(?:[0-9A-F]+:){4}(?P<unix_time>[0-9A-F]{8})")
 _BACKGROUND = re.compile(r"background(?:-color)?: ?#([0-9a-fA-F]{6})")
 
 
 @dataclass
-class Page:
+class SavedPage:
     root: Node
     meta: dict[str, str]
-    heading: str  # the item's title, with " by LOGIN" for a pull request
+    title: PageTitle
     host: str
-    repo: str
-    type: ItemType
-    number: int
     unfinished: set[int]  # the elements that were still open where the file was cut off
+
+    @property
+    def repo(self) -> str:
+        return self.title.repo
+
+    @property
+    def type(self) -> ItemType:
+        return self.title.type
+
+    @property
+    def number(self) -> int:
+        return self.title.number
 
     @cached_property
     def branch_labels(self) -> list[str]:
@@ -44,6 +54,7 @@ class Page:
         return node.mem_id in self.unfinished
 
     def url(self, href: str) -> str:
+        """The absolute form of a link's target. Empty if it is malformed."""
         href = href.strip()
         if href.startswith(("https://", "http://")):
             return href
@@ -56,6 +67,7 @@ class Page:
         return self.url(href) if (href := attr(link, "href")) else ""
 
     def address(self, link: Node | None) -> Address | None:
+        """What a link names, if it leads to a repository on the page's own host."""
         found = addresses.parse(self.target(link))
         return found if found and found.host == self.host else None
 
@@ -85,8 +97,8 @@ class Page:
         title = dom.title_text(link)
         if title.endswith(suffix := f"#{address.number}"):
             title = title.removesuffix(suffix).removesuffix(address.repo).strip()
-        is_pull = attr(link, "data-hovercard-type") == "pull_request"
-        return Ref(address.repo, address.number, "pull" if is_pull else address.type, title or None)
+        item_type = "pull" if attr(link, "data-hovercard-type") == "pull_request" else address.type
+        return Ref(address.repo, address.number, item_type, title or None)
 
 
 def time_of(node: Node | None) -> str | None:
@@ -94,22 +106,35 @@ def time_of(node: Node | None) -> str | None:
 
 
 def label_of(node: Node) -> Label:
+    name = _label_name(node)
+    description = _tooltip(node)
+    if description == name:
+        description = ""
+    return Label(name, _label_color(attr(node, "style")), description or None)
+
+
+def _label_name(node: Node) -> str:
+    if stated := attr(node, "data-name"):
+        return stated
     in_link = re.search(r"/labels/([^?#]+)$", attr(first(node, "a"), "href"))
-    name = attr(node, "data-name") or (unquote(in_link[1]) if in_link else words(node))
-    style = attr(node, "style")
-    color = None
+    return unquote(in_link[1]) if in_link else words(node)
+
+
+def _label_color(style: str) -> str | None:
     if channels := _CHANNELS.search(style):
-        color = "".join(f"{min(int(channel), 255):02x}" for channel in channels.groups())
-    elif background := _BACKGROUND.search(style):
-        color = background[1].lower()
-    tip = node.next
-    while tip and not tip.is_element_node:
-        tip = tip.next
-    description = words(tip) if tip and tip.tag == "tool-tip" else attr(node, "title")
-    return Label(name, color, description if description and description != name else None)
+        return "".join(f"{min(int(channel), 255):02x}" for channel in channels.groups())
+    background = _BACKGROUND.search(style)
+    return background[1].lower() if background else None
 
 
-def open_page(html: str) -> Page:
+def _tooltip(node: Node) -> str:
+    sibling = node.next
+    while sibling and not sibling.is_element_node:
+        sibling = sibling.next
+    return words(sibling) if sibling and sibling.tag == "tool-tip" else attr(node, "title")
+
+
+def open_page(html: str) -> SavedPage:
     root = dom.parse(html)
     meta = {
         attr(tag, "name") or attr(tag, "property"): attr(tag, "content")
@@ -117,35 +142,37 @@ def open_page(html: str) -> Page:
     }
     # Some savers leave out the closing tags, but never the footer.
     whole = "</html>" in html[-2000:].lower() or first(root, "footer.footer, div.footer") is not None
-    own = addresses.parse(meta.get("og:url"))
-    host = own.host if own else meta.get("hostname", "").lower()
-    host = host if re.fullmatch(r"[a-z0-9.-]+(?::[0-9]+)?", host) else GITHUB
+    # A title that is cut off could name the wrong repository.
+    title_text = words(first(root, "title")) if "</title>" in html.lower() else ""
     # The title comes first: the meta tags can be those of the page that the browser showed before.
-    title = words(first(root, "title")) if "</title>" in html.lower() else ""  # half of one can name another
-    found = _TITLE.fullmatch(title) or (None if title else _TITLE.fullmatch(meta.get("og:title", "")))
-    if not found:
-        raise Unreadable(_why_no_item(title, meta, whole))
-    kind: ItemType = "pull" if found[2] == "Pull Request" else "issue"
-    return Page(
-        root, meta, found[1], host, found[4], kind, int(found[3]), set() if whole else _last_open(root)
-    )
+    title = parse_title(title_text or meta.get("og:title", ""))
+    if not title:
+        raise Unreadable(_why_no_item(title_text, meta, whole))
+    return SavedPage(root, meta, title, _host(meta), unfinished=set() if whole else _open_at_the_end(root))
 
 
-def new_item(page: Page) -> Item:
-    """What the title and the meta tags say."""
-    item = Item(formats.SAVED_PAGE, page.repo, page.number, page.host, type=page.type, title=page.heading)
-    if page.type == "pull" and (byline := re.fullmatch(r"(.*) by (\S+)", page.heading)):
-        item.title, item.author = byline.groups()
+def _host(meta: dict[str, str]) -> str:
+    address = addresses.parse(meta.get("og:url"))
+    host = address.host if address else meta.get("hostname", "").lower()
+    return host if re.fullmatch(r"[a-z0-9.-]+(?::[0-9]+)?", host) else GITHUB
+
+
+def new_item(page: SavedPage) -> Item:
+    """An item with only what the title and the meta tags say."""
+    item = Item(formats.SAVED_PAGE, page.repo, page.number, page.host, type=page.type)
+    item.title = page.title.item_title
+    item.author = page.title.author
     if page.is_own_repo(page.meta.get("octolytics-dimension-repository_nwo", page.repo)):
         item.repo_id = dom.number(page.meta.get("octolytics-dimension-repository_id", ""))
         public = page.meta.get("octolytics-dimension-repository_public", "")
         item.private = {"true": False, "false": True}.get(public)
-    if clock := re.fullmatch(r"(?:[0-9A-F]+:){4}([0-9A-F]{8})", page.meta.get("request-id", "")):
-        item.captured_at = times.from_seconds(int(clock[1], 16))
+    if request := _REQUEST_ID.fullmatch(page.meta.get("request-id", "")):
+        item.captured_at = times.from_seconds(int(request["unix_time"], 16))
     return item
 
 
-def _last_open(root: Node) -> set[int]:
+def _open_at_the_end(root: Node) -> set[int]:
+    """The last node of the page and all its ancestors."""
     chain = set()
     node: Node | None = root
     while node:

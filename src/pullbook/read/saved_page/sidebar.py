@@ -6,14 +6,16 @@ from itertools import islice
 from pullbook.model.items import Item, Milestone
 from pullbook.read.saved_page import dom
 from pullbook.read.saved_page.dom import Node, attr, first, select, words
-from pullbook.read.saved_page.page import Page, label_of
+from pullbook.read.saved_page.page import SavedPage, label_of
 
 SIDEBAR = "#partial-discussion-sidebar"
 
 _AWAITED = '[id^="awaiting-review"], .octicon-dot-fill, .octicon-primitive-dot'
+# Older pages link to a milestone by its title.
+_MILESTONE_LINK = re.compile(r"/milestone/(?P<number>[0-9]{1,9})(?:\?|$)|/milestones/(?!new$).")
 
 
-def read_sidebar(page: Page, item: Item) -> None:
+def read_sidebar(page: SavedPage, item: Item) -> None:
     for section in select(first(page.root, SIDEBAR), ".discussion-sidebar-item"):
         if page.is_cut(section):
             continue
@@ -34,17 +36,21 @@ def read_sidebar(page: Page, item: Item) -> None:
             item.participants = _accounts(page, select(section, "a.participant-avatar"))
 
 
-def _accounts(page: Page, links: list[Node]) -> list[str]:
+def _accounts(page: SavedPage, links: list[Node]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(page.account, links))))
 
 
-def _read_reviewers(page: Page, section: Node, item: Item) -> None:
+def _read_reviewers(page: SavedPage, section: Node, item: Item) -> None:
     item.reviewers, item.requested = [], []
     for link in select(section, ".assignee"):
         name = page.account(link) or words(link)
         line = _line_with_status(link, section)
-        if name and line:  # a mere suggestion has no status
-            (item.requested if first(line, _AWAITED) else item.reviewers).append(name)
+        if not name or not line:  # a mere suggestion has no status
+            continue
+        if first(line, _AWAITED):
+            item.requested.append(name)
+        else:
+            item.reviewers.append(name)
 
 
 def _line_with_status(link: Node, section: Node) -> Node | None:
@@ -56,6 +62,7 @@ def _line_with_status(link: Node, section: Node) -> Node | None:
 
 def _milestone(section: Node) -> Milestone | None:
     for link in select(section, 'a[href*="/milestone"]'):
-        if found := re.search(r"/milestone/([0-9]{1,9})(?:\?|$)|/milestones/(?!new$).", attr(link, "href")):
-            return Milestone(dom.number(found[1] or ""), attr(link, "title") or words(link) or None)
+        if found := _MILESTONE_LINK.search(attr(link, "href")):
+            title = attr(link, "title") or words(link)
+            return Milestone(dom.number(found["number"] or ""), title or None)
     return None

@@ -2,106 +2,119 @@
 
 import re
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pullbook.model.items import Event
 from pullbook.read.saved_page import dom
 from pullbook.read.saved_page.comments import BODY, THREAD_CLASSES, read_comment, read_review, read_thread
 from pullbook.read.saved_page.dom import Node, attr, first, has_class, select, words
-from pullbook.read.saved_page.page import Page
+from pullbook.read.saved_page.page import SavedPage
 from pullbook.read.saved_page.rows import read_row
 
-_WRITTEN = re.compile(r"(issue|issuecomment|commitcomment|pullrequestreview)-[0-9]+")
-_KINDS = {"issue": "opened", "issuecomment": "commented", "commitcomment": "commit-commented"}
-_FOLD = ".ajax-pagination-form"
-_MORE_THAN_A_ROW = ", ".join(
-    (
-        *(f".{name}" for name in THREAD_CLASSES),
-        *(f'[id^="{name}-"]' for name in (*_KINDS, "pullrequestreview")),
-        ".TimelineItem",
-        _FOLD,
-    )
+_COMMENT_KINDS = {"issue": "opened", "issuecomment": "commented", "commitcomment": "commit-commented"}
+_WRITTEN_FAMILIES = (*_COMMENT_KINDS, "pullrequestreview")
+_WRITTEN_ANCHOR = re.compile(rf"(?P<family>{'|'.join(_WRITTEN_FAMILIES)})-[0-9]+")
+_FOLD_CLASS = "ajax-pagination-form"  # a "Load more" button
+_FOLD = f".{_FOLD_CLASS}"
+_CONTAINER_CLASSES = ("TimelineItem", _FOLD_CLASS, *THREAD_CLASSES)
+_POSSIBLE_ENTRIES = ", ".join(
+    [f".{name}" for name in _CONTAINER_CLASSES] + [f'[id^="{family}-"]' for family in _WRITTEN_FAMILIES]
 )
 
 
 @dataclass
-class Timeline:
+class ShownTimeline:
+    """The events that a page shows, and the signs that it has left some out."""
+
     events: list[Event] = field(default_factory=list)
-    folded_items: list[int | None] = field(default_factory=list)  # the size of each fold, where stated
+    fold_sizes: list[int | None] = field(default_factory=list)  # None where a fold does not state its size
     last_fold: int = 0  # how many events come before it
-    folded_threads: bool = False  # a "Load more" in a review or a thread
-    cut_description: bool = False
+    has_folded_threads: bool = False  # a "Load more" in a review or a thread
+    has_cut_description: bool = False
 
 
-def read_timeline(page: Page, discussion: Node) -> Timeline:
-    timeline = Timeline()
+def read_timeline(page: SavedPage, discussion: Node) -> ShownTimeline:
+    timeline = ShownTimeline()
     dom.visit(discussion, lambda node: node.is_text_node or _take(page, node, timeline))
     _order_relabelling(timeline.events)
     return timeline
 
 
-def _take(page: Page, node: Node, timeline: Timeline) -> bool:
+def _take(page: SavedPage, node: Node, timeline: ShownTimeline) -> bool:
     """Adds what the element holds if it is one whole entry, and says whether it was."""
-    events = timeline.events
-    if written := _WRITTEN.fullmatch(attr(node, "id")):
-        if written[1] == "pullrequestreview":
-            _take_review(page, node, written[0], timeline)
+    if anchor := _WRITTEN_ANCHOR.fullmatch(attr(node, "id")):
+        if anchor["family"] == "pullrequestreview":
+            _take_review(page, node, anchor[0], timeline)
         else:
-            _take_comment(page, node, _KINDS[written[1]], written[0], timeline)
+            _take_comment(page, node, _COMMENT_KINDS[anchor["family"]], anchor[0], timeline)
     elif has_class(node, *THREAD_CLASSES):
-        events += filter(None, [read_thread(page, node, None)])
-        timeline.folded_threads |= first(node, _FOLD) is not None
-    elif has_class(node, "ajax-pagination-form"):
+        _take_thread(page, node, None, timeline)
+    elif has_class(node, _FOLD_CLASS):
         size = re.search(r"([0-9][0-9,]*) hidden", words(node))
-        timeline.folded_items.append(dom.number(size[1]) if size else None)
-        timeline.last_fold = len(events)
-    elif has_class(node, "TimelineItem", "discussion-item") and _is_plain_row(node):
+        timeline.fold_sizes.append(dom.number(size[1]) if size else None)
+        timeline.last_fold = len(timeline.events)
+    elif has_class(node, "TimelineItem", "discussion-item") and not _holds_other_entries(node):
         if first(node, ".minimized-comment"):  # hidden from visitors, anchor and all
-            events.append(read_comment(page, node, "commented", None))
+            timeline.events.append(read_comment(page, node, "commented", None))
         else:
-            events += read_row(page, node)
+            timeline.events += read_row(page, node)
     else:
         return False
     return True
 
 
-def _is_plain_row(node: Node) -> bool:
-    return all(
-        inner.mem_id == node.mem_id or not (_WRITTEN.fullmatch(attr(inner, "id")) or _is_container(inner))
-        for inner in select(node, _MORE_THAN_A_ROW)
+def _holds_other_entries(node: Node) -> bool:
+    return any(
+        _WRITTEN_ANCHOR.fullmatch(attr(inner, "id")) or has_class(inner, *_CONTAINER_CLASSES)
+        for inner in select(node, _POSSIBLE_ENTRIES)
+        if not dom.is_same(inner, node)
     )
 
 
-def _is_container(node: Node) -> bool:
-    return has_class(node, "TimelineItem", "ajax-pagination-form", *THREAD_CLASSES)
-
-
-def _take_comment(page: Page, box: Node, kind: str, anchor: str, timeline: Timeline) -> None:
+def _take_comment(page: SavedPage, box: Node, kind: str, anchor: str, timeline: ShownTimeline) -> None:
     event = read_comment(page, box, kind, anchor)
     if event.at or not page.is_cut(box):
         timeline.events.append(event)
         if kind == "opened" and (body := first(box, BODY)):
-            timeline.cut_description = page.is_cut(body)
+            timeline.has_cut_description = page.is_cut(body)
 
 
-def _take_review(page: Page, box: Node, anchor: str, timeline: Timeline) -> None:
+def _take_review(page: SavedPage, box: Node, anchor: str, timeline: ShownTimeline) -> None:
     review = read_review(page, box, anchor)
     if not review or (page.is_cut(box) and not review.at):
         return
     timeline.events.append(review)
-    for node in dom.walk(box, lambda inner: not has_class(inner, "comment-body", *THREAD_CLASSES)):
+    for node in dom.walk(box, enter=lambda inner: not has_class(inner, "comment-body", *THREAD_CLASSES)):
         if node.is_element_node and has_class(node, *THREAD_CLASSES):
-            timeline.events += filter(None, [read_thread(page, node, anchor)])
-    timeline.folded_threads |= first(box, _FOLD) is not None
+            _take_thread(page, node, anchor, timeline)
+    if first(box, _FOLD):
+        timeline.has_folded_threads = True
+
+
+def _take_thread(page: SavedPage, box: Node, review_anchor: str | None, timeline: ShownTimeline) -> None:
+    if thread := read_thread(page, box, review_anchor):
+        timeline.events.append(thread)
+    if first(box, _FOLD):
+        timeline.has_folded_threads = True
+
+
+class _LabelAddition(NamedTuple):
+    position: int
+    was_on_already: bool
 
 
 def _order_relabelling(events: list[Event]) -> None:
-    """A row names its additions first, even when a label that was on came off and went back on."""
-    added: dict[str | None, tuple[int, bool]] = {}  # label -> where, and whether it was on already
+    """Puts a label's removal before its addition where one row took it off and put it back.
+
+    A row always names its additions first, which would leave the label off.
+    """
+    additions: dict[str | None, _LabelAddition] = {}
     for position, event in enumerate(events):
         if event.kind == "labeled":
-            added[event.label] = (position, event.label in added)
-        elif event.kind == "unlabeled" and event.label in added:
-            earlier, was_on = added.pop(event.label)
-            if was_on and events[earlier].anchor == event.anchor:
-                events[earlier], events[position] = event, events[earlier]
-                added[event.label] = (position, False)
+            additions[event.label] = _LabelAddition(position, was_on_already=event.label in additions)
+        elif event.kind == "unlabeled" and event.label in additions:
+            addition = additions.pop(event.label)
+            if addition.was_on_already and events[addition.position].anchor == event.anchor:
+                events[position] = events[addition.position]
+                events[addition.position] = event
+                additions[event.label] = _LabelAddition(position, was_on_already=False)

@@ -5,7 +5,7 @@ from html import escape
 from pullbook.read.saved_page import dom
 from pullbook.read.saved_page.dom import Node, attr, has_class
 from pullbook.read.saved_page.from_html import media
-from pullbook.read.saved_page.page import Page
+from pullbook.read.saved_page.page import SavedPage
 
 DEEPEST = 40  # below this, only the text is kept
 
@@ -20,13 +20,27 @@ BLOCK_TAGS = frozenset(
 )
 _VOID_TAGS = ("br", "hr", "img", "source")
 _ATTRIBUTES = ("alt", "title", "width", "height", "align", "colspan", "rowspan", "start", "open", "media")
-_CONTROL_TAGS = (
-    *("svg", "script", "style", "button", "form", "input"),
-    *("clipboard-copy", "tool-tip", "template"),
-)
+_CONTROL_TAGS = {
+    "svg",
+    "script",
+    "style",
+    "button",
+    "form",
+    "input",
+    "clipboard-copy",
+    "tool-tip",
+    "template",
+}
 _CONTROL_CLASSES = (
-    *("sr-only", "anchor", "zeroclipboard-container", "data-footnote-backref", "markdown-alert-title"),
-    *("AnimatedImagePlayer", "js-render-enrichment-loader", "handle", "email-hidden-toggle"),
+    "sr-only",
+    "anchor",
+    "zeroclipboard-container",
+    "data-footnote-backref",
+    "markdown-alert-title",
+    "AnimatedImagePlayer",
+    "js-render-enrichment-loader",
+    "handle",
+    "email-hidden-toggle",
 )
 
 
@@ -37,28 +51,33 @@ def is_control(node: Node) -> bool:
     return node.tag in _CONTROL_TAGS or has_class(node, *_CONTROL_CLASSES)
 
 
-def link_target(page: Page, link: Node) -> str:
+def link_target(page: SavedPage, link: Node) -> str:
     href = attr(link, "href")
     return href if href.startswith("#") else page.target(link)
 
 
-def start_tag(page: Page, node: Node) -> str:
-    values = {name: attr(node, name) for name in _ATTRIBUTES if name in node.attributes}
+def start_tag(page: SavedPage, node: Node) -> str:
+    values = {}
     if node.tag == "a":
-        values = {"href": link_target(page, node)} | values
-    elif node.tag in ("img", "source"):
-        values = {"src" if node.tag == "img" else "srcset": media.source(page, node) or ""} | values
-    listed = "".join(
-        f' {name}="{escape(dom.collapse(value))}"' if value else f" {name}" for name, value in values.items()
-    )
-    return f"<{node.tag}{listed}>"
+        values["href"] = link_target(page, node)
+    elif node.tag == "img":
+        values["src"] = media.source(page, node) or ""
+    elif node.tag == "source":
+        values["srcset"] = media.source(page, node) or ""
+    values |= {name: attr(node, name) for name in _ATTRIBUTES if name in node.attributes}
+    attributes = [_attribute(name, value) for name, value in values.items()]
+    return f"<{node.tag}{''.join(attributes)}>"
 
 
-def inner_html(page: Page, node: Node, depth: int, verbatim: bool = False) -> str:
+def _attribute(name: str, value: str) -> str:
+    return f' {name}="{escape(dom.collapse(value))}"' if value else f" {name}"
+
+
+def inner_html(page: SavedPage, node: Node, depth: int, verbatim: bool = False) -> str:
     return "".join(as_html(page, child, depth + 1, verbatim) for child in dom.children(node))
 
 
-def as_html(page: Page, node: Node, depth: int, verbatim: bool = False) -> str:
+def as_html(page: SavedPage, node: Node, depth: int, verbatim: bool = False) -> str:
     if node.is_text_node or depth > DEEPEST:
         text = escape(node.text(), quote=False)
         return text.replace("\n", "&#10;") if verbatim else dom.collapse(text)
