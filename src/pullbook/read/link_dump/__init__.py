@@ -2,7 +2,7 @@
 
 from pullbook.errors import Unreadable
 from pullbook.model.items import Reading
-from pullbook.read.link_dump.item import read_item
+from pullbook.read.link_dump.item import item_of_dump
 from pullbook.read.link_dump.text import looks_like_dump, split_dumps
 
 __all__ = ["looks_like_dump", "read"]
@@ -16,7 +16,7 @@ def read(text: str) -> Reading:
     for position, dump in enumerate(dumps, 1):
         which = f"dump {position} of {len(dumps)}: " if len(dumps) > 1 else ""
         try:
-            reading.items.append(read_item(dump))
+            reading.items.append(item_of_dump(dump))
         except Unreadable as problem:
             if len(dumps) == 1:
                 raise

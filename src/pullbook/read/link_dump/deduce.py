@@ -1,18 +1,43 @@
 """Recovers the verbs that a link dump loses. Each deduction records its reason; the rest stays unknown."""
 
-from collections import Counter
 from dataclasses import dataclass
+from itertools import cycle, zip_longest
 
 from pullbook.model.addresses import same_account
 from pullbook.model.items import Event, Item
 from pullbook.read.link_dump.sidebar import Sidebar, is_copilot
 
 # What only happens while a pull request is open.
-_WORK = {"committed", "reviewed", "review_requested", "review_dismissed", "head_ref_force_pushed", "deployed"}
-_WORK |= {"added_to_merge_queue", "copilot_work_started"}
-_BEFORE_THE_END = ["ready_for_review", "convert_to_draft", "auto_merge_enabled", "auto_merge_disabled"]
-_BEFORE_THE_END += ["base_ref_changed", "review_requested", "review_request_removed"]
-_OWN_DOING = ["renamed", "assigned", "unassigned", "locked", "unlocked", "added_to_project_v2"]
+_WORK = {
+    "committed",
+    "reviewed",
+    "review_requested",
+    "review_dismissed",
+    "head_ref_force_pushed",
+    "deployed",
+    "added_to_merge_queue",
+    "copilot_work_started",
+}
+# What a row of each shape could be, if nothing settles it.
+_CANDIDATES = {
+    "labels": ("labeled", "unlabeled"),
+    "milestone": ("milestoned", "demilestoned"),
+    "people": ("assigned", "unassigned", "comment_deleted"),
+    "request": ("review_requested", "review_request_removed"),
+    "commit": ("merged", "closed"),
+    "linked": ("connected", "disconnected", "closed", "marked_as_duplicate"),
+    "bare_short": ("renamed", "assigned", "unassigned", "locked", "unlocked", "added_to_project_v2"),
+    "bare_long": (
+        "ready_for_review",
+        "convert_to_draft",
+        "auto_merge_enabled",
+        "auto_merge_disabled",
+        "base_ref_changed",
+        "review_requested",
+        "review_request_removed",
+    ),
+}
+_BRANCH_KINDS = ("head_ref_deleted", "head_ref_restored")
 
 
 @dataclass
@@ -24,77 +49,108 @@ class Evidence:
     rows_hidden: bool
     old_markup: bool
 
-    def open_rows(self, *shapes: str) -> list[Event]:
-        """The events of these shapes whose kind is not settled yet."""
+    def shape_of(self, event: Event) -> str:
+        return self.shapes.get(event.anchor or "", "")
+
+    def unsettled(self, *shapes: str) -> list[Event]:
+        """The events of rows of these shapes whose kind is still unknown."""
         timeline = self.item.timeline
-        return [e for e in timeline if e.kind == "unknown" and self.shapes.get(e.anchor or "") in shapes]
+        return [event for event in timeline if event.kind == "unknown" and self.shape_of(event) in shapes]
 
     def after(self, event: Event) -> list[Event]:
-        timeline = self.item.timeline
-        return timeline[next(at for at, each in enumerate(timeline) if each is event) + 1 :]
+        return self.item.timeline[self._position(event) + 1 :]
+
+    def between(self, earlier: Event, later: Event) -> list[Event]:
+        return self.item.timeline[self._position(earlier) + 1 : self._position(later)]
+
+    def _position(self, event: Event) -> int:
+        return next(position for position, each in enumerate(self.item.timeline) if each is event)
 
 
 def deduce(evidence: Evidence) -> None:
-    for step in (_labels, _milestones, _assignments, _review_requests, _queue, _merge, _close, _branch):
-        step(evidence)
+    """The order matters: each step sees only the rows that those before it left unsettled."""
+    _labels(evidence)
+    _milestones(evidence)
+    _assignments(evidence)
+    _review_requests(evidence)
+    _copilot_requests(evidence)
+    _queue(evidence)
+    _merge(evidence)
+    _close(evidence)
+    _branch(evidence)
     _name_candidates(evidence)
 
 
 def _settle(event: Event, kind: str, reason: str) -> None:
-    event.kind, event.reason = kind, reason
+    event.kind = kind
+    event.reason = reason
 
 
 def _labels(evidence: Evidence) -> None:
-    events = evidence.open_rows("labels")
-    in_row = Counter((event.anchor, event.label) for event in events)
-    changes: dict[str | None, list[Event]] = {}
-    for event in events:
-        if in_row[event.anchor, event.label] == 1:
-            changes.setdefault(event.label, []).append(event)
-            continue
-        kind = "labeled" if in_row[event.anchor, event.label] else "unlabeled"
-        in_row[event.anchor, event.label] = 0
-        _settle(event, kind, "The row names this label twice, and lists additions first.")
-    for label, history in changes.items():
+    _labels_named_twice(evidence.unsettled("labels"))
+    histories: dict[str | None, list[Event]] = {}
+    for event in evidence.unsettled("labels"):
+        histories.setdefault(event.label, []).append(event)
+    for label, history in histories.items():
+        ends_added = len(history) % 2 == 1
         if evidence.sidebar is None:
             reason = "A label's changes alternate, starting with its addition."
-        elif (label in evidence.sidebar.labels) == (len(history) % 2 == 1):
+        elif ends_added == (label in evidence.sidebar.labels):
             reason = "Replaying the label changes this way ends at the labels in the sidebar."
         else:
             continue  # a change is hidden, or the label was renamed or deleted
-        for position, event in enumerate(history):
-            _settle(event, "unlabeled" if position % 2 else "labeled", reason)
+        for event, kind in zip(history, cycle(("labeled", "unlabeled"))):
+            _settle(event, kind, reason)
+
+
+def _labels_named_twice(events: list[Event]) -> None:
+    reason = "The row names this label twice, and lists additions first."
+    by_row_and_label: dict[tuple[str | None, str | None], list[Event]] = {}
+    for event in events:
+        by_row_and_label.setdefault((event.anchor, event.label), []).append(event)
+    for addition, *removals in by_row_and_label.values():
+        if removals:
+            _settle(addition, "labeled", reason)
+        for removal in removals:
+            _settle(removal, "unlabeled", reason)
 
 
 def _milestones(evidence: Evidence) -> None:
-    events = evidence.open_rows("milestone")
-    in_row = Counter(event.anchor for event in events)
+    events = evidence.unsettled("milestone")
     current: int | None = None
-    replay = []
-    for event in events:
-        leaves = event.milestone_number == current
-        if in_row[event.anchor] == 2:  # from one to another
-            leaves, in_row[event.anchor] = True, 0
-        replay.append("demilestoned" if leaves else "milestoned")
-        current = None if leaves else event.milestone_number
-    final = evidence.sidebar.milestone if evidence.sidebar else None
-    if evidence.sidebar and current != (final.number if final else None):
-        return
-    for event, kind in zip(events, replay, strict=True):
-        reason = "Replaying the milestone changes this way ends at the milestone in the sidebar."
-        if not evidence.sidebar:
-            reason = "A milestone is set before it is removed."
-        elif final and final.number == event.milestone_number and final.title != event.milestone:
-            reason += f" It has the same number, so it was since renamed to “{final.title}”."
-        _settle(event, kind, reason)
+    kinds = []
+    for event, following in zip_longest(events, events[1:]):
+        is_first_of_two = following and following.anchor == event.anchor  # a move from one to another
+        if is_first_of_two or event.milestone_number == current:
+            kinds.append("demilestoned")
+            current = None
+        else:
+            kinds.append("milestoned")
+            current = event.milestone_number
+    if evidence.sidebar:
+        final = evidence.sidebar.milestone
+        if current != (final.number if final else None):
+            return
+    for event, kind in zip(events, kinds, strict=True):
+        _settle(event, kind, _milestone_reason(event, evidence.sidebar))
+
+
+def _milestone_reason(event: Event, sidebar: Sidebar | None) -> str:
+    if not sidebar:
+        return "A milestone is set before it is removed."
+    reason = "Replaying the milestone changes this way ends at the milestone in the sidebar."
+    final = sidebar.milestone
+    if final and final.number == event.milestone_number and final.title != event.milestone:
+        reason += f" It has the same number, so it was since renamed to “{final.title}”."
+    return reason
 
 
 def _assignments(evidence: Evidence) -> None:
     if not evidence.sidebar:
         return
     for login in evidence.sidebar.assignees:
-        named = [event for event in evidence.open_rows("people") if same_account(event.subject, login)]
-        own = [event for event in evidence.open_rows("bare_short") if same_account(event.actor, login)]
+        named = [event for event in evidence.unsettled("people") if same_account(event.subject, login)]
+        own = [event for event in evidence.unsettled("bare_short") if same_account(event.actor, login)]
         if len(named) == 1:
             _settle(named[0], "assigned", f"{login} is an assignee in the sidebar.")
         elif own and not named:
@@ -103,128 +159,174 @@ def _assignments(evidence: Evidence) -> None:
 
 
 def _review_requests(evidence: Evidence) -> None:
-    listed = evidence.sidebar.reviewed + evidence.sidebar.requested if evidence.sidebar else []
-    history: dict[str | None, list[Event]] = {}
+    histories: dict[str | None, list[Event]] = {}  # each reviewer's reviews, and the rows that name them
     for event in evidence.item.timeline:
         if event.kind == "reviewed":
-            history.setdefault(event.actor, []).append(event)
-        elif event.kind == "unknown" and evidence.shapes.get(event.anchor or "") == "request":
-            history.setdefault(event.subject, []).append(event)
-    for login, events in history.items():
-        pending = False
-        for position, event in enumerate(events):
+            histories.setdefault(event.actor, []).append(event)
+        elif event.kind == "unknown" and evidence.shape_of(event) == "request":
+            histories.setdefault(event.subject, []).append(event)
+    for login, history in histories.items():
+        is_pending = False
+        for event in history:
             if event.kind == "reviewed":
-                pending = False
-            elif not pending:
-                _settle(
-                    event, "review_requested", f"No request to {login} was open, so none could be removed."
-                )
-                pending = True
-            elif evidence.sidebar and login in evidence.sidebar.requested and position == len(events) - 1:
-                _settle(event, "review_requested", f"The sidebar shows {login} as still asked to review.")
-            elif evidence.sidebar and login not in listed and position == len(events) - 1:
-                _settle(event, "review_request_removed", f"{login} is no longer a reviewer in the sidebar.")
-    for event in evidence.open_rows("bare_long"):
+                is_pending = False
+            elif not is_pending:
+                reason = f"No request to {login} was open, so none could be removed."
+                _settle(event, "review_requested", reason)
+                is_pending = True
+        if history[-1].kind == "unknown" and evidence.sidebar:
+            _last_request(history[-1], evidence.sidebar)
+
+
+def _last_request(event: Event, sidebar: Sidebar) -> None:
+    login = event.subject
+    if login in sidebar.requested:
+        _settle(event, "review_requested", f"The sidebar shows {login} as still asked to review.")
+    elif login not in sidebar.reviewed:
+        _settle(event, "review_request_removed", f"{login} is no longer a reviewer in the sidebar.")
+
+
+def _copilot_requests(evidence: Evidence) -> None:
+    for event in evidence.unsettled("bare_long"):
         if is_copilot(event.actor):
-            event.actor, event.subject = None, event.actor
+            event.subject = event.actor
+            event.actor = None
             _settle(event, "review_requested", "Copilot's reviewer has such a row when asked automatically.")
 
 
 def _queue(evidence: Evidence) -> None:
-    queued = False
-    for event in evidence.open_rows("queue"):
-        queued = not queued and not same_account(event.actor, "github-merge-queue")
-        kind = "added_to_merge_queue" if queued else "removed_from_merge_queue"
+    is_queued = False
+    for event in evidence.unsettled("queue"):
+        is_queued = not is_queued and not same_account(event.actor, "github-merge-queue")  # it only removes
+        kind = "added_to_merge_queue" if is_queued else "removed_from_merge_queue"
         _settle(event, kind, "Additions to the merge queue and removals alternate.")
 
 
 def _merge(evidence: Evidence) -> None:
-    item, header_user = evidence.item, evidence.header_user
-    events = evidence.open_rows("commit", "queue_merge")
-    proven = bool(header_user and item.author and not same_account(header_user, item.author))
-    last = events[-1] if events else None
-    if item.type == "pull" and last and not last.actor:
-        _settle(last, "merged", "A commit with no actor is how the merge queue's merge appears.")
-    elif item.type == "pull" and last and (proven or same_account(last.actor, header_user)):
-        _settle(last, "merged", "The row names a commit, and its actor is the page header's merger.")
-    for event in events:
-        if event.kind == "unknown" and (header_user or item.type == "issue"):
-            _settle(
-                event, "closed", "The row names a commit, but the page header does not show it as a merge."
-            )
-    if last and last.kind == "merged":
-        item.state, item.merged_by, item.merge_commit = "merged", last.actor, last.sha
-        item.merged_at = item.closed_at = last.at
-    elif proven:
-        item.state, item.merged_by = "merged", header_user
-        item.inferred["merged_by"] = "The page header names someone other than the author: the merger."
-        item.inferred["state"] = item.inferred["merged_by"]
-        return
-    if last and last.reason and item.state == "merged":
-        keys = ("state", "merged_at", "closed_at", "merge_commit", *(["merged_by"] if last.actor else []))
-        item.inferred |= dict.fromkeys(keys, last.reason)
+    """Of the rows that name a commit, the last can be a merge. The others are closes."""
+    item = evidence.item
+    events = evidence.unsettled("commit", "queue_merge")
+    if events and (reason := _why_a_merge(events[-1], evidence)):
+        merge = events.pop()
+        _settle(merge, "merged", reason)
+        _end_with_merge(item, merge, reason)
+    elif _header_names_a_merger(evidence):
+        item.state = "merged"
+        item.merged_by = evidence.header_user
+        reason = "The page header names someone other than the author: the merger."
+        item.inferred |= dict.fromkeys(("merged_by", "state"), reason)
+    if evidence.header_user or item.type == "issue":
+        reason = "The row names a commit, but the page header does not show it as a merge."
+        for event in events:
+            _settle(event, "closed", reason)
+
+
+def _header_names_a_merger(evidence: Evidence) -> bool:
+    author = evidence.item.author
+    return bool(evidence.header_user and author) and not same_account(evidence.header_user, author)
+
+
+def _why_a_merge(event: Event, evidence: Evidence) -> str | None:
+    if evidence.item.type != "pull":
+        return None
+    if not event.actor:
+        return "A commit with no actor is how the merge queue's merge appears."
+    if _header_names_a_merger(evidence) or same_account(event.actor, evidence.header_user):
+        return "The row names a commit, and its actor is the page header's merger."
+    return None
+
+
+def _end_with_merge(item: Item, merge: Event, reason: str) -> None:
+    item.state = "merged"
+    item.merged_by = merge.actor
+    item.merge_commit = merge.sha
+    item.merged_at = item.closed_at = merge.at
+    item.inferred |= dict.fromkeys(("state", "merged_at", "closed_at", "merge_commit"), reason)
+    if merge.actor:
+        item.inferred["merged_by"] = reason
 
 
 def _close(evidence: Evidence) -> None:
     item = evidence.item
     if item.state == "merged" or not evidence.sidebar or item.type == "issue":
         return
-    bare = evidence.open_rows("bare_short")
-    closes = [event for event in item.timeline if event.kind == "closed"]
-    if closes and not any(e.kind in _WORK or e in bare for e in evidence.after(closes[-1])):
-        close = closes[-1]
-    elif not bare or any(event.kind in _WORK for event in evidence.after(bare[-1])):
-        return
-    else:
-        close = bare[-1]
-        deletion_follows = any(e in evidence.open_rows("bare_long") for e in evidence.after(close))
-        between = evidence.after(bare[-2])[: -len(evidence.after(close)) - 1] if len(bare) > 1 else None
+    if close := _lasting_close(evidence) or _settle_bare_close(evidence):
+        item.state = "closed"
+        item.closed_at = close.at
+        item.inferred |= dict.fromkeys(("state", "closed_at"), close.reason or "")
+
+
+def _lasting_close(evidence: Evidence) -> Event | None:
+    """The last known close, unless what follows shows or could be a reopening."""
+    closes = [event for event in evidence.item.timeline if event.kind == "closed"]
+    if not closes:
+        return None
+    later = evidence.after(closes[-1])
+    if _has_work(later) or any(event in later for event in evidence.unsettled("bare_short")):
+        return None
+    return closes[-1]
+
+
+def _settle_bare_close(evidence: Evidence) -> Event | None:
+    """Finds the close among the rows that have only an actor and a date."""
+    bare = evidence.unsettled("bare_short")
+    if not bare:
+        return None
+    close = bare[-1]
+    later = evidence.after(close)
+    if _has_work(later):
+        return None
+    if any(event in later for event in evidence.unsettled("bare_long")):
+        reason = "The last row with no subject, followed by one shaped like a branch deletion."
+    elif len(bare) == 1 or _has_work(evidence.between(bare[-2], bare[-1])):
         reason = "The last row with no subject on an unmerged pull request, and no work follows it."
-        if deletion_follows:
-            reason = "The last row with no subject, followed by one shaped like a branch deletion."
-        elif between is not None and not any(event.kind in _WORK for event in between):
-            if not evidence.old_markup or between:
-                return  # could as well be a close and a reopening
-            close, reason = bare[-2], "Pages of this age end with two such rows: close, then branch deletion."
-            _settle(bare[-1], "head_ref_deleted", reason)
-        _settle(close, "closed", reason)
-    item.state, item.closed_at = "closed", close.at
-    item.inferred |= dict.fromkeys(("state", "closed_at"), close.reason or "")
+    elif evidence.old_markup and not evidence.between(bare[-2], bare[-1]):
+        reason = "Pages of this age end with two such rows: close, then branch deletion."
+        close = bare[-2]
+        _settle(bare[-1], "head_ref_deleted", reason)
+    else:
+        return None  # the last two could as well be a close and a reopening
+    _settle(close, "closed", reason)
+    return close
+
+
+def _has_work(events: list[Event]) -> bool:
+    return any(event.kind in _WORK for event in events)
 
 
 def _ending(evidence: Evidence) -> Event | None:
-    return next((e for e in reversed(evidence.item.timeline) if e.kind == evidence.item.state), None)
+    """The merge or close that gave the item its state."""
+    item = evidence.item
+    return next((event for event in reversed(item.timeline) if event.kind == item.state), None)
 
 
 def _branch(evidence: Evidence) -> None:
     if not (ending := _ending(evidence)):
         return
     later = {event.anchor for event in evidence.after(ending)}
-    events = [event for event in evidence.open_rows("bare_long") if event.anchor in later]
-    for position, event in enumerate(events):
-        kind = "head_ref_restored" if position % 2 else "head_ref_deleted"
+    events = [event for event in evidence.unsettled("bare_long") if event.anchor in later]
+    for event, kind in zip(events, cycle(_BRANCH_KINDS)):
         _settle(event, kind, "After a merge or close, a timed row with no subject is about the branch.")
 
 
 def _name_candidates(evidence: Evidence) -> None:
+    after_merge: set[str | None] = set()
+    may_have_closed = True
     ending = _ending(evidence)
-    is_merged = ending is not None and ending.kind == "merged"
-    after_merge = {event.anchor for event in evidence.after(ending)} if ending and is_merged else set()
-    # Before a merge, closes and reopenings come in pairs.
-    before = [event for event in evidence.open_rows("bare_short") if event.anchor not in after_merge]
-    may_close = not is_merged or len(before) > 1 or evidence.rows_hidden
-    branch = ["head_ref_deleted", "head_ref_restored"]
+    if ending and ending.kind == "merged":
+        after_merge = {event.anchor for event in evidence.after(ending)}
+        before_merge = [
+            event for event in evidence.unsettled("bare_short") if event.anchor not in after_merge
+        ]
+        # Before a merge, closes and reopenings come in pairs.
+        may_have_closed = len(before_merge) > 1 or evidence.rows_hidden
     for event in evidence.item.timeline:
         if event.kind != "unknown":
             continue
-        closing = ["closed", "reopened"] if may_close and event.anchor not in after_merge else []
-        event.candidates = {
-            "labels": ["labeled", "unlabeled"],
-            "milestone": ["milestoned", "demilestoned"],
-            "people": ["assigned", "unassigned", "comment_deleted"],
-            "request": ["review_requested", "review_request_removed"],
-            "commit": ["merged", "closed"],
-            "linked": ["connected", "disconnected", "closed", "marked_as_duplicate"],
-            "bare_short": closing + _OWN_DOING + (branch if evidence.old_markup else []),
-            "bare_long": _BEFORE_THE_END + (branch if may_close else []),
-        }.get(evidence.shapes.get(event.anchor or "", ""), [])
+        shape = evidence.shape_of(event)
+        event.candidates = []
+        if shape == "bare_short" and may_have_closed and event.anchor not in after_merge:
+            event.candidates += ["closed", "reopened"]
+        event.candidates += _CANDIDATES.get(shape, ())
+        if (shape == "bare_short" and evidence.old_markup) or (shape == "bare_long" and may_have_closed):
+            event.candidates += _BRANCH_KINDS

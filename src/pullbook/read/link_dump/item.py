@@ -6,39 +6,52 @@ from pullbook.errors import Unreadable
 from pullbook.model import addresses, formats, times
 from pullbook.model.addresses import Address
 from pullbook.model.items import GITHUB, SECTIONS, ChangedFile, Event, Gap, Item, Label, Link
+from pullbook.read.link_dump.commits import own_commits
 from pullbook.read.link_dump.deduce import Evidence, deduce
-from pullbook.read.link_dump.events import row_events, undated_events
-from pullbook.read.link_dump.rows import Row, split_rows
+from pullbook.read.link_dump.events import row_events
+from pullbook.read.link_dump.rows import LinkRow, split_rows
 from pullbook.read.link_dump.sidebar import Sidebar, read_sidebar
-from pullbook.read.link_dump.text import Dump
-from pullbook.read.link_dump.tokens import Token, classify, letters
+from pullbook.read.link_dump.text import LinkDump
+from pullbook.read.link_dump.title import parse_title
+from pullbook.read.link_dump.tokens import LinkToken, letters, token_of
 
-_TITLE = re.compile(rf"(.*) · (Pull Request|Issue) #([0-9]{{1,9}}) · ({addresses.REPO})(?: · GitHub.*)?")
+_REQUEST_ID = re.compile(r"(?:[0-9A-F]+:)+(?P<unix_time>[0-9A-F]{8})")
+_TAB_COUNT = re.compile(r"(?P<tab>Commits|Files changed) ?.*?(?P<count>[0-9][0-9,]{0,9})\)?")  # Commits 3 (3)
+_SECTION_OF_TAB = {"Commits": "commits", "Files changed": "files"}
+# "ana wants to merge into main from fix". An old page links the default branch to the repository itself.
+_HEADER_SENTENCE = re.compile("U[Bx]B|UB")
 _SIDEBAR_MARKERS = ("Sign in to comment", "Markdown is supported", "Sign in.")
 _CONVERSATION = ("comments", "events", "reviews", "review_comments")
 
 
-def read_item(dump: Dump) -> Item:
-    item, page = _identify(dump)
-    signed_in = "logged-in" in dump.fields.get("turbo-body-classes", "") or "user-login" in dump.fields
-    tokens = [classify(link, page) for link in _without_footer(dump)]
+def item_of_dump(dump: LinkDump) -> Item:
+    item, own = _identify(dump)
+    _read_meta_tags(item, dump.fields)
+    tokens = [token_of(link, own) for link in _without_footer(dump)]
     start = _timeline_start(tokens)
-    header_user = _read_header(item, tokens[:start])
+    _read_tab_counts(item, tokens[:start])
+    header_user = _read_header_sentence(item, tokens[:start])
     if start == len(tokens):
         _read_without_timeline(item, tokens, dump.complete)
-        return item
+    else:
+        _read_conversation(item, dump, tokens[start:], header_user)
+    return item
 
-    marker = _sidebar_start(tokens, start)
-    rows = split_rows(_without_merge_box(tokens[start:marker]))
-    has_reloads = "R" in letters(tokens[start:marker])
-    item.timeline = _nest_threads(
-        [event for row in rows for event in row_events(row, signed_in, has_reloads)]
-    )
+
+def _read_conversation(item: Item, dump: LinkDump, tokens: list[LinkToken], header_user: str | None) -> None:
+    """The tokens are those of the timeline and the sidebar."""
+    signed_in = "logged-in" in dump.fields.get("turbo-body-classes", "") or "user-login" in dump.fields
+    end = _timeline_end(tokens)
+    rows = split_rows(_without_merge_box(tokens[:end]))
+    has_reloads = "R" in letters(tokens[:end])
+    events = [event for row in rows for event in row_events(row, signed_in, texts_are_closed=has_reloads)]
+    item.timeline = _nest_threads(events)
     item.created_at = item.timeline[0].at
     item.author = item.timeline[0].actor or item.author
+
     sidebar = None
-    if marker < len(tokens) and dump.complete:
-        sidebar = read_sidebar(tokens[marker + 1 :], rows, item.author, signed_in)
+    if end < len(tokens) and dump.complete:
+        sidebar = read_sidebar(tokens[end + 1 :], rows, item.author, signed_in)
         _apply_sidebar(item, sidebar)
     elif item.type == "issue":
         _read_issue_facts(item, rows)
@@ -47,42 +60,41 @@ def read_item(dump: Dump) -> Item:
     rows_hidden = commits < item.counts.get("commits", 0)
     shapes = {row.anchor: row.shape for row in rows}
     deduce(Evidence(item, shapes, sidebar, header_user, rows_hidden, old_markup=not has_reloads))
-    _note_gaps(
-        item, dump.complete, rows_hidden, bool(sidebar) and not tokens[start + 1].text.startswith("on ")
-    )
-    return item
+    # A page that the browser draws has "on May 2" as the text of its dates.
+    is_drawn_on_server = sidebar is not None and not tokens[1].text.startswith("on ")
+    _note_gaps(item, dump.complete, rows_hidden, is_drawn_on_server)
 
 
-def _identify(dump: Dump) -> tuple[Item, Address]:
-    fields = dump.fields
-    heading = fields.get("Title") or fields.get("Open Graph Title", "")
-    found = _TITLE.fullmatch(heading) or _TITLE.fullmatch(fields.get("Open Graph Title", ""))
-    if not found:
+def _identify(dump: LinkDump) -> tuple[Item, Address]:
+    """An item with what the title says, and its address."""
+    fallback = dump.fields.get("Open Graph Title", "")
+    heading = dump.fields.get("Title") or fallback
+    title = parse_title(heading) or parse_title(fallback)
+    if not title:
         raise Unreadable(_why_no_item(dump, heading))
-    title, kind, number, repo = found.groups()
-    item = Item(
-        formats.LINK_DUMP, repo, int(number), type="pull" if kind == "Pull Request" else "issue", title=title
-    )
-    own = addresses.parse(fields.get("Opengraph URL"))
-    item.host = own.host if own else GITHUB
-    item.author = fields.get("og:author:username") or None
-    if item.type == "pull" and (byline := re.fullmatch(r"(.*) by (\S+)", title)):
-        item.title, item.author = byline[1], item.author or byline[2]
-    if re.fullmatch("[0-9]{1,15}", repo_id := fields.get("octolytics-dimension-repository_id", "")):
+    stated = addresses.parse(dump.fields.get("Opengraph URL"))
+    host = stated.host if stated else GITHUB
+    item = Item(formats.LINK_DUMP, title.repo, title.number, host, type=title.type, title=title.item_title)
+    item.author = dump.fields.get("og:author:username") or title.author
+    return item, Address(host, title.repo, title.type, title.number, "")
+
+
+def _read_meta_tags(item: Item, fields: dict[str, str]) -> None:
+    repo_id = fields.get("octolytics-dimension-repository_id", "")
+    if re.fullmatch("[0-9]{1,15}", repo_id):
         item.repo_id = int(repo_id)
-    item.private = {"true": False, "false": True}.get(
-        fields.get("octolytics-dimension-repository_public", "")
-    )
-    if clock := re.fullmatch(r"(?:[0-9A-F]+:)+([0-9A-F]{8})", fields.get("request-id", "")):
-        item.captured_at = times.from_seconds(int(clock[1], 16))
+    public = fields.get("octolytics-dimension-repository_public", "")
+    item.private = {"true": False, "false": True}.get(public)
+    if request := _REQUEST_ID.fullmatch(fields.get("request-id", "")):
+        item.captured_at = times.from_seconds(int(request["unix_time"], 16))
     excerpt = fields.get("Open Graph Description", "")
     # Without a description, GitHub advertises the repository instead.
-    if excerpt and not excerpt.endswith((f" {repo}", "development by creating an account on GitHub.")):
-        item.body, item.excerpt = excerpt, True
-    return item, Address(item.host, repo, item.type, item.number, "")
+    if excerpt and not excerpt.endswith((f" {item.repo}", "development by creating an account on GitHub.")):
+        item.body = excerpt
+        item.excerpt = True
 
 
-def _why_no_item(dump: Dump, heading: str) -> str:
+def _why_no_item(dump: LinkDump, heading: str) -> str:
     if heading.startswith("Page not found"):
         return "a link dump of GitHub's 404 page. Check the address, and that the repository is public"
     if heading.startswith("Sign in to GitHub"):
@@ -96,84 +108,110 @@ def _why_no_item(dump: Dump, heading: str) -> str:
     )
 
 
-def _without_footer(dump: Dump) -> list[Link]:
+def _without_footer(dump: LinkDump) -> list[Link]:
     terms = [at for at, link in enumerate(dump.links) if link.text == "Terms" and "/site" in link.url]
     return dump.links[: terms[-1]] if terms else dump.links
 
 
-def _timeline_start(tokens: list[Token]) -> int:
+def _timeline_start(tokens: list[LinkToken]) -> int:
+    """The position of the author's name above the description."""
     for position, token in enumerate(tokens):
         if token.letter == "d" and token.value.startswith("issue-"):
             return max(position - 1, 0)
     return len(tokens)
 
 
-def _sidebar_start(tokens: list[Token], start: int) -> int:
+def _timeline_end(tokens: list[LinkToken]) -> int:
+    """The position of the link that parts the timeline from the sidebar."""
     last_date = max(at for at, token in enumerate(tokens) if token.letter in "dD")
-    later = range(max(start, last_date), len(tokens))
+    later = range(last_date, len(tokens))
     markers = [at for at in later if tokens[at].text in _SIDEBAR_MARKERS]
     # Where nobody may comment, as in an archived repository, only a template's link ends the timeline.
     markers = markers or [at for at in later if "{{" in tokens[at].link.url]
     return markers[-1] if markers else len(tokens)
 
 
-def _without_merge_box(tokens: list[Token]) -> list[Token]:
+def _without_merge_box(tokens: list[LinkToken]) -> list[LinkToken]:
     """Signed-in pages end the timeline with checks and the comment form, whose reload links own no text."""
-    form = re.search("ARn$|nn[^dD]*$", letters(tokens[-200:]))
-    if form and (form[0] == "ARn" or "{{" in tokens[len(tokens) - len(form[0]) + 1].link.url):
-        return tokens[: -len(form[0])]
-    return tokens
+    found = re.search("(?P<form>ARn$)|nn[^dD]*$", letters(tokens[-200:]))
+    if not found:
+        return tokens
+    start = len(tokens) - len(found[0])
+    # Two links of boilerplate start the box only if the second is a template's.
+    return tokens[:start] if found["form"] or "{{" in tokens[start + 1].link.url else tokens
 
 
-def _read_header(item: Item, tokens: list[Token]) -> str | None:
-    """`USER base head`; an old page links the default branch to the repository itself."""
-    for token in tokens:
-        if count := re.fullmatch(r"(Commits|Files changed) ?.*?([0-9][0-9,]{0,9})\)?", token.text):
-            item.counts["commits" if count[1] == "Commits" else "files"] = int(count[2].replace(",", ""))
-    headers = list(re.finditer("U[Bx]B|UB", letters(tokens)))
-    if item.type != "pull" or not headers:
+def _read_tab_counts(item: Item, header: list[LinkToken]) -> None:
+    for token in header:
+        if found := _TAB_COUNT.fullmatch(token.text):
+            item.counts[_SECTION_OF_TAB[found["tab"]]] = int(found["count"].replace(",", ""))
+
+
+def _read_header_sentence(item: Item, header: list[LinkToken]) -> str | None:
+    """Sets a pull request's branches, and returns the account that its header names."""
+    found = _HEADER_SENTENCE.search(letters(header))
+    if item.type != "pull" or not found:
         return None
-    user, base, *head = tokens[headers[0].start() : headers[0].end()]
+    user, base, *head = header[found.start() : found.end()]
     owner, _, item.base = base.text.rpartition(":")
     if head:
         item.head = head[0].text.removeprefix(f"{owner}:") if owner else head[0].text
     return user.value
 
 
-def _read_without_timeline(item: Item, tokens: list[Token], complete: bool) -> None:
+def _read_without_timeline(item: Item, tokens: list[LinkToken], complete: bool) -> None:
     """The commits and files tabs, or a dump that stops early."""
-    commits = {token.value: token.text for token in reversed(tokens) if token.letter == "c"}
-    listed = {event.sha: event for event in undated_events(tokens) if event.kind == "committed"}
-    for sha in dict.fromkeys(token.value for token in tokens if token.letter == "c"):
-        item.timeline.append(listed.get(sha) or Event("committed", sha=sha, message=commits[sha]))
-    paths = dict.fromkeys(token.text for token in tokens if token.letter == "P")
-    # The file tree repeats each file under its bare name.
-    names = {path.rpartition("/")[2] for path in paths if "/" in path}
-    item.files = [ChangedFile(path) for path in paths if path not in names] or None
+    item.timeline += _tab_commits(tokens)
+    item.files = _tab_files(tokens) or None
     reason = "the dump is not of the conversation tab" if complete else "the dump is cut off"
     item.gaps += [Gap(key, reason) for key in (*_CONVERSATION, "labels", "milestone", "state")]
     if complete and item.timeline and len(item.timeline) == item.counts.get("commits"):
         item.holds.append("commits")
 
 
+def _tab_commits(tokens: list[LinkToken]) -> list[Event]:
+    """A commit for each title, with its authors and links where a hash follows it."""
+    with_hash = {commit.event.sha: commit.event for commit in own_commits(tokens)}
+    commits: dict[str, Event] = {}
+    for token in tokens:
+        sha = token.value
+        if token.letter == "c" and sha not in commits:
+            commits[sha] = with_hash.get(sha) or Event("committed", sha=sha, message=token.text)
+    return list(commits.values())
+
+
+def _tab_files(tokens: list[LinkToken]) -> list[ChangedFile]:
+    paths = dict.fromkeys(token.text for token in tokens if token.letter == "P")
+    # The file tree repeats each file under its bare name.
+    bare_names = {path.rpartition("/")[2] for path in paths if "/" in path}
+    return [ChangedFile(path) for path in paths if path not in bare_names]
+
+
 def _nest_threads(events: list[Event]) -> list[Event]:
+    """Moves each review comment into the thread before it, and ties each thread to the review before it."""
     timeline: list[Event] = []
-    review = None
+    review_anchor = None
     for event in events:
-        if event.kind == "reviewed":
-            review = event.anchor
-        elif event.kind == "review_thread":
-            event.review = review
-        elif event.kind == "review_comment":
+        if event.kind == "review_comment":
             if not timeline or timeline[-1].kind != "review_thread":
-                timeline.append(Event("review_thread", review=review, comments=[]))
-            thread = timeline[-1]
-            if not thread.comments:
-                thread.actor, thread.at = event.actor, event.at
-            thread.comments = [*(thread.comments or []), event]
+                timeline.append(Event("review_thread", review=review_anchor, comments=[]))
+            _add_to_thread(timeline[-1], event)
             continue
+        if event.kind == "reviewed":
+            review_anchor = event.anchor
+        elif event.kind == "review_thread":
+            event.review = review_anchor
         timeline.append(event)
     return timeline
+
+
+def _add_to_thread(thread: Event, comment: Event) -> None:
+    if thread.comments:
+        thread.comments.append(comment)
+    else:
+        thread.comments = [comment]
+        thread.actor = comment.actor
+        thread.at = comment.at
 
 
 def _apply_sidebar(item: Item, sidebar: Sidebar) -> None:
@@ -181,15 +219,17 @@ def _apply_sidebar(item: Item, sidebar: Sidebar) -> None:
     item.milestone = sidebar.milestone
     item.holds.append("milestone")
     item.participants = sidebar.participants
-    if item.type == "issue":
+    if item.type == "issue":  # it has no reviewers, so those who looked like them are assignees
         sidebar.assignees += sidebar.requested
         sidebar.requested = []
     else:
-        item.reviewers, item.requested, item.closes = sidebar.reviewed, sidebar.requested, sidebar.linked
+        item.reviewers = sidebar.reviewed
+        item.requested = sidebar.requested
+        item.closes = sidebar.linked
     item.assignees = sidebar.assignees
 
 
-def _read_issue_facts(item: Item, rows: list[Row]) -> None:
+def _read_issue_facts(item: Item, rows: list[LinkRow]) -> None:
     """Newer issue pages have no sidebar marker; their labels and milestone follow the last row."""
     sidebar = read_sidebar(rows[-1].tail, [], None, signed_in=False)
     item.labels = [Label(name) for name in sidebar.labels] or None

@@ -1,43 +1,77 @@
-"""Cuts the links of a timeline into rows. A row's head ends with its date; its tail is what follows."""
+"""Cuts the links of a timeline into rows. A row's head ends with its date; its tail is what follows.
+
+All patterns here are over the letters of tokens.py.
+"""
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pullbook.model import addresses
-from pullbook.read.link_dump.tokens import Token, letters
+from pullbook.read.link_dump.tokens import LinkToken, letters
 
 _LONGEST_HEAD = 120  # GitHub allows 100 labels
-_WITH_TEXT = ("issue-", "issuecomment-", "discussion_r", "pullrequestreview-")
+_ANCHORS_WITH_TEXT = ("issue-", "issuecomment-", "discussion_r", "pullrequestreview-")
 
-# The heads of `#event-N` rows, over the letters of tokens.py. The first that fits names the shape.
-EVENT_SHAPES = (
-    ("dismissed", "AUU?SH?D"),  # ana dismissed ben's stale review via e2e6481
-    ("force_push", "AUFH{0,2}C?[dD]"),  # ana force-pushed from 1a2b3c4 to 5d6e7f8
-    ("deployed", "AUY[^AU]{0,2}[dD]"),  # ci deployed to staging
-    ("queue", "AUQ[dD]"),  # ana added this pull request to the merge queue
-    ("labels", "AUL+[dD]"),  # ana added bug and removed triage
-    ("milestone", "AUMM?[dD]"),  # ana modified the milestones: 1.0, 1.1
-    ("commit", "AU[Hh][dD]"),  # ana merged commit 604fcac
-    ("request", "AU[UTO]+D"),  # ana requested review from ben and a team as code owners
-    ("people", "AUU+d"),  # ana assigned ben
-    ("copilot", "(?:AU)?WUD"),  # Copilot started reviewing on behalf of ana
-    ("bare_short", "AUd"),  # ana closed this
-    ("bare_long", "AUD"),  # ana deleted the fix branch
-    ("linked", "AU[xG]d"),  # ana linked an issue that may be closed by this pull request
-    ("queue_merge", "Hd"),  # Merged via the queue into main with commit 604fcac
-    ("other", "AU[^AUR]{1,4}[dD]"),
-    ("other", "[dD]"),
+
+class _HeadShape(NamedTuple):
+    name: str
+    pattern: re.Pattern[str]
+
+
+def _shape(name: str, pattern: str) -> _HeadShape:
+    return _HeadShape(name, re.compile(pattern + "$"))
+
+
+# The heads of `#event-N` rows. The first that fits names the shape.
+_EVENT_SHAPES = (
+    _shape("dismissed", "AUU?SH?D"),  # ana dismissed ben's stale review via e2e6481
+    _shape("force_push", "AUFH{0,2}C?[dD]"),  # ana force-pushed from 1a2b3c4 to 5d6e7f8
+    _shape("deployed", "AUY[^AU]{0,2}[dD]"),  # ci deployed to staging
+    _shape("queue", "AUQ[dD]"),  # ana added this pull request to the merge queue
+    _shape("labels", "AUL+[dD]"),  # ana added bug and removed triage
+    _shape("milestone", "AUMM?[dD]"),  # ana modified the milestones: 1.0, 1.1
+    _shape("commit", "AU[Hh][dD]"),  # ana merged commit 604fcac
+    _shape("request", "AU[UTO]+D"),  # ana requested review from ben and a team as code owners
+    _shape("people", "AUU+d"),  # ana assigned ben
+    _shape("copilot", "(?:AU)?WUD"),  # Copilot started reviewing on behalf of ana
+    _shape("bare_short", "AUd"),  # ana closed this
+    _shape("bare_long", "AUD"),  # ana deleted the fix branch
+    _shape("linked", "AU[xG]d"),  # ana linked an issue that may be closed by this pull request
+    _shape("queue_merge", "Hd"),  # Merged via the queue into main with commit 604fcac
+    _shape("other", "AU[^AUR]{1,4}[dD]"),  # ana moved this to Done in Roadmap
+    _shape("other", "[dD]"),  # Base automatically changed from fix to main
 )
-_EVENT_SHAPES = [(name, re.compile(pattern + "$")) for name, pattern in EVENT_SHAPES]
-_SPEAKER = re.compile("(?:A{1,2}R?)?U[dD]$|[dD]$")
-_UNADORNED_SPEAKER = re.compile("U?[dD]$")
+# The heads of all other rows, whose shape is the family of their anchor. A deleted account has no link.
+_WITH_AVATAR = "(?:(?:A{1,2}R?)?U)?[dD]"
+_WITHOUT_AVATAR = "U?[dD]"
+_OTHER_SHAPES = {
+    shape.name: shape
+    for shape in (
+        _shape("issue", _WITH_AVATAR),  # ana opened this
+        _shape("issuecomment", _WITH_AVATAR),  # ana commented
+        _shape("pullrequestreview", _WITH_AVATAR),  # ana approved these changes
+        _shape("ref-issue", _WITH_AVATAR),  # ana mentioned this pull request
+        _shape("ref-pullrequest", _WITH_AVATAR),  # ana mentioned this issue
+        _shape("discussion_r", _WITHOUT_AVATAR),  # ana, in a thread
+        _shape("ref-commit", _WITHOUT_AVATAR),  # ana added a commit that referenced this pull request
+        _shape("commits-pushed", _WITHOUT_AVATAR),  # ana added 2 commits
+    )
+}
+
+# What stands between a date and the first link that the author wrote.
+_REVIEW_OPENING = re.compile("V?Un+")
+_COMMENT_OPENING = re.compile("(?:R*n+)?")
+_ROW_START = re.compile("A{1,2}U|A+c|U[dD]")  # an actor, a commit, or a comment in a thread
 
 
 @dataclass
-class Row:
-    shape: str  # one of EVENT_SHAPES, or the family of any other anchor
-    head: list[Token]
-    tail: list[Token]
+class LinkRow:
+    """The links of one row of the timeline."""
+
+    shape: str
+    head: list[LinkToken]
+    tail: list[LinkToken]
 
     @property
     def anchor(self) -> str:
@@ -47,90 +81,111 @@ class Row:
     def actor(self) -> str | None:
         return next((token.value for token in self.head if token.letter == "U"), None)
 
-    def all(self, wanted: str) -> list[Token]:
-        """Tokens of the head with these letters, the actor aside."""
+    def named(self, wanted: str) -> list[LinkToken]:
+        """The tokens of the head that have one of these letters, apart from the actor."""
         start = 2 if letters(self.head[:2]) == "AU" else 0
         return [token for token in self.head[start:] if token.letter in wanted]
 
 
-def split_rows(tokens: list[Token]) -> list[Row]:
-    text = letters(tokens)
-    rows: list[Row] = []
+class _Head(NamedTuple):
+    shape: str
+    start: int
+
+
+class _WrittenSpan(NamedTuple):
+    """The positions of a comment's date, of the first link in its text, and of the next reload link."""
+
+    date: int
+    start: int
+    end: int
+
+
+def split_rows(tokens: list[LinkToken]) -> list[LinkRow]:
+    spelled = letters(tokens)
+    rows: list[LinkRow] = []
     tail_start = 0
-    for position in _row_dates(tokens, text):
-        shape, start = _head(tokens, text, tail_start, position)
+    for date in _row_dates(tokens, spelled):
+        head = _find_head(tokens[date].value, spelled, tail_start, date)
         if rows:
-            rows[-1].tail = tokens[tail_start:start]
-        rows.append(Row(shape, tokens[start : position + 1], []))
-        tail_start = position + 1
+            rows[-1].tail = tokens[tail_start : head.start]
+        rows.append(LinkRow(head.shape, head=tokens[head.start : date + 1], tail=[]))
+        tail_start = date + 1
     if rows:
         rows[-1].tail = tokens[tail_start:]
     return rows
 
 
-def _head(tokens: list[Token], text: str, earliest: int, date: int) -> tuple[str, int]:
-    family = tokens[date].value.rstrip("0123456789")
-    if family.startswith(("ref-commit", "commits-pushed")):
-        family = family.rpartition("-")[0]
-    if family == "event-":
-        shapes = _EVENT_SHAPES
-    else:
-        has_avatar = family not in ("ref-commit", "commits-pushed", "discussion_r")
-        shapes = [(family.rstrip("-"), _SPEAKER if has_avatar else _UNADORNED_SPEAKER)]
+def _find_head(anchor: str, spelled: str, earliest: int, date: int) -> _Head:
+    family = "discussion_r" if anchor.startswith("discussion_r") else anchor.rpartition("-")[0]
+    shapes = _EVENT_SHAPES if family == "event" else (_OTHER_SHAPES[family],)
     earliest = max(earliest, date - _LONGEST_HEAD)
-    matches = ((name, pattern.search(text, earliest, date + 1)) for name, pattern in shapes)
-    return next((name, found.start()) for name, found in matches if found)
+    # A date alone fits the last shape of every family.
+    return next(
+        _Head(shape.name, found.start())
+        for shape in shapes
+        if (found := shape.pattern.search(spelled, earliest, date + 1))
+    )
 
 
-def _row_dates(tokens: list[Token], text: str) -> list[int]:
-    """Where rows end. A comment's own links can imitate a row, so those inside a text do not count."""
+def _row_dates(tokens: list[LinkToken], spelled: str) -> list[int]:
+    """The positions of the dates that end a head. Links inside a comment's text can only imitate one."""
     dates: list[int] = []
-    seen: set[str] = set()
-    text_start = text_end = -1
-    for found in re.finditer("[dD]", text):
-        position, token = found.start(), tokens[found.start()]
-        if token.value in seen or (dates and token.value.startswith("issue-")):
+    seen_anchors: set[str] = set()
+    written: _WrittenSpan | None = None
+    for position, token in enumerate(tokens):
+        if token.letter not in "dD" or token.value in seen_anchors:
             continue
-        if position < text_end and not _text_is_absent(tokens, text, dates[-1], text_start, text_end):
+        if written and position < written.end and not _text_is_absent(tokens, spelled, written):
             continue
-        if not token.value.startswith("event-") and text[position - 1 : position] != "U" and dates:
-            continue
-        if token.value.startswith("event-") and text[position - 1 : position] == "R":
+        if not _can_end_a_head(token.value, spelled[position - 1 : position], is_first=not dates):
             continue
         dates.append(position)
-        seen.add(token.value)
-        text_start, text_end = _open_text(tokens, text, position)
+        seen_anchors.add(token.value)
+        written = _written_span(token.value, spelled, position)
     return dates
 
 
-def _open_text(tokens: list[Token], text: str, date: int) -> tuple[int, int]:
-    """The span of the text that follows this date, up to its closing reload link."""
-    anchor = tokens[date].value
-    if not anchor.startswith(_WITH_TEXT):
-        return -1, -1
-    opening = re.compile("V?Un+" if anchor.startswith("pull") else "R*n+|").match(text, date + 1)
+def _can_end_a_head(anchor: str, letter_before: str, is_first: bool) -> bool:
+    if anchor.startswith("event-"):
+        return letter_before != "R"
+    if anchor.startswith("issue-"):
+        return is_first
+    return is_first or letter_before == "U"
+
+
+def _written_span(anchor: str, spelled: str, date: int) -> _WrittenSpan | None:
+    """None unless a text with links follows the date."""
+    if not anchor.startswith(_ANCHORS_WITH_TEXT):
+        return None
+    pattern = _REVIEW_OPENING if anchor.startswith("pullrequestreview-") else _COMMENT_OPENING
+    opening = pattern.match(spelled, date + 1)
     if not opening:
-        return -1, -1
+        return None
     start = opening.end()
-    if text[start : start + 1] == "R":
-        # Either the end of a text without links, or the mark of an edit. A row would start at once.
-        if text[start + 1 : start + 2] not in ("x", "L", "M", "B"):
-            return -1, -1
+    if spelled.startswith("R", start):
+        # This marks an edit if a written link follows. Otherwise it closes a text without links.
+        if not spelled.startswith(("x", "L", "M", "B"), start + 1):
+            return None
         start += 1
-    return start, text.find("R", start)
+    end = spelled.find("R", start)
+    return _WrittenSpan(date, start, end) if end >= 0 else None
 
 
-def _text_is_absent(tokens: list[Token], text: str, date: int, start: int, end: int) -> bool:
-    """A minimized comment has no text and no closing link: the next reload link is then a later row's."""
-    last_date = max(text.rfind("d", start, end), text.rfind("D", start, end))
-    owns_reload = tokens[last_date].value.startswith(_WITH_TEXT) or text[last_date - 1] == "H"
-    if text[max(date - 3, 0) : date] == "AAU" and owns_reload:
+def _text_is_absent(tokens: list[LinkToken], spelled: str, span: _WrittenSpan) -> bool:
+    """Whether the span is really later rows. A minimized comment has no text, nor a reload link after it."""
+    last_date = max(spelled.rfind(letter, span.start, span.end) for letter in "dD")
+    # Without a later row that has a reload link of its own, this one must close the comment's text.
+    if not (tokens[last_date].value.startswith(_ANCHORS_WITH_TEXT) or spelled[last_date - 1] == "H"):
+        return False
+    if spelled.endswith("AAU", 0, span.date):  # the head of a minimized comment
         return True
-    follows_at_once = re.compile("A{1,2}U|A+c|U[dD]").match(text, start)
-    if not follows_at_once or (tokens[last_date].at or "")[:10] < (tokens[date].at or "")[:10]:
+    next_row = _ROW_START.match(spelled, span.start)
+    if not next_row or _day(tokens[last_date]) < _day(tokens[span.date]):
         return False
-    speaker = tokens[follows_at_once.end() - 1]
-    if speaker.letter == "U" and not addresses.same_account(tokens[start].value, speaker.value):
-        return False
-    # The sidebar's reload links are out of sight here, so a reload with no owner closes this text.
-    return owns_reload
+    # In a real row, the avatar and the name are of one account.
+    name = tokens[next_row.end() - 1]
+    return name.letter != "U" or addresses.same_account(tokens[span.start].value, name.value)
+
+
+def _day(date: LinkToken) -> str:
+    return (date.at or "")[:10]

@@ -15,57 +15,77 @@ _META = re.compile(
     r"|octolytics-dimension-repository_(?:id|public))(.*)"
 )
 _CLOSING_LINES = ("Viewport:", "URLs of crawlers")
+_TELLTALE_HEADER = re.compile(r"^[ \t]*(Title|Domain|Links|Opengraph URL):", re.MULTILINE)
 
 
 @dataclass
-class Dump:
-    fields: dict[str, str] = field(default_factory=dict)
+class LinkDump:
+    fields: dict[str, str] = field(default_factory=dict)  # header lines and meta tags, by name
     links: list[Link] = field(default_factory=list)
-    complete: bool = False
+    complete: bool = False  # it goes on to the page's footer or its own closing lines
 
 
 def looks_like_dump(text: str) -> bool:
     start = text[:20_000].lstrip()
-    if start.partition("\n")[0].rstrip().endswith(_BANNER):
+    first_line = start.partition("\n")[0].rstrip()
+    if first_line.endswith(_BANNER):
         return True
-    has = re.compile(r"^[ \t]*(Title|Domain|Links|Opengraph URL):", re.MULTILINE).findall
-    return "Title" in has(start[:500]) and len(set(has(start))) >= 3
+    starts_with_title = "Title" in _TELLTALE_HEADER.findall(start[:500])
+    return starts_with_title and len(set(_TELLTALE_HEADER.findall(start))) >= 3
 
 
-def split_dumps(text: str) -> list[Dump]:
-    dumps = [Dump()]
+def split_dumps(text: str) -> list[LinkDump]:
+    """A file can hold several dumps, pasted one after another."""
+    dumps = [LinkDump()]
     in_links = False
-    for raw in text.split("\n"):
-        line = raw.strip()
-        is_title = line.startswith("Title: ") and (line.endswith("GitHub") or not _SCHEME.search(line[-200:]))
-        if line.endswith(_BANNER) or (in_links and is_title):
-            dumps[-1].complete |= line.startswith(_CLOSING_LINES)
-            dumps.append(Dump())
+    for line in map(str.strip, text.split("\n")):
+        if line.endswith(_BANNER) or (in_links and _is_title_line(line)):
+            if line.startswith(_CLOSING_LINES):  # the banner is glued to the end of the previous dump
+                dumps[-1].complete = True
+            dumps.append(LinkDump())
             in_links = False
-        dump = dumps[-1]
         if in_links:
-            if link := split_link(line):
-                dump.links.append(link)
-                dump.complete |= link.text == "Terms" and "github.com/site" in link.url
-            else:
-                dump.complete |= line.startswith(_CLOSING_LINES)
+            _read_link_line(line, dumps[-1])
         elif line == "Links:":
             in_links = True
         elif found := _HEADER.match(line) or _META.match(line):
-            dump.fields.setdefault(found[1], found[2].strip())
+            name, value = found.groups()
+            dumps[-1].fields.setdefault(name, value.strip())
     return [dump for dump in dumps if dump.fields or dump.links]
 
 
+def _is_title_line(line: str) -> bool:
+    """A link's text can start with "Title: " too, but its line ends with a URL."""
+    return line.startswith("Title: ") and (line.endswith("GitHub") or not _SCHEME.search(line[-200:]))
+
+
+def _read_link_line(line: str, dump: LinkDump) -> None:
+    if link := split_link(line):
+        dump.links.append(link)
+        if link.text == "Terms" and "github.com/site" in link.url:
+            dump.complete = True
+    elif line.startswith(_CLOSING_LINES):
+        dump.complete = True
+
+
 def split_link(line: str) -> Link | None:
+    start = _url_start(line)
+    if start is None:
+        return None
+    return Link(line[:start].replace("\xa0", " "), line[start:])
+
+
+def _url_start(line: str) -> int | None:
     """Text can be a URL and a URL can hold another, so neither the first scheme nor the last will do."""
     last_word = line.removesuffix(_TEMPLATE_LINK).rfind(" ") + 1
     starts = [found.start() for found in _SCHEME.finditer(line, last_word)][:20]
-    if not starts:
-        starts = [found.start() for found in _SCHEME.finditer(line)][-1:]
-    if not starts:
-        return None
-    first, later = starts[0], starts[1:]
-    repeats = [at for at in later if line[first:at].rstrip("/") == line[at:].rstrip("/")]
-    free = [at for at in later if line[at - 1] not in "=/?&#,:"]
-    at = (repeats or free or [first])[-1]
-    return Link(line[:at].replace("\xa0", " "), line[at:])
+    if not starts:  # no URL, or one with a space in it
+        return max((found.start() for found in _SCHEME.finditer(line)), default=None)
+    first, *later = starts
+    for start in reversed(later):
+        if line[first:start].rstrip("/") == line[start:].rstrip("/"):  # the text is the URL itself
+            return start
+    for start in reversed(later):
+        if line[start - 1] not in "=/?&#,:":  # it is no part of the URL before it
+            return start
+    return first
