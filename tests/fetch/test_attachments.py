@@ -3,7 +3,7 @@ import pytest
 from fetch.fake_github import DROP, TOKEN, Answer
 
 from pullbook.fetch.attachments import Downloader, NotSaved
-from pullbook.fetch.endpoint import Token, find_endpoint
+from pullbook.fetch.endpoint import AccessToken, find_endpoint
 
 UPLOAD = "https://github.com/user-attachments/assets/0a1b"
 BUCKET = "https://github-production-user-asset-6210df.s3.amazonaws.com/1/0a1b.png"
@@ -18,7 +18,7 @@ def offline(answer):
     """A downloader for github.com that opens no connection, and the requests that it makes."""
     requests = []
     transport = httpx.MockTransport(lambda request: requests.append(request) or answer(request))
-    return Downloader(find_endpoint(None), Token(TOKEN, "a test"), transport), requests
+    return Downloader(find_endpoint(None), AccessToken(TOKEN, "a test"), transport), requests
 
 
 def test_saves_each_upload_once_under_a_harmless_name(github, repo, fetch, dumps):

@@ -12,9 +12,9 @@ from typing import Any
 import httpx
 
 from pullbook.console import Console
-from pullbook.fetch.client import TIMEOUT, USER_AGENT, Json
-from pullbook.fetch.endpoint import Endpoint, Token, origin
-from pullbook.fetch.folder import Store, write_whole
+from pullbook.fetch.client import TIMEOUT, USER_AGENT
+from pullbook.fetch.endpoint import AccessToken, Endpoint, origin
+from pullbook.fetch.folder import DumpFolder, write_whole
 from pullbook.model.items import GITHUB
 
 LARGEST = 25_000_000  # bytes
@@ -38,17 +38,17 @@ _FAULTS_IN_A_ROW = 5
 
 
 class NotSaved(Exception):
-    """The text is shown on the sources page."""
+    """A download failed. The message says why, and is shown on the sources page."""
 
 
 class Downloader:
     def __init__(
-        self, endpoint: Endpoint, token: Token | None, transport: httpx.BaseTransport | None = None
+        self, endpoint: Endpoint, token: AccessToken | None, transport: httpx.BaseTransport | None = None
     ) -> None:
-        """A token is for a private repository only: it would open private uploads linked in a public one."""
+        """Give a token for a private repository only: in a public one, it would expose private uploads."""
         self._web = endpoint.web
         self._token = token
-        self._faults = 0
+        self._faults_in_a_row = 0
         self._http = httpx.Client(
             headers={"User-Agent": USER_AGENT, "Accept-Encoding": "identity"},
             timeout=TIMEOUT,
@@ -71,7 +71,7 @@ class Downloader:
         return origin(url) in _IMAGE_ORIGINS
 
     def get(self, address: str) -> bytes:
-        if self._faults >= _FAULTS_IN_A_ROW:
+        if self._faults_in_a_row >= _FAULTS_IN_A_ROW:
             raise NotSaved("not tried, as GitHub was limiting or failing downloads")
         for _ in range(_TRIES):
             try:
@@ -79,9 +79,9 @@ class Downloader:
             except httpx.RequestError as error:
                 cause = type(error).__name__
             else:
-                self._faults = 0
+                self._faults_in_a_row = 0
                 return content
-        self._faults += 1
+        self._faults_in_a_row += 1
         raise NotSaved(f"the connection failed ({cause})")
 
     def _follow(self, url: httpx.URL) -> bytes:
@@ -101,7 +101,7 @@ class Downloader:
 
     def _read(self, response: httpx.Response) -> bytes:
         if response.status_code == 429:
-            self._faults = _FAULTS_IN_A_ROW
+            self._faults_in_a_row = _FAULTS_IN_A_ROW  # limited: leave the rest for the next run
         if response.status_code != 200:
             raise NotSaved(f"GitHub answers HTTP {response.status_code}")
         too_large = NotSaved(f"it is larger than {LARGEST / 1e6:g} MB")
@@ -116,28 +116,27 @@ class Downloader:
         return bytes(content)
 
 
-def save_attachments(store: Store, downloader: Downloader, console: Console) -> None:
-    """Downloads what is not yet saved, earlier failures included, and lists it all in the store's state."""
-    links = {link for _, envelope in store.envelopes() for link in _links(envelope["data"])}
-    files = {url: _file_name(url) for url in sorted(filter(downloader.is_upload, links))}
-    missing = [url for url, file in files.items() if not (store.folder / file).exists()]
-    name = store.state["data"]["nameWithOwner"]
+def save_attachments(folder: DumpFolder, downloader: Downloader, console: Console) -> None:
+    """Downloads what is not yet saved, earlier failures included, and lists it all in the folder's state."""
+    links = {link for _, envelope in folder.envelopes() for link in _links(envelope["data"])}
+    uploads = sorted(filter(downloader.is_upload, links))
+    missing = [url for url in uploads if not (folder.path / _file_name(url)).exists()]
+    name = folder.state["data"]["nameWithOwner"]
     errors = {}
     with console.progress(f"Saving attachments of {name}", len(missing)) as advance:
         for url in missing:
             try:
-                write_whole(store.folder / files[url], downloader.get(url))
+                write_whole(folder.path / _file_name(url), downloader.get(url))
             except NotSaved as error:
                 errors[url] = str(error)
             advance(1)
-    listed: list[Json] = [
-        {"url": url, "error": errors[url]} if url in errors else {"url": url, "file": file}
-        for url, file in files.items()
+    folder.state["attachments"] = [
+        {"url": url, "error": errors[url]} if url in errors else {"url": url, "file": _file_name(url)}
+        for url in uploads
     ]
-    store.state["attachments"] = listed
     if errors:
         console.warn(
-            f"{name}: {len(errors):,} of {len(files):,} attachments were not saved. "
+            f"{name}: {len(errors):,} of {len(uploads):,} attachments were not saved. "
             "The site's sources page lists them, and the next run tries again."
         )
 
@@ -148,6 +147,7 @@ def _file_name(url: str) -> str:
 
 
 def _links(value: Any) -> Iterator[str]:
+    """The links in every `body` inside a JSON value."""
     if isinstance(value, list):
         for entry in value:
             yield from _links(entry)

@@ -5,16 +5,15 @@ import time
 from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from time import sleep
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import httpx
 
 from pullbook.console import Console
 from pullbook.errors import PullbookError
-from pullbook.fetch.endpoint import Endpoint, Token, origin
+from pullbook.fetch.endpoint import AccessToken, Endpoint, origin
 from pullbook.model import times
-
-Json = dict[str, Any]
+from pullbook.read.vocabulary import Json
 
 USER_AGENT = f"pullbook/{version('pullbook')}"
 TIMEOUT = 30.0  # GitHub gives up after 10 s of its own work, and says so
@@ -24,24 +23,25 @@ PERMISSIONS = (
 )
 
 _RETRIES = 6  # six doublings from a minute outlast the hourly quota
-_LONGEST_WAIT = 3_900
+_LONGEST_WAIT = 3_900  # seconds
 _LONGEST_WAIT_WHEN_PAUSING = 300
 _REDIRECTS = 5
+_LONGEST_QUOTE = 600  # characters of GitHub's own words in a message
 _LIMITED = re.compile(r"rate limit|abuse detection", re.IGNORECASE)
 _TIMED_OUT = re.compile(r"timeout|timed out|in time|something went wrong", re.IGNORECASE)
 _HEAVY_TYPES = {"RESOURCE_LIMITS_EXCEEDED", "MAX_NODE_LIMIT_EXCEEDED"}
 
 
 class Stopped(PullbookError):
-    """Trouble that would meet every other repository too."""
+    """Ends the whole run, because the other repositories would fail in the same way."""
 
 
 class QuotaSpent(Stopped):
-    pass
+    """The rate limit lasts longer than this run will wait."""
 
 
 class MissingScope(PullbookError):
-    pass
+    """The token may not see something that a query asks for."""
 
 
 class TooHeavy(Exception):
@@ -56,7 +56,9 @@ class Reply(NamedTuple):
 
 
 class Client:
-    def __init__(self, endpoint: Endpoint, token: Token, console: Console, pause_on_quota: bool) -> None:
+    def __init__(
+        self, endpoint: Endpoint, token: AccessToken, console: Console, pause_on_quota: bool
+    ) -> None:
         self.endpoint = endpoint
         self._token = token
         self._console = console
@@ -79,57 +81,63 @@ class Client:
         if response.status_code != 200 or not body:
             raise self._refusal(response, body)
         errors = _errors(body)
-        kinds = {error.get("type") for error in errors}
-        said = self._said(body)
-        if "INSUFFICIENT_SCOPES" in kinds:
+        said = self._quote(body)
+        if any(error.get("type") == "INSUFFICIENT_SCOPES" for error in errors):
             raise MissingScope(f"The token from {self._token.source} lacks a scope. GitHub says: {said}")
-        if kinds & _HEAVY_TYPES or any(not e.get("path") and _TIMED_OUT.search(e["message"]) for e in errors):
+        if any(map(_means_too_heavy, errors)):
             raise TooHeavy(said)
         if not isinstance(body.get("data"), dict):
             raise PullbookError(f"GitHub rejected the query: {said or 'it gave no reason'}")
-        return Reply(body["data"], [error | {"message": self._hide(error["message"])} for error in errors])
+        for error in errors:
+            error["message"] = self._hide_token(error["message"])
+        return Reply(body["data"], errors)
 
     def status(self, path: str) -> int:
-        """What the REST API answers for a path, redirects included."""
+        """The HTTP status of a path of the REST API. A redirect is reported, not followed."""
         response, body = self._send("GET", self.endpoint.rest + path, None)
         if response.status_code == 401:
             raise self._refusal(response, body)
         return response.status_code
 
     def back_off(self) -> None:
+        """Pauses after a query that was too heavy."""
         sleep(2)
 
     def _send(self, method: str, url: str, payload: Json | None) -> tuple[httpx.Response, Json]:
-        limits = faults = 0
+        """Gives the response and its JSON, after waiting out rate limits and passing faults."""
+        is_query = payload is not None
+        times_limited = 0
+        faults = 0
         if until := self._spent_until.pop(method, None):
             self._wait_for_quota(until - self._clock + 1)
         while True:
             try:
                 response = self._follow(method, url, payload)
             except httpx.RequestError as error:
-                if payload and isinstance(error, httpx.ReadTimeout):
+                if is_query and isinstance(error, httpx.ReadTimeout):
                     raise TooHeavy("no answer in time") from None
-                faults = self._wait_after_fault(faults, self._hide(str(error)) or type(error).__name__)
+                self._wait_after_fault(faults, self._hide_token(str(error)) or type(error).__name__)
+                faults += 1
                 continue
             body = _body(response)
             self._read_clock(response)
             if _is_limited(response, body):
-                limits += 1
-                if limits > _RETRIES:
+                times_limited += 1
+                if times_limited > _RETRIES:
                     raise QuotaSpent(f"GitHub's rate limit still holds after {_RETRIES} waits. {RESUME}")
-                self._wait_for_quota(self._delay(response, limits))
-            elif payload and response.status_code in (500, 502, 504):
+                self._wait_for_quota(self._delay(response, times_limited))
+            elif is_query and response.status_code in (500, 502, 504):
                 raise TooHeavy(f"HTTP {response.status_code}")
-            elif response.status_code >= 500:
-                faults = self._wait_after_fault(faults, f"HTTP {response.status_code}")
-            elif payload and response.status_code == 200 and not body and _claims_json(response):
-                faults = self._wait_after_fault(faults, "its answer was cut off")
+            elif cause := _passing_fault(response, body, is_query):
+                self._wait_after_fault(faults, cause)
+                faults += 1
             else:
                 if reset := _reset_if_spent(response):
                     self._spent_until[method] = reset
                 return response, body
 
     def _follow(self, method: str, url: str, payload: Json | None) -> httpx.Response:
+        """Sends one request. A query follows redirects, but only within its host."""
         response = self._http.request(method, url, json=payload)
         for _ in range(_REDIRECTS):
             if not (payload and response.next_request):
@@ -150,11 +158,11 @@ class Client:
             self._clock = time.time()
 
     def _delay(self, response: httpx.Response, attempt: int) -> float:
-        if (asked := _number(response, "retry-after")) is not None:
+        if (asked := _header_number(response, "retry-after")) is not None:
             return max(asked, 1)
         if (reset := _reset_if_spent(response)) and reset >= self._clock:
             return reset - self._clock + 1
-        return 60 << (attempt - 1)
+        return 60 * 2.0 ** (attempt - 1)
 
     def _wait_for_quota(self, seconds: float) -> None:
         if seconds <= 0:
@@ -168,18 +176,19 @@ class Client:
         )
         sleep(seconds)
 
-    def _wait_after_fault(self, faults: int, cause: str) -> int:
-        if faults == _RETRIES or "CERTIFICATE_VERIFY_FAILED" in cause:
+    def _wait_after_fault(self, earlier_faults: int, cause: str) -> None:
+        if earlier_faults == _RETRIES or "CERTIFICATE_VERIFY_FAILED" in cause:
             raise Stopped(
                 f"Cannot reach {self.endpoint.graphql} ({cause}). Check the network and the address; "
                 f"SSL_CERT_FILE names a private certificate authority. {RESUME}"
             )
-        self._console.info(f"No answer from GitHub ({cause}): trying again in {1 << faults} s.")
-        sleep(1 << faults)
-        return faults + 1
+        seconds = 2**earlier_faults
+        self._console.info(f"No answer from GitHub ({cause}): trying again in {seconds} s.")
+        sleep(seconds)
 
     def _refusal(self, response: httpx.Response, body: Json) -> PullbookError:
-        status, said = response.status_code, self._said(body)
+        status = response.status_code
+        said = self._quote(body)
         if status == 401:
             return Stopped(
                 f"{self.endpoint.host} does not accept the token from {self._token.source}. It may have "
@@ -189,15 +198,18 @@ class Client:
             return PullbookError(f"GitHub has blocked access to it (HTTP {status}). {said}".strip())
         if status == 403:
             return PullbookError(f"GitHub refuses access ({said or 'HTTP 403'}). {PERMISSIONS}")
+        detail = f" ({said})" if said else ""
         return Stopped(
-            f"{self.endpoint.graphql} answers HTTP {status}{f' ({said})' if said else ''}. "
+            f"{self.endpoint.graphql} answers HTTP {status}{detail}. "
             "Check --api-url: for GitHub Enterprise Server it is https://HOST/api/v3."
         )
 
-    def _said(self, body: Json) -> str:
-        return self._hide(" ".join(dict.fromkeys(_messages(body))))[:600]
+    def _quote(self, body: Json) -> str:
+        """GitHub's own messages, each once, made fit to show."""
+        distinct = dict.fromkeys(_messages(body))
+        return self._hide_token(" ".join(distinct))[:_LONGEST_QUOTE]
 
-    def _hide(self, text: str) -> str:
+    def _hide_token(self, text: str) -> str:
         return text.replace(self._token.secret, "***")
 
 
@@ -209,31 +221,51 @@ def _body(response: httpx.Response) -> Json:
     return body if isinstance(body, dict) else {}
 
 
-def _claims_json(response: httpx.Response) -> bool:
-    return not response.content or "json" in response.headers.get("content-type", "")
+def _passing_fault(response: httpx.Response, body: Json, is_query: bool) -> str | None:
+    """What went wrong, if it is something that another try may get past."""
+    if response.status_code >= 500:
+        return f"HTTP {response.status_code}"
+    should_be_json = not response.content or "json" in response.headers.get("content-type", "")
+    if is_query and response.status_code == 200 and should_be_json and not body:
+        return "its answer was cut off"
+    return None
 
 
 def _errors(body: Json) -> list[Json]:
+    """Copies of the errors in a reply, each with a message."""
     errors = body.get("errors")
-    listed = errors if isinstance(errors, list) else []
-    return [e | {"message": str(e.get("message", ""))} for e in listed if isinstance(e, dict)]
+    if not isinstance(errors, list):
+        return []
+    return [error | {"message": str(error.get("message", ""))} for error in errors if isinstance(error, dict)]
+
+
+def _means_too_heavy(error: Json) -> bool:
+    if error.get("type") in _HEAVY_TYPES:
+        return True
+    is_about_whole_query = not error.get("path")
+    return is_about_whole_query and bool(_TIMED_OUT.search(error["message"]))
 
 
 def _messages(body: Json) -> list[str]:
     return [str(entry["message"]) for entry in (body, *_errors(body)) if entry.get("message")]
 
 
-def _number(response: httpx.Response, header: str) -> int | None:
+def _header_number(response: httpx.Response, header: str) -> int | None:
     value = response.headers.get(header, "")
     return int(value) if re.fullmatch("[0-9]{1,12}", value) else None
 
 
+def _is_spent(response: httpx.Response) -> bool:
+    return _header_number(response, "x-ratelimit-remaining") == 0
+
+
 def _reset_if_spent(response: httpx.Response) -> int | None:
-    return _number(response, "x-ratelimit-reset") if _number(response, "x-ratelimit-remaining") == 0 else None
+    """The Unix time at which the quota is renewed, if none of it is left."""
+    return _header_number(response, "x-ratelimit-reset") if _is_spent(response) else None
 
 
 def _is_limited(response: httpx.Response, body: Json) -> bool:
-    """GitHub says so with 429, 403 or even 200, and sometimes only in the words of a message."""
+    """Whether a rate limit was hit. GitHub says so with 429, 403 or even 200, sometimes only in words."""
     status = response.status_code
     if status not in (200, 403):
         return status == 429
@@ -243,4 +275,4 @@ def _is_limited(response: httpx.Response, body: Json) -> bool:
         return True
     if status == 200 and (body.get("data") or not _messages(body)):
         return False
-    return "retry-after" in response.headers or _number(response, "x-ratelimit-remaining") == 0
+    return "retry-after" in response.headers or _is_spent(response)

@@ -17,6 +17,8 @@ _SERVER_VARIABLES = ("GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN")
 
 
 class Endpoint(NamedTuple):
+    """The addresses of one GitHub."""
+
     graphql: str
     rest: str
     web: str  # the origin of the site that people see
@@ -30,12 +32,12 @@ class Endpoint(NamedTuple):
         return httpx.URL(self.web).host in _LOOPBACK
 
 
-class Token(NamedTuple):
+class AccessToken(NamedTuple):
     secret: str
-    source: str
+    source: str  # where it was found, for messages
 
     def __repr__(self) -> str:
-        return f"Token(from {self.source})"
+        return f"AccessToken(from {self.source})"
 
 
 def origin(url: httpx.URL) -> str:
@@ -44,24 +46,30 @@ def origin(url: httpx.URL) -> str:
 
 def find_endpoint(api_url: str | None) -> Endpoint:
     given = api_url or os.environ.get("GITHUB_API_URL") or os.environ.get("GITHUB_GRAPHQL_URL")
-    url = _checked(given or f"https://{os.environ.get('GH_HOST') or GITHUB}")
-    root, path = origin(url), url.path.rstrip("/")
+    url = _checked_url(given or f"https://{os.environ.get('GH_HOST') or GITHUB}")
     if _is_cloud(url.host):
         host = url.host.removeprefix("www.").removeprefix("api.")
-        return Endpoint(f"https://api.{host}/graphql", f"https://api.{host}", f"https://{host}")
-    if path.endswith(("/api", "/api/v3", "/api/graphql")) or not (path or url.host in _LOOPBACK):
+        return Endpoint(
+            graphql=f"https://api.{host}/graphql", rest=f"https://api.{host}", web=f"https://{host}"
+        )
+    root = origin(url)
+    path = url.path.rstrip("/")
+    is_bare_host = not path and url.host not in _LOOPBACK
+    if is_bare_host or path.endswith(("/api", "/api/v3", "/api/graphql")):  # GitHub Enterprise Server
         prefix = root + path.rpartition("/api")[0]
-        return Endpoint(f"{prefix}/api/graphql", f"{prefix}/api/v3", root)
+        return Endpoint(graphql=f"{prefix}/api/graphql", rest=f"{prefix}/api/v3", web=root)
+    # Anything else, such as a proxy, is taken to be laid out like api.github.com.
     prefix = root + path.removesuffix("/graphql")
-    return Endpoint(f"{prefix}/graphql", prefix, root)
+    return Endpoint(graphql=f"{prefix}/graphql", rest=prefix, web=root)
 
 
-def find_token(endpoint: Endpoint) -> Token:
-    for name in _VARIABLES if _is_cloud(endpoint.host) else _SERVER_VARIABLES + _VARIABLES:
+def find_token(endpoint: Endpoint) -> AccessToken:
+    variables = _VARIABLES if _is_cloud(endpoint.host) else _SERVER_VARIABLES + _VARIABLES
+    for name in variables:
         if secret := os.environ.get(name, "").strip():
-            return _well_formed(Token(secret, name))
+            return _well_formed(AccessToken(secret, name))
     if secret := _ask_gh(endpoint.host):
-        return _well_formed(Token(secret, "`gh auth token`"))
+        return _well_formed(AccessToken(secret, "`gh auth token`"))
     raise PullbookError(
         "GitHub's API needs a token, even for public repositories. Run `gh auth login`, or make one at "
         f"{endpoint.web}/settings/tokens and put it in GH_TOKEN. For public repositories it needs no scopes."
@@ -72,7 +80,7 @@ def _is_cloud(host: str) -> bool:
     return host in (GITHUB, f"api.{GITHUB}", f"www.{GITHUB}") or host.endswith(".ghe.com")
 
 
-def _checked(text: str) -> httpx.URL:
+def _checked_url(text: str) -> httpx.URL:
     # The address is never echoed: it may hold a password.
     try:
         url = httpx.URL(text)
@@ -97,7 +105,7 @@ def _ask_gh(host: str) -> str:
     return done.stdout.decode(errors="replace").strip() if done.returncode == 0 else ""
 
 
-def _well_formed(token: Token) -> Token:
+def _well_formed(token: AccessToken) -> AccessToken:
     # The HTTP library would quote an illegal header, token and all, in its error.
     if not re.fullmatch("[!-~]+", token.secret):
         raise PullbookError(f"The token from {token.source} holds spaces or odd characters. Copy it again.")

@@ -5,12 +5,12 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from pullbook.errors import PullbookError
-from pullbook.fetch.client import Json
 from pullbook.model import addresses
 from pullbook.read.fetched import FORMAT, VERSION
+from pullbook.read.vocabulary import Json
 
 REPOSITORY_FILE = "repository.json"
 _LASTING_ERRORS = ("FORBIDDEN", "NOT_FOUND")  # asking again with the same token changes nothing
@@ -18,92 +18,104 @@ _LASTING_ERRORS = ("FORBIDDEN", "NOT_FOUND")  # asking again with the same token
 _AWKWARD = re.compile(r"\.|(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)")
 
 
-class Saved(NamedTuple):
+class SavedItem(NamedTuple):
     """What a sync needs to know of a stored item."""
 
     id: str
     updated_at: str
     captured_at: str
     gone: bool
-    incomplete: bool
+    incomplete: bool  # it has errors that another try may mend
 
 
-class Store:
+class _Identity(NamedTuple):
+    """What stays the same when a repository is renamed."""
+
+    host: str | None
+    database_id: int | None
+
+
+class DumpFolder:
     def __init__(self, output: Path, about: Json) -> None:
         """Opens the folder of the repository that GitHub describes as `about`, following a rename."""
-        self.folder = output.joinpath(*map(_folder_name, about["nameWithOwner"].split("/")))
-        self.state = self._find(output, about) or {}
-        self.saved: dict[str, dict[int, Saved]] = {"pulls": {}, "issues": {}}
-        for leftover in self.folder.glob("**/.*.tmp"):
+        owner, name = about["nameWithOwner"].split("/")
+        self.path = output / _folder_name(owner) / _folder_name(name)
+        self.state = self._own_state(about) or self._take_over_renamed(output, about) or {}
+        self.saved: dict[str, dict[int, SavedItem]] = {"pulls": {}, "issues": {}}  # by subfolder and number
+        for leftover in self.path.glob("**/.*.tmp"):
             leftover.unlink(missing_ok=True)
-        for kind, envelope in self.envelopes():
-            self._note(kind, envelope)
+        for subfolder, envelope in self.envelopes():
+            self._remember(subfolder, envelope)
 
     def envelopes(self) -> Iterator[tuple[str, Json]]:
-        for kind in self.saved:
-            for path in sorted(self.folder.glob(f"{kind}/*.json")):
+        """The subfolder and the content of each item's file."""
+        for subfolder in self.saved:
+            for path in sorted(self.path.glob(f"{subfolder}/*.json")):
                 envelope = _load(path)
                 if envelope and path.stem == str(envelope["data"].get("number")):
-                    yield kind, envelope
+                    yield subfolder, envelope
 
-    def alive(self, kind: str) -> dict[str, int]:
+    def alive(self, subfolder: str) -> dict[str, int]:
         """The numbers of the items not known to be gone, by id."""
-        return {saved.id: number for number, saved in self.saved[kind].items() if not saved.gone}
+        return {saved.id: number for number, saved in self.saved[subfolder].items() if not saved.gone}
 
     def save_state(self) -> None:
-        _save(self.folder / REPOSITORY_FILE, _envelope("repository") | self.state)
+        _save(self.path / REPOSITORY_FILE, _envelope("repository") | self.state)
 
-    def save_item(self, kind: str, node: Json, errors: list[Json], now: str) -> bool:
-        """Whether anything changed. An unchanged file keeps its bytes, capture time and all."""
-        path = self.folder / kind / f"{int(node['number'])}.json"
+    def save_item(self, subfolder: str, node: Json, errors: list[Json], now: str) -> bool:
+        """Saves an item and tells whether it changed. An unchanged file keeps even its capture time."""
+        path = self.path / subfolder / f"{int(node['number'])}.json"
         content = {"gone": None, "errors": errors, "data": node}
         old = _load(path)
         if old and all(old.get(key) == value for key, value in content.items()):
             return False
         envelope = _envelope("item") | {"captured_at": now} | content
         _save(path, envelope)
-        self._note(kind, envelope)
+        self._remember(subfolder, envelope)
         return True
 
-    def mark_gone(self, kind: str, number: int, how: str, now: str) -> None:
-        path = self.folder / kind / f"{number}.json"
+    def mark_gone(self, subfolder: str, number: int, how: str, now: str) -> None:
+        path = self.path / subfolder / f"{number}.json"
         if envelope := _load(path):
             envelope["gone"] = {"how": how, "noticed_at": now}
             _save(path, envelope)
-            self._note(kind, envelope)
+            self._remember(subfolder, envelope)
 
-    def _note(self, kind: str, envelope: Json) -> None:
+    def _remember(self, subfolder: str, envelope: Json) -> None:
         node = envelope["data"]
-        self.saved[kind][node["number"]] = Saved(
-            node.get("id", ""),
-            node.get("updatedAt", ""),
-            envelope.get("captured_at", ""),
-            bool(envelope.get("gone")),
-            any(error["type"] not in _LASTING_ERRORS for error in envelope.get("errors", [])),
+        self.saved[subfolder][node["number"]] = SavedItem(
+            id=node.get("id", ""),
+            updated_at=node.get("updatedAt", ""),
+            captured_at=envelope.get("captured_at", ""),
+            gone=bool(envelope.get("gone")),
+            incomplete=any(error["type"] not in _LASTING_ERRORS for error in envelope.get("errors", [])),
         )
 
-    def _find(self, output: Path, about: Json) -> Json | None:
-        if state := _load(self.folder / REPOSITORY_FILE):
-            if _identity(state["data"]) != _identity(about):
-                raise PullbookError(
-                    f"{self.folder} holds another repository that had this name. "
-                    "Move that folder away, or choose another with -o."
-                )
-            return state
+    def _own_state(self, about: Json) -> Json | None:
+        state = _load(self.path / REPOSITORY_FILE)
+        if state and _identity(state["data"]) != _identity(about):
+            raise PullbookError(
+                f"{self.path} holds another repository that had this name. "
+                "Move that folder away, or choose another with -o."
+            )
+        return state
+
+    def _take_over_renamed(self, output: Path, about: Json) -> Json | None:
+        """Moves here the folder that the repository had under an earlier name, and gives its state."""
         for path in sorted(output.glob(f"*/*/{REPOSITORY_FILE}")):
             try:
                 state = _load(path)
             except PullbookError:
                 continue  # it is in no folder that this run writes to
-            if state and _identity(state["data"]) == _identity(about) and not self.folder.exists():
-                self.folder.parent.mkdir(parents=True, exist_ok=True)
-                path.parent.rename(self.folder)
+            if state and _identity(state["data"]) == _identity(about) and not self.path.exists():
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                path.parent.rename(self.path)
                 return state
         return None
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    """The file is either as it was or complete, whenever the process or the machine stops."""
+    """Writes a file so that it is either as it was or complete, even if the machine stops."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
@@ -118,12 +130,16 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def _folder_name(name: str) -> str:
     name = name.lower()  # GitHub ignores case, and so do some file systems
-    return ("~" if _AWKWARD.match(name) else "") + name + ("~" if name.endswith(".") else "")
+    if _AWKWARD.match(name):
+        name = f"~{name}"
+    if name.endswith("."):
+        name = f"{name}~"
+    return name
 
 
-def _identity(about: Json) -> tuple[str | None, Any]:
+def _identity(about: Json) -> _Identity:
     address = addresses.parse(about.get("url"))
-    return address.host if address else None, about.get("databaseId")
+    return _Identity(address.host if address else None, about.get("databaseId"))
 
 
 def _envelope(kind: str) -> Json:

@@ -1,59 +1,65 @@
 """Long lists in pieces that GitHub can answer: a piece that times out is halved."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from pullbook.fetch.client import RESUME, Client, Json, Reply, Stopped, TooHeavy
+from pullbook.fetch.client import RESUME, Client, Reply, Stopped, TooHeavy
+from pullbook.read.vocabulary import Json
 
-PAGE = 100  # the most that GitHub allows
+LARGEST_PAGE = 100  # the most that GitHub allows
 _SMALLEST_NESTED_PAGE = 6
 _SUCCESSES_BEFORE_GROWING = 10  # a timeout costs extra quota, so be slow to risk another
 _TRIES_AT_THE_SMALLEST = 3
 
 
-class Page(NamedTuple):
+class ConnectionPage(NamedTuple):
+    """One page of a list, which GraphQL calls a connection."""
+
     connection: Json | None  # None when GitHub could not give it; the errors say why
     errors: list[Json]
-    next: str | None  # the cursor to go on from
+    next_cursor: str | None
 
 
-class Found(NamedTuple):
+class NodeResult(NamedTuple):
+    """What GitHub gave for one id."""
+
     id: str
     node: Json | None
     errors: list[Json]  # with paths that start inside the node
 
 
-@dataclass
 class Pace:
-    """How many nodes to ask for at once, and how long the first page of their lists may be."""
+    """How much to ask for in one query. It shrinks after a timeout, and grows back slowly."""
 
-    most: int
-    nested: bool = False
-
-    def __post_init__(self) -> None:
-        self.count, self.size, self._successes = self.most, PAGE, 0
+    def __init__(self, most: int, has_nested_lists: bool = False) -> None:
+        self.count = most  # nodes in one query
+        self.nested_size = LARGEST_PAGE  # entries on the first page of each node's lists
+        self._most = most
+        self._has_nested_lists = has_nested_lists
+        self._successes = 0
 
     def shrink(self, asked: int) -> bool:
+        """Slows down after a query for `asked` nodes failed. False if no smaller query is left to try."""
         self._successes = 0
         if asked > 1:
             self.count = asked // 2
-        elif self.nested and self.size > _SMALLEST_NESTED_PAGE:
-            self.count, self.size = 1, self.size // 2
-        else:
-            self.size = PAGE
-            return False
-        return True
+            return True
+        if self._has_nested_lists and self.nested_size > _SMALLEST_NESTED_PAGE:
+            self.count = 1
+            self.nested_size //= 2
+            return True
+        self.nested_size = LARGEST_PAGE
+        return False
 
     def succeed(self) -> None:
         self._successes += 1
-        self.size = PAGE
+        self.nested_size = LARGEST_PAGE
         if self._successes % _SUCCESSES_BEFORE_GROWING == 0:
-            self.count = min(self.most, self.count * 2)
+            self.count = min(self._most, self.count * 2)
 
 
 def insist(client: Client, query: str, variables: Json) -> Reply:
-    """For a query that cannot be made smaller."""
+    """Sends a query that cannot be made smaller, a few times if need be."""
     tries = 1
     while True:
         try:
@@ -65,31 +71,41 @@ def insist(client: Client, query: str, variables: Json) -> Reply:
         client.back_off()
 
 
-def pages(client: Client, query: str, node_id: str, field: str, after: str | None = None) -> Iterator[Page]:
+def page_through(
+    client: Client, query: str, node_id: str, field: str, after: str | None = None
+) -> Iterator[ConnectionPage]:
     """The pages of one list of one node. A page without a connection is the last."""
-    pace = Pace(PAGE)
+    pace = Pace(LARGEST_PAGE)
     while True:
         try:
             reply = client.query(query, {"id": node_id, "size": pace.count, "after": after})
         except TooHeavy as error:
             if not pace.shrink(pace.count):
-                yield Page(None, [_timeout(error, [field])], None)
+                yield ConnectionPage(None, [_timeout(error, [field])], None)
                 return
             client.back_off()
             continue
         pace.succeed()
-        connection = (reply.data.get("node") or {}).get(field)
-        if connection and connection["nodes"] is None:
-            connection = None
-        errors = [error | {"path": (error.get("path") or [])[1:] or [field]} for error in reply.errors]
-        cursor = cursor_after(connection) if connection else None
-        if connection and connection["pageInfo"]["hasNextPage"] and cursor in (None, after):
-            connection, cursor = None, None
-            errors.append({"type": "STUCK", "path": [field], "message": "The list does not advance."})
-        yield Page(connection, errors, cursor)
-        if not cursor:
+        page = _page_in(reply, field, after)
+        yield page
+        if not page.next_cursor:
             return
-        after = cursor
+        after = page.next_cursor
+
+
+def _page_in(reply: Reply, field: str, after: str | None) -> ConnectionPage:
+    errors = []
+    for error in reply.errors:
+        inside_node = (error.get("path") or [])[1:]
+        errors.append(error | {"path": inside_node or [field]})
+    connection = (reply.data.get("node") or {}).get(field)
+    if not connection or connection["nodes"] is None:
+        return ConnectionPage(None, errors, None)
+    cursor = cursor_after(connection)
+    if connection["pageInfo"]["hasNextPage"] and cursor in (None, after):
+        errors.append({"type": "STUCK", "path": [field], "message": "The list does not advance."})
+        return ConnectionPage(None, errors, None)
+    return ConnectionPage(connection, errors, cursor)
 
 
 def cursor_after(connection: Json) -> str | None:
@@ -97,31 +113,43 @@ def cursor_after(connection: Json) -> str | None:
     return info["endCursor"] if info["hasNextPage"] else None
 
 
-def batches(client: Client, query: Callable[[int], str], ids: list[str], pace: Pace) -> Iterator[list[Found]]:
-    """Nodes by their ids. `query` is given the page size for their lists."""
+def batches(
+    client: Client, query: Callable[[int], str], ids: list[str], pace: Pace
+) -> Iterator[list[NodeResult]]:
+    """Asks for nodes by their ids, a batch at a time. `query` is given the page size for their lists."""
     start = 0
     while asked := ids[start : start + pace.count]:
         try:
-            reply = client.query(query(pace.size), {"ids": asked})
+            reply = client.query(query(pace.nested_size), {"ids": asked})
         except TooHeavy as error:
             if pace.shrink(len(asked)):
                 client.back_off()
                 continue
-            yield [Found(asked[0], None, [_timeout(error, [])])]
+            yield [NodeResult(asked[0], None, [_timeout(error, [])])]
         else:
             pace.succeed()
             nodes = reply.data.get("nodes") or [None] * len(asked)
-            yield [Found(id, nodes[at], _errors_at(reply, at)) for at, id in enumerate(asked)]
+            yield [NodeResult(id, nodes[index], _errors_at(reply, index)) for index, id in enumerate(asked)]
         start += len(asked)
 
 
+def has_error(errors: list[Json], error_type: str) -> bool:
+    return any(error.get("type") == error_type for error in errors)
+
+
 def explain(errors: list[Json]) -> str:
-    return " ".join(dict.fromkeys(error["message"] for error in errors)) or "GitHub gave no reason."
+    distinct = dict.fromkeys(error["message"] for error in errors)
+    return " ".join(distinct) or "GitHub gave no reason."
 
 
 def _errors_at(reply: Reply, index: int) -> list[Json]:
-    paths = [(error, error.get("path") or []) for error in reply.errors]
-    return [error | {"path": path[2:]} for error, path in paths if path[1:2] in ([index], [])]
+    """The errors about one node of a batch, and those about the whole batch."""
+    errors = []
+    for error in reply.errors:
+        path = error.get("path") or []  # like ["nodes", 3, "files"]
+        if len(path) < 2 or path[1] == index:
+            errors.append(error | {"path": path[2:]})
+    return errors
 
 
 def _timeout(error: TooHeavy, path: list[str]) -> Json:

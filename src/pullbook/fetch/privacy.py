@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pullbook.fetch.client import Json
+from pullbook.read.vocabulary import Json
 
 _REFERENCES = ("CrossReferencedEvent", "ReferencedEvent")
 
@@ -32,9 +32,15 @@ def _is_withheld(entry: Json | None, public: bool) -> bool:
     comments = (entry.get("comments") or {}).get("nodes")
     if comments and all(_is_withheld(comment, public) for comment in comments):
         return True
-    is_reference = entry.get("__typename") in _REFERENCES
-    return public and (_is_private(entry) or (is_reference and any(map(_is_private, entry.values()))))
+    if not public:
+        return False
+    if _is_private(entry):
+        return True
+    return entry.get("__typename") in _REFERENCES and any(map(_is_private, entry.values()))
 
 
 def _is_private(value: Any) -> bool:
-    return isinstance(value, dict) and bool(value.get("isPrivate") or _is_private(value.get("repository")))
+    """Whether a value is a private repository, or something in one."""
+    if not isinstance(value, dict):
+        return False
+    return bool(value.get("isPrivate")) or _is_private(value.get("repository"))

@@ -4,9 +4,9 @@ GitHub charges for each list once for every parent it could have. So no list is 
 entry or a review comment: reactions and commit comments have queries of their own.
 """
 
-from pullbook.fetch.client import Json
+from pullbook.read.vocabulary import Json
 
-PAGE_INFO = "pageInfo { hasNextPage endCursor }"
+_PAGE_INFO = "pageInfo { hasNextPage endCursor }"
 COMMIT_ALIAS = "pushedCommit"  # `commit` may be null in other entries, and GraphQL forbids that clash
 
 _WHO = "{ __typename login }"
@@ -73,6 +73,7 @@ _DETAILS: dict[str, tuple[str, ...]] = {
     "ReviewRequestRemovedEvent": (_REVIEWER,),
     "TransferredEvent": (f"fromRepository {_REPO}",),
 }
+# The entries of a timeline that are not events.
 _ENTRIES = {
     "IssueComment": _COMMENT,
     "PullRequestReview": f"{_COMMENT} state submittedAt commit {{ oid }}",
@@ -109,7 +110,11 @@ LISTS = {
     },
     "PullRequestCommitCommentThread": {"comments": _COMMENT},
 }
-_FIRST_THREADS = 9  # each adds a quarter point to a batch of 25, which then just rounds down to 4
+# Each thread asked for adds a quarter point to the cost of 25 items. With 9, that still rounds down to 4.
+_FIRST_THREADS = 9
+# How many comments come with each thread: of an item's first threads, and of its later ones.
+_REPLIES_IN_FIRST_THREADS = 50
+_REPLIES_IN_LATER_THREADS = 20
 
 SCHEMA = """query Schema {
   pull: __type(name: "PullRequestTimelineItems") { possibleTypes { name fields { name } } }
@@ -128,19 +133,19 @@ WHEREABOUTS = """query Whereabouts($ids: [ID!]!) {
 }"""
 
 
-def _page(name: str, owner: str, field: str, inside: str, arguments: str = "") -> str:
+def _paged_query(name: str, node_type: str, field: str, inside: str, arguments: str = "") -> str:
     return (
-        f"query {name}($id: ID!, $size: Int!, $after: String) {{ node(id: $id) {{ ... on {owner} {{ "
+        f"query {name}($id: ID!, $size: Int!, $after: String) {{ node(id: $id) {{ ... on {node_type} {{ "
         f"{field}(first: $size, after: $after{arguments}) {{ {inside} }} }} }} }}"
     )
 
 
-LABELS = _page("Labels", "Repository", "labels", f"{PAGE_INFO} nodes {{ name color description }}")
-MILESTONES = _page(
+LABELS = _paged_query("Labels", "Repository", "labels", f"{_PAGE_INFO} nodes {{ name color description }}")
+MILESTONES = _paged_query(
     "Milestones",
     "Repository",
     "milestones",
-    f"""{PAGE_INFO} nodes {{ number title description state dueOn updatedAt
+    f"""{_PAGE_INFO} nodes {{ number title description state dueOn updatedAt
       openIssues: issues(first: 1, states: [OPEN]) {{ totalCount }}
       closedIssues: issues(first: 1, states: [CLOSED]) {{ totalCount }}
       openPullRequests: pullRequests(first: 1, states: [OPEN]) {{ totalCount }}
@@ -149,9 +154,11 @@ MILESTONES = _page(
 
 
 def listing(field: str) -> str:
-    """Newest change first, as `pullRequests` has no filter by time."""
-    inside = f"totalCount {PAGE_INFO} nodes {{ id number updatedAt }}"
-    return _page("Listing", "Repository", field, inside, ", orderBy: {field: UPDATED_AT, direction: DESC}")
+    """Lists a repository's items, newest change first, as `pullRequests` has no filter by time."""
+    inside = f"totalCount {_PAGE_INFO} nodes {{ id number updatedAt }}"
+    return _paged_query(
+        "Listing", "Repository", field, inside, ", orderBy: {field: UPDATED_AT, direction: DESC}"
+    )
 
 
 class ItemQueries:
@@ -162,54 +169,71 @@ class ItemQueries:
     """
 
     def __init__(self, schema: Json) -> None:
-        self._types = {
-            owner: {
-                entry["name"]: {field["name"] for field in entry["fields"]}
-                for entry in (schema.get(key) or {}).get("possibleTypes") or []
-            }
-            for owner, key in (("PullRequest", "pull"), ("Issue", "issue"))
+        self._timeline_types = {
+            "PullRequest": _fields_by_type(schema.get("pull")),
+            "Issue": _fields_by_type(schema.get("issue")),
         }
-        self._teams = self._rare_events = True
+        self._asks_for_teams = True
+        self._asks_for_rare_events = True
 
     def ask_for_less(self, complaint: str) -> str | None:
         """Gives up an optional part that may need a scope, and names it."""
-        if self._teams and "read:org" in complaint:
-            self._teams = False
+        if self._asks_for_teams and "read:org" in complaint:
+            self._asks_for_teams = False
             return "the names of teams asked to review"
-        if self._rare_events and "read:org" not in complaint:
-            self._rare_events = False
+        if self._asks_for_rare_events and "read:org" not in complaint:
+            self._asks_for_rare_events = False
             return "the actor and time of rare kinds of event"
         return None
 
-    def items(self, owner: str, size: int) -> str:
-        lists = " ".join(self._first_page(owner, field, size) for field in LISTS[owner])
-        fields = f"__typename ... on {owner} {{ {_SCALARS[owner]} {lists} }}"
+    def items(self, node_type: str, size: int) -> str:
+        """The query for a batch of items, with the first `size` entries of each of their lists."""
+        lists = " ".join(self._first_page(node_type, field, size) for field in LISTS[node_type])
+        fields = f"__typename ... on {node_type} {{ {_SCALARS[node_type]} {lists} }}"
         return f"query Items($ids: [ID!]!) {{ nodes(ids: $ids) {{ {fields} }} }}"
 
-    def more(self, owner: str, field: str) -> str:
-        return _page("More", owner, field, self._inside(owner, field, 20))
+    def more(self, node_type: str, field: str) -> str:
+        """The query for the later pages of one list."""
+        inside = self._inside_list(node_type, field, _REPLIES_IN_LATER_THREADS)
+        return _paged_query("More", node_type, field, inside)
 
-    def _first_page(self, owner: str, field: str, size: int) -> str:
+    def _first_page(self, node_type: str, field: str, size: int) -> str:
         first = min(size, _FIRST_THREADS) if field == "reviewThreads" else size
-        return f"{field}(first: {first}) {{ {self._inside(owner, field, min(size, 50))} }}"
+        inside = self._inside_list(node_type, field, min(size, _REPLIES_IN_FIRST_THREADS))
+        return f"{field}(first: {first}) {{ {inside} }}"
 
-    def _inside(self, owner: str, field: str, replies: int) -> str:
-        entry = self._timeline(owner) if field == "timelineItems" else LISTS[owner][field]
+    def _inside_list(self, node_type: str, field: str, replies: int) -> str:
+        entry = self._timeline_entry(node_type) if field == "timelineItems" else LISTS[node_type][field]
         if field == "reviewThreads":
             entry += " " + self._first_page("PullRequestReviewThread", "comments", replies)
-        return f"{PAGE_INFO} nodes {{ {entry if self._teams else entry.replace(_TEAM, '')} }}"
+        if not self._asks_for_teams:
+            entry = entry.replace(_TEAM, "")
+        return f"{_PAGE_INFO} nodes {{ {entry} }}"
 
-    def _timeline(self, owner: str) -> str:
-        asked = {name: self._entry(name, fields) for name, fields in sorted(self._types[owner].items())}
-        return "__typename " + " ".join(f"... on {name} {{ {text} }}" for name, text in asked.items() if text)
+    def _timeline_entry(self, node_type: str) -> str:
+        fragments = []
+        for entry_type, offered in sorted(self._timeline_types[node_type].items()):
+            if selection := self._selection(entry_type, offered):
+                fragments.append(f"... on {entry_type} {{ {selection} }}")
+        return "__typename " + " ".join(fragments)
 
-    def _entry(self, name: str, fields: set[str]) -> str:
-        if not name.endswith("Event"):
-            return _ENTRIES.get(name, "")
-        # Events of projects need the read:project scope, so they are kept by their type alone.
-        if name not in _DETAILS and (not self._rare_events or "Project" in name or "project" in fields):
+    def _selection(self, entry_type: str, offered: set[str]) -> str:
+        """What to ask of one type of timeline entry. If that is nothing, only its type is kept."""
+        if not entry_type.endswith("Event"):
+            return _ENTRIES.get(entry_type, "")
+        is_rare = entry_type not in _DETAILS
+        if is_rare and (not self._asks_for_rare_events or _needs_project_scope(entry_type, offered)):
             return ""
-        if name == "ConvertedNoteToIssueEvent":  # likewise; its `project` is deprecated, and so not listed
-            return ""
-        wanted = ("id", "url", "databaseId", "createdAt", f"actor {_WHO}", *_DETAILS.get(name, ()))
-        return " ".join(text for text in wanted if text.partition(" ")[0] in fields)
+        wanted = ("id", "url", "databaseId", "createdAt", f"actor {_WHO}", *_DETAILS.get(entry_type, ()))
+        return " ".join(text for text in wanted if text.partition(" ")[0] in offered)
+
+
+def _fields_by_type(union: Json | None) -> dict[str, set[str]]:
+    members = (union or {}).get("possibleTypes") or []
+    return {member["name"]: {field["name"] for field in member["fields"]} for member in members}
+
+
+def _needs_project_scope(event_type: str, offered: set[str]) -> bool:
+    if event_type == "ConvertedNoteToIssueEvent":  # its `project` is deprecated, and so not listed
+        return True
+    return "Project" in event_type or "project" in offered

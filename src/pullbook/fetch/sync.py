@@ -6,210 +6,268 @@ it began, so whatever changes meanwhile falls to the next one.
 """
 
 from collections import Counter
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from pullbook.console import Advance, Console
 from pullbook.fetch import queries
-from pullbook.fetch.client import RESUME, Client, Json, Stopped
-from pullbook.fetch.folder import Store
-from pullbook.fetch.items import ItemFetcher, is_cut_short
-from pullbook.fetch.paging import PAGE, Pace, batches, explain, pages
+from pullbook.fetch.client import RESUME, Client, Stopped
+from pullbook.fetch.folder import DumpFolder
+from pullbook.fetch.items import FetchedItem, ItemFetcher, is_cut_short
+from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, explain, has_error, page_through
 from pullbook.fetch.repository import failure
 from pullbook.model import times
+from pullbook.read.vocabulary import Json
 
-OVERLAP = 300  # seconds: a change can reach GitHub's lists a little after its own time
+_OVERLAP = 300  # seconds: a change can reach GitHub's lists a little after its own time
 _FAILURES_IN_A_ROW = 5  # more than this is an outage, not a few awkward items
-_GONE = {301: "transferred", 410: "deleted", 404: "deleted or transferred"}
+_GONE_BY_STATUS = {301: "transferred", 410: "deleted", 404: "deleted or transferred"}
 
 
-class Kind(NamedTuple):
-    folder: str
-    field: str
-    type: str
-    words: str
+class ItemKind(NamedTuple):
+    subfolder: str
+    field: str  # of a repository, in GraphQL
+    node_type: str
+    plural: str
+
+    def counted(self, count: int) -> str:
+        noun = self.plural.removesuffix("s") if count == 1 else self.plural
+        return f"{count:,} {noun}"
 
 
-KINDS = (
-    Kind("pulls", "pullRequests", "PullRequest", "pull requests"),
-    Kind("issues", "issues", "Issue", "issues"),
+ITEM_KINDS = (
+    ItemKind(subfolder="pulls", field="pullRequests", node_type="PullRequest", plural="pull requests"),
+    ItemKind(subfolder="issues", field="issues", node_type="Issue", plural="issues"),
 )
 
 
+class SyncPass(TypedDict):
+    """What a pass is to fetch, and how far it has come. It is saved as `unfinished`."""
+
+    started_at: str
+    since: str  # as the user asked; empty for the beginning
+    changed_after: str  # older changes are saved already; empty to list everything
+    full: bool
+    done: list[str]  # subfolders
+    cursor: str | None  # in the list of the first kind that is not done
+
+
 class Sync:
-    def __init__(self, client: Client, items: ItemFetcher, store: Store, console: Console) -> None:
+    def __init__(self, client: Client, fetcher: ItemFetcher, folder: DumpFolder, console: Console) -> None:
         self.tally: Counter[str] = Counter()
         self._client = client
-        self._items = items
-        self._store = store
+        self._fetcher = fetcher
+        self._folder = folder
         self._console = console
-        self._state = store.state
-        self._about = store.state["data"]
+        self._state = folder.state
+        self._about = folder.state["data"]
         self._name = self._about["nameWithOwner"]
         self._tried: set[str] = set()  # ids asked for in this run
         self._present: set[str] = set()  # and those that GitHub gave
-        self._failures = 0
+        self._failures_in_a_row = 0
 
     def run(self, since: str, full: bool) -> None:
-        """`since` is a time, or empty for the beginning."""
-        stopped = self._state["unfinished"]
-        if stopped and (stopped["full"] or not full or not self._state["synced_at"]):
+        """Finishes the pass that an earlier run left, if any, and then makes a new one."""
+        stopped: SyncPass | None = self._state["unfinished"]
+        if stopped and self._can_resume(stopped, full):
             self._console.info(f"{self._name}: going on with the fetch begun at {stopped['started_at']}.")
             stopped["since"] = max(stopped["since"], since)
             self._catch_up(stopped)
-            self._finish_pass()
+            self._finish_pass(stopped)
             full = False
-        self._begin_pass(since, full)
-        self._finish_pass()
+        self._finish_pass(self._begin_pass(since, full))
         self._retry()
 
-    def _catch_up(self, plan: Json) -> None:
-        """A pass over a large repository can take days of runs, and the latest news should not wait."""
-        lately = {"changed_after": _shifted(plan["started_at"], -OVERLAP), "full": False, "cursor": None}
-        for kind in filter(self._is_offered, KINDS):
-            self._walk(kind, plan | lately)
+    def _can_resume(self, stopped: SyncPass, full: bool) -> bool:
+        """A stopped pass can stand in for a full one only if it fetches everything too."""
+        fetches_everything = stopped["full"] or not self._state["synced_at"]
+        return fetches_everything or not full
 
-    def _is_offered(self, kind: Kind) -> bool:
+    def _catch_up(self, stopped: SyncPass) -> None:
+        """Fetches what changed since a stopped pass began, as finishing that pass can take days of runs."""
+        lately = stopped.copy()
+        lately["changed_after"] = _shifted(stopped["started_at"], -_OVERLAP)
+        lately["full"] = False
+        lately["cursor"] = None
+        for kind in filter(self._is_offered, ITEM_KINDS):
+            self._walk(kind, lately.copy())
+
+    def _is_offered(self, kind: ItemKind) -> bool:
         """With issues switched off GitHub hides them all, though none is deleted."""
-        return kind.folder == "pulls" or bool(self._about["hasIssuesEnabled"])
+        return kind.subfolder == "pulls" or bool(self._about["hasIssuesEnabled"])
 
-    def _begin_pass(self, since: str, full: bool) -> None:
-        synced, covered = self._state["synced_at"], self._state["since"] or ""
-        self._state["unfinished"] = {
-            "started_at": self._client.now,
-            "since": since,
-            "changed_after": _shifted(synced, -OVERLAP) if synced and covered <= since and not full else "",
-            "full": full,
-            "done": [],
-            "cursor": None,
-        }
-        self._store.save_state()
+    def _begin_pass(self, since: str, full: bool) -> SyncPass:
+        synced_at = self._state["synced_at"]
+        saved_since = self._state["since"] or ""
+        needs_only_changes = synced_at and saved_since <= since and not full
+        current = SyncPass(
+            started_at=self._client.now,
+            since=since,
+            changed_after=_shifted(synced_at, -_OVERLAP) if needs_only_changes else "",
+            full=full,
+            done=[],
+            cursor=None,
+        )
+        self._state["unfinished"] = current
+        self._folder.save_state()
+        return current
 
-    def _finish_pass(self) -> None:
-        plan = self._state["unfinished"]
-        for kind in KINDS:
-            if kind.folder in plan["done"]:
+    def _finish_pass(self, current: SyncPass) -> None:
+        for kind in ITEM_KINDS:
+            if kind.subfolder in current["done"]:
                 continue
             if self._is_offered(kind):
-                self._reconcile(kind, plan, self._walk(kind, plan))
-            plan.update(done=[*plan["done"], kind.folder], cursor=None)
-            self._store.save_state()
-        synced, covered = self._state["synced_at"], self._state["since"] or ""
-        joins_on = synced and covered <= plan["since"] <= synced
-        since = covered if joins_on else plan["since"]
-        self._state.update(synced_at=plan["started_at"], since=since or None, unfinished=None)
-        self._store.save_state()
+                total = self._walk(kind, current)
+                self._reconcile(kind, current, total)
+            current["done"].append(kind.subfolder)
+            current["cursor"] = None
+            self._folder.save_state()
+        synced_at = self._state["synced_at"]
+        saved_since = self._state["since"] or ""
+        extends_saved_period = synced_at and saved_since <= current["since"] <= synced_at
+        since = saved_since if extends_saved_period else current["since"]
+        self._state.update(synced_at=current["started_at"], since=since or None, unfinished=None)
+        self._folder.save_state()
 
-    def _walk(self, kind: Kind, plan: Json) -> int:
-        """Fetches what the plan asks for, and gives the number of such items that GitHub has."""
-        floor = max(plan["since"], plan["changed_after"])
-        listing = pages(
-            self._client, queries.listing(kind.field), self._about["id"], kind.field, plan["cursor"]
-        )
+    def _walk(self, kind: ItemKind, current: SyncPass) -> int:
+        """Fetches what the pass asks for, and gives the number of items of this kind that GitHub has."""
+        oldest = max(current["since"], current["changed_after"])
+        query = queries.listing(kind.field)
+        listing = page_through(self._client, query, self._about["id"], kind.field, current["cursor"])
         page = next(listing)
-        if plan["cursor"] and any(error.get("type") == "INVALID_CURSOR_ARGUMENTS" for error in page.errors):
-            plan["cursor"] = None
-            return self._walk(kind, plan)
+        if current["cursor"] and has_error(page.errors, "INVALID_CURSOR_ARGUMENTS"):
+            current["cursor"] = None
+            return self._walk(kind, current)
         total = page.connection["totalCount"] if page.connection else 0
-        expected = None if floor or plan["cursor"] else total
-        with self._console.progress(f"Fetching {kind.words} of {self._name}", expected) as advance:
-            while True:
-                if not page.connection:
-                    raise failure(kind.words, page.errors)
+        expected = None if oldest or current["cursor"] else total
+        with self._console.progress(f"Fetching {kind.plural} of {self._name}", expected) as advance:
+            while page.connection:
                 listed = [entry for entry in page.connection["nodes"] if entry]
                 if len(listed) < len(page.connection["nodes"]):
-                    self._note_hidden(kind, page.errors)
-                recent = [entry for entry in listed if entry["updatedAt"] >= floor]
-                wanted = {e["id"]: e["number"] for e in recent if self._is_wanted(kind, e, plan["full"])}
-                advance(len(recent) - len(wanted))
-                self._fetch(kind, wanted, advance)
-                if len(recent) < len(listed) or not page.next:
+                    self._report_hidden(kind, page.errors)
+                recent = [entry for entry in listed if entry["updatedAt"] >= oldest]
+                wanted = [entry for entry in recent if self._is_wanted(kind, entry, current["full"])]
+                numbers = {entry["id"]: entry["number"] for entry in wanted}
+                advance(len(recent) - len(numbers))
+                self._fetch(kind, numbers, advance)
+                if len(recent) < len(listed) or not page.next_cursor:
                     return int(page.connection["totalCount"])
-                plan["cursor"] = page.next
-                self._store.save_state()
+                current["cursor"] = page.next_cursor
+                self._folder.save_state()
                 page = next(listing)
+            raise failure(kind.plural, page.errors)
 
-    def _note_hidden(self, kind: Kind, errors: list[Json]) -> None:
-        if any(error.get("type") == "FORBIDDEN" for error in errors):
-            raise failure(kind.words, errors)
+    def _report_hidden(self, kind: ItemKind, errors: list[Json]) -> None:
+        if has_error(errors, "FORBIDDEN"):
+            raise failure(kind.plural, errors)
         self._console.warn(
-            f"{self._name}: GitHub left some {kind.words} out of its list: {explain(errors)} "
+            f"{self._name}: GitHub left some {kind.plural} out of its list: {explain(errors)} "
             "Run again with --full to be sure of them."
         )
 
-    def _is_wanted(self, kind: Kind, entry: Json, full: bool) -> bool:
+    def _is_wanted(self, kind: ItemKind, entry: Json, full: bool) -> bool:
         if str(entry["number"]) in self._state["failed"]:
             return False  # these come last, so that they cannot hold up the rest
-        saved = self._store.saved[kind.folder].get(entry["number"])
+        saved = self._folder.saved[kind.subfolder].get(entry["number"])
         if full or not saved or saved.gone or saved.updated_at != entry["updatedAt"]:
             return True
         # A copy made right after a change can lack a second change that has the same time.
-        return entry["id"] not in self._tried and saved.captured_at <= _shifted(saved.updated_at, OVERLAP)
+        return entry["id"] not in self._tried and saved.captured_at <= _shifted(saved.updated_at, _OVERLAP)
 
-    def _fetch(self, kind: Kind, numbers: dict[str, int], advance: Advance) -> None:
-        failed = self._state["failed"]
-        for id, node, errors in self._items.fetch(kind.type, list(numbers)):
-            number = numbers[id]
-            self._tried.add(id)
+    def _fetch(self, kind: ItemKind, numbers: dict[str, int], advance: Advance) -> None:
+        """Fetches and saves items, whose numbers are given by id."""
+        for item in self._fetcher.fetch(kind.node_type, list(numbers)):
+            number = numbers[item.id]
+            self._tried.add(item.id)
             advance(1)
-            failed_before = failed.pop(str(number), None)
-            is_saved = number in self._store.saved[kind.folder]
-            if node and node["repository"]["databaseId"] != self._about["databaseId"]:
-                continue  # transferred since it was listed
-            if not node and errors and all(e["type"] == "NOT_FOUND" and not e["field"] for e in errors):
-                continue  # deleted since it was listed
-            if node and not (is_saved and is_cut_short(node)):
-                self._failures = 0
-                self._present.add(id)
-                if self._store.save_item(kind.folder, node, errors, self._client.now):
-                    self.tally["updated" if is_saved else "new"] += 1
-                self.tally["incomplete"] += bool(errors)
+            failed_before = bool(self._state["failed"].pop(str(number), None))
+            if self._left_since_listed(item):
                 continue
-            failed[str(number)] = {"id": id, "folder": kind.folder}
-            self._console.warn(
-                f"{self._name}#{number} was not fetched: {explain(errors)} The next run retries."
-            )
-            self._failures += not failed_before
-            if self._failures == _FAILURES_IN_A_ROW:
-                raise Stopped(f"GitHub failed on {self._failures} items in a row. {RESUME}")
+            is_saved = number in self._folder.saved[kind.subfolder]
+            # A part of an item is better than nothing, but must not replace a saved copy.
+            if not item.node or (is_saved and is_cut_short(item.node)):
+                self._note_failure(kind, number, item, failed_before)
+                continue
+            self._failures_in_a_row = 0
+            self._present.add(item.id)
+            if self._folder.save_item(kind.subfolder, item.node, item.errors, self._client.now):
+                self.tally["updated" if is_saved else "new"] += 1
+            self.tally["incomplete"] += bool(item.errors)
 
-    def _reconcile(self, kind: Kind, plan: Json, total: int) -> None:
-        """No list shows a deletion, on GitHub or in the folder, but either upsets the count."""
-        expected = self._state["not_saved"].get(kind.folder, 0)
-        if plan["full"] or self._not_saved(kind, total) != expected:
+    def _left_since_listed(self, item: FetchedItem) -> bool:
+        """Whether it was transferred or deleted between the listing and the fetch."""
+        if item.node:
+            return not self._is_here(item.node)
+        if not item.errors:
+            return False
+        return all(error["type"] == "NOT_FOUND" and not error["field"] for error in item.errors)
+
+    def _is_here(self, node: Json) -> bool:
+        return bool(node["repository"]["databaseId"] == self._about["databaseId"])
+
+    def _note_failure(self, kind: ItemKind, number: int, item: FetchedItem, failed_before: bool) -> None:
+        self._state["failed"][str(number)] = {"id": item.id, "folder": kind.subfolder}
+        self._console.warn(
+            f"{self._name}#{number} was not fetched: {explain(item.errors)} The next run retries."
+        )
+        if not failed_before:
+            self._failures_in_a_row += 1
+        if self._failures_in_a_row == _FAILURES_IN_A_ROW:
+            raise Stopped(f"GitHub failed on {self._failures_in_a_row} items in a row. {RESUME}")
+
+    def _failed(self, kind: ItemKind) -> dict[str, int]:
+        """The numbers of the items that could not be fetched, by id."""
+        failed = self._state["failed"].items()
+        return {entry["id"]: int(number) for number, entry in failed if entry["folder"] == kind.subfolder}
+
+    def _reconcile(self, kind: ItemKind, current: SyncPass, total: int) -> None:
+        """Looks for deleted items and lost files. No list shows those, but either upsets the count."""
+        expected = self._state["not_saved"].get(kind.subfolder, 0)
+        if current["full"] or self._not_saved(kind, total) != expected:
             self._mark_gone(kind)
-            if plan["changed_after"] and self._not_saved(kind, total) > expected:
-                total = self._walk(kind, plan | {"changed_after": "", "cursor": None})
+            if current["changed_after"] and self._not_saved(kind, total) > expected:
+                whole_list = current.copy()
+                whole_list["changed_after"] = ""
+                whole_list["cursor"] = None
+                total = self._walk(kind, whole_list)
         # Without --since nothing should be missing, so the next pass looks again for whatever is.
         missing = self._not_saved(kind, total)
-        self._state["not_saved"][kind.folder] = missing if plan["since"] else min(missing, 0)
+        self._state["not_saved"][kind.subfolder] = missing if current["since"] else min(missing, 0)
 
-    def _not_saved(self, kind: Kind, total: int) -> int:
-        failed = [entry["id"] for entry in self._state["failed"].values() if entry["folder"] == kind.folder]
-        return total - len({*self._store.alive(kind.folder), *failed})
+    def _not_saved(self, kind: ItemKind, total: int) -> int:
+        """How many of GitHub's items are neither saved nor known to have failed."""
+        return total - len(self._folder.alive(kind.subfolder) | self._failed(kind))
 
-    def _mark_gone(self, kind: Kind) -> None:
-        numbers = {id: n for id, n in self._store.alive(kind.folder).items() if id not in self._present}
-        for batch in batches(self._client, lambda size: queries.WHEREABOUTS, list(numbers), Pace(PAGE)):
-            for id, node, errors in batch:
-                if any(error.get("type") == "TIMEOUT" for error in errors):
-                    raise failure(kind.words, errors)
-                if node and node["repository"]["databaseId"] == self._about["databaseId"]:
-                    continue
-                if any(error.get("type") != "NOT_FOUND" for error in errors):
-                    continue
-                # Only the REST API tells a transfer from a deletion.
-                if how := _GONE.get(self._client.status(f"/repos/{self._name}/issues/{numbers[id]}")):
-                    self._store.mark_gone(kind.folder, numbers[id], how, self._client.now)
+    def _mark_gone(self, kind: ItemKind) -> None:
+        numbers = self._folder.alive(kind.subfolder)
+        unseen = [id for id in numbers if id not in self._present]
+        for batch in batches(self._client, lambda size: queries.WHEREABOUTS, unseen, Pace(LARGEST_PAGE)):
+            for result in batch:
+                if has_error(result.errors, "TIMEOUT"):
+                    raise failure(kind.plural, result.errors)
+                number = numbers[result.id]
+                if how := self._how_gone(result, number):
+                    self._folder.mark_gone(kind.subfolder, number, how, self._client.now)
                     self.tally["gone from GitHub"] += 1
 
+    def _how_gone(self, result: NodeResult, number: int) -> str | None:
+        """None if the item is still here, or if GitHub does not say."""
+        if result.node and self._is_here(result.node):
+            return None
+        if any(error.get("type") != "NOT_FOUND" for error in result.errors):
+            return None
+        # Only the REST API tells a transfer from a deletion.
+        return _GONE_BY_STATUS.get(self._client.status(f"/repos/{self._name}/issues/{number}"))
+
     def _retry(self) -> None:
-        for kind in KINDS:
-            saved = self._store.saved[kind.folder]
-            numbers = {item.id: number for number, item in saved.items() if item.incomplete and not item.gone}
-            for number, entry in self._state["failed"].items():
-                if entry["folder"] == kind.folder:
-                    numbers[entry["id"]] = int(number)
-            self._fetch(kind, {id: n for id, n in numbers.items() if id not in self._tried}, lambda n: None)
+        """Asks again for the items that earlier runs got in part or not at all."""
+        for kind in ITEM_KINDS:
+            saved = self._folder.saved[kind.subfolder]
+            incomplete = {
+                item.id: number for number, item in saved.items() if item.incomplete and not item.gone
+            }
+            numbers = incomplete | self._failed(kind)
+            untried = {id: number for id, number in numbers.items() if id not in self._tried}
+            self._fetch(kind, untried, advance=lambda count: None)
 
 
 def _shifted(time: str, seconds: int) -> str:

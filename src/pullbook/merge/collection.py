@@ -37,8 +37,8 @@ class Collection:
     entries: list[Entry]
     sources: dict[ItemKey, tuple[Source, ...]]
     repositories: dict[str, list[tuple[File, Repository]]]
-    aliases: dict[str, str]
-    renames: dict[str, str]
+    aliases: dict[str, str]  # from each name of a repository, in lower case, to the name in use
+    renames: dict[str, str]  # from an earlier name to the name in use
     rules: Rules
     notices: list[Notice]
     files_read: int
@@ -47,7 +47,9 @@ class Collection:
 
 def assemble(entry: Entry, parts: list[bytes], rules: Rules) -> Item:
     item = merge_parts([_decode_item(part) for part in parts])
-    item.repo, item.number, item.bots = entry.repo, entry.number, rules.bots
+    item.repo = entry.repo
+    item.number = entry.number
+    item.bots = rules.bots
     item.holds += entry.holds
     finish(item)
     leave_out(rules.exclude, item)

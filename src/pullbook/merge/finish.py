@@ -8,9 +8,10 @@ from pullbook.model import times
 from pullbook.model.items import GHOST, Event, Item, all_events, by_name
 from pullbook.model.weaving import interleave
 
-_ADDRESS = r"(?<![\w.+\[\]%-])[\w.+\[\]%-]{1,100}@[\w-]{1,100}(?:\.[\w-]{1,100}){1,10}"
-_ANY_ADDRESS = re.compile(rf" ?<[^<>@\s]{{1,100}}@[^<>\s]{{1,200}}>|(?<!/)(?!git@){_ADDRESS}(?<=[A-Za-z])")
-_MIGHT_HAVE_ADDRESS = re.compile(r"@(?<=\S@)")
+_BARE_EMAIL = r"(?<![\w.+\[\]%-])[\w.+\[\]%-]{1,100}@[\w-]{1,100}(?:\.[\w-]{1,100}){1,10}"
+# In angle brackets, as git writes it, or bare. A git remote or a part of a URL is none.
+_EMAIL = re.compile(rf" ?<[^<>@\s]{{1,100}}@[^<>\s]{{1,200}}>|(?<!/)(?!git@){_BARE_EMAIL}(?<=[A-Za-z])")
+_MIGHT_HAVE_EMAIL = re.compile(r"@(?<=\S@)")
 # Trailers, and the headers that `git log` and patches print, also turn up in descriptions and comments.
 _COMMIT_LINE = re.compile(
     r"(?:-by|\bAuthor|\bCommitter|\bCommit|\bFrom|\bCc|\bauthors?) ?:[^\n]*", re.IGNORECASE
@@ -19,22 +20,29 @@ _SIGNED_IMAGE = re.compile(r"(https://private-user-images\.githubusercontent\.co
 
 
 def finish(item: Item) -> None:
-    if item.type is None:
-        is_pull = any(event.kind in ("committed", "reviewed", "merged") for event in item.timeline)
-        item.type = "pull"
-        if not is_pull:
-            item.inferred["type"] = "The dump does not say whether it is a pull request or an issue."
+    _settle_type(item)
     _drop_pending_reviews(item)
     _settle_ending(item)
     _add_implied_events(item)
     _put_threads_under_reviews(item)
     _gather_reviewers(item)
     _remove_personal_data(item)
-    if item.labels:
-        item.labels = sorted(
-            {label.name: label for label in item.labels}.values(), key=lambda x: by_name(x.name)
-        )
+    _sort_labels(item)
     item.gaps = find_gaps(item)
+
+
+def _settle_type(item: Item) -> None:
+    if item.type is not None:
+        return
+    item.type = "pull"
+    if not any(event.kind in ("committed", "reviewed", "merged") for event in item.timeline):
+        item.inferred["type"] = "The dump does not say whether it is a pull request or an issue."
+
+
+def _sort_labels(item: Item) -> None:
+    if item.labels:
+        distinct = {label.name: label for label in item.labels}
+        item.labels = [distinct[name] for name in sorted(distinct, key=by_name)]
 
 
 def _drop_pending_reviews(item: Item) -> None:
@@ -42,13 +50,14 @@ def _drop_pending_reviews(item: Item) -> None:
     if not pending:
         return
     pending.discard(None)
-    item.timeline = [event for event in item.timeline if event.kind != "pending_review"]
+    kept = []
     for event in item.timeline:
         if event.comments:
             event.comments = [comment for comment in event.comments if comment.review not in pending]
-    item.timeline = [
-        e for e in item.timeline if e.kind != "review_thread" or e.comments or e.review not in pending
-    ]
+        is_pending_thread = event.kind == "review_thread" and not event.comments and event.review in pending
+        if event.kind != "pending_review" and not is_pending_thread:
+            kept.append(event)
+    item.timeline = kept
 
 
 def _last(item: Item, *kinds: str) -> Event | None:
@@ -59,48 +68,66 @@ def _last(item: Item, *kinds: str) -> Event | None:
 
 
 def _settle_ending(item: Item) -> None:
-    merge, change = _last(item, "merged"), _last(item, "closed", "reopened")
+    """Makes the state, and the facts of the merge or close, agree with the events."""
+    merge = _last(item, "merged")
+    close = _last(item, "closed", "reopened")
+    if close and close.kind == "reopened":
+        close = None
     if merge and not merge.reason:
         item.state = "merged"
         item.inferred.pop("state", None)
-    elif item.state == "unknown" and change and change.kind == "closed" and not change.reason:
+    elif item.state == "unknown" and close and not close.reason:
         item.state = "closed"
         item.inferred["state"] = "The last of its events about the state is a close."
     if item.state == "merged":
         if merge:
-            item.merged_at, item.merged_by = item.merged_at or merge.at, item.merged_by or merge.actor
+            item.merged_at = item.merged_at or merge.at
+            item.merged_by = item.merged_by or merge.actor
             item.merge_commit = item.merge_commit or merge.sha
         item.closed_at = item.closed_at or item.merged_at
         return
     item.merged_at = item.merged_by = item.merge_commit = None
-    if item.state == "closed":
-        item.closed_at = item.closed_at or (change.at if change and change.kind == "closed" else None)
-    else:
+    if item.state != "closed":
         item.closed_at = None
+    elif not item.closed_at:
+        item.closed_at = close.at if close else None
     item.inferred = {key: why for key, why in item.inferred.items() if getattr(item, key, None) is not None}
 
 
 def _add_implied_events(item: Item) -> None:
+    """Gives every timeline its opening, and its merge or close, even if no dump lists them as events."""
     opened = _last(item, "opened") or Event("opened")
     item.author = item.author or opened.actor
     item.created_at = item.created_at or opened.at
-    opened.actor, opened.at = item.author, item.created_at
+    opened.actor = item.author
+    opened.at = item.created_at
     if item.body is not None and not item.excerpt:
         opened.links = None
     events = [event for event in item.timeline if event.kind != "opened"]
-    ending = _last(item, item.state)
-    if ending and item.state == "merged":
-        ending.actor, ending.sha = ending.actor or item.merged_by, ending.sha or item.merge_commit
-    is_earlier_close = (
-        ending and ending.at and item.closed_at and times.before(ending.at[:10], item.closed_at[:10])
-    )
-    if item.state in ("merged", "closed") and (not ending or (is_earlier_close and item.state == "closed")):
+    if item.state == "merged" and (merge := _last(item, "merged")):
+        merge.actor = merge.actor or item.merged_by
+        merge.sha = merge.sha or item.merge_commit
+    if _lacks_its_ending(item):
         ending = Event(
-            item.state, None, item.merged_by, item.merged_at or item.closed_at, sha=item.merge_commit
+            item.state,
+            actor=item.merged_by,
+            at=item.merged_at or item.closed_at,
+            reason=item.inferred.get("state"),
+            sha=item.merge_commit,
         )
-        ending.reason = item.inferred.get("state")
         events = interleave(events, [ending]) if ending.at else [*events, ending]
     item.timeline = [opened, *events]
+
+
+def _lacks_its_ending(item: Item) -> bool:
+    if item.state not in ("merged", "closed"):
+        return False
+    ending = _last(item, item.state)
+    if not ending:
+        return True
+    if item.state == "closed" and ending.at and item.closed_at:
+        return times.before(ending.at[:10], item.closed_at[:10])  # it was closed again on a later day
+    return False
 
 
 def _put_threads_under_reviews(item: Item) -> None:
@@ -109,27 +136,29 @@ def _put_threads_under_reviews(item: Item) -> None:
     others = []
     for event in item.timeline:
         if event.kind == "review_thread" and event.comments:
-            event.actor, event.at = event.comments[0].actor, event.comments[0].at
+            event.actor = event.comments[0].actor
+            event.at = event.comments[0].at
         if event.kind == "review_thread" and event.review in reviews:
             threads[event.review].append(event)
         else:
             others.append(event)
     if threads:
-        item.timeline = [each for event in others for each in (event, *threads.pop(event.anchor, ()))]
+        item.timeline = []
+        for event in others:
+            item.timeline.append(event)
+            item.timeline += threads.pop(event.anchor, ())
 
 
 def _gather_reviewers(item: Item) -> None:
     spoke = [event.actor for event in all_events(item) if event.kind in ("reviewed", "review_comment")]
-    if spoke or item.requested is not None or item.reviewers is not None or "reviews" in item.holds:
-        logins = {
-            login.lower(): login
-            for login in (*spoke, *(item.reviewers or ()), *(item.requested or ()))
-            if login
-        }
-        item.reviewers = sorted(
-            (login for lower, login in logins.items() if lower not in (GHOST, (item.author or "").lower())),
-            key=by_name,
-        )
+    is_known = spoke or item.requested is not None or item.reviewers is not None or "reviews" in item.holds
+    if not is_known:
+        return
+    everyone = [*spoke, *(item.reviewers or ()), *(item.requested or ())]
+    logins = {login.lower(): login for login in everyone if login}
+    logins.pop(GHOST, None)
+    logins.pop((item.author or "").lower(), None)
+    item.reviewers = sorted(logins.values(), key=by_name)
 
 
 def _remove_personal_data(item: Item) -> None:
@@ -138,7 +167,7 @@ def _remove_personal_data(item: Item) -> None:
         if event.body:
             event.body = _without_secrets(event.body)
         if event.message and "@" in event.message:
-            event.message = _ANY_ADDRESS.sub("", event.message)
+            event.message = _EMAIL.sub("", event.message)
         if event.authors:  # some people give git their address as their name
             event.authors = [name.partition("@")[0] or name for name in event.authors]
         if event.links:
@@ -146,10 +175,12 @@ def _remove_personal_data(item: Item) -> None:
 
 
 def _without_secrets(text: str) -> str:
-    if "@" in text and _MIGHT_HAVE_ADDRESS.search(text):
-        text = "\n".join(map(_without_address, text.split("\n")))
+    if "@" in text and _MIGHT_HAVE_EMAIL.search(text):
+        text = "\n".join(map(_without_commit_emails, text.split("\n")))
     return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text
 
 
-def _without_address(line: str) -> str:
-    return _COMMIT_LINE.sub(lambda found: _ANY_ADDRESS.sub("", found[0]), line) if "@" in line else line
+def _without_commit_emails(line: str) -> str:
+    if "@" not in line:
+        return line
+    return _COMMIT_LINE.sub(lambda found: _EMAIL.sub("", found[0]), line)

@@ -2,42 +2,35 @@
 
 from collections import Counter
 
-from pullbook.model.items import SECTIONS, Gap, Item, all_events
+from pullbook.model.items import SECTIONS, Event, Gap, Item, all_events
 
 ABSENT = "not in the dumps"
 
-_KINDS = {"comments": "commented", "review_comments": "review_comment", "commits": "committed"}
-_SPOKEN = ("commented", "review_comment")
+# The kind of event that a section consists of, where GitHub counts them.
+_COUNTED_KINDS = {"comments": "commented", "review_comments": "review_comment", "commits": "committed"}
+_COMMENT_KINDS = ("commented", "review_comment")
 _MOST_COMMITS = 250
+# The fields that gh calls by another name.
 _GH_FIELDS = {
     "created_at": "createdAt",
     "merged_at": "mergedAt",
     "closed_at": "closedAt",
     "base": "baseRefName",
+    "head": "headRefName",
+    "merged_by": "mergedBy",
+    "merge_commit": "mergeCommit",
+    "reviewers": "reviewRequests",
 }
-_GH_FIELDS |= {"head": "headRefName", "merged_by": "mergedBy", "merge_commit": "mergeCommit"}
-_GH_FIELDS |= {"reviewers": "reviewRequests"}
 
 
 def find_gaps(item: Item) -> list[Gap]:
-    given = {gap.key: gap.reason for gap in reversed(item.gaps)}
-    missing = {key: given.get(key, _absent(item, key)) for key in _missing_fields(item)}
+    """What the item lacks, and why. A section whose count shows it to be whole is added to `item.holds`."""
+    missing = {key: _why_absent(item, key) for key in _missing_fields(item)}
     if item.excerpt:
         missing["body"] = "only the start of it is in the dump"
     events = all_events(item)
-    held = Counter(event.kind for event in events)
-    for section in SECTIONS if item.type == "pull" else ("comments", "events"):
-        stated = item.counts.get(section)
-        count = len(item.files or ()) if section == "files" else held[_KINDS.get(section, "")]
-        if stated is not None and count < stated and (count or section in item.holds):
-            missing[section] = f"GitHub counted {stated:,}, and the dumps hold {count:,}"
-        elif stated is not None and count >= stated and (section in _KINDS or section == "files"):
-            item.holds = sorted({*item.holds, section})
-        elif section not in item.holds:
-            missing[section] = given.get(section, _absent(item, section))
-        elif section == "commits" and count == _MOST_COMMITS:
-            missing[section] = f"GitHub lists at most {_MOST_COMMITS}"
-    if any(event.body is None for event in events if event.kind in _SPOKEN):
+    missing |= _short_sections(item, events)
+    if any(event.body is None for event in events if event.kind in _COMMENT_KINDS):
         has_links = any(event.links is not None for event in events)
         missing["comment_text"] = "a link dump keeps only their links" if has_links else ABSENT
     if any(event.verdict is None for event in events if event.kind == "reviewed"):
@@ -45,6 +38,26 @@ def find_gaps(item: Item) -> list[Gap]:
     if item.created_at and len(item.created_at) == 10:
         missing["exact_times"] = "most are known only to the day"
     return [Gap(key, reason) for key, reason in missing.items()]
+
+
+def _short_sections(item: Item, events: list[Event]) -> dict[str, str]:
+    by_kind = Counter(event.kind for event in events)
+    counts = {section: by_kind[kind] for section, kind in _COUNTED_KINDS.items()}
+    counts["files"] = len(item.files or ())
+    sections = SECTIONS if item.type == "pull" else ("comments", "events")
+    short = {}
+    for section in sections:
+        stated = item.counts.get(section)
+        count = counts.get(section, 0)
+        if stated is not None and count < stated and (count or section in item.holds):
+            short[section] = f"GitHub counted {stated:,}, and the dumps hold {count:,}"
+        elif stated is not None and count >= stated and section in counts:
+            item.holds = sorted({*item.holds, section})
+        elif section not in item.holds:
+            short[section] = _why_absent(item, section)
+        elif section == "commits" and count == _MOST_COMMITS:
+            short[section] = f"GitHub lists at most {_MOST_COMMITS}"
+    return short
 
 
 def _missing_fields(item: Item) -> list[str]:
@@ -63,7 +76,10 @@ def _missing_fields(item: Item) -> list[str]:
     return missing
 
 
-def _absent(item: Item, key: str) -> str:
+def _why_absent(item: Item, key: str) -> str:
+    for gap in item.gaps:  # a reader may know
+        if gap.key == key:
+            return gap.reason
     if item.format.has_gh_field_list and key not in ("events", "review_comments"):
         return f"add {_GH_FIELDS.get(key, key)} to gh's --json list"
     return ABSENT

@@ -4,17 +4,18 @@ from pullbook.config.exclusions import Exclusions
 from pullbook.model import addresses
 from pullbook.model.items import Event, Item, Ref, all_events
 
-_SPOKEN = ("commented", "review_comment", "commit-commented")
-
 
 def leave_out(exclude: Exclusions, item: Item) -> None:
     if exclude == Exclusions():
         return
     item.timeline = _kept(exclude, item.timeline)
-    item.closes = item.closes and [ref for ref in item.closes if not _covers_ref(exclude, ref)]
+    if item.closes:
+        item.closes = [ref for ref in item.closes if not _covers_ref(exclude, ref)]
     for event in all_events(item):
-        if event.kind == "reviewed" and _is_silenced(exclude, event):  # the verdict is no comment
-            event.body, event.links, event.reactions = "", None, None
+        if event.kind == "reviewed" and _is_silenced(exclude, event):  # its text goes, and its verdict stays
+            event.body = ""
+            event.links = None
+            event.reactions = None
         if event.kind == "review_dismissed" and _is_silenced(exclude, event):
             event.note = None
         if _covers_ref(exclude, event.ref):
@@ -32,12 +33,23 @@ def _kept(exclude: Exclusions, events: list[Event]) -> list[Event]:
             event.comments = _kept(exclude, event.comments)
             if not event.comments:
                 continue
-            event.actor, event.at = event.comments[0].actor, event.comments[0].at
-        from_elsewhere = event.kind == "cross-referenced" and _covers_ref(exclude, event.ref)
-        from_elsewhere |= event.kind == "referenced" and exclude.covers(event.repo or "")
-        if not from_elsewhere and not (event.kind in _SPOKEN and _is_silenced(exclude, event)):
+            event.actor = event.comments[0].actor
+            event.at = event.comments[0].at
+        if not _is_left_out(exclude, event):
             kept.append(event)
     return kept
+
+
+def _is_left_out(exclude: Exclusions, event: Event) -> bool:
+    match event.kind:
+        case "cross-referenced":
+            return _covers_ref(exclude, event.ref)
+        case "referenced":
+            return exclude.covers(event.repo or "")
+        case "commented" | "review_comment" | "commit-commented":
+            return _is_silenced(exclude, event)
+        case _:
+            return False
 
 
 def _is_silenced(exclude: Exclusions, event: Event) -> bool:

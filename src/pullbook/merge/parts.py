@@ -10,7 +10,9 @@ _ACCOUNT_LISTS = ("assignees", "requested", "reviewers", "participants")
 
 
 class Part(Record):
-    key: str
+    """What is needed to tell which item a part belongs to."""
+
+    key: str  # of the whole part, in the store
     format: Format
     host: str
     repo: str | None
@@ -19,18 +21,21 @@ class Part(Record):
     stamp: str
     is_capture: bool  # the stamp is the time of the dump itself
     fragment: bool
-    has_words: bool
+    has_words: bool  # it is worth a page: it has the item's own record, or a comment
     head_sha: str | None
     holds: list[str]
     bots: list[str]
 
 
 class Found(Record):
+    """A part, and a file that has it."""
+
     part: Part
     file: File
 
 
 def part_of(item: Item) -> tuple[Part, bytes]:
+    """The index entry of a part, and the bytes to store under its key."""
     _note_bots(item)
     blob = encode(item)
     part = Part(
@@ -61,10 +66,14 @@ def _note_bots(item: Item) -> None:
             bots.add(login.lower())
         return login
 
-    item.author, item.merged_by = item.author and bare(item.author), item.merged_by and bare(item.merged_by)
+    if item.author:
+        item.author = bare(item.author)
+    if item.merged_by:
+        item.merged_by = bare(item.merged_by)
     for name in _ACCOUNT_LISTS:
         if logins := getattr(item, name):
-            setattr(item, name, list(dict.fromkeys(map(bare, logins))))
+            distinct = dict.fromkeys(map(bare, logins))
+            setattr(item, name, list(distinct))
     for event in all_events(item):
         if event.actor:
             event.actor = bare(event.actor)

@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from functools import partial
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -9,7 +11,17 @@ from pullbook.model import times
 from pullbook.model.addresses import same_account
 from pullbook.model.items import BOT_SUFFIX, Event
 
-Keys = Callable[[Event], Iterable[Hashable]]
+# What an event may take from another account of it. How its kind was deduced is not among that.
+_SHAREABLE_FIELDS = [
+    field.name for field in structs.fields(Event) if field.name not in ("reason", "candidates")
+]
+
+
+class _Matching(NamedTuple):
+    """One way to find the same event in two timelines: both have one of its keys, and they fit."""
+
+    keys: Callable[[Event], Iterable[Hashable]]
+    fit: Callable[[Event, Event], bool] | None = None  # None when the key is proof enough
 
 
 def in_time_order(events: Iterable[Event]) -> list[Event]:
@@ -22,53 +34,61 @@ def interleave(ordered: list[Event], extra: list[Event]) -> list[Event]:
 
 
 def weave(ordered: list[Event], other: list[Event], prefer_other: bool = False) -> list[Event]:
-    """`ordered` gives the order. Where both have an event, the preferred one's details win."""
+    """Joins two timelines in the order of the first. Where both have an event, the preferred one wins."""
     if not ordered or not other:
         return [*ordered, *other]
     pairs = _pair(ordered, other)
     woven = list(ordered)
     for theirs, ours in pairs.items():
-        pair = (other[theirs], ordered[ours]) if prefer_other else (ordered[ours], other[theirs])
-        woven[ours] = _combine(*pair)
+        if prefer_other:
+            woven[ours] = _combine(winner=other[theirs], loser=ordered[ours])
+        else:
+            woven[ours] = _combine(winner=ordered[ours], loser=other[theirs])
     return _arrange(woven, other, pairs)
 
 
 def _pair(ordered: list[Event], other: list[Event]) -> dict[int, int]:
-    """Positions in `other` to positions in `ordered`, by the surest evidence first."""
-    # A page shows changes made together as one row, under the anchor and time of one of them.
-    shared = {
-        anchor
-        for events in (ordered, other)
-        for anchor, count in Counter(event.anchor for event in events).items()
-        if count > 1
-    }
-    pairs: dict[int, int] = {}
-    taken: set[int] = set()
-    passes: tuple[tuple[Keys, Callable[[Event, Event], bool]], ...] = (
-        (lambda e: [(key, e.kind, _detail(e)) for key in _identities(e)], lambda a, b: True),
-        (lambda e: [(key, _detail(e)) for key in _identities(e)], lambda a, b: True),
-        (_occasions, lambda a, b: _could_be_one(a, b, shared)),
-        (_identities, lambda a, b: True),
-        (lambda e: [e.kind], lambda a, b: not (a.at and b.at) and _could_be_one(a, b, shared)),
+    """For each event that both have: from its position in `other` to its position in `ordered`."""
+    row_anchors = _repeated_anchors(ordered) | _repeated_anchors(other)
+    surest_first = (
+        _Matching(_identities_with_kind_and_detail),
+        _Matching(_identities_with_detail),
+        _Matching(_kinds_with_day, fit=partial(_could_be_one, row_anchors)),
+        _Matching(_identities),
+        _Matching(lambda event: [event.kind], fit=partial(_could_be_one_undated, row_anchors)),
     )
-    for keys, fits in passes:
-        waiting: dict[Hashable, dict[int, None]] = defaultdict(dict)
-        for position, event in enumerate(ordered):
-            if position not in taken:
-                for key in keys(event):
-                    waiting[key][position] = None
-        for position, event in enumerate(other):
-            if position in pairs:
-                continue
-            options = (at for key in keys(event) for at in waiting.get(key, ()) if at not in taken)
-            found = next((at for at in options if fits(ordered[at], event)), None)
-            if found is not None:
-                pairs[position] = found
-                taken.add(found)
+    pairs: dict[int, int] = {}
+    for matching in surest_first:
+        _add_pairs(pairs, ordered, other, matching)
     return pairs
 
 
+def _repeated_anchors(events: list[Event]) -> set[str | None]:
+    """A page shows changes made together as one row, so they all get the anchor and time of one of them."""
+    counts = Counter(event.anchor for event in events)
+    return {anchor for anchor, count in counts.items() if count > 1}
+
+
+def _add_pairs(pairs: dict[int, int], ordered: list[Event], other: list[Event], matching: _Matching) -> None:
+    taken = set(pairs.values())
+    waiting: dict[Hashable, list[int]] = defaultdict(list)
+    for ours, event in enumerate(ordered):
+        if ours not in taken:
+            for key in matching.keys(event):
+                waiting[key].append(ours)
+    for theirs, event in enumerate(other):
+        if theirs in pairs:
+            continue
+        options = (ours for key in matching.keys(event) for ours in waiting.get(key, ()) if ours not in taken)
+        for ours in options:
+            if matching.fit is None or matching.fit(ordered[ours], event):
+                pairs[theirs] = ours
+                taken.add(ours)
+                break
+
+
 def _identities(event: Event) -> list[Hashable]:
+    """What marks an event as the same one in any dump."""
     if event.kind == "opened":
         return ["opened"]
     if event.kind in ("committed", "referenced") and event.sha:
@@ -81,81 +101,130 @@ def _identities(event: Event) -> list[Hashable]:
     return [event.anchor] if event.anchor else []
 
 
-def _occasions(event: Event) -> list[Hashable]:
-    return [(kind, event.at[:10]) for kind in event.candidates or [event.kind]] if event.at else []
+def _identities_with_kind_and_detail(event: Event) -> list[Hashable]:
+    return [(identity, event.kind, _detail(event)) for identity in _identities(event)]
+
+
+def _identities_with_detail(event: Event) -> list[Hashable]:
+    return [(identity, _detail(event)) for identity in _identities(event)]
+
+
+def _kinds_with_day(event: Event) -> list[Hashable]:
+    if not event.at:
+        return []
+    return [(kind, event.at[:10]) for kind in event.candidates or [event.kind]]
 
 
 def _detail(event: Event) -> str | None:
-    return event.label or event.milestone or (event.subject or "").removesuffix(BOT_SUFFIX).lower() or None
+    """The label, milestone or account that an event is about."""
+    subject = (event.subject or "").removesuffix(BOT_SUFFIX).lower()
+    return event.label or event.milestone or subject or None
 
 
-def _could_be_one(first: Event, second: Event, shared: set[str | None]) -> bool:
-    one_row = bool(first.anchor and second.anchor) and (first.anchor in shared or second.anchor in shared)
-    if _identities(first) and _identities(second) and not one_row:
-        return False
-    if first.at and second.at and not one_row and not times.agree(first.at, second.at):
-        return False
+def _could_be_one(row_anchors: set[str | None], first: Event, second: Event) -> bool:
+    """Whether nothing shows that these are two events. Within a row, anchors and times show nothing."""
+    in_a_row = (
+        first.anchor and second.anchor and (first.anchor in row_anchors or second.anchor in row_anchors)
+    )
+    if not in_a_row:
+        if _identities(first) and _identities(second):
+            return False
+        if first.at and second.at and not times.agree(first.at, second.at):
+            return False
     if first.actor and second.actor and not same_account(first.actor, second.actor):
         return False
-    if not (first.at and second.at) and first.body and second.body and first.body != second.body:
+    # Where the times agree, another text is only an edit.
+    if not (first.at and second.at) and _conflict(first.body, second.body):
         return False
-    details = ((_detail(first), _detail(second)), (first.path, second.path), (first.review, second.review))
-    return all(ours == theirs for ours, theirs in details if ours and theirs)
+    return not (
+        _conflict(_detail(first), _detail(second))
+        or _conflict(first.path, second.path)
+        or _conflict(first.review, second.review)
+    )
+
+
+def _could_be_one_undated(row_anchors: set[str | None], first: Event, second: Event) -> bool:
+    return not (first.at and second.at) and _could_be_one(row_anchors, first, second)
+
+
+def _conflict(first: str | None, second: str | None) -> bool:
+    return bool(first and second and first != second)
 
 
 def _certainty(event: Event) -> int:
-    return 0 if event.kind == "unknown" else 1 if event.reason else 2
+    """A stated kind ranks above a deduced one, and that above an unknown one."""
+    if event.kind == "unknown":
+        return 0
+    return 1 if event.reason else 2
 
 
 def _combine(winner: Event, loser: Event) -> Event:
+    """One event from two accounts of it. The loser adds what the winner lacks, or has less exactly."""
     if _certainty(loser) > _certainty(winner):
         winner, loser = loser, winner
     event = structs.replace(winner)
-    for name in Event.__struct_fields__:
-        if getattr(event, name) is None and name not in ("reason", "candidates"):
+    for name in _SHAREABLE_FIELDS:
+        if getattr(event, name) is None:
             setattr(event, name, getattr(loser, name))
     event.edited |= loser.edited
-    if loser.at and len(loser.at) > len(event.at or ""):
+    if loser.at and len(loser.at) > len(event.at or ""):  # a longer time is a finer one
         event.at = loser.at
     if same_account(event.actor, loser.actor) and (loser.actor or "").endswith(BOT_SUFFIX):
         event.actor = loser.actor
-    is_cut = event.body and event.body.endswith("…") and len(loser.body or "") > len(event.body)
-    if loser.body and (is_cut or winner.links is not None):
-        event.body = loser.body
-    if event.body or (event.message and winner.links is None):
-        event.links = None
+    _take_fuller_texts(event, winner, loser)
     if winner.comments and loser.comments:
         event.comments = weave(winner.comments, loser.comments)
-    else:
-        event.comments = winner.comments or loser.comments or event.comments
-    if loser.message and len(loser.message) > len(event.message or "") and winner.links is None:
-        event.message = loser.message  # pages cut long titles
+    elif loser.comments:
+        event.comments = loser.comments
     return event
 
 
+def _take_fuller_texts(event: Event, winner: Event, loser: Event) -> None:
+    has_only_links = winner.links is not None
+    is_cut = event.body and event.body.endswith("…") and len(loser.body or "") > len(event.body)
+    if loser.body and (is_cut or has_only_links):
+        event.body = loser.body
+    if event.body or (event.message and not has_only_links):
+        event.links = None
+    if loser.message and len(loser.message) > len(event.message or "") and not has_only_links:
+        event.message = loser.message  # pages cut long titles
+
+
 def _arrange(ordered: list[Event], other: list[Event], pairs: dict[int, int]) -> list[Event]:
-    """Each unpaired event goes after its predecessor, and then on as far as its time asks."""
+    """Adds the unpaired events of `other`: each after its predecessor there, or later if its time says so."""
     paired = set(pairs.values())
-    next_time: list[str | None] = [None] * (len(ordered) + 1)
-    for position in reversed(range(len(ordered))):
-        next_time[position] = ordered[position].at or next_time[position + 1]
+    next_times = _next_times(ordered)
+
+    def place_for(at: str, start: int) -> int:
+        end = start
+        while (time := next_times[end]) and not times.before(at, time):
+            # At the same time as an event that `other` has too, and lists later, its order decides.
+            if end in paired and ordered[end].kind != "committed" and not times.before(time, at):
+                break
+            end += 1
+        if end == 0 and ordered and ordered[0].kind == "opened":
+            return 1
+        return end
+
     result: list[Event] = []
-    cursor = 0
+    copied = 0  # how much of `ordered` is in the result
     for position, event in enumerate(other):
-        end = cursor
-        if position in pairs:
-            # A commit's date says little about its place, so a list sorted by time may have it anywhere.
-            if event.kind != "committed" or not event.at:
-                end = max(cursor, pairs[position] + 1)
-        elif event.at:
-            while (time := next_time[end]) and not times.before(event.at, time):
-                if end in paired and ordered[end].kind != "committed" and not times.before(time, event.at):
-                    break
-                end += 1
-            if end == cursor == 0 and ordered and ordered[0].kind == "opened":
-                end = 1
-        result += ordered[cursor:end]
-        cursor = end
         if position not in pairs:
+            end = place_for(event.at, copied) if event.at else copied
+            result += ordered[copied:end]
             result.append(event)
-    return result + ordered[cursor:]
+        elif event.kind == "committed" and event.at:
+            continue  # its date says little about its place, so a list sorted by time may have it anywhere
+        else:
+            end = max(copied, pairs[position] + 1)
+            result += ordered[copied:end]
+        copied = end
+    return result + ordered[copied:]
+
+
+def _next_times(events: list[Event]) -> list[str | None]:
+    """For each position, and the one past the end: the first time that is known from there on."""
+    next_times: list[str | None] = [None] * (len(events) + 1)
+    for position in reversed(range(len(events))):
+        next_times[position] = events[position].at or next_times[position + 1]
+    return next_times

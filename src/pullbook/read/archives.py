@@ -8,7 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from pullbook import limits
 from pullbook.errors import Unreadable
@@ -17,20 +17,26 @@ from pullbook.read.finding import is_passed_over, plain_name
 HEAD_BYTES = 512
 TOO_LARGE = f"it is larger than {limits.FILE_BYTES // 2**20} MB. Split it into smaller files"
 
-Member = tuple[str, bytes | Unreadable]  # the name is empty for a file that was only compressed
-
 _COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
     b"\x1f\x8b": gzip.open,
     b"\xfd7zXZ\0": lzma.open,
     b"BZh": bz2.open,
 }
 _ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+_ENCRYPTED = 1  # among the flags of a zip member
 _ZSTANDARD = b"\x28\xb5\x2f\xfd"
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, OSError, ValueError)
 _REFUSALS = (RuntimeError, OverflowError)  # zipfile: a password, an unknown method
 
 
+class Member(NamedTuple):
+    name: str  # empty for the archive itself, as when a single file was compressed
+    content: bytes | Unreadable
+
+
 class _Allowance:
+    """How many more bytes an archive may expand to."""
+
     def __init__(self, archive_bytes: int) -> None:
         self.left = max(archive_bytes * limits.EXPANSION_RATIO, limits.EXPANSION_FLOOR_BYTES)
 
@@ -47,7 +53,8 @@ class _Metered(io.RawIOBase):
     """Counts what is decompressed, and refuses the huge reads that a tar header can ask for."""
 
     def __init__(self, stream: IO[bytes], allowance: _Allowance) -> None:
-        self._stream, self._allowance = stream, allowance
+        self._stream = stream
+        self._allowance = allowance
 
     def read(self, size: int = -1, /) -> bytes:
         if not 0 <= size <= limits.FILE_BYTES:
@@ -70,30 +77,33 @@ def is_archive(head: bytes) -> bool:
 
 
 def _is_tar(head: bytes) -> bool:
-    return head[257:262] == b"ustar" and head[262:263] in (b"\0", b" ") and b"\0" in head[:257]
+    has_mark = head[257:263] in (b"ustar\0", b"ustar ")
+    return has_mark and b"\0" in head[:257]  # a text could have that word there, but no null byte
 
 
 def members(stream: IO[bytes], size: int) -> Iterator[Member]:
-    """Damage ends the list with an error for the archive itself; what came before it stands."""
+    """The files in an archive and in the archives inside it. Damage ends the list with an error."""
     try:
-        yield from _members(stream, _Allowance(size), 1)
+        yield from _members(stream, _Allowance(size), depth=1)
     except Unreadable as refusal:
-        yield "", refusal
+        yield Member("", refusal)
 
 
 def _members(stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[Member]:
     try:
-        for name, data in _unpack(stream, allowance):
-            if isinstance(data, Unreadable) or not is_archive(data[:HEAD_BYTES]):
-                yield name, data
+        for member in _unpack(stream, allowance):
+            if isinstance(member.content, Unreadable) or not is_archive(member.content[:HEAD_BYTES]):
+                yield member
             elif depth == limits.ARCHIVE_DEPTH:
-                yield name, Unreadable(f"archives are nested over {depth} deep here. Unpack the outer one")
+                refusal = Unreadable(f"archives are nested over {depth} deep here. Unpack the outer one")
+                yield Member(member.name, refusal)
             else:
-                for inner, content in _members(io.BytesIO(data), allowance, depth + 1):
-                    yield "/".join(filter(None, (name, inner))), content
+                for inner in _members(io.BytesIO(member.content), allowance, depth + 1):
+                    name = "/".join(filter(None, (member.name, inner.name)))
+                    yield Member(name, inner.content)
     except (*_DAMAGE, *_REFUSALS) as error:
         cause = f"this archive is damaged or cut off ({error})"
-        yield "", Unreadable(f"{cause}; what comes before was read. Download or pack it again")
+        yield Member("", Unreadable(f"{cause}; what comes before was read. Download or pack it again"))
 
 
 def _unpack(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
@@ -101,7 +111,7 @@ def _unpack(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
     stream.seek(0)
     if head.startswith(_ZSTANDARD):
         remedy = "Unpack it, or pack it as .tar.gz, .tar.xz or .zip"
-        yield "", Unreadable(f"it is compressed with Zstandard. {remedy}")
+        yield Member("", Unreadable(f"it is compressed with Zstandard. {remedy}"))
         return
     if head.startswith(_ZIP):
         yield from _zip_members(stream, allowance)
@@ -114,7 +124,7 @@ def _unpack(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
     if _is_tar(head):
         yield from _tar_members(_Metered(stream, allowance), allowance)
     else:
-        yield "", _read_within_limits(stream, allowance)
+        yield Member("", _read_within_limits(stream, allowance))
 
 
 def _read_within_limits(stream: IO[bytes], allowance: _Allowance) -> bytes | Unreadable:
@@ -135,14 +145,15 @@ def _zip_members(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
                 continue
             if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 # zipfile expands other methods without a bound.
-                yield name, Unreadable("its compression method is not supported. Unpack it, or use plain zip")
+                refusal = Unreadable("its compression method is not supported. Unpack it, or use plain zip")
+                yield Member(name, refusal)
                 continue
             try:
-                with archive.open(entry) as member:
-                    yield name, _read_within_limits(member, allowance)
+                with archive.open(entry) as opened:
+                    yield Member(name, _read_within_limits(opened, allowance))
             except (*_DAMAGE, *_REFUSALS) as error:
-                cause = "it needs a password" if entry.flag_bits & 1 else f"it is damaged ({error})"
-                yield name, Unreadable(f"{cause}. Unpack the archive yourself, or pack it again")
+                cause = "it needs a password" if entry.flag_bits & _ENCRYPTED else f"it is damaged ({error})"
+                yield Member(name, Unreadable(f"{cause}. Unpack the archive yourself, or pack it again"))
 
 
 def _tar_members(stream: Any, allowance: _Allowance) -> Iterator[Member]:
@@ -152,10 +163,11 @@ def _tar_members(stream: Any, allowance: _Allowance) -> Iterator[Member]:
             if not entry.isfile() or is_passed_over(name):
                 continue
             if entry.size > limits.FILE_BYTES:
-                yield name, Unreadable(TOO_LARGE)
-            elif member := archive.extractfile(entry):
-                allowance.spend(entry.size if entry.issparse() else 0)
-                yield name, member.read()
+                yield Member(name, Unreadable(TOO_LARGE))
+            elif opened := archive.extractfile(entry):
+                if entry.issparse():  # its holes take memory, though they never pass through the stream
+                    allowance.spend(entry.size)
+                yield Member(name, opened.read())
 
 
 def _member_name(name: str) -> str:

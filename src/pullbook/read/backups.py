@@ -6,6 +6,7 @@ from pullbook.model.weaving import in_time_order, interleave, weave
 from pullbook.read import rest_events, rest_items
 from pullbook.read.vocabulary import Json
 
+# What python-github-backup adds to a REST record.
 _LISTS = ("comment_data", "comment_regular_data", "commit_data", "event_data", "review_data", "timeline_data")
 
 
@@ -14,8 +15,9 @@ def is_metadata_backup(value: Json) -> bool:
 
 
 def read_metadata_backup(value: Json) -> Reading:
-    item = rest_items.item(value[value["type"]], formats.METADATA_BACKUP, omits_nulls=True)
-    item.labels, item.assignees = item.labels or [], item.assignees or []
+    item = rest_items.read_item(value[value["type"]], formats.METADATA_BACKUP, omits_nulls=True)
+    item.labels = item.labels or []
+    item.assignees = item.assignees or []
     item.timeline += rest_events.timeline(value.get("events") or [], value.get("comments") or [])
     if "events" in value:
         item.holds += ["comments", "events", "reviews", "review_comments", "commits"]
@@ -36,23 +38,27 @@ def is_python_backup(value: Json) -> bool:
 
 
 def read_python_backup(value: Json) -> Reading:
-    item = rest_items.item(value, formats.PYTHON_BACKUP)
-    # `comment_data` is the conversation in the issues folder, and review comments in the pulls folder.
-    in_pulls = "head" in value
-    conversation = _take(item, value, "comment_regular_data" if in_pulls else "comment_data", "comments")
-    inline = _take(item, value, "comment_data", "review_comments") if in_pulls else []
-    listed = rest_events.timeline(_take(item, value, "event_data", "events"), [])
-    listed += map(rest_events.comment, conversation)
-    listed += map(rest_events.review, _take(item, value, "review_data", "reviews"))
+    item = rest_items.read_item(value, formats.PYTHON_BACKUP)
+    # `comment_data` is review comments in the pulls folder, and the conversation in the issues folder.
+    if "head" in value:
+        conversation = _take(item, value, "comment_regular_data", "comments")
+        inline = _take(item, value, "comment_data", "review_comments")
+    else:
+        conversation = _take(item, value, "comment_data", "comments")
+        inline = []
+    dated = rest_events.timeline(_take(item, value, "event_data", "events"), [])
+    dated += map(rest_events.comment, conversation)
+    dated += map(rest_events.review, _take(item, value, "review_data", "reviews"))
     commits = list(map(rest_events.commit, _take(item, value, "commit_data", "commits")))
-    events = interleave(commits, in_time_order(listed + rest_events.timeline([], inline)))
+    dated += rest_events.timeline([], inline)
+    events = interleave(commits, in_time_order(dated))
     whole = _take(item, value, "timeline_data", "comments", "events", "reviews", "commits")
     item.timeline += weave(rest_events.timeline(whole, []), events, prefer_other=True)
     return Reading([item])
 
 
 def _take(item: Item, value: Json, key: str, *sections: str) -> list[Json]:
-    """An absent list was not fetched; an empty one means that there are none."""
+    """Gives one of the lists. If the backup has it, even empty, the item holds these sections."""
     records: list[Json] | None = value.get(key)
     if records is not None:
         item.holds += sections

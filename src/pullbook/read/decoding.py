@@ -3,36 +3,54 @@
 import codecs
 import json
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
 from pullbook import limits
 from pullbook.errors import Unreadable
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS_BY_MARK = {
+    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's mark, with which it starts
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x00\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
 TOO_DEEP = f"its JSON is nested over {limits.JSON_DEPTH} levels deep, as no dump is. Remove the file"
 
 
+class DecodedJson(NamedTuple):
+    values: list[Any]
+    damage: str | None = None  # what was wrong after the last good value
+
+
 def decode(data: bytes) -> str | None:
     """Text with "\\n" line ends; None for a binary file."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
     start = data[:400]
-    if not encoding and b"\0" in start:
-        even, odd = start[::2].count(0), start[1::2].count(0)
-        if min(even, odd) * 10 > max(even, odd) or max(even, odd) * 3 < len(start):
-            return None
-        encoding = "utf-16-le" if odd > even else "utf-16-be"
-    text = data.decode(encoding, "replace") if encoding else _decode_narrow(data)
+    if encoding := _marked_encoding(start) or _unmarked_utf16(start):
+        text = data.decode(encoding, "replace")
+    elif b"\0" in start:
+        return None
+    else:
+        text = _decode_narrow(data)
     return text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _marked_encoding(start: bytes) -> str | None:
+    return next((name for mark, name in _ENCODINGS_BY_MARK.items() if start.startswith(mark)), None)
+
+
+def _unmarked_utf16(start: bytes) -> str | None:
+    """In UTF-16 text that is mostly ASCII, nearly every second byte is null and few others are."""
+    even_nulls = start[::2].count(0)
+    odd_nulls = start[1::2].count(0)
+    fewer, more = sorted((even_nulls, odd_nulls))
+    if not more or fewer * 10 > more or more * 3 < len(start):
+        return None
+    return "utf-16-le" if odd_nulls > even_nulls else "utf-16-be"
 
 
 def _decode_narrow(data: bytes) -> str:
@@ -46,24 +64,30 @@ def _decode_narrow(data: bytes) -> str:
         return text if good >= bad else data.decode("cp1252", "replace")
 
 
-def plain_json(data: bytes) -> list[Any] | None:
-    """The common case, without a detour through text: one well-formed UTF-8 value."""
-    if len(data) > limits.JSON_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > limits.JSON_VALUES:
+def plain_json(data: bytes) -> DecodedJson | None:
+    """Decodes the common case quickly: one well-formed value in UTF-8. None for anything else."""
+    if _has_too_many_values(data):
         raise Unreadable(f"it holds over {limits.JSON_VALUES:,} JSON values. Split it into smaller files")
     try:
-        return [msgspec.json.decode(data)]
+        return DecodedJson([msgspec.json.decode(data)])
     except RecursionError:
         raise Unreadable(TOO_DEEP) from None
     except ValueError:
         return None
 
 
-def json_values(text: str) -> tuple[list[Any], str | None]:
-    """Values back to back, and what was wrong after the last good one."""
+def _has_too_many_values(data: bytes) -> bool:
+    if len(data) <= limits.JSON_VALUES:
+        return False
+    return data.count(b",") + data.count(b"[") + data.count(b"{") > limits.JSON_VALUES
+
+
+def lenient_json(text: str) -> DecodedJson:
+    """Decodes any number of values that follow one another, up to the first damage."""
     text = _TERMINAL_COLOUR.sub("", text)
     decoder = json.JSONDecoder(strict=False)
     values: list[Any] = []
-    position = _skip(text, 0)
+    position = _next_value(text, 0)
     while position < len(text):
         try:
             value, end = decoder.raw_decode(text, position)
@@ -71,13 +95,13 @@ def json_values(text: str) -> tuple[list[Any], str | None]:
             raise Unreadable(TOO_DEEP) from None
         except ValueError as error:
             values += _whole_entries(decoder, text, position)
-            return _without_surrogates(values, text), _describe(error, text)
+            return DecodedJson(_without_surrogates(values, text), _describe(error, text))
         values.append(value)
-        position = _skip(text, end)
-    return _without_surrogates(values, text), None
+        position = _next_value(text, end)
+    return DecodedJson(_without_surrogates(values, text))
 
 
-def _skip(text: str, position: int) -> int:
+def _next_value(text: str, position: int) -> int:
     found = _BETWEEN_VALUES.match(text, position)
     return found.end() if found else position
 
@@ -89,7 +113,7 @@ def _whole_entries(decoder: json.JSONDecoder, text: str, position: int) -> list[
         position += 1
         try:
             while True:
-                entry, position = decoder.raw_decode(text, _skip(text, position))
+                entry, position = decoder.raw_decode(text, _next_value(text, position))
                 entries.append(entry)
         except ValueError:
             pass
@@ -99,7 +123,8 @@ def _whole_entries(decoder: json.JSONDecoder, text: str, position: int) -> list[
 def _describe(error: ValueError, text: str) -> str:
     if not isinstance(error, json.JSONDecodeError):
         return "its JSON holds a number that is too long"
-    if error.msg.startswith("Unterminated") or len(text[error.pos :].strip()) < 6:
+    is_at_the_end = len(text[error.pos :].strip()) <= len("false")  # room for a part of one last word
+    if error.msg.startswith("Unterminated") or is_at_the_end:
         return f"its JSON is cut off at line {error.lineno}"
     return f"its JSON is broken at line {error.lineno}, column {error.colno} ({error.msg.lower()})"
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -19,30 +19,44 @@ class NotADump(Unreadable):
     """A file that shows no sign of being meant as a dump."""
 
 
-def _each(read: Callable[[Json], Reading]) -> Reader:
+class JsonShape(NamedTuple):
+    matches: Callable[[Json], bool]
+    read: Reader  # is given all the records of a file that match
+
+
+class _Recognised(NamedTuple):
+    reader: Reader
+    record: Json
+
+
+def _one_by_one(read: Callable[[Json], Reading]) -> Reader:
     return lambda records: _joined([read(record) for record in records])
 
 
-def _is_export(value: Json) -> bool:
+def _is_own_export(value: Json) -> bool:
     return "schema" in value and "gaps" in value and "timeline" in value
 
 
-# The first test that a JSON object passes names its reader.
-JSON_FORMATS: tuple[tuple[Callable[[Json], bool], Reader], ...] = (
-    (fetched.matches, _each(fetched.read)),
-    (backups.is_metadata_backup, _each(backups.read_metadata_backup)),
-    (backups.is_python_backup, _each(backups.read_python_backup)),
-    (backups.is_backup_state, _each(backups.read_backup_state)),
-    (_is_export, lambda records: Reading()),
-    (migration.is_migration, migration.read),
-    (graphql.is_reply, graphql.read_replies),
-    (rest.is_rest, rest.read),
-    (graphql.is_node, graphql.read_nodes),
+def _pass_over(records: list[Json]) -> Reading:
+    return Reading()
+
+
+# A JSON object has the first of these shapes that it matches.
+JSON_SHAPES = (
+    JsonShape(fetched.matches, _one_by_one(fetched.read)),
+    JsonShape(backups.is_metadata_backup, _one_by_one(backups.read_metadata_backup)),
+    JsonShape(backups.is_python_backup, _one_by_one(backups.read_python_backup)),
+    JsonShape(backups.is_backup_state, _one_by_one(backups.read_backup_state)),
+    JsonShape(_is_own_export, _pass_over),
+    JsonShape(migration.is_migration, migration.read),
+    JsonShape(graphql.is_reply, graphql.read_replies),
+    JsonShape(rest.is_rest, rest.read),
+    JsonShape(graphql.is_node, graphql.read_nodes),
 )
 
 # What a field of an unexpected type raises in a reader.
 _MISSHAPEN = (AttributeError, KeyError, IndexError, TypeError, ValueError, OverflowError, RecursionError)
-_WRAPPER_DEPTH = 4
+_WRAPPER_DEPTH = 4  # how many unknown objects, one inside another, are searched for records
 _GH_ERROR = re.compile(
     r"(?:gh ?: |gh\.exe ?: )?(?:Unknown JSON field|GraphQL: |HTTP \d{3}|gh: |To get started with GitHub CLI"
     r"|no pull requests found|could not |error connecting|Specify one or more|unknown (?:flag|command))"
@@ -53,25 +67,33 @@ _FORMATS_PAGE = "See docs/formats.md for the dumps that pullbook reads"
 
 
 def read_dump(data: bytes) -> Reading:
-    if (values := decoding.plain_json(data)) is not None:
-        return _read_json(values, None)
+    if decoded := decoding.plain_json(data):
+        return _read_json(decoded)
     text = decoding.decode(data)
     if text is None:
         raise NotADump(f"this is a binary file, not a dump. {_FORMATS_PAGE}")
     if fenced := _FENCED.fullmatch(text):  # copied from a comment or a chat
         text = fenced[1]
-    start = text[:4000].lstrip()
     if not text.strip():
         raise NotADump("the file is empty. Run the command that made it again, or remove it")
-    if start.startswith("HTTP/"):  # saved with its response headers
+    if _start_of(text).startswith("HTTP/"):  # saved with its response headers
         text = text.partition("\n\n")[2]
-        start = text[:4000].lstrip()
-    if start.startswith(("{", "[", "\x1b[")):
+    return _read_text(text)
+
+
+def _start_of(text: str) -> str:
+    return text[:4000].lstrip()
+
+
+def _read_text(text: str) -> Reading:
+    start = _start_of(text)
+    if start.startswith(("{", "[", "\x1b[")):  # the last is JSON in a terminal's colours
         try:
-            return _read_json(*decoding.json_values(text))
+            return _read_json(decoding.lenient_json(text))
         except NotADump as problem:
-            # Whatever the file is called, this much shows that it was meant as a dump.
-            raise Unreadable(*problem.args) if _NAMES_AN_ITEM.search(start) else problem from None
+            if _NAMES_AN_ITEM.search(start):  # so it was meant as a dump, whatever the file is called
+                raise Unreadable(*problem.args) from None
+            raise
     if start.startswith("<"):
         return _read_page(text)
     from pullbook.read import link_dump  # its patterns are slow to compile
@@ -94,19 +116,20 @@ def _read_page(text: str) -> Reading:
     return saved_page.read(text)
 
 
-def _read_json(values: list[Any], damage: str | None) -> Reading:
+def _read_json(decoded: decoding.DecodedJson) -> Reading:
     by_reader: dict[Reader, list[Json]] = {}
     strangers: list[Any] = []
-    for reader, record in _records(values, strangers, 0, 0):
-        by_reader.setdefault(reader, []).append(record)
+    for each in _find_records(decoded.values, strangers):
+        by_reader.setdefault(each.reader, []).append(each.record)
     reading = _joined([_read_records(reader, records) for reader, records in by_reader.items()])
-    refusal = next(filter(None, map(_refusal, values)), None)
+    damage = decoded.damage
+    github_error = next(filter(None, map(_github_error, decoded.values)), None)
     if damage and not by_reader:
         raise NotADump(f"{damage}. Make the dump again")
     if damage:
         reading.warnings.append(f"{damage}; what comes before was read. Make the dump again for the rest")
-    elif refusal:
-        reading.warnings.append(f"it holds an error from GitHub ({refusal[:200]}). Make the dump again")
+    elif github_error:
+        reading.warnings.append(f"it holds an error from GitHub ({github_error[:200]}). Make the dump again")
     elif strangers and not by_reader:
         raise NotADump(f"this JSON holds no pull request or issue. {_FORMATS_PAGE}")
     elif strangers:
@@ -114,51 +137,61 @@ def _read_json(values: list[Any], damage: str | None) -> Reading:
     return reading
 
 
-def _records(
-    values: list[Any], strangers: list[Any], depth: int, wrappers: int
-) -> Iterator[tuple[Reader, Json]]:
-    """Known records, inside any arrays and a few objects of people's own making."""
+def _find_records(
+    values: list[Any], strangers: list[Any], depth: int = 0, wrappers: int = 0
+) -> Iterator[_Recognised]:
+    """The records of a known shape, even inside arrays or objects. Values with none join `strangers`."""
     if depth > limits.JSON_DEPTH:
         raise Unreadable(decoding.TOO_DEEP)
     for value in values:
         if isinstance(value, list):
-            yield from _records(value, strangers, depth + 1, wrappers)
-        elif isinstance(value, dict) and (reader := _reader_for(value)):
-            yield reader, value
+            yield from _find_records(value, strangers, depth + 1, wrappers)
+        elif not isinstance(value, dict):
+            strangers.append(value)
+        elif reader := _reader_for(value):
+            yield _Recognised(reader, value)
+        elif wrapped := _wrapped_records(value, depth, wrappers):
+            yield from wrapped
         else:
-            inner = list(value.values()) if isinstance(value, dict) and wrappers < _WRAPPER_DEPTH else []
-            found = list(_records(inner, [], depth + 1, wrappers + 1)) if inner else []
-            if not found:
-                strangers.append(value)
-            yield from found
+            strangers.append(value)
+
+
+def _wrapped_records(wrapper: Json, depth: int, wrappers: int) -> list[_Recognised]:
+    if not wrapper or wrappers >= _WRAPPER_DEPTH:
+        return []
+    return list(_find_records(list(wrapper.values()), [], depth + 1, wrappers + 1))
 
 
 def _reader_for(value: Json) -> Reader | None:
-    for matches, reader in JSON_FORMATS:
+    for shape in JSON_SHAPES:
         try:
-            if matches(value):
-                return reader
+            if shape.matches(value):
+                return shape.read
         except _MISSHAPEN:
             continue
     return None
 
 
 def _read_records(reader: Reader, records: list[Json]) -> Reading:
-    """A misshapen record costs only itself: halve the list until it stands alone."""
+    """Reads all but the misshapen records, which it finds by halving the list."""
     try:
         # Readers copy values without looking, so the model's types are checked here, once.
         return msgspec.msgpack.decode(msgspec.msgpack.encode(reader(records)), type=Reading)
     except _MISSHAPEN as error:
         if len(records) == 1:
-            which = records[0].get("number") or records[0].get("url") or records[0].get("id")
-            entry = f"its entry {which}" if isinstance(which, int | str) else "an entry"
-            cause = f"lacks the field {error}" if isinstance(error, KeyError) else f"is misshapen ({error})"
-            return Reading(warnings=[f"{entry[:120]} {cause[:200]} and was skipped. Make the dump again"])
+            return Reading(warnings=[_why_skipped(records[0], error)])
     half = len(records) // 2
     return _joined([_read_records(reader, records[:half]), _read_records(reader, records[half:])])
 
 
-def _refusal(value: Any) -> str | None:
+def _why_skipped(record: Json, error: Exception) -> str:
+    which = record.get("number") or record.get("url") or record.get("id")
+    entry = f"its entry {which}" if isinstance(which, int | str) else "an entry"
+    cause = f"lacks the field {error}" if isinstance(error, KeyError) else f"is misshapen ({error})"
+    return f"{entry[:120]} {cause[:200]} and was skipped. Make the dump again"
+
+
+def _github_error(value: Any) -> str | None:
     if not isinstance(value, dict) or value.get("data"):
         return None
     if "message" in value and "documentation_url" in value:
@@ -173,7 +206,7 @@ def _joined(readings: list[Reading]) -> Reading:
     if len(readings) == 1:
         return readings[0]
     return Reading(
-        [item for each in readings for item in each.items],
-        [repository for each in readings for repository in each.repositories],
-        [warning for each in readings for warning in each.warnings],
+        items=[item for each in readings for item in each.items],
+        repositories=[repository for each in readings for repository in each.repositories],
+        warnings=[warning for each in readings for warning in each.warnings],
     )

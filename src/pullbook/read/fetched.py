@@ -35,9 +35,13 @@ def read(value: Json) -> Reading:
         )
     if not isinstance(value.get("data"), dict):
         raise Unreadable("it is a file of `pullbook fetch` without its data. Delete it and fetch again")
-    if value.get("kind") == "item":
-        return Reading([_item(value)])
-    return _repository(value) if value.get("kind") == "repository" else Reading()
+    match value.get("kind"):
+        case "item":
+            return Reading([_item(value)])
+        case "repository":
+            return _repository(value)
+        case _:
+            return Reading()
 
 
 def _item(envelope: Json) -> Item:
@@ -49,10 +53,7 @@ def _item(envelope: Json) -> Item:
         in_timeline = ("comments", "reviews", "commits") if item.type == "pull" else ("comments",)
         item.holds += [section for section in in_timeline if section not in item.holds]
     for error in envelope.get("errors") or ():
-        # A team that the token cannot see costs only its name, not the timeline around it.
-        is_team = error["field"].endswith("requestedReviewer")
-        field = "reviewRequests" if is_team else error["field"].partition(".")[0]
-        _add_gap(item, _GAP_KEYS.get(field, field or "events"), f"GitHub answered: {error['message']}")
+        _add_gap(item, _gap_key(error["field"]), f"GitHub answered: {error['message']}")
     listed = {
         "commits": sum(event.kind == "committed" for event in item.timeline),
         "files": len(item.files or ()),
@@ -61,6 +62,13 @@ def _item(envelope: Json) -> Item:
         if section in item.holds and count < item.counts.get(section, 0):
             _add_gap(item, section, f"GitHub's API lists only {count:,} of the {item.counts[section]:,}")
     return item
+
+
+def _gap_key(path: str) -> str:
+    """The part of an item that an error at a path like `reviewThreads.comments` leaves incomplete."""
+    # A team that the token cannot see costs only its name, not the timeline around it.
+    field = "reviewRequests" if path.endswith("requestedReviewer") else path.partition(".")[0]
+    return _GAP_KEYS.get(field, field or "events")
 
 
 def _add_gap(item: Item, key: str, reason: str) -> None:
@@ -87,10 +95,9 @@ def _repository(envelope: Json) -> Reading:
             for each in envelope.get("attachments") or ()
         ],
     )
-    # Without a time they lose to the present name, and their pages redirect to it.
-    earlier = [
-        Repository(name, repository.id, repository.host) for name in envelope.get("earlier_names") or ()
-    ]
+    # These have no time, so the present name counts as newer, and their pages redirect to it.
+    earlier_names = envelope.get("earlier_names") or ()
+    earlier = [Repository(name, repository.id, repository.host) for name in earlier_names]
     reading = Reading(repositories=[repository, *earlier])
     if envelope.get("unfinished"):
         reading.warnings.append(
@@ -109,4 +116,6 @@ def _milestone(node: Json) -> Milestone:
 
 
 def _total(node: Json, *keys: str) -> int | None:
-    return sum(node[key]["totalCount"] for key in keys) if all(node.get(key) for key in keys) else None
+    if not all(node.get(key) for key in keys):
+        return None
+    return sum(node[key]["totalCount"] for key in keys)

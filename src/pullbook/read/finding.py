@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from pathlib import Path
 
 from pullbook.errors import PullbookError
@@ -19,28 +19,42 @@ _ORDINARY_NAME = re.compile(
     r"(?:readme|licen[cs]e|copying|notice|changelog|authors)\b.*|\..*|makefile|cname|last_update|package.*\.json"
     r"|(?:requirements|constraints|robots)\.txt"
 )
-_BACKUP_EXTRAS = {"account", "hooks", "releases", "repository", "wiki", "gists", "starred", "attachments"}
-_BACKUP_EXTRAS |= {"discussions", "security-advisories", "repository_files"}
+# Folders in which python-github-backup keeps other things than pull requests and issues.
+_BACKUP_EXTRAS = {
+    "account",
+    "attachments",
+    "discussions",
+    "gists",
+    "hooks",
+    "releases",
+    "repository",
+    "repository_files",
+    "security-advisories",
+    "starred",
+    "wiki",
+}
 
 
 def was_meant_as_dump(file: File) -> bool:
-    *folders, name = file.name.lower().split("/")
     if file.named:
         return True
+    *folders, name = file.name.lower().split("/")
     if _ORDINARY_NAME.fullmatch(name) or _BACKUP_EXTRAS.intersection(folders[-3:]):
-        return folders[-1:] in (["pulls"], ["issues"]) and name[:1].isdigit()
+        # A repository can be called "wiki" too, and then its items lie in such a folder.
+        in_items_folder = bool(folders) and folders[-1] in ("pulls", "issues")
+        return in_items_folder and name[:1].isdigit()
     return bool(_DUMP_NAME.fullmatch(name))
 
 
 def is_passed_over(member: str) -> bool:
-    """For the members of an archive, where a bare repository is known by its name alone."""
+    """Whether to skip a member of an archive. There, only its name shows a bare git repository."""
     *folders, name = member.split("/")
-    in_git = any(folder.endswith(".git") or _NEVER_DUMPS.fullmatch(folder) for folder in folders)
-    return in_git or bool(_NEVER_DUMPS.fullmatch(name))
+    in_skipped_folder = any(folder.endswith(".git") or _NEVER_DUMPS.fullmatch(folder) for folder in folders)
+    return in_skipped_folder or bool(_NEVER_DUMPS.fullmatch(name))
 
 
 def find_files(paths: Sequence[str], notices: list[Notice]) -> list[File]:
-    files: dict[str, File] = {}
+    by_absolute_path: dict[str, File] = {}
     for path in sorted(paths):
         try:
             status = os.stat(path)
@@ -49,28 +63,44 @@ def find_files(paths: Sequence[str], notices: list[Notice]) -> list[File]:
                 f"{path}: {error.strerror}. Give the path of a dump, a folder or an archive"
             ) from None
         if stat.S_ISDIR(status.st_mode):
-            found = _walk(path, "", frozenset(), frozenset(), notices)
+            found = _walk(path, notices)
         else:
             found = iter([_file(path, os.path.basename(path), status, named=True)])
         for file in found:
-            files.setdefault(os.path.abspath(file.path), file)
-    return sorted(files.values(), key=lambda file: (file.name, file.path))
+            by_absolute_path.setdefault(os.path.abspath(file.path), file)
+    return sorted(by_absolute_path.values(), key=lambda file: (file.name, file.path))
 
 
 def _file(path: str, name: str, status: os.stat_result, named: bool = False) -> File:
-    changed = max(status.st_mtime_ns, status.st_ctime_ns)
-    # A pipe's status says nothing about what will come through it.
-    known = signature(status) if stat.S_ISREG(status.st_mode) else ""
-    return File(path, plain_name(name), named, known, changed, status.st_size)
+    return File(
+        path=path,
+        name=plain_name(name),
+        named=named,
+        # A pipe's status says nothing about what will come through it.
+        signature=signature(status) if stat.S_ISREG(status.st_mode) else "",
+        changed_ns=max(status.st_mtime_ns, status.st_ctime_ns),
+        size=status.st_size,
+    )
 
 
 def plain_name(name: str) -> str:
+    """A file's name with "?" for each byte that is not valid in UTF-8."""
     return name.encode(errors="replace").decode()
 
 
 def _walk(
-    folder: str, prefix: str, above: frozenset[str], generated: frozenset[str], notices: list[Notice]
+    folder: str,
+    notices: list[Notice],
+    prefix: str = "",
+    above: frozenset[str] = frozenset(),
+    generated: frozenset[str] = frozenset(),
 ) -> Iterator[File]:
+    """The files in a folder and below.
+
+    `prefix` is the way from the folder that the user named to this one, and `above` has the real paths
+    along it. `generated` has the names of the files that pullbook wrote as a site.
+    """
+
     def warn(path: str, name: str, text: str) -> None:
         notices.append(Notice(File(path, plain_name(name.rstrip("/") or ".")), text))
 
@@ -87,11 +117,7 @@ def _walk(
     except OSError as error:
         warn(folder, prefix, f"this folder cannot be read ({error.strerror}). Check its permissions")
         return
-    is_bare_git = {"HEAD", "objects", "refs"} <= entries.keys()
-    is_backups_clone = (
-        ".git" in entries and prefix.endswith(("repository/", "wiki/")) and "pulls" not in entries
-    )
-    if prefix and (CACHE_TAG in entries or is_bare_git or is_backups_clone):
+    if prefix and _is_cache_or_clone(prefix, entries):
         return
     for name, entry in sorted(entries.items()):
         if _NEVER_DUMPS.fullmatch(name) or prefix + name in generated:
@@ -102,6 +128,12 @@ def _walk(
             warn(entry.path, prefix + name, f"it cannot be opened ({error.strerror}). Mend or remove it")
             continue
         if stat.S_ISDIR(status.st_mode):
-            yield from _walk(entry.path, f"{prefix}{name}/", above | {real}, generated, notices)
+            yield from _walk(entry.path, notices, f"{prefix}{name}/", above | {real}, generated)
         elif stat.S_ISREG(status.st_mode):
             yield _file(entry.path, prefix + name, status)
+
+
+def _is_cache_or_clone(prefix: str, names: Container[str]) -> bool:
+    is_bare_git = all(name in names for name in ("HEAD", "objects", "refs"))
+    is_backups_clone = ".git" in names and prefix.endswith(("repository/", "wiki/")) and "pulls" not in names
+    return CACHE_TAG in names or is_bare_git or is_backups_clone

@@ -12,6 +12,7 @@ from pullbook.read.threads import hunk_end, threads_of
 from pullbook.read.vocabulary import Json, head_name, reaction_name, set_verdict, state_of
 
 _REVIEW_STATES = {0: "pending", 1: "commented", 30: "changes_requested", 40: "approved", 50: "dismissed"}
+# The types of record that belong to an item, and the section that each fills.
 _SECTIONS = {
     "issue_comment": "comments",
     "issue_event": "events",
@@ -19,19 +20,32 @@ _SECTIONS = {
     "pull_request_review_comment": "review_comments",
     "pull_request_review_thread": "review_comments",
 }
-_OTHER_RECORDS = {"user", "bot", "organization", "team", "release", "protected_branch", "attachment"}
-_OTHER_RECORDS |= {"project", "commit_comment", "repository_file", "discussion", "discussion_comment"}
-_OTHER_RECORDS |= {"discussion_category", "mannequin"}
+# The types of record that are passed over.
+_OTHER_RECORDS = {
+    "attachment",
+    "bot",
+    "commit_comment",
+    "discussion",
+    "discussion_category",
+    "discussion_comment",
+    "mannequin",
+    "organization",
+    "project",
+    "protected_branch",
+    "release",
+    "repository_file",
+    "team",
+    "user",
+}
 
 
 def is_migration(value: Json) -> bool:
     if "github_sha" in value and "version" in value:  # schema.json
         return True
     kind = value.get("type")
-    is_known = kind in _SECTIONS or kind in ("pull_request", "issue", "milestone", "repository")
-    return (
-        is_known and isinstance(value.get("url"), str) and "number" not in value
-    ) or kind in _OTHER_RECORDS
+    if kind in _SECTIONS or kind in ("pull_request", "issue", "milestone", "repository"):
+        return isinstance(value.get("url"), str) and "number" not in value
+    return kind in _OTHER_RECORDS
 
 
 def read(records: list[Json]) -> Reading:
@@ -46,121 +60,167 @@ def read(records: list[Json]) -> Reading:
         elif kind in _SECTIONS:
             parent = record.get("pull_request") or record.get("issue") or record["url"].partition("#")[0]
             children[parent].append(record)
-    for parent, own in children.items():
-        fragment = _located(parent)
-        fragment.fragment = True
-        events = [_event(record) for record in own]
-        inline = [event for event in events if event.kind == "review_comment"]
-        others = [event for event in events if event.kind != "review_comment"]
-        fragment.timeline = in_time_order(others + threads_of(inline))
-        fragment.holds = sorted({_SECTIONS[record["type"]] for record in own})
-        reading.items.append(fragment)
+    reading.items += [_fragment(parent, own) for parent, own in children.items()]
     return reading
 
 
-def _located(url: str) -> Item:
+def _fragment(item_url: str, records: list[Json]) -> Item:
+    fragment = _item_at(item_url)
+    fragment.fragment = True
+    events = [_event(record) for record in records]
+    inline = [event for event in events if event.kind == "review_comment"]
+    others = [event for event in events if event.kind != "review_comment"]
+    fragment.timeline = in_time_order(others + threads_of(inline))
+    fragment.holds = sorted({_SECTIONS[record["type"]] for record in records})
+    return fragment
+
+
+def _item_at(url: str) -> Item:
+    """An item of which only the address is known so far."""
     address = addresses.parse(url)
     if not address:
         raise ValueError(f"{url!r} is not the address of a pull request or issue")
     return Item(formats.MIGRATION, address.repo, address.number, address.host, type=address.type)
 
 
-def _last_part(url: str, after: str) -> str:
-    return unquote(url.partition(after)[2])
+def _last_segment(url: str) -> str:
+    return url.rpartition("/")[2]
+
+
+def _label(url: str) -> Label:
+    return Label(unquote(url.partition("/labels/")[2]))
 
 
 def _reactions(record: Json) -> dict[str, int] | None:
-    return dict(Counter(reaction_name(each["content"]) for each in record.get("reactions") or ())) or None
+    counts = Counter(reaction_name(each["content"]) for each in record.get("reactions") or ())
+    return dict(counts) or None
 
 
 def _item(record: Json) -> Item:
-    item = _located(record["url"])
-    item.title, item.body, item.author = (
-        record.get("title"),
-        record.get("body") or "",
-        account(record.get("user")),
-    )
+    item = _item_at(record["url"])
+    item.title = record.get("title")
+    item.body = record.get("body") or ""
+    item.author = account(record.get("user"))
     for name in ("created_at", "updated_at", "closed_at", "merged_at"):
         setattr(item, name, times.parse(record.get(name)))
-    item.state = state_of(
-        "closed" if item.closed_at else "open", item.merged_at, record.get("work_in_progress")
-    )
     item.draft = record.get("work_in_progress")
-    item.labels = [Label(_last_part(url, "/labels/")) for url in record.get("labels") or ()]
+    item.state = state_of("closed" if item.closed_at else "open", item.merged_at, item.draft)
+    item.labels = [_label(url) for url in record.get("labels") or ()]
     if record.get("milestone"):
-        item.milestone = Milestone(int(record["milestone"].rpartition("/")[2]))
+        item.milestone = Milestone(int(_last_segment(record["milestone"])))
     assignees = record.get("assignees") or filter(None, [record.get("assignee")])
-    item.assignees = list(filter(None, map(account, assignees)))
+    item.assignees = [login for url in assignees if (login := account(url))]
     item.reactions = _reactions(record)
     item.holds = ["milestone"]
     if item.type == "pull":
-        base, head = record.get("base") or {}, record.get("head") or {}
-        owner = account(head["user"]) if head.get("user") else None
-        item.base, item.head = base.get("ref"), head_name(head.get("ref"), owner, item.repo)
-        item.head_sha = head.get("sha")
-        item.requested = [
-            _person_or_team(each.get("reviewer")) for each in record.get("review_requests") or ()
-        ]
-        closes = (addresses.parse(each.get("issue")) for each in record.get("close_issue_references") or ())
-        item.closes = [Ref(each.repo, each.number, "issue") for each in closes if each and each.number]
+        _add_pull_fields(item, record)
     return item
 
 
+def _add_pull_fields(item: Item, record: Json) -> None:
+    base = record.get("base") or {}
+    head = record.get("head") or {}
+    owner = account(head["user"]) if head.get("user") else None
+    item.base = base.get("ref")
+    item.head = head_name(head.get("ref"), owner, item.repo)
+    item.head_sha = head.get("sha")
+    requests = record.get("review_requests") or ()
+    item.requested = [_person_or_team(request.get("reviewer")) for request in requests]
+    item.closes = []
+    for reference in record.get("close_issue_references") or ():
+        address = addresses.parse(reference.get("issue"))
+        if address and address.number:
+            item.closes.append(Ref(address.repo, address.number, "issue"))
+
+
 def _person_or_team(url: str | None) -> str:
-    return account(url) or rest_events.team_name({"html_url": url, "slug": (url or "").rpartition("/")[2]})
+    return account(url) or rest_events.team_name({"html_url": url, "slug": _last_segment(url or "")})
 
 
 def _repository(record: Json) -> Repository:
-    located = _located(record["url"])
-    found = Repository(located.repo, host=located.host)
+    located = _item_at(record["url"])
+    repository = Repository(located.repo, host=located.host)
     if record["type"] == "milestone":
-        found.milestones = [rest_items.milestone({**record, "number": int(record["url"].rpartition("/")[2])})]
+        number = int(_last_segment(record["url"]))
+        repository.milestones = [rest_items.read_milestone(record | {"number": number})]
     else:
-        found.description, found.private = record.get("description"), record.get("private")
-        found.default_branch = record.get("default_branch")
-        found.labels = [rest_items.label(each) for each in record.get("labels") or ()]
-    return found
+        repository.description = record.get("description")
+        repository.private = record.get("private")
+        repository.default_branch = record.get("default_branch")
+        repository.labels = [rest_items.read_label(each) for each in record.get("labels") or ()]
+    return repository
 
 
 def _anchor(url: str | None) -> str | None:
     anchor = (url or "").partition("#")[2]
-    return f"discussion_{anchor}" if anchor[:1] == "r" and anchor[1:].isdigit() else anchor or None
+    if anchor.startswith("r") and anchor[1:].isdigit():  # a review comment, as the Files tab names it
+        return f"discussion_{anchor}"
+    return anchor or None
 
 
 def _event(record: Json) -> Event:
     at = times.parse(record.get("submitted_at") or record.get("created_at"))
-    who = account(record.get("actor") or record.get("user"))
-    event = Event("commented", _anchor(record["url"]), who, at, reactions=_reactions(record))
+    actor = account(record.get("actor") or record.get("user"))
+    event = Event("commented", _anchor(record["url"]), actor, at, reactions=_reactions(record))
     if record["type"] == "issue_event":
-        return _issue_event(event, record)
+        return _as_issue_event(event, record)
     event.body = record.get("body") or ""
-    if record["type"] == "pull_request_review":
-        event.kind, event.sha = "reviewed", record.get("head_sha")
-        return set_verdict(event, _REVIEW_STATES.get(record.get("state", 1), record.get("state")))
-    if record["type"] == "issue_comment":
-        return event
-    event.kind, event.review = "review_comment", _anchor(record.get("pull_request_review"))
-    event.path, event.hunk = record.get("path"), record.get("diff_hunk")
-    event.outdated = True if record.get("position", 0) is None else None
-    if record["type"] == "pull_request_review_thread":
-        # Its comments are in another file; the thread's own anchor, as their `reply_to`, joins the two.
-        event.kind, event.reply_to, event.anchor = "review_thread", event.anchor, None
-        event.line, event.start_line = record.get("original_line"), record.get("original_start_line")
-        event.hunk = hunk_end(event.hunk, event.start_line, event.line)
-        event.actor = event.body = None
-        event.resolved, event.comments = bool(record.get("resolved_at")), []
-    elif record.get("state") == 0:
-        return Event("pending_review", event.review)
-    else:
-        event.reply_to = _anchor(record.get("pull_request_review_thread") or record.get("in_reply_to"))
+    match record["type"]:
+        case "pull_request_review":
+            return _as_review(event, record)
+        case "pull_request_review_thread":
+            return _as_thread(event, record)
+        case "pull_request_review_comment":
+            return _as_review_comment(event, record)
+        case _:
+            return event
+
+
+def _as_review(event: Event, record: Json) -> Event:
+    event.kind = "reviewed"
+    event.sha = record.get("head_sha")
+    state = record.get("state", 1)
+    return set_verdict(event, _REVIEW_STATES.get(state, state))
+
+
+def _place_in_diff(event: Event, record: Json) -> None:
+    event.review = _anchor(record.get("pull_request_review"))
+    event.path = record.get("path")
+    event.hunk = record.get("diff_hunk")
+    if "position" in record and record["position"] is None:
+        event.outdated = True
+
+
+def _as_thread(event: Event, record: Json) -> Event:
+    event.kind = "review_thread"
+    _place_in_diff(event, record)
+    # Its comments are in another file; the thread's own anchor, as their `reply_to`, joins the two.
+    event.reply_to = event.anchor
+    event.anchor = event.actor = event.body = None
+    event.comments = []
+    event.line = record.get("original_line")
+    event.start_line = record.get("original_start_line")
+    event.hunk = hunk_end(event.hunk, event.start_line, event.line)
+    event.resolved = bool(record.get("resolved_at"))
     return event
 
 
-def _issue_event(event: Event, record: Json) -> Event:
+def _as_review_comment(event: Event, record: Json) -> Event:
+    event.kind = "review_comment"
+    _place_in_diff(event, record)
+    if record.get("state") == 0:  # not yet submitted
+        return Event("pending_review", event.review)
+    event.reply_to = _anchor(record.get("pull_request_review_thread") or record.get("in_reply_to"))
+    return event
+
+
+def _as_issue_event(event: Event, record: Json) -> Event:
     event.kind = record.get("event") or "unknown"
-    event.label, event.color = record.get("label_name"), record.get("label_color")
+    event.label = record.get("label_name")
+    event.color = record.get("label_color")
     event.milestone = record.get("milestone_title")
-    event.old, event.new = record.get("title_was"), record.get("title_is")
+    event.old = record.get("title_was")
+    event.new = record.get("title_is")
     event.before = record.get("before_commit_oid")
     event.sha = record.get("commit_id") or record.get("after_commit_oid")
     event.note = record.get("column_name") or record.get("lock_reason") or record.get("state_reason")
@@ -168,9 +228,7 @@ def _issue_event(event: Event, record: Json) -> Event:
         event.repo = home.repo
     if record.get("subject"):
         event.subject = _person_or_team(record["subject"])
-        if event.kind in (
-            "assigned",
-            "unassigned",
-        ):  # as on REST's events endpoint, the actor is the assignee
+        # As on REST's events endpoint, the actor is the assignee.
+        if event.kind in ("assigned", "unassigned"):
             event.actor, event.subject = event.subject, event.actor
     return event

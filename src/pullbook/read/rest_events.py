@@ -8,10 +8,12 @@ from pullbook.model.weaving import in_time_order, interleave
 from pullbook.read.threads import threads_of
 from pullbook.read.vocabulary import Json, set_verdict
 
-_OTHER_ITEM = ("sub_issue", "parent_issue", "blocking", "blocked_by", "subject")
+_OTHER_ITEM_KEYS = ("sub_issue", "parent_issue", "blocking", "blocked_by", "subject")
+# The commonest events have no details beyond a commit, so none are looked for.
+_BARE_KINDS = ("referenced", "subscribed", "mentioned", "head_ref_force_pushed")
 
 
-def account(user: Any) -> str:
+def login_of(user: Any) -> str:
     if not user:
         return GHOST
     if isinstance(user, str):  # a --jq filter picked the login
@@ -34,9 +36,14 @@ def _anchor(prefix: str, number: object) -> str | None:
     return f"{prefix}{number}" if isinstance(number, int) else None
 
 
+def _anchor_in(url: str | None) -> str | None:
+    return (url or "").partition("#")[2] or None
+
+
 def _spoken(kind: str, prefix: str, record: Json, time_key: str = "created_at") -> Event:
-    anchor = _anchor(prefix, record.get("id")) or (record.get("html_url") or "").partition("#")[2] or None
-    author = account(record.get("user") or record.get("actor"))
+    """An event with a text: a comment of any kind, or a review."""
+    anchor = _anchor(prefix, record.get("id")) or _anchor_in(record.get("html_url"))
+    author = login_of(record.get("user") or record.get("actor"))
     at = times.parse(record.get(time_key))
     return Event(kind, anchor, author, at, body=record.get("body") or "", reactions=reactions(record))
 
@@ -44,7 +51,8 @@ def _spoken(kind: str, prefix: str, record: Json, time_key: str = "created_at") 
 def comment(record: Json) -> Event:
     event = _spoken("commented", "issuecomment-", record)
     event.minimized = bool(record.get("minimized"))
-    event.edited = bool(event.at) and (times.parse(record.get("updated_at")) or event.at) != event.at
+    updated_at = times.parse(record.get("updated_at"))
+    event.edited = bool(event.at and updated_at and updated_at != event.at)
     return event
 
 
@@ -54,88 +62,106 @@ def review(record: Json) -> Event:
     return set_verdict(event, record.get("state"))
 
 
-def review_comment(record: Json) -> Event:
+def _review_comment(record: Json) -> Event:
     event = _spoken("review_comment", "discussion_r", record)
     event.review = _anchor("pullrequestreview-", record.get("pull_request_review_id"))
     event.reply_to = _anchor("discussion_r", record.get("in_reply_to_id"))
-    event.path, event.hunk = record.get("path"), record.get("diff_hunk")
+    event.path = record.get("path")
+    event.hunk = record.get("diff_hunk")
     # The hunk is that of the original commit, so its line numbers are too.
-    original = "original_" if record.get("original_line") else ""
-    event.line, event.start_line = record.get(f"{original}line"), record.get(f"{original}start_line")
-    if record.get("position", 0) is None and record.get("original_position") is not None:
+    prefix = "original_" if record.get("original_line") else ""
+    event.line = record.get(f"{prefix}line")
+    event.start_line = record.get(f"{prefix}start_line")
+    lost_its_place = "position" in record and record["position"] is None
+    if lost_its_place and record.get("original_position") is not None:
         event.outdated = True
     return event
 
 
+def _commit_comment(record: Json) -> Event:
+    event = _spoken("commit-commented", "commitcomment-", record)
+    event.sha = record.get("commit_id")
+    event.path = record.get("path")
+    return event
+
+
 def commit(record: Json) -> Event:
-    """From the commits list, which has accounts, or from the timeline, which has git names only."""
+    """A commit from the list of commits, which has accounts, or from a timeline, which has only git names."""
     git = record.get("commit") or record
     user = record.get("author") if git is not record else None
-    login = account(user) if user and user.get("login") else None
+    login = login_of(user) if user and user.get("login") else None
     name = login or (git.get("author") or {}).get("name")
-    at = times.parse((git.get("committer") or git.get("author") or {}).get("date"))
-    authors = [name] if name else None
+    signature = git.get("committer") or git.get("author") or {}
     return Event(
-        "committed", None, login, at, sha=record.get("sha"), message=git.get("message"), authors=authors
+        "committed",
+        actor=login,
+        at=times.parse(signature.get("date")),
+        sha=record.get("sha"),
+        message=git.get("message"),
+        authors=[name] if name else None,
     )
 
 
-def reference(record: Any) -> Ref | None:
-    address = (
-        addresses.parse(record.get("html_url") or record.get("url")) if isinstance(record, dict) else None
-    )
+def _reference(record: Any) -> Ref | None:
+    if not isinstance(record, dict):
+        return None
+    address = addresses.parse(record.get("html_url") or record.get("url"))
     if not address or not address.number:
         return None
     item_type = "pull" if record.get("pull_request") else address.type
     return Ref(address.repo, address.number, item_type, record.get("title"))
 
 
-def regular_event(record: Json) -> Event:
+def _regular_event(record: Json) -> Event:
     kind = record.get("event") or "unknown"
     at = times.parse(record.get("created_at"))
-    event = Event(kind, _anchor("event-", record.get("id")), account(record.get("actor")), at)
+    event = Event(kind, _anchor("event-", record.get("id")), login_of(record.get("actor")), at)
     if sha := record.get("commit_id"):
         event.sha = sha
         if kind in ("referenced", "closed") and (address := addresses.parse(record.get("commit_url"))):
             event.repo = address.repo
-    if kind not in ("referenced", "subscribed", "mentioned", "head_ref_force_pushed"):  # most, and bare
-        _add_subject(event, record)
+    if kind not in _BARE_KINDS:
+        _add_details(event, record)
     return event
 
 
-def _add_subject(event: Event, record: Json) -> None:
+def _add_details(event: Event, record: Json) -> None:
     if label := record.get("label"):
-        event.label, event.color = label.get("name"), label.get("color")
+        event.label = label.get("name")
+        event.color = label.get("color")
     elif milestone := record.get("milestone"):
         event.milestone = milestone.get("title")
     elif rename := record.get("rename"):
-        event.old, event.new = rename.get("from"), rename.get("to")
+        event.old = rename.get("from")
+        event.new = rename.get("to")
     elif event.kind in ("assigned", "unassigned"):
-        event.subject = account(record.get("assignee"))
+        event.subject = login_of(record.get("assignee"))
         if record.get("assigner"):  # on the events endpoint, the actor is the assignee
-            event.actor = account(record["assigner"])
+            event.actor = login_of(record["assigner"])
     elif team := record.get("requested_team"):
         event.subject = team_name(team)
     elif "requested_reviewer" in record:
-        event.subject = account(record["requested_reviewer"])
+        event.subject = login_of(record["requested_reviewer"])
     elif dismissed := record.get("dismissed_review"):
         event.review = _anchor("pullrequestreview-", dismissed.get("review_id"))
-        event.sha, event.note = dismissed.get("dismissal_commit_id"), dismissed.get("dismissal_message")
+        event.sha = dismissed.get("dismissal_commit_id")
+        event.note = dismissed.get("dismissal_message")
     elif card := record.get("project_card"):
         event.note = card.get("column_name")
     elif issue_type := record.get("issue_type") or record.get("prev_issue_type"):
         event.note = issue_type.get("name")
     elif source := record.get("source"):
-        event.anchor, event.ref = None, reference(source.get("issue"))
-        if event.ref and (number := source["issue"].get("id")) and event.ref.type == "issue":
-            event.anchor = f"ref-issue-{number}"
+        event.ref = _reference(source.get("issue"))
+        issue_id = source["issue"].get("id") if event.ref and event.ref.type == "issue" else None
+        event.anchor = f"ref-issue-{issue_id}" if issue_id else None
     else:
-        event.ref = next(filter(None, (reference(record.get(key)) for key in _OTHER_ITEM)), None)
+        other_items = (_reference(record.get(key)) for key in _OTHER_ITEM_KEYS)
+        event.ref = next(filter(None, other_items), None)
         event.note = record.get("state_reason") or record.get("lock_reason")
 
 
 def team_name(team: Json) -> str:
-    path = (team.get("html_url") or "").split("/")
+    path = (team.get("html_url") or "").split("/")  # it ends in ORGANISATION/teams/SLUG
     organisation = path[-3] if len(path) > 3 else "team"
     return f"{organisation}/{team.get('slug') or team.get('name')}"
 
@@ -143,7 +169,7 @@ def team_name(team: Json) -> str:
 def timeline(records: list[Json], review_comments: list[Json]) -> list[Event]:
     """Events in the order given, with the threads of these review comments placed by time."""
     events: list[Event] = []
-    inline = [review_comment(record) for record in review_comments]
+    inline = [_review_comment(record) for record in review_comments]
     for record in records:
         match record.get("event"):
             case "commented":
@@ -153,11 +179,9 @@ def timeline(records: list[Json], review_comments: list[Json]) -> list[Event]:
             case "committed":
                 events.append(commit(record))
             case "line-commented":
-                inline += map(review_comment, record.get("comments") or ())
+                inline += map(_review_comment, record.get("comments") or ())
             case "commit-commented":
-                for each in record.get("comments") or ():
-                    events.append(_spoken("commit-commented", "commitcomment-", each))
-                    events[-1].sha, events[-1].path = each.get("commit_id"), each.get("path")
+                events += map(_commit_comment, record.get("comments") or ())
             case _:
-                events.append(regular_event(record))
+                events.append(_regular_event(record))
     return interleave(events, in_time_order(threads_of(inline))) if inline else events

@@ -5,78 +5,102 @@ from typing import Any
 from pullbook.model import addresses, times
 from pullbook.model.formats import Format
 from pullbook.model.items import ChangedFile, Event, Item, Label, Milestone
-from pullbook.read.rest_events import account, reactions, team_name
+from pullbook.read.rest_events import login_of, reactions, team_name
 from pullbook.read.vocabulary import Json, head_name, state_of
 
-_COUNTS = {"comments": "comments", "review_comments": "review_comments", "commits": "commits"}
-_COUNTS["files"] = "changed_files"
+# For each section, the key under which GitHub says how many entries it has.
+_COUNT_KEYS = {
+    "comments": "comments",
+    "review_comments": "review_comments",
+    "commits": "commits",
+    "files": "changed_files",
+}
 
 
-def item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
-    """`omits_nulls`: a missing key then means "none" rather than "not asked for"."""
-    found = Item(format, number=record.get("number"), title=record.get("title"), reactions=reactions(record))
+def read_item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
+    """With `omits_nulls`, a missing key means "none" rather than "not asked for"."""
+    item = Item(format, number=record.get("number"), title=record.get("title"), reactions=reactions(record))
+    _locate(item, record)
+    if omits_nulls or "body" in record:
+        item.body = record.get("body") or ""
+    if omits_nulls or "user" in record:
+        item.author = login_of(record.get("user"))
+    if omits_nulls or "milestone" in record:
+        item.milestone = read_milestone(record["milestone"]) if record.get("milestone") else None
+        item.holds.append("milestone")
+    if record.get("labels") is not None:
+        item.labels = [read_label(each) for each in record["labels"]]
+    if "assignees" in record or "assignee" in record:
+        assignees = record.get("assignees") or [record.get("assignee")]
+        item.assignees = [login_of(each) for each in assignees if each]
+    _add_times_and_state(item, record)
+    for section, key in _COUNT_KEYS.items():
+        if type(record.get(key)) is int:
+            item.counts[section] = record[key]
+    if "head" in record or "base" in record:
+        _add_pull_fields(item, record)
+    elif isinstance(record.get("id"), int):  # only an issue's own id is the description's anchor
+        item.timeline.append(Event("opened", f"issue-{record['id']}", item.author, item.created_at))
+    return item
+
+
+def _locate(item: Item, record: Json) -> None:
     address = addresses.parse(record.get("html_url")) or addresses.parse(record.get("url"))
     if address:
-        found.host, found.repo, found.type = address.host, address.repo, address.type
-        found.number = found.number or address.number
-    as_issue = record.get("pull_request")
-    if as_issue or "head" in record or "merged_at" in record:
-        found.type = "pull"
-    if omits_nulls or "body" in record:
-        found.body = record.get("body") or ""
-    if omits_nulls or "user" in record:
-        found.author = account(record.get("user"))
-    if omits_nulls or "milestone" in record:
-        found.milestone = milestone(record["milestone"]) if record.get("milestone") else None
-        found.holds.append("milestone")
-    if record.get("labels") is not None:
-        found.labels = [label(each) for each in record["labels"]]
-    if "assignees" in record or "assignee" in record:
-        found.assignees = [
-            account(each) for each in record.get("assignees") or [record.get("assignee")] if each
-        ]
+        item.host = address.host
+        item.repo = address.repo
+        item.type = address.type
+        item.number = item.number or address.number
+    if record.get("pull_request") or "head" in record or "merged_at" in record:
+        item.type = "pull"
+
+
+def _add_times_and_state(item: Item, record: Json) -> None:
+    # A pull request that is listed as an issue has its few fields of a pull request under this key.
+    pull_fields = record.get("pull_request") or {}
     for name in ("created_at", "updated_at", "closed_at", "merged_at"):
-        setattr(found, name, times.parse(record.get(name) or (as_issue or {}).get(name)))
-    found.state = state_of(record.get("state"), found.merged_at or record.get("merged"), record.get("draft"))
-    found.draft = record.get("draft")
-    if as_issue and found.state == "closed" and "merged_at" not in as_issue:
-        found.inferred["state"] = "Its record as an issue says closed, which can also mean merged."
-    found.counts = {section: record[key] for section, key in _COUNTS.items() if type(record.get(key)) is int}
-    if "head" in record or "base" in record:
-        _add_branches(found, record)
-    elif isinstance(record.get("id"), int):  # only an issue's own id is the description's anchor
-        found.timeline.append(Event("opened", f"issue-{record['id']}", found.author, found.created_at))
-    return found
+        setattr(item, name, times.parse(record.get(name) or pull_fields.get(name)))
+    item.draft = record.get("draft")
+    item.state = state_of(record.get("state"), item.merged_at or record.get("merged"), item.draft)
+    if pull_fields and item.state == "closed" and "merged_at" not in pull_fields:
+        item.inferred["state"] = "Its record as an issue says closed, which can also mean merged."
 
 
-def _add_branches(found: Item, record: Json) -> None:
-    base, head = (_branch(record.get(side)) for side in ("base", "head"))
+def _add_pull_fields(item: Item, record: Json) -> None:
+    base = _branch(record.get("base"))
+    head = _branch(record.get("head"))
     repository = base.get("repo") or {}
-    found.repo_id, found.private = repository.get("id"), repository.get("private")
-    found.default_branch = repository.get("default_branch")
-    owner = (head.get("label") or "").rpartition(":")[0] or (head.get("user") or {}).get("login")
-    found.base, found.head = base.get("ref"), head_name(head.get("ref"), owner, found.repo)
-    found.head_sha = head.get("sha")
-    found.additions, found.deletions = record.get("additions"), record.get("deletions")
-    if found.state == "merged":  # before that, the commit is only a trial merge
-        found.merge_commit = record.get("merge_commit_sha")
-        found.merged_by = account(record["merged_by"]) if "merged_by" in record else None
+    item.repo_id = repository.get("id")
+    item.private = repository.get("private")
+    item.default_branch = repository.get("default_branch")
+    item.base = base.get("ref")
+    owner_in_label = (head.get("label") or "").rpartition(":")[0]
+    owner = owner_in_label or (head.get("user") or {}).get("login")
+    item.head = head_name(head.get("ref"), owner, item.repo)
+    item.head_sha = head.get("sha")
+    item.additions = record.get("additions")
+    item.deletions = record.get("deletions")
+    if item.state == "merged":  # before that, the commit is only a trial merge
+        item.merge_commit = record.get("merge_commit_sha")
+        item.merged_by = login_of(record["merged_by"]) if "merged_by" in record else None
     if record.get("requested_reviewers") is not None:
-        found.requested = [account(each) for each in record["requested_reviewers"]]
-        found.requested += map(team_name, record.get("requested_teams") or ())
+        item.requested = [login_of(each) for each in record["requested_reviewers"]]
+        item.requested += map(team_name, record.get("requested_teams") or ())
 
 
 def _branch(value: Any) -> Json:
-    return {"ref": value} if isinstance(value, str) else value or {}
+    if isinstance(value, str):  # a --jq filter picked the name
+        return {"ref": value}
+    return value or {}
 
 
-def label(record: Json | str) -> Label:
+def read_label(record: Json | str) -> Label:
     if isinstance(record, str):
         return Label(record)
     return Label(record["name"], record.get("color"), record.get("description") or None)
 
 
-def milestone(record: Json | str) -> Milestone:
+def read_milestone(record: Json | str) -> Milestone:
     if isinstance(record, str):
         return Milestone(title=record)
     due = times.parse(record.get("due_on"))
@@ -92,5 +116,5 @@ def milestone(record: Json | str) -> Milestone:
     )
 
 
-def changed_file(record: Json) -> ChangedFile:
+def read_changed_file(record: Json) -> ChangedFile:
     return ChangedFile(record["filename"], record.get("additions"), record.get("deletions"))

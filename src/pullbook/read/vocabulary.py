@@ -16,7 +16,7 @@ _REACTIONS = {"thumbs_up": "+1", "thumbs_down": "-1"}
 
 
 def set_verdict(review: Event, state: object) -> Event:
-    """A pending review stays as a marker, so that merging can drop its comments from other files too."""
+    """The review with its verdict. A pending one becomes a marker, so that merging drops its comments."""
     if str(state).lower() == "pending":
         return Event("pending_review", review.anchor)
     review.verdict = _VERDICTS.get(str(state).lower())
@@ -39,6 +39,6 @@ def state_of(stated: object, merged: object, draft: object) -> State:
 
 
 def head_name(branch: str | None, owner: str | None, repo: str | None) -> str | None:
-    """With the owner in front for a fork only."""
+    """The name of a pull request's branch, with its owner in front if it is in a fork."""
     is_fork = owner and repo and owner.lower() != repo.partition("/")[0].lower()
     return f"{owner}:{branch}" if branch and is_fork else branch

@@ -1,0 +1,43 @@
+import gzip
+import json
+import random
+from pathlib import Path
+
+import pytest
+from dumps import ROOT, rest_pull, run, write
+from mutations import mutated, seeds
+from read.samples import BACKUP, warnings_for
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("", "empty"),
+        (BACKUP[:200], "cut off"),
+        ('Unknown JSON field: "x"\nAvailable fields:', "error message from gh"),
+        ('{"message": "Not Found", "documentation_url": "x"}', "Not Found"),
+        ('{"name": "left-pad"}', "no pull request or issue"),
+        ("[" * 100_000, "nested"),
+        (gzip.compress(BACKUP.encode())[:-30], "damaged or cut off"),
+        (gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"{}")))), "nested over 3"),
+    ],
+    ids=lambda value: value if len(value) < 30 else "",
+)
+def test_a_bad_file_is_named_with_its_cause_and_the_rest_is_read(data, cause):
+    (warning,) = warnings_for(**{"bad.json": data})
+    assert "bad.json" in warning
+    assert cause in warning
+
+
+def test_a_misshapen_entry_costs_only_itself(tmp_path):
+    result = run("export", write(tmp_path, [rest_pull(1), rest_pull(2, title=["no"]), rest_pull(3)]))
+    assert [json.loads(line)["number"] for line in result.stdout.splitlines()] == [1, 3]
+    assert "its entry 2 is misshapen" in result.stderr
+
+
+def test_damaged_dumps_of_every_format_build_or_warn():
+    chance, originals = random.Random(1), seeds(ROOT)
+    files = {f"{n}.json": mutated(chance.choice(originals), chance, n) for n in range(400)}
+    result = run("build", write(Path("dumps"), **files), "--jobs", 1, "--assume-repo", "a/b")
+    assert result.exit_code == 0
+    assert "warning:" in result.stderr
