@@ -1,170 +1,289 @@
 "use strict";
 // Answers a query from the index that render/search/index.py writes, loading only the files that it needs.
 pullbook.index = (() => {
-  const FIRST_SEGMENT = 0x100;
+  const FIRST_SEGMENT = 0x100; // the character that stands for a chunk's first segment
+  const DIGIT_ZERO = 0x30;
   const FIRST_LETTERS = 37;
   const TITLE = 0;
   const DESCRIPTION = 1;
-  const IS = {
+  // Far apart, so that each decides before the next, and before the points for single words.
+  const ALL_IN_TITLE_POINTS = 1e6;
+  const ALL_IN_ONE_SEGMENT_POINTS = 1e3;
+  const WHOLE_WORD_POINTS = 500;
+  const PERSON_QUALIFIERS = ["author", "assignee", "reviewed-by", "commenter"];
+  const AROUND_LOGIN = /^@|^app\/|\[bot\]$/g;
+  /** @type {Record<string, string[]>} */
+  const STATES_MEANT = {
     open: ["open", "draft"], closed: ["closed", "merged"], unmerged: ["open", "draft", "closed"],
     merged: ["merged"], draft: ["draft"], unknown: ["unknown"],
   };
-  const load = (name) => pullbook.load(new URL(`_search/${name}.js`, pullbook.root).href);
+  /** @type {ItemTable} Set by the first search, before anything reads it. */
   let table;
 
-  async function items() {
-    const loaded = await load("items");
-    if (!table) {
-      const firstSegment = [0];
-      for (const count of loaded.segments) firstSegment.push(firstSegment.at(-1) + count);
-      const itemOf = new Int32Array(firstSegment.at(-1));
-      loaded.segments.forEach((_, item) => itemOf.fill(item, firstSegment[item], firstSegment[item + 1]));
-      table = { ...loaded, firstSegment, itemOf, shards: new Set(loaded.shards), all: [...loaded.number.keys()] };
-    }
-    return table;
+  /**
+   * @template {keyof IndexFiles} Name
+   * @param {Name} name
+   */
+  function load(name) {
+    const url = new URL(`_search/${name}.js`, pullbook.root).href;
+    return /** @type {Promise<IndexFiles[Name]>} */ (pullbook.load(url));
   }
 
-  /** The segments of every term in these shards that `accepts`. */
-  async function segments(shards, accepts) {
+  /** @type {(stored: StoredItems) => ItemTable} */
+  function tableOf(stored) {
+    const all = [...stored.number.keys()];
+    const firstSegment = [0];
+    for (const item of all) firstSegment.push(firstSegment[item] + stored.segments[item]);
+    const itemOf = new Int32Array(firstSegment[all.length]);
+    for (const item of all) itemOf.fill(item, firstSegment[item], firstSegment[item + 1]);
+    return { ...stored, shards: new Set(stored.shards), all, firstSegment, itemOf };
+  }
+
+  /** @type {(item: ItemId) => ItemType} */
+  const typeOf = (item) => (table.number[item] > 0 ? "pull" : "issue");
+
+  /** @param {ItemId} item */
+  const numberOf = (item) => Math.abs(table.number[item]);
+
+  /** @param {SegmentId} segment */
+  const placeInItem = (segment) => segment - table.firstSegment[table.itemOf[segment]];
+
+  /** @type {(segments: Iterable<SegmentId>) => Set<ItemId>} */
+  const itemsOf = (segments) => new Set(Array.from(segments, (segment) => table.itemOf[segment]));
+
+  /** @type {(sets: Set<number>[]) => Set<number>} */
+  function intersection([first, ...others]) {
+    if (!others.length) return first;
+    return new Set([...first].filter((member) => others.every((other) => other.has(member))));
+  }
+
+  /**
+   * Postings are a chunk's number in decimal, a character for each segment in it, then the next chunk's.
+   * @type {(postings: string, found: Set<SegmentId>) => void}
+   */
+  function addPostings(postings, found) {
+    let chunk = 0;
+    let wasDigit = false;
+    for (let at = 0; at < postings.length; at++) {
+      const code = postings.charCodeAt(at);
+      const isDigit = code < FIRST_SEGMENT;
+      if (isDigit) chunk = (wasDigit ? chunk * 10 : 0) + code - DIGIT_ZERO;
+      else found.add(table.firstSegment[chunk * table.chunk] + code - FIRST_SEGMENT);
+      wasDigit = isDigit;
+    }
+  }
+
+  /**
+   * The segments that have any accepted term of these shards.
+   * @type {(shardNames: string[], accepts: (term: string) => boolean) => Promise<Set<SegmentId>>}
+   */
+  async function segmentsWith(shardNames, accepts) {
+    const existing = shardNames.filter((name) => table.shards.has(name));
+    /** @type {Set<SegmentId>} */
     const found = new Set();
-    for (const shard of await Promise.all(shards.filter((name) => table.shards.has(name)).map((name) => load(`terms/${name}`)))) {
+    for (const shard of await Promise.all(existing.map((name) => load(`terms/${name}`)))) {
       for (const [term, postings] of shard) {
-        if (!accepts(term)) continue;
-        for (let at = 0, chunk = 0, isNumber = false; at < postings.length; at++) {
-          const code = postings.charCodeAt(at);
-          if (code < FIRST_SEGMENT) chunk = (isNumber ? chunk * 10 : 0) + code - 48;
-          else found.add(table.firstSegment[chunk * table.chunk] + code - FIRST_SEGMENT);
-          isNumber = code < FIRST_SEGMENT;
-        }
+        if (accepts(term)) addPostings(postings, found);
       }
     }
     return found;
   }
 
+  /** @type {(term: string, isPrefix: boolean) => Promise<Set<SegmentId>>} */
   function withTerm(term, isPrefix) {
-    const [first, second] = [...term].map((letter) => letter.codePointAt(0));
-    const seconds = second === undefined && isPrefix ? [...Array(table.split).keys()] : [(second ?? 0) % table.split];
-    const shards = seconds.map((at) => `${first % FIRST_LETTERS}-${at}`);
-    return segments(shards, (known) => (isPrefix ? known.startsWith(term) : known === term));
+    const [first = 0, second = 0] = Array.from(term, (letter) => letter.codePointAt(0));
+    const secondIsOpen = isPrefix && !second;
+    const splits = secondIsOpen ? [...Array(table.split).keys()] : [second % table.split];
+    const shardNames = splits.map((split) => `${first % FIRST_LETTERS}-${split}`);
+    return segmentsWith(shardNames, (known) => (isPrefix ? known.startsWith(term) : known === term));
   }
 
-  const common = (sets) => (sets.length === 1 ? sets[0] : new Set([...sets[0]].filter((each) => sets.every((set) => set.has(each)))));
-  const itemsOf = (found) => new Set(Array.from(found, (segment) => table.itemOf[segment]));
-
-  /** The segments that have all of a phrase's terms. Whether they are in order, only the text can tell. */
-  async function withPhrase({ terms, isPrefix }, asPrefix = isPrefix) {
-    return common(await Promise.all(terms.map((term, at) => withTerm(term, asPrefix && at === terms.length - 1))));
+  /**
+   * The segments that have all of a phrase's terms. Whether they are in order, only the text can tell.
+   * @param {Phrase} phrase
+   */
+  async function withPhrase({ terms, isPrefix }) {
+    const last = terms.length - 1;
+    return intersection(await Promise.all(terms.map((term, at) => withTerm(term, isPrefix && at === last))));
   }
 
-  function reposCalled(value) {
-    const names = Object.keys(table.formerNames).filter((name) => name === value || name.endsWith(`/${value}`));
-    return names.map((name) => table.formerNames[name]);
+  /** @type {(names: string[]) => Set<ItemId>} */
+  function inRepos(names) {
+    const repos = Object.entries(table.formerNames)
+      .filter(([known]) => names.some((name) => known === name || known.endsWith(`/${name}`)))
+      .map(([, repo]) => repo);
+    return new Set(table.all.filter((item) => repos.includes(table.repo[item])));
   }
 
+  /** @type {(value: string) => (path: string) => boolean} */
   function pathTest(value) {
-    if (!value.includes("*")) return (path) => path.includes(value.replace(/^\//, ""));
-    const glob = value.replace(/^\//, "").replace(/[.+?^${}()|[\]\\]/g, "\\$&");
-    const pattern = new RegExp(`(^|/)${glob.replace(/\*\*+\/?|\*/g, (stars) => (stars === "*" ? "[^/]*" : ".*"))}($|/)`);
+    const wanted = value.replace(/^\//, "");
+    if (!wanted.includes("*")) return (path) => path.includes(wanted);
+    const escaped = wanted.replace(/[.+?^${}()|[\]\\]/g, "\\$&");
+    const expanded = escaped.replace(/\*\*+\/?|\*/g, (stars) => (stars === "*" ? "[^/]*" : ".*"));
+    const pattern = new RegExp(`(^|/)${expanded}($|/)`);
     return (path) => pattern.test(path);
   }
 
-  async function passing({ name, values, days }) {
-    if (days) {
-      const dates = (await load("dates"))[name];
-      return new Set(table.all.filter((item) => dates[item] >= Math.max(1, days[0]) && dates[item] <= days[1]));
-    }
-    if (name === "repo") {
-      const repos = values.flatMap(reposCalled);
-      return new Set(table.all.filter((item) => repos.includes(table.repo[item])));
-    }
-    if (name === "path") {
-      const tests = values.map(pathTest);
-      return itemsOf(await segments(["path"], (path) => tests.some((test) => test(path))));
-    }
-    const isPerson = ["author", "assignee", "reviewed-by", "commenter"].includes(name);
-    const wanted = name === "is" ? values.flatMap((value) => IS[value] ?? [])
-      : values.map((value) => (isPerson ? value.replace(/^@|^app\/|\[bot\]$/g, "") : value));
-    const found = new Set(name === "is" ? table.all.filter((item) => values.includes(table.number[item] > 0 ? "pr" : "issue")) : []);
-    for (const [value, steps] of wanted.length ? await load(`by/${name}`) : []) {
-      if (wanted.includes(value.toLowerCase())) steps.reduce((item, step) => (found.add(item + step), item + step), 0);
+  /** @type {(values: string[]) => Promise<Set<ItemId>>} */
+  async function withPaths(values) {
+    const tests = values.map(pathTest);
+    return itemsOf(await segmentsWith(["path"], (path) => tests.some((test) => test(path))));
+  }
+
+  /** @type {(qualifier: string, values: string[]) => Promise<Set<ItemId>>} */
+  async function withValues(qualifier, values) {
+    /** @type {Set<ItemId>} */
+    const found = new Set();
+    if (!values.length) return found;
+    for (const [value, steps] of await load(`by/${qualifier}`)) {
+      if (!values.includes(value.toLowerCase())) continue;
+      let item = 0;
+      for (const step of steps) {
+        item += step;
+        found.add(item);
+      }
     }
     return found;
   }
 
-  /** The items that a number, hash or URL names: merges before other commits, then the newest. */
-  async function named({ sha, repo, number }) {
-    const repos = repo && reposCalled(repo);
-    const byNumber = table.all.filter((item) => Math.abs(table.number[item]) === number && (!repos || repos.includes(table.repo[item])));
-    const bySha = sha ? [...await segments([`sha-${sha[0]}`], (known) => known.startsWith(sha) || sha.startsWith(known))] : [];
-    const place = (segment) => segment - table.firstSegment[table.itemOf[segment]];
-    const merged = bySha.length > 1 ? await passing({ name: "is", values: ["merged"] }) : new Set();
-    const rank = (segment) => place(segment) * 2 + !merged.has(table.itemOf[segment]);
-    return [...itemsOf(bySha.sort((a, b) => rank(a) - rank(b) || a - b)), ...byNumber.reverse()];
+  /** @type {(values: string[]) => Promise<Set<ItemId>>} */
+  async function withStateOrType(values) {
+    const found = await withValues("is", values.flatMap((value) => STATES_MEANT[value] ?? []));
+    for (const item of table.all) {
+      if (values.includes(typeOf(item) === "pull" ? "pr" : "issue")) found.add(item);
+    }
+    return found;
   }
 
-  /** Titles first; then words that stand together, rare words, and words that recur. */
-  function scores(candidates, hits, exactHits) {
-    const score = new Map(candidates.map((item) => [item, 0]));
-    const add = (found, points) => {
-      const tally = new Map();
-      for (const segment of found) {
-        const item = table.itemOf[segment];
-        if (!score.has(item)) continue;
-        const counts = tally.get(item) ?? tally.set(item, [0, 0, 0]).get(item);
-        counts[Math.min(segment - table.firstSegment[item], 2)]++;
-      }
-      for (const [item, counts] of tally) score.set(item, score.get(item) + points(counts, item));
-    };
-    for (const found of [...hits, ...exactHits]) {
-      const rarity = Math.log(1 + table.itemOf.length / (1 + found.size));
-      add(found, (counts, item) =>
-        rarity * (4 * counts[TITLE] + counts[DESCRIPTION] + Math.log(1 + counts[2]) + 1 / table.segments[item]));
+  /** @type {(filter: DateFilter) => Promise<Set<ItemId>>} */
+  async function withinDays({ name, days }) {
+    const dates = (await load("dates"))[name];
+    const hasDate = table.all.filter((item) => dates[item] > 0);
+    return new Set(hasDate.filter((item) => days.first <= dates[item] && dates[item] <= days.last));
+  }
+
+  /** @type {(filter: Filter) => Promise<Set<ItemId>>} */
+  async function passing(filter) {
+    if ("days" in filter) return withinDays(filter);
+    const { name, values } = filter;
+    if (name === "repo") return inRepos(values);
+    if (name === "path") return withPaths(values);
+    if (name === "is") return withStateOrType(values);
+    if (!PERSON_QUALIFIERS.includes(name)) return withValues(name, values);
+    return withValues(name, values.map((login) => login.replace(AROUND_LOGIN, "")));
+  }
+
+  /**
+   * First the item that this commit merged, then those that contain it; among them, merged ones first.
+   * @type {(sha: string) => Promise<Set<ItemId>>}
+   */
+  async function withCommit(sha) {
+    const found = await segmentsWith([`sha-${sha[0]}`], (known) => known.startsWith(sha) || sha.startsWith(known));
+    if (found.size < 2) return itemsOf(found);
+    const merged = await withValues("is", ["merged"]);
+    // The index files a merge commit under an item's first segment, and its other commits under the second.
+    /** @param {SegmentId} segment */
+    const rank = (segment) => 2 * placeInItem(segment) + (merged.has(table.itemOf[segment]) ? 0 : 1);
+    return itemsOf([...found].sort((a, b) => rank(a) - rank(b) || a - b));
+  }
+
+  /** @type {(target: Target) => Promise<ItemId[]>} */
+  async function namedBy({ sha, repo, number }) {
+    const pool = repo ? [...inRepos([repo])] : table.all;
+    const newestWithNumber = pool.filter((item) => numberOf(item) === number).reverse();
+    return [...(sha ? await withCommit(sha) : []), ...newestWithNumber];
+  }
+
+  /** @type {(segments: Set<SegmentId>) => Map<ItemId, Tally>} */
+  function tallies(segments) {
+    /** @type {Map<ItemId, Tally>} */
+    const found = new Map();
+    for (const segment of segments) {
+      const item = table.itemOf[segment];
+      const tally = found.get(item) ?? { title: 0, description: 0, comments: 0 };
+      const place = placeInItem(segment);
+      if (place === TITLE) tally.title++;
+      else if (place === DESCRIPTION) tally.description++;
+      else tally.comments++;
+      found.set(item, tally);
     }
-    if (hits.length) add(common(hits), (counts) => (counts[TITLE] ? 1e6 : 1e3));
-    if (exactHits.length) add(exactHits[0], () => 5e2);
+    return found;
+  }
+
+  /**
+   * Each item's score. Titles come first; then words that stand together, rare words, and words that recur.
+   * @param {Set<SegmentId>[]} hits For each phrase, the segments that have it.
+   * @param {Set<SegmentId>[]} wholeWordHits The same for an unfinished phrase, as if it were finished.
+   */
+  function scores(hits, wholeWordHits) {
+    const score = new Float64Array(table.all.length);
+    for (const segments of [...hits, ...wholeWordHits]) {
+      const rarity = Math.log(1 + table.itemOf.length / (1 + segments.size));
+      for (const [item, { title, description, comments }] of tallies(segments)) {
+        const brevity = 1 / table.segments[item];
+        score[item] += rarity * (4 * title + description + Math.log(1 + comments) + brevity);
+      }
+    }
+    if (hits.length) {
+      for (const [item, { title }] of tallies(intersection(hits))) {
+        score[item] += title ? ALL_IN_TITLE_POINTS : ALL_IN_ONE_SEGMENT_POINTS;
+      }
+    }
+    for (const segments of wholeWordHits) {
+      for (const item of itemsOf(segments)) score[item] += WHOLE_WORD_POINTS;
+    }
     return score;
   }
 
-  /** Candidates in order. `doubtful` phrases still have to be looked for in each one's text. */
-  async function search(query) {
-    await items();
-    const wanted = query.phrases.filter((phrase) => !phrase.negated);
-    const unwanted = query.phrases.filter((phrase) => phrase.negated);
-    const [hits, exactHits, excluded, filters, targets, dates] = await Promise.all([
-      Promise.all(wanted.map((phrase) => withPhrase(phrase))),
-      Promise.all(wanted.filter((phrase) => phrase.isPrefix).map((phrase) => withPhrase(phrase, false))),
-      Promise.all(unwanted.filter(({ terms }) => terms.length === 1).map((phrase) => withPhrase(phrase).then(itemsOf))),
-      Promise.all(query.filters.map(passing)),
-      Promise.all(query.targets.map(named)),
-      query.sort && load("dates"),
+  /** @type {SearchIndex["search"]} */
+  async function search({ phrases, filters, targets, sort }) {
+    table ??= tableOf(await load("items"));
+    const wanted = phrases.filter(({ negated }) => !negated);
+    const unfinished = wanted.filter(({ isPrefix }) => isPrefix);
+    // Several words rule an item out only in their order, which the index does not know.
+    const unwantedWords = phrases.filter(({ negated, terms }) => negated && terms.length === 1);
+    const [hits, wholeWordHits, unwantedHits, passed, targetItems, sortValues] = await Promise.all([
+      Promise.all(wanted.map(withPhrase)),
+      Promise.all(unfinished.map((phrase) => withPhrase({ ...phrase, isPrefix: false }))),
+      Promise.all(unwantedWords.map(withPhrase)),
+      Promise.all(filters.map(passing)),
+      Promise.all(targets.map(namedBy)),
+      sort && load("dates").then((dates) => dates[sort.by]),
     ]);
-    const allowed = (item) => query.filters.every(({ negated }, at) => filters[at].has(item) !== negated);
-    const havingWords = hits.map(itemsOf);
-    const matches = (hits.length ? [...common(havingWords)] : table.all)
-      .filter((item) => allowed(item) && !excluded.some((found) => found.has(item)));
-    const score = scores(matches, hits, exactHits);
-    const [by, direction] = query.sort ?? [];
-    const sign = direction === "asc" ? -1 : 1;
-    matches.sort(by ? (a, b) => sign * (dates[by][b] - dates[by][a] || b - a) : (a, b) => score.get(b) - score.get(a) || b - a);
+    const havingPhrase = hits.map(itemsOf);
+    const ruledOut = unwantedHits.map(itemsOf);
+    /** @param {ItemId} item */
+    const passesFilters = (item) => filters.every(({ negated }, at) => passed[at].has(item) !== negated);
+
+    const havingAll = wanted.length ? [...intersection(havingPhrase)] : table.all;
+    const matches = havingAll.filter((item) => passesFilters(item) && !ruledOut.some((out) => out.has(item)));
+    const rank = sortValues ?? scores(hits, wholeWordHits);
+    matches.sort((a, b) => rank[b] - rank[a] || b - a);
+    if (sort?.isAscending) matches.reverse();
+
     // Among other words, a bare number is just a word: "python 3" does not mean item 3.
-    const fitsTheRest = (item) => wanted.every((phrase, at) => phrase.named || havingWords[at].has(item));
-    const first = new Set(targets.flat().filter((item) => allowed(item) && fitsTheRest(item)));
+    /** @param {ItemId} item */
+    const hasOtherWords = (item) => wanted.every(({ isTarget }, at) => isTarget || havingPhrase[at].has(item));
+    const named = new Set(targetItems.flat().filter((item) => passesFilters(item) && hasOtherWords(item)));
     return {
-      candidates: [...first, ...matches.filter((item) => !first.has(item))],
-      first,
-      doubtful: query.phrases.filter(({ terms }) => terms.length > 1),
-      unmatched: query.filters.filter(({ name, negated }, at) => !negated && !filters[at].size && name !== "is"),
+      candidates: [...named, ...matches.filter((item) => !named.has(item))],
+      named,
+      doubtful: phrases.filter(({ terms }) => terms.length > 1),
+      unmatched: filters.filter(({ name, negated }, at) => !negated && !passed[at].size && name !== "is"),
       hasManyRepos: table.repos.length > 1,
     };
   }
 
+  /** @type {SearchIndex["text"]} */
   async function text(item) {
     const [repo, folder] = table.repos[table.repo[item]];
-    const number = Math.abs(table.number[item]);
-    const type = table.number[item] > 0 ? "pull" : "issue";
-    const [title, state, author, created, comments, passages] = await load(`text/${folder}/${number}`);
+    const number = numberOf(item);
+    const type = typeOf(item);
     const path = `${folder}/${type === "pull" ? "pull" : "issues"}/${number}.html`;
-    return { path, repo, number, type, title: title || "Untitled", state, author, created, comments, passages };
+    const [title, state, author, created, comments, stored] = await load(`text/${folder}/${number}`);
+    const passages = stored.map(([kind, anchor, author, text]) => ({ kind, anchor, author, text }));
+    return { path, repo, number, type, title, state, author, created, comments, passages };
   }
 
   return { search, text };

@@ -1,75 +1,118 @@
 "use strict";
 // Filters and sorts a whole list, of which the page holds only a part. The choice is kept in the URL.
 (() => {
-  const { STATES, load, element, row, person } = pullbook;
-  const list = document.getElementById("list");
-  const form = list.querySelector("form");
-  const status = list.querySelector(".status");
-  const shown = list.querySelector(".shown");
-  const plain = [...shown.childNodes];
-  const STEP = 100;
+  const { STATES, load, required, element, row, person } = pullbook;
+  const list = required("#list", HTMLElement);
+  const form = required("form", HTMLFormElement, list);
+  const status = required(".status", HTMLElement, list);
+  const shown = required(".shown", HTMLElement, list);
+  const unfiltered = [...shown.childNodes];
+  const ROWS_A_STEP = 100;
+  const MOST_LABELS = 8;
   const LOADED_AT_ONCE = 4000; // a longer list waits until someone reaches for a filter
   const NONE = "(none)";
-  const FIELDS = "path repo number type title state author created updated comments milestone labels".split(" ");
+  const STATE_OPTIONS = new Map([...Object.entries(STATES), ["unfinished", "Not finished"]]);
 
+  /**
+   * For each filter, the options under which an item is listed.
+   * @type {Record<string, (item: ListItem) => string[]>}
+   */
   const FACETS = {
-    state: ({ state }) => (["open", "draft", "unknown"].includes(state) ? [state, "unfinished"] : [state.replace("probably_", "")]),
-    label: (item) => (item.labels.length ? item.labels.map(([name]) => name) : [NONE]),
-    milestone: (item) => [item.milestone ?? NONE],
-    author: (item) => [item.author ?? NONE],
+    state({ state }) {
+      if (["open", "draft", "unknown"].includes(state)) return [state, "unfinished"];
+      return [state === "probably_closed" ? "closed" : state];
+    },
+    label: ({ labels }) => (labels.length ? labels.map(({ name }) => name) : [NONE]),
+    milestone: ({ milestone }) => [milestone ?? NONE],
+    author: ({ author }) => [author ?? NONE],
   };
+  /** @type {Record<string, (a: ListItem, b: ListItem) => number>} */
   const ORDERS = {
+    "": (a, b) => a.position - b.position,
     oldest: (a, b) => b.position - a.position,
     updated: (a, b) => b.updated.localeCompare(a.updated),
     comments: (a, b) => b.comments - a.comments,
   };
-  let items;
+  /** @type {ListItem[]} */
+  let items = [];
 
-  const wording = (facet, value) =>
-    facet === "state" ? STATES[value] ?? (value === "unfinished" ? "Not finished" : value) : person(value);
+  /** @type {(stored: StoredRow, position: number) => ListItem} */
+  function unpack(stored, position) {
+    const [path, repo, number, type, title, state, author, created, updated, comments, milestone, labels] =
+      stored;
+    return {
+      position, path, repo, number, type, title, state, author, created, updated, comments, milestone,
+      labels: labels.map(([name, tint]) => ({ name, tint })),
+    };
+  }
 
+  /** @param {string} name */
+  const field = (name) => required(`[name=${name}]`, HTMLSelectElement, form);
+
+  /** @type {() => Choice} */
   function chosen() {
     const query = new URLSearchParams(location.search);
     return Object.fromEntries([...Object.keys(FACETS), "sort"].map((name) => [name, query.get(name) ?? ""]));
   }
 
-  function matching(choice, except) {
-    const active = Object.keys(FACETS).filter((facet) => choice[facet] && facet !== except);
+  /** @param {Choice} choice */
+  const isEmpty = (choice) => !Object.values(choice).some(Boolean);
+
+  /** @param {Choice} choice */
+  function matching(choice) {
+    const active = Object.keys(FACETS).filter((facet) => choice[facet]);
     return items.filter((item) => active.every((facet) => FACETS[facet](item).includes(choice[facet])));
   }
 
-  /** Each option counts what choosing it would show, given the other filters. */
+  /** @type {(facet: string, value: string) => string} */
+  function wording(facet, value) {
+    if (facet === "state") return STATE_OPTIONS.get(value) ?? value;
+    return facet === "author" ? person(value) : value;
+  }
+
+  /**
+   * Each option counts what choosing it would show, given the other filters.
+   * @type {(facet: string, choice: Choice) => void}
+   */
   function fillOptions(facet, choice) {
-    const pool = matching(choice, facet);
-    const counts = new Map(choice[facet] ? [[choice[facet], 0]] : []);
+    const pool = matching({ ...choice, [facet]: "" });
+    /** @type {Map<string, number>} */
+    const counts = new Map();
+    if (choice[facet]) counts.set(choice[facet], 0); // what is chosen stays an option, even with no match
     for (const value of pool.flatMap(FACETS[facet])) counts.set(value, (counts.get(value) ?? 0) + 1);
-    const options = [...counts]
-      .sort(([a], [b]) => a.localeCompare(b, "en", { numeric: true }))
-      .map(([value, count]) => new Option(`${wording(facet, value)} (${count})`, value));
-    form.elements[facet].replaceChildren(new Option(`Any (${pool.length})`, ""), ...options);
-    form.elements[facet].value = choice[facet];
+    const values = [...counts.keys()].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
+    const options = values.map((value) => new Option(`${wording(facet, value)} (${counts.get(value)})`, value));
+    field(facet).replaceChildren(new Option(`Any (${pool.length})`, ""), ...options);
+    field(facet).value = choice[facet];
   }
 
-  function draw(item) {
-    const title = (item.title || "Untitled").split(/`([^`]+)`/).map((text, at) => (at % 2 ? element("code", {}, text) : text));
-    const labels = item.labels.slice(0, 8).flatMap(([name, tint]) => {
-      const label = element("span", { class: tint[0] === "#" ? "label" : `label ${tint}` }, name);
-      if (tint[0] === "#") label.style.setProperty("--c", tint);
-      return [" ", label];
-    });
-    return row(item, `${"repos" in list.dataset ? item.repo : ""}#${item.number}`, title, labels);
+  /** @param {Label} label */
+  function drawLabel({ name, tint }) {
+    if (tint.startsWith("#")) return element("span", { class: "label", style: `--c:${tint}` }, name);
+    return element("span", { class: `label ${tint}` }, name);
   }
 
+  /** @param {ListItem} item */
+  function drawItem(item) {
+    const labels = item.labels.slice(0, MOST_LABELS).flatMap((label) => [" ", drawLabel(label)]);
+    return row(item, { showsRepo: "repos" in list.dataset, labels });
+  }
+
+  /** @param {ListItem[]} found */
   function show(found) {
     const rows = element("ul", { class: "rows" });
     const more = element("button", { class: "button", type: "button" }, "Show more");
     const extend = () => {
-      const added = found.slice(rows.children.length, rows.children.length + STEP).map(draw);
+      const drawn = rows.children.length;
+      const added = found.slice(drawn, drawn + ROWS_A_STEP).map(drawItem);
       rows.append(...added);
       more.hidden = rows.children.length === found.length;
       return added;
     };
-    more.onclick = () => extend()[0].querySelector("a").focus();
+    more.onclick = () => {
+      const [firstAdded] = extend();
+      firstAdded.querySelector("a")?.focus();
+    };
     extend();
     shown.replaceChildren(rows, element("p", { class: "pager" }, more));
     status.textContent = found.length
@@ -78,37 +121,52 @@
   }
 
   async function update() {
-    const choice = chosen();
-    const isPlain = !Object.values(choice).some(Boolean);
-    if (!items) {
-      status.textContent = isPlain ? "" : "Loading the whole list…";
+    if (!items.length) {
+      status.textContent = isEmpty(chosen()) ? "" : "Loading the whole list…";
       try {
-        const rows = await load(list.dataset.rows);
-        items = rows.map((values, position) => ({ position, ...Object.fromEntries(FIELDS.map((name, at) => [name, values[at]])) }));
+        const stored = /** @type {StoredRow[]} */ (await load(list.dataset.rows ?? ""));
+        items = stored.map(unpack);
       } catch {
         status.textContent = "The whole list could not be loaded, so it is shown unfiltered. Reload to try again.";
         return;
       }
-      return update();
     }
+    const choice = chosen();
     for (const facet of Object.keys(FACETS)) fillOptions(facet, choice);
     const order = Object.hasOwn(ORDERS, choice.sort) ? choice.sort : "";
-    form.elements.sort.value = order;
-    if (isPlain) {
-      shown.replaceChildren(...plain);
+    field("sort").value = order;
+    if (isEmpty(choice)) {
+      shown.replaceChildren(...unfiltered);
       status.textContent = "";
     } else {
-      show(matching(choice).sort(ORDERS[order] ?? (() => 0)));
+      show(matching(choice).sort(ORDERS[order]));
     }
+  }
+
+  function remember() {
+    const query = new URLSearchParams();
+    for (const { name, value } of form.querySelectorAll("select")) {
+      if (value) query.set(name, value);
+    }
+    const address = new URL(location.href);
+    address.search = query.toString();
+    history.pushState(null, "", address);
+  }
+
+  function loadIfNeeded() {
+    if (!items.length) update();
   }
 
   form.hidden = false;
   form.addEventListener("change", () => {
-    const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-    history.pushState(null, "", `${location.pathname}${query.size ? `?${query}` : ""}${location.hash}`);
+    remember();
     update();
   });
   addEventListener("popstate", update);
-  if (location.search || list.dataset.total <= LOADED_AT_ONCE) update();
-  else for (const type of ["pointerover", "focusin"]) form.addEventListener(type, () => items || update());
+  if (location.search || Number(list.dataset.total) <= LOADED_AT_ONCE) {
+    update();
+  } else {
+    form.addEventListener("pointerover", loadIfNeeded);
+    form.addEventListener("focusin", loadIfNeeded);
+  }
 })();

@@ -1,83 +1,125 @@
 "use strict";
 // From what was typed to phrases, filters, an order, and hints about what could not be understood.
 pullbook.parseQuery = (() => {
+  // An optional minus, an optional qualifier (but not "https://" or "std::"), and text up to an unquoted space.
   const PIECE = /(-?)(?:([a-z][a-z-]*):(?!\/\/|:))?((?:"[^"]*"?|[^\s"])*)/gi;
-  const VALUES = {
-    is: "pr issue open closed merged unmerged draft unknown".split(" "),
-    no: "label milestone assignee".split(" "),
-    sort: ["relevance", ..."created updated merged comments".split(" ").flatMap((by) => [by, `${by}-asc`, `${by}-desc`])],
-  };
-  const NAMED = "repo label milestone author assignee reviewed-by commenter base path".split(" ");
-  const DATED = "created merged closed updated".split(" ");
-  const ALIASES = { state: "is", type: "is" };
-  const KNOWN = [...Object.keys(VALUES), ...NAMED, ...DATED];
+  const VALUE = /"[^"]*"?|[^,"]+/g; // one of: bug,"good first issue"
+  const SORT_KEYS = ["created", "updated", "merged", "comments"];
+  const FIXED_VALUES = new Map([
+    ["is", ["pr", "issue", "open", "closed", "merged", "unmerged", "draft", "unknown"]],
+    ["no", ["label", "milestone", "assignee"]],
+    ["sort", ["relevance", ...SORT_KEYS.flatMap((by) => [by, `${by}-asc`, `${by}-desc`])]],
+  ]);
+  const NAMED = ["repo", "label", "milestone", "author", "assignee", "reviewed-by", "commenter", "base", "path"];
+  const DATED = ["created", "merged", "closed", "updated"];
+  const QUALIFIERS = [...FIXED_VALUES.keys(), ...NAMED, ...DATED];
+  const ALIASES = new Map([["state", "is"], ["type", "is"]]);
   const ITEM_URL = /^https?:\/\/[^/]+\/([\w.-]+\/[\w.-]+)\/(?:pull|issues)\/(\d+)(?:[^#]*#(.*))?/;
+  const ITEM_NAME = /^(?:([\w.-]+(?:\/[\w.-]+)?)?#)?(\d{1,9})$/; // 381, #381, repo#381 or owner/repo#381
   const COMMIT_URL = /^https?:\/\/.*\/commits?\/([0-9a-f]{7,40})/i;
-  const DAY = 86400000;
+  const SHA = /^([0-9a-f]{7,40})$/i;
+  const DATE = /^(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:T.*)?)?)?$/i; // 2025, 2025-01 or 2025-01-31
+  const DAY_MS = 86400000;
+  const ALL_DAYS = { first: 1, last: Infinity }; // in the index, day 0 means "no date"
 
-  /** The first and last day of a year, month or day; days count from 1970. */
+  /**
+   * The days of a year, a month or a single day.
+   * @type {(text: string) => Days | null}
+   */
   function period(text) {
-    const found = /^(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:T.*)?)?)?$/i.exec(text);
+    const found = DATE.exec(text);
     if (!found) return null;
-    const [year, month, day] = found.slice(1).map(Number);
-    const first = new Date(Date.UTC(year, (month || 1) - 1, day || 1));
-    if (found[2] && first.getUTCMonth() !== month - 1) return null;
-    const next = day ? first.getTime() + DAY : Date.UTC(year, month || 12, 1);
-    return [first / DAY, next / DAY - 1];
+    const [year, month, day] = found.slice(1).map(Number); // NaN where left out
+    const start = Date.UTC(year, (month || 1) - 1, day || 1);
+    const hasOverflowed = !Number.isNaN(month) && new Date(start).getUTCMonth() !== month - 1;
+    if (hasOverflowed) return null;
+    const end = day ? start + DAY_MS : Date.UTC(year, month || 12, 1);
+    return { first: start / DAY_MS, last: end / DAY_MS - 1 };
   }
 
+  /**
+   * The days of 2023..2024, 2023..*, >=2025-01 or a plain date.
+   * @type {(text: string) => Days | null}
+   */
   function range(text) {
     if (text.includes("..")) {
-      const [from, to] = text.split("..").map((end) => (end === "*" ? [1, Infinity] : period(end)));
-      return from && to ? [from[0], to[1]] : null;
+      const [from, to] = text.split("..").map((end) => (end === "*" ? ALL_DAYS : period(end)));
+      return from && to && { first: from.first, last: to.last };
     }
-    const [, sign, date] = /^([<>]=?|)(.*)$/.exec(text);
-    const [first, last] = period(date) ?? [];
-    if (first === undefined) return null;
-    return { "": [first, last], ">": [last + 1, Infinity], ">=": [first, Infinity], "<": [1, first - 1], "<=": [1, last] }[sign];
+    const [sign] = /^[<>]=?/.exec(text) ?? [""];
+    const days = period(text.slice(sign.length));
+    if (!days) return null;
+    switch (sign) {
+      case ">": return { ...ALL_DAYS, first: days.last + 1 };
+      case ">=": return { ...ALL_DAYS, first: days.first };
+      case "<": return { ...ALL_DAYS, last: days.first - 1 };
+      case "<=": return { ...ALL_DAYS, last: days.last };
+      default: return days;
+    }
   }
 
+  /** @type {(query: Query, name: string, written: string, negated: boolean) => void} */
   function addQualifier(query, name, written, negated) {
-    const values = (written.match(/"[^"]*"?|[^,"]+/g) ?? []).map((value) => value.replaceAll('"', "").toLowerCase());
+    const values = (written.match(VALUE) ?? []).map((value) => value.replaceAll('"', "").toLowerCase());
+    const allowed = FIXED_VALUES.get(name);
+    /** @param {string} expected */
+    const ignore = (expected) => query.hints.push(`${name}: takes ${expected}. It was ignored.`);
     if (!values.some(Boolean)) {
       query.hints.push(`${name}: needs a value straight after the colon.`);
     } else if (DATED.includes(name)) {
       const days = range(values[0]);
       if (days) query.filters.push({ name, days, negated });
-      else query.hints.push(`${name}: takes a date or range, such as 2025-01-31, >=2025-01 or 2023..2024. It was ignored.`);
-    } else if (VALUES[name] && !values.every((value) => VALUES[name].includes(value))) {
-      query.hints.push(`${name}: takes one of ${VALUES[name].join(", ")}. It was ignored.`);
+      else ignore("a date or range, such as 2025-01-31, >=2025-01 or 2023..2024");
+    } else if (allowed && !values.every((value) => allowed.includes(value))) {
+      ignore(`one of ${allowed.join(", ")}`);
     } else if (name === "sort") {
-      query.sort = values[0] === "relevance" ? null : values[0].split("-");
+      const [by, direction] = values[0].split("-");
+      query.sort = by === "relevance" ? null : { by, isAscending: direction === "asc" };
     } else {
       query.filters.push({ name, values, negated });
     }
   }
 
-  /** A number, hash or URL that names an item. */
-  function target(text) {
-    const sha = COMMIT_URL.exec(text)?.[1] ?? (/^[0-9a-f]{7,40}$/i.test(text) && text);
-    const [, repo, number, anchor] = ITEM_URL.exec(text) ?? /^(?:([\w.-]+(?:\/[\w.-]+)?)?#)?(\d{1,9})$/.exec(text) ?? [];
-    return sha || number ? { sha: sha && sha.toLowerCase(), repo: repo?.toLowerCase(), number: Number(number), anchor } : null;
+  /** @type {(text: string) => Target | null} */
+  function targetOf(text) {
+    const [, sha] = COMMIT_URL.exec(text) ?? SHA.exec(text) ?? [];
+    const [, repo, number, anchor] = ITEM_URL.exec(text) ?? ITEM_NAME.exec(text) ?? [];
+    if (!sha && !number) return null;
+    return { sha: sha?.toLowerCase(), repo: repo?.toLowerCase(), number: number ? Number(number) : undefined, anchor };
+  }
+
+  /** @type {(query: Query, written: string, endsTheQuery: boolean) => void} */
+  function addPhrase(query, written, endsTheQuery) {
+    const hasMinus = written.startsWith("-");
+    const target = hasMinus ? null : targetOf(written);
+    if (target) query.targets.push(target);
+    const terms = pullbook.terms.words(written).map(({ term }) => term).filter(Boolean);
+    if (!terms.length) return;
+    query.phrases.push({
+      terms,
+      isPrefix: endsTheQuery && !hasMinus && !written.endsWith('"'),
+      negated: hasMinus && !written.startsWith("--"), // --verbose is a word to look for
+      isTarget: target !== null,
+    });
   }
 
   return (typed) => {
     const text = typed.replace(/[“”]/g, '"');
+    /** @type {Query} */
     const query = { phrases: [], filters: [], targets: [], sort: null, hints: [] };
-    if (text.split('"').length % 2 === 0) query.hints.push("A quotation mark is not closed.");
-    for (const found of text.matchAll(PIECE)) {
-      const [whole, minus, qualifier = "", value] = found;
-      const name = Object.hasOwn(ALIASES, qualifier.toLowerCase()) ? ALIASES[qualifier.toLowerCase()] : qualifier.toLowerCase();
-      if (KNOWN.includes(name)) {
+    const quotationMarks = text.split('"').length - 1;
+    if (quotationMarks % 2) query.hints.push("A quotation mark is not closed.");
+    for (const piece of text.matchAll(PIECE)) {
+      const [whole, minus, qualifier = "", value] = piece;
+      const name = ALIASES.get(qualifier.toLowerCase()) ?? qualifier.toLowerCase();
+      if (QUALIFIERS.includes(name)) {
         addQualifier(query, name, value, Boolean(minus));
         continue;
       }
-      if (name && value) query.hints.push(`${name}: is no qualifier, so it was searched as text. Known: ${KNOWN.join(", ")}.`);
-      const terms = pullbook.terms.words(whole).map(({ term }) => term).filter(Boolean);
-      const isPrefix = !minus && !whole.endsWith('"') && found.index + whole.length === text.length;
-      const named = !minus && target(whole);
-      if (named) query.targets.push(named);
-      if (terms.length) query.phrases.push({ terms, isPrefix, negated: whole.startsWith("-") && !whole.startsWith("--"), named });
+      if (name && value) {
+        query.hints.push(`${name}: is no qualifier, so it was searched as text. Known: ${QUALIFIERS.join(", ")}.`);
+      }
+      addPhrase(query, whole, piece.index + whole.length === text.length);
     }
     return query;
   };

@@ -1,2 +1,3 @@
 // A meta refresh alone would lose the anchor.
-location.replace(document.querySelector("link[rel=canonical]").href + location.search + location.hash);
+const canonical = /** @type {HTMLLinkElement} */ (document.querySelector("link[rel=canonical]"));
+location.replace(canonical.href + location.search + location.hash);

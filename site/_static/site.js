@@ -1,37 +1,49 @@
 "use strict";
-// What every page has: the search key, folds that open for a link, and the means that other scripts share.
+// What every page has: the search key, folds that open for a link, and what other scripts share (types.d.ts).
 window.pullbook = (() => {
-  const root = new URL("..", document.currentScript.src);
+  const root = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src);
   const STATES = {
     merged: "Merged", closed: "Closed", probably_closed: "Probably closed", open: "Open", draft: "Draft",
     unknown: "State unknown",
   };
   const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
+  // Text between two runs of backticks of the same length.
+  const CODE_SPAN = /(?<!`)(`+)([^`](?:[^\n]*?[^`])??)\1(?!`)/gu;
+  const LONGEST_TITLE = 1024;
+  /** @type {Map<string, Promise<unknown>>} */
   const loading = new Map();
 
-  /** Data comes as classic scripts that call receive(), since nothing else loads from file://. */
+  // Data comes as classic scripts that call receive(), since nothing else loads from file://.
+  /** @type {Shared["load"]} */
   function load(url) {
-    if (!loading.has(url)) {
-      loading.set(url, new Promise((resolve, reject) => {
-        const script = document.createElement("script");
-        script.onload = script.onerror = () => {
-          script.remove();
-          if ("received" in script) return resolve(script.received);
-          loading.delete(url);
-          reject(new Error(`could not load ${url}`));
-        };
-        script.src = url;
-        document.head.append(script);
-      }));
-    }
-    return loading.get(url);
+    const loaded = loading.get(url) ?? new Promise((resolve, reject) => {
+      const script = document.createElement("script");
+      script.onload = script.onerror = () => {
+        script.remove();
+        if ("received" in script) return resolve(script.received);
+        loading.delete(url);
+        reject(new Error(`could not load ${url}`));
+      };
+      script.src = url;
+      document.head.append(script);
+    });
+    loading.set(url, loaded);
+    return loaded;
   }
 
+  /** @type {Shared["receive"]} */
   function receive(data) {
-    document.currentScript.received = data;
+    if (document.currentScript) Object.assign(document.currentScript, { received: data });
   }
 
-  /** Children are added as nodes or text, never as markup. */
+  /** @type {Shared["required"]} */
+  function required(selector, kind, within = document) {
+    const found = within.querySelector(selector);
+    if (found instanceof kind) return found;
+    throw new Error(`the page has no ${selector}`);
+  }
+
+  /** @type {Shared["element"]} */
   function element(name, attributes, ...children) {
     const node = document.createElement(name);
     for (const [key, value] of Object.entries(attributes)) node.setAttribute(key, value);
@@ -39,52 +51,87 @@ window.pullbook = (() => {
     return node;
   }
 
+  /** @type {Shared["counted"]} */
   const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-  const day = (date) => `${Number(date.slice(8, 10))} ${MONTHS[date.slice(5, 7) - 1]} ${date.slice(0, 4)}`;
+
+  /** @type {Shared["person"]} */
   const person = (login) => (login === "ghost" ? "A deleted user" : login);
 
-  /** The row of templates/parts/lists.html. */
-  function row(item, name, title, labels, rest = []) {
+  /** @param {string} date */
+  function dayInWords(date) {
+    const [year, month, day] = date.split("-");
+    return `${Number(day)} ${MONTHS[Number(month) - 1]} ${year}`;
+  }
+
+  /** @type {(title: string, highlight: Highlighter) => Child[]} */
+  function withCodeSpans(title, highlight) {
+    const spans = [...title].length > LONGEST_TITLE ? [] : title.matchAll(CODE_SPAN);
+    const nodes = [];
+    let at = 0;
+    for (const span of spans) {
+      const [whole, ticks, code] = span;
+      nodes.push(...highlight(title.slice(at, span.index), at));
+      nodes.push(element("code", {}, ...highlight(code, span.index + ticks.length)));
+      at = span.index + whole.length;
+    }
+    return [...nodes, ...highlight(title.slice(at), at)];
+  }
+
+  /** @type {Highlighter} */
+  const unmarked = (piece) => [piece];
+
+  // The row of templates/parts/lists.html. tests/browser/test_rows.py holds the two equal.
+  /** @type {Shared["row"]} */
+  function row(item, { showsRepo, labels = [], snippets = [], highlight = unmarked }) {
+    const name = `${showsRepo ? item.repo : ""}#${item.number}`;
     const facts = [
       item.author ? `${name} by ${person(item.author)}` : name,
-      item.created && day(item.created),
+      item.created && dayInWords(item.created),
       item.milestone,
       item.comments && counted(item.comments, "comment"),
     ];
-    const icon = { class: `i ${item.state} ${item.type}`, role: "img", "aria-label": STATES[item.state] };
-    const link = element("a", { href: new URL(item.path, root) }, ...title);
+    const classes = `i ${item.state}${item.type === "issue" ? " issue" : ""}`;
+    const icon = element("i", { class: classes, role: "img", "aria-label": STATES[item.state] });
+    const title = item.title ? withCodeSpans(item.title, highlight) : ["Untitled"];
+    const link = element("a", { href: new URL(item.path, root).href }, ...title);
     const details = element("p", {}, facts.filter(Boolean).join(" · "));
-    return element("li", {}, element("i", icon), element("div", {}, link, ...labels, details, ...rest));
+    return element("li", {}, icon, element("div", {}, link, ...labels, details, ...snippets));
   }
 
   function revealTarget() {
     const target = document.getElementById(location.hash.slice(1));
-    if (!target || !target.closest("details:not([open])")) return;
-    for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    if (!target?.closest("details:not([open])")) return;
+    for (const fold of document.querySelectorAll("details")) {
+      if (fold.contains(target)) fold.open = true;
+    }
     target.scrollIntoView();
   }
 
+  /** @param {string} text */
   async function copy(text) {
     try {
       await navigator.clipboard.writeText(text);
     } catch {
-      const field = element("textarea", { class: "unseen" }, text); // plain http has no clipboard API
+      // Plain http has no clipboard API.
       const focused = document.activeElement;
+      const field = Object.assign(document.createElement("textarea"), { className: "unseen", value: text });
       document.body.append(field);
       field.select();
       const copied = document.execCommand("copy");
       field.remove();
-      focused.focus();
+      if (focused instanceof HTMLElement) focused.focus();
       if (!copied) throw new Error("the browser refused to copy");
     }
   }
 
-  for (const button of document.querySelectorAll("[data-copy]")) {
-    const status = button.parentElement.querySelector("[role=status]");
+  for (const button of document.querySelectorAll("button")) {
+    const url = button.dataset.copy;
+    const status = url && button.parentElement?.querySelector("[role=status]");
+    if (!status) continue;
     button.hidden = false;
     // Loaded ahead, because some browsers copy only straight after the click.
-    button.onpointerenter = button.onfocus = () => load(button.dataset.copy).catch(() => {});
-    button.onclick = () => load(button.dataset.copy).then(copy).then(
+    button.onpointerenter = button.onfocus = () => load(url).catch(() => {});
+    button.onclick = () => load(url).then(String).then(copy).then(
       () => { status.textContent = "Copied."; },
       () => { status.textContent = "Could not copy. Use Download instead."; },
     );
@@ -94,11 +141,13 @@ window.pullbook = (() => {
   revealTarget();
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (event.target.closest("input, select, textarea")) return;
+    const field = document.getElementById("q");
+    const isTyping = document.activeElement?.matches("input, select, textarea");
+    if (isTyping || !(field instanceof HTMLInputElement)) return;
     event.preventDefault();
-    document.getElementById("q").focus();
-    document.getElementById("q").select();
+    field.focus();
+    field.select();
   });
 
-  return { root, STATES, load, receive, element, counted, person, row };
+  return { root, STATES, load, receive, required, element, counted, person, row };
 })();
