@@ -1,7 +1,6 @@
 """The build, from top to bottom."""
 
 import os
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,6 @@ from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.readiness import Triage
 from pullbook.analyse.relations import Relations
 from pullbook.config.release_yml import load_layout
-from pullbook.config.settings import Settings
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
@@ -19,14 +17,12 @@ from pullbook.pipeline.collecting import Request, catalogue_of, collect
 from pullbook.pipeline.preparing import prepare, search_index
 from pullbook.pipeline.store import Store, with_store
 from pullbook.pipeline.workers import Workers
-from pullbook.pipeline.writing import Outcome, publish
-from pullbook.render import pages, precompiled, words
+from pullbook.pipeline.writing import Outcome, write_site
+from pullbook.render import pages, words
 from pullbook.render.attachments import Attachments
 from pullbook.render.pages.context import Context
 
 DEFAULT_CACHE = ".pullbook-cache"
-
-_MANY_ITEMS = 500
 
 
 @dataclass
@@ -55,10 +51,7 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
     settings = request.settings
     layout = load_layout(settings.release_notes)
     with Workers(options.jobs) as workers:
-        # A rebuild knows its size already, and so forks while this process is still small.
-        templates = _compile_ahead(settings, store, workers)
         collection = collect(request, store, workers, console)
-        templates = templates or _compile_ahead(settings, store, workers)
         prepared = prepare(collection, store, workers, console)
         collection.entries.clear()  # done with, and large
         catalogue = catalogue_of(collection, [each.summary for each in prepared])
@@ -69,18 +62,13 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         triage = Triage(settings.priority_labels, settings.blocked_labels)
         context = Context(settings, collection, catalogue, relations, attachments, triage, layout)
         plan = pages.plan(context, prepared, index)
-        outcome = publish(plan, templates, options.output, store, workers, console)
+        outcome = write_site(plan, options.output, store, workers, console)
     store.save()
     if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:
         size = f"{outcome.bytes / 10**6:,.0f} MB"
         console.warn(f"the site is {size}, and GitHub Pages takes at most 1 GB. Split it with --repo.")
         _check_strict(options, console, "the site was written")
     console.info(_closing_summary(collection, catalogue, outcome, options.output))
-
-
-def _compile_ahead(settings: Settings, store: Store, workers: Workers) -> Callable[[], bytes] | None:
-    is_worth_it = not settings.templates and store.count("part ") >= _MANY_ITEMS
-    return workers.begin(precompiled.compile_all) if is_worth_it else None
 
 
 def _check_fit_to_publish(catalogue: Catalogue, options: Options, console: Reporter) -> None:

@@ -72,9 +72,6 @@ class Store:
     def __contains__(self, key: str) -> bool:
         return key in self._needed
 
-    def count(self, prefix: str) -> int:
-        return sum(key.startswith(prefix) for key in self._needed)
-
     def keep(self, *keys: str) -> None:
         for key in keys:
             if key not in self._needed:

@@ -7,9 +7,9 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from pullbook.errors import PullbookError
 
@@ -42,19 +42,6 @@ class Workers:
     def __exit__(self, *failure: object) -> None:
         if self._pool:
             self._pool.shutdown(cancel_futures=True)
-
-    def begin(self, work: Callable[[], Result]) -> Callable[[], Result] | None:
-        """Starts the work in the background, if there are workers. The function returned waits for it."""
-        if self._jobs == 1:
-            return None
-        with _explaining_deaths():
-            future = self._started().submit(work)
-
-        def result() -> Result:
-            with _explaining_deaths():
-                return future.result()
-
-        return result
 
     def map(
         self,
@@ -127,19 +114,7 @@ def _start(jobs: int) -> "ProcessPoolExecutor":
     # Forking saves each worker its imports, but is safe only on Linux and without other threads.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     method = multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _prepare_worker)
-    _widen_pipes(pool)
-    return pool
-
-
-def _widen_pipes(pool: Any) -> None:
-    """A batch that fits in the pipe is sent without waiting for its reader. Only speed depends on this."""
-    if sys.platform == "linux":
-        import fcntl
-
-        with suppress(AttributeError, OSError):
-            for queue in (pool._call_queue, pool._result_queue):
-                fcntl.fcntl(queue._writer.fileno(), fcntl.F_SETPIPE_SZ, 2**20)
+    return ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _prepare_worker)
 
 
 def _prepare_worker() -> None:

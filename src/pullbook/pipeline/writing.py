@@ -2,21 +2,17 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from itertools import chain, islice
 
 from pullbook.console import Reporter
 from pullbook.hashing import digest, encode, fingerprint, signature
 from pullbook.pipeline.output import Output, Standing, write_page
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
-from pullbook.render import precompiled
 from pullbook.render.outputs import Plan, Site, SiteFile, data_script, verbatim
 
 _KEY = "written files"
-_PLANNED_BEFORE_WAITING = 64
 
 Written = tuple[str, str, str, int]  # fingerprint of the inputs, digest of the bytes, signature on disk, size
 _Task = tuple[SiteFile, bytes, Site, str, Standing]  # with its stored blob, and the folder
@@ -31,15 +27,13 @@ class Outcome:
     bytes: int
 
 
-def publish(
+def write_site(
     plan: Plan,
-    templates: Callable[[], bytes] | None,
     root: str,
     store: Store,
     workers: Workers,
     console: Reporter,
 ) -> Outcome:
-    """`templates` waits for them to be compiled, if a worker is at it."""
     records = store.load(_KEY, dict[str, Written]) if _KEY in store else {}
     output, version, written = Output(root), fingerprint(plan.site), 0
     due: deque[tuple[str, str]] = deque()
@@ -75,11 +69,7 @@ def publish(
         workers,  # after a fault they too must stop writing, before another build gets the folder
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
-        # Finding the few pages that a rebuild makes takes about as long as the compiling, so it goes first.
-        rest = tasks()
-        first = list(islice(rest, _PLANNED_BEFORE_WAITING))
-        make = partial(_make, templates=templates() if templates and first else None)
-        for made in workers.map(make, chain(first, rest), lambda task: task[0].weight):
+        for made in workers.map(_make, tasks(), lambda task: task[0].weight):
             note(*due.popleft(), made)
     for path in records.keys() - plan.paths if len(records) > len(plan.paths) else ():
         del records[path]
@@ -101,9 +91,7 @@ def _signature_if_intact(path: str, known: Written) -> str | None:
     return None
 
 
-def _make(task: _Task, templates: bytes | None = None) -> _Made:
-    if templates:
-        precompiled.receive(templates)
+def _make(task: _Task) -> _Made:
     file, stored, site, root, standing = task
     data = file.make(site, file.path, file.data, stored)
     on_disk, is_written = write_page(root, file.path, data, standing)

@@ -1,50 +1,31 @@
 """The Jinja environment: autoescaped and strict."""
 
-from collections.abc import MutableMapping
 from functools import lru_cache
-from types import CodeType
-from typing import Any
 
 import jinja2
 
-from pullbook.render import charts, precompiled, urls, words
+from pullbook.render import charts, urls, words
 from pullbook.render.outputs import Site
-from pullbook.render.quick_jinja import QuickEnvironment
-from pullbook.render.templating import shipped
+from pullbook.render.template_files import shipped
 
-
-class _ShippedLoader(jinja2.FileSystemLoader):
-    def load(
-        self, environment: jinja2.Environment, name: str, globals: MutableMapping[str, Any] | None = None
-    ) -> jinja2.Template:
-        if name in precompiled.code:
-            return jinja2.Template.from_code(environment, precompiled.code[name], globals or {})
-        return super().load(environment, name, globals)
+_FILTERS = {
+    "counted": words.count,
+    "day": words.day,
+    "duration": words.duration,
+    "gap": words.gap,
+    "hue": words.hue,
+    "initials": words.initials,
+    "moment": words.moment,
+    "number": "{:,}".format,
+    "person": words.person,
+    "title_parts": words.title_parts,
+}
 
 
 @lru_cache(maxsize=2)
 def environment(site: Site) -> jinja2.Environment:
-    if site.own_templates:  # these get plain Jinja; a test holds the two to the same output
-        defaults = jinja2.FileSystemLoader(shipped("templates"))
-        own = jinja2.FileSystemLoader(site.own_templates, encoding="utf-8-sig")
-        loader = jinja2.ChoiceLoader([own, defaults, jinja2.PrefixLoader({"default": defaults})])
-        made = _set_up(jinja2.Environment, loader)
-    else:
-        made = _set_up(QuickEnvironment, _ShippedLoader(shipped("templates")))
-    made.globals |= {"site": site, "urls": urls, "words": words, "charts": charts}
-    return made
-
-
-def compiled_templates() -> dict[str, CodeType]:
-    loader = jinja2.FileSystemLoader(shipped("templates"))
-    made = _set_up(QuickEnvironment, loader)
-    sources = {name: loader.get_source(made, name) for name in made.list_templates(("html", "xml"))}
-    return {name: made.compile(text, name, file) for name, (text, file, _) in sources.items()}
-
-
-def _set_up(kind: type[jinja2.Environment], loader: jinja2.BaseLoader) -> jinja2.Environment:
-    made = kind(
-        loader=loader,
+    made = jinja2.Environment(
+        loader=_loader(site.own_templates),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -53,7 +34,14 @@ def _set_up(kind: type[jinja2.Environment], loader: jinja2.BaseLoader) -> jinja2
         auto_reload=False,
         optimized=False,
     )
-    made.filters |= {"day": words.day, "moment": words.moment, "duration": words.duration, "gap": words.gap}
-    made.filters |= {"counted": words.count, "person": words.person, "initials": words.initials}
-    made.filters |= {"hue": words.hue, "title_parts": words.title_parts, "number": "{:,}".format}
+    made.filters.update(_FILTERS)
+    made.globals.update(site=site, urls=urls, words=words, charts=charts)
     return made
+
+
+def _loader(own_folder: str | None) -> jinja2.BaseLoader:
+    defaults = jinja2.FileSystemLoader(shipped("templates"))
+    if not own_folder:
+        return defaults
+    own = jinja2.FileSystemLoader(own_folder, encoding="utf-8-sig")
+    return jinja2.ChoiceLoader([own, defaults, jinja2.PrefixLoader({"default": defaults})])

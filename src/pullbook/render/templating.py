@@ -9,12 +9,6 @@ from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile
 
 
-def shipped(name: str) -> Path:
-    """`templates` or `static`: inside the package once installed, at the top level in a checkout."""
-    package = Path(__file__).parent.parent
-    return package / name if (package / name).is_dir() else package.parent.parent / name
-
-
 def page(path: str, template: str, weight: int = 30_000, /, **values: object) -> SiteFile:
     return SiteFile(path, from_template, (template, values), weight=weight)
 

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pullbook.config.settings import read_text
-from pullbook.hashing import fingerprint
 from pullbook.render import urls
 from pullbook.render.outputs import Plan, Site, SiteFile, verbatim
 from pullbook.render.pages import feeds, home, item, people, repository, sources
 from pullbook.render.pages.context import Context
-from pullbook.render.templating import page, shipped
+from pullbook.render.template_files import shipped, templates_version
+from pullbook.render.templating import page
 
 if TYPE_CHECKING:
     from pullbook.pipeline.preparing import Prepared
@@ -22,15 +22,12 @@ def _site(context: Context) -> Site:
     settings, repos = context.settings, list(context.catalogue.repos)
     owners = {name.partition("/")[0] for name in repos}
     title = repos[0] if len(repos) == 1 else owners.pop() if len(owners) == 1 else "Pull requests"
-    folders = [shipped("templates"), *([Path(settings.templates)] if settings.templates else [])]
-    templates = [file for folder in folders for file in sorted(folder.rglob("*")) if file.is_file()]
-    version = fingerprint([(file.name, file.read_bytes()) for file in templates])
     return Site(
         settings.title or title,
         settings.base_url,
         bool(settings.css),
         settings.templates,
-        version,
+        templates_version(settings.templates),
         len(repos) > 1,
     )
 
