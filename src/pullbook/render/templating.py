@@ -2,11 +2,38 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
+
+from msgspec import structs
 
 from pullbook.errors import PullbookError
+from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile
+
+
+class Nav(Record):
+    """The repository whose tabs a page shows."""
+
+    name: str
+    has_issues: bool
+
+
+class Page(Record, kw_only=True, tag=True):
+    """All that a template is given: each field is a variable there."""
+
+    template: ClassVar[str]
+    heading: str = ""
+    repo: Nav | None = None
+    tab: str | None = None
+
+
+def page_file(path: str, page: Page, weight: int = 30_000) -> SiteFile:
+    return SiteFile(path, render_page, page, weight=weight)
+
+
+def render_page(site: Site, path: str, page: Page, stored: bytes = b"") -> bytes:
+    return from_template(site, path, (page.template, structs.asdict(page)), stored)
 
 
 def page(path: str, template: str, weight: int = 30_000, /, **values: object) -> SiteFile:

@@ -17,6 +17,7 @@ from pullbook.model.items import Label, Milestone
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.attachments import Attachments
+from pullbook.render.templating import Nav
 
 
 class Row(Record, array_like=True, omit_defaults=False):
@@ -64,11 +65,6 @@ class Group(Record):
     colour: str | None = None
     note: str | None = None
     milestone: Milestone | None = None
-
-
-class Nav(Record):
-    name: str
-    has_issues: bool
 
 
 @dataclass

@@ -14,9 +14,9 @@ from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.attachments import IMAGES
 from pullbook.render.outputs import Site, SiteFile
-from pullbook.render.pages.context import Context, Mention, Nav
+from pullbook.render.pages.context import Context, Mention
 from pullbook.render.strip import lifecycle
-from pullbook.render.templating import from_template
+from pullbook.render.templating import Nav, from_template
 from pullbook.render.timeline import Timeline
 
 _HEADINGS = {

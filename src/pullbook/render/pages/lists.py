@@ -6,8 +6,8 @@ from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile, data_script
-from pullbook.render.pages.context import Context, Nav
-from pullbook.render.templating import page
+from pullbook.render.pages.context import Context
+from pullbook.render.templating import Nav, page
 
 ITEMS_A_PAGE = 50
 LINES_A_PAGE = 200
