@@ -1,4 +1,4 @@
-"""Arguments in, messages out."""
+"""The command line. Each command imports its own code when it runs, so that the others start quickly."""
 
 import gc
 import os
@@ -19,10 +19,13 @@ from pullbook.model import addresses
 from pullbook.pipeline.collecting import Request
 from pullbook.pipeline.workers import default_jobs
 
-_INTERRUPTED = 130
+_INTERRUPTED = 130  # the status that shells give for Ctrl-C
+_MOST_JOBS = 61  # the largest pool that Windows allows
 
 
 class _Commands(click.Group):
+    """Ends a failed or interrupted command with a message in place of a traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -53,7 +56,11 @@ def main() -> None:
 
 
 def _repo_names(ctx: click.Context, parameter: click.Parameter, value: Any) -> Any:
-    for name in [value] if isinstance(value, str) else value or ():
+    """Checks an option that takes one name, or one that can be repeated."""
+    if value is None:
+        return None
+    names = value if parameter.multiple else [value]
+    for name in names:
         if not addresses.is_repo_name(name):
             raise click.BadParameter(f"{name!r} is not like OWNER/REPO")
     return value
@@ -67,6 +74,8 @@ def _base_url(ctx: click.Context, parameter: click.Parameter, value: str | None)
 
 
 def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds the arguments that say what to read, and passes them to the command as one Request."""
+
     @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
     @click.option("--config", metavar="FILE", help="Settings to use instead of ./pullbook.toml.")
     @click.option(
@@ -87,7 +96,8 @@ def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
         assume_repo: str | None,
         **rest: Any,
     ) -> None:
-        command(Request(list(paths), load_settings(config), repo, assume_repo), **rest)
+        request = Request(list(paths), load_settings(config), only=repo, assumed=assume_repo)
+        command(request, **rest)
 
     return with_request
 
@@ -96,34 +106,48 @@ def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
 @_reads_dumps
 @click.option("-o", "--output", default="site", show_default=True, metavar="DIR", help="Where the site goes.")
 @click.option("--strict", is_flag=True, help="Fail after any warning, without writing the site.")
-@click.option("--open", "show", is_flag=True, help="Open the site in a browser.")
+@click.option("--open", "open_in_browser", is_flag=True, help="Open the site in a browser.")
 @click.option("--title", help="The site's title.")
 @click.option("--base-url", metavar="URL", callback=_base_url, help="Where the site will be served.")
 @click.option(
     "--jobs",
-    type=click.IntRange(1, 61),
+    type=click.IntRange(1, _MOST_JOBS),
     metavar="N",
     help="Processes to use. [default: the cores, at most 8]",
 )
 @click.option("--cache-dir", metavar="DIR", help="Where the cache goes. [default: .pullbook-cache]")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write a cache.")
 @click.option("--refuse-private", is_flag=True, hidden=True)
-def build(request: Request, title: str | None, base_url: str | None, show: bool, **flags: Any) -> None:
+def build(
+    request: Request,
+    output: str,
+    strict: bool,
+    open_in_browser: bool,
+    title: str | None,
+    base_url: str | None,
+    jobs: int | None,
+    cache_dir: str | None,
+    no_cache: bool,
+    refuse_private: bool,
+) -> None:
     """Build the site from files, folders and archives of dumps."""
     from pullbook.pipeline import building
 
-    if flags["no_cache"] and flags["cache_dir"]:
+    if no_cache and cache_dir:
         raise click.UsageError("give --cache-dir or --no-cache, not both")
     request.settings.title = title or request.settings.title
     request.settings.base_url = base_url or request.settings.base_url
-    cache = None if flags["no_cache"] else building.cache_file(flags["cache_dir"], flags["output"])
     options = building.Options(
-        flags["output"], cache, flags["jobs"] or default_jobs(), flags["strict"], flags["refuse_private"]
+        output=output,
+        cache=None if no_cache else building.cache_file(cache_dir, output),
+        jobs=jobs or default_jobs(),
+        strict=strict,
+        refuse_private=refuse_private,
     )
     building.build(request, options, Console())
-    home = Path(flags["output"], "index.html").resolve()
+    home = Path(output, "index.html").resolve()
     click.echo(printable(str(home), sys.stdout.encoding))
-    if show:
+    if open_in_browser:
         import webbrowser
 
         webbrowser.open(home.as_uri())
@@ -143,7 +167,8 @@ def export(request: Request, style: str, output: str | None) -> None:
         raise PullbookError(f"{output} is also an input, and dumps are never changed. Choose another file")
     records = answering.export_records(request, Console(), default_jobs())
     first = next(records)  # so that unreadable input fails before the output is touched
-    _write((csv_lines if style == "csv" else json_lines)(chain([first], records)), output)
+    as_lines = csv_lines if style == "csv" else json_lines
+    _write(as_lines(chain([first], records)), output)
 
 
 @commands.command()
@@ -153,13 +178,12 @@ def notes(request: Request, milestone: str) -> None:
     """Print a milestone's release notes as Markdown."""
     from pullbook.pipeline import answering
 
-    _write(
-        [printable(answering.notes(request, milestone, Console(), default_jobs()), "utf-8").encode()], None
-    )
+    text = answering.notes(request, milestone, Console(), default_jobs())
+    _write([printable(text, "utf-8").encode()], output=None)
 
 
 def _write(lines: Iterable[bytes], output: str | None) -> None:
-    """Results are UTF-8 wherever they go."""
+    """Writes to a file or to standard output. It takes bytes, so results are UTF-8 on any terminal."""
     from pullbook.pipeline.output import replace_file
 
     try:

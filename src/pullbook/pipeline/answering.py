@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import closing
+from typing import NamedTuple
 
 from pullbook.analyse.groups import Catalogue, MilestoneGroup
 from pullbook.analyse.notes import release_notes
@@ -19,56 +20,76 @@ from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 
 
+class _Analysis(NamedTuple):
+    collection: Collection
+    catalogue: Catalogue
+    relations: Relations
+
+
+class _Milestone(NamedTuple):
+    repo: str
+    group: MilestoneGroup
+
+
 def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.ExportRecord]:
     with closing(Store(None)) as store:
         collection, catalogue, relations = _analyse(request, store, console, jobs)
         for entry in collection.entries:
-            short = records.short_record(catalogue.items[entry.repo, entry.number], catalogue, relations)
+            summary = catalogue.items[entry.repo, entry.number]
+            short = records.short_record(summary, catalogue, relations)
             yield records.full_record(short, _item(entry, collection, store))
 
 
 def notes(request: Request, milestone: str, console: Reporter, jobs: int) -> str:
     layout = load_layout(request.settings.release_notes)
     with closing(Store(None)) as store:
-        _, catalogue, relations = _analyse(request, store, console, jobs)
-    repo, group = _find_milestone(catalogue, milestone)
-    return as_markdown(release_notes(group, repo, catalogue, relations, layout))
+        analysis = _analyse(request, store, console, jobs)
+    found = _find_milestone(analysis.catalogue, milestone)
+    return as_markdown(release_notes(found.group, found.repo, analysis.catalogue, analysis.relations, layout))
 
 
 def _item(entry: Entry, collection: Collection, store: Store) -> Item:
     return assemble(entry, [store.get(key) for key in entry.parts], collection.rules)
 
 
-def _analyse(
-    request: Request, store: Store, console: Reporter, jobs: int
-) -> tuple[Collection, Catalogue, Relations]:
+def _analyse(request: Request, store: Store, console: Reporter, jobs: int) -> _Analysis:
     with Workers(jobs) as workers:
         collection = collect(request, store, workers, console)
-    catalogue = catalogue_of(
-        collection, [summarise(_item(entry, collection, store)) for entry in collection.entries]
+    summaries = [summarise(_item(entry, collection, store)) for entry in collection.entries]
+    catalogue = catalogue_of(collection, summaries)
+    return _Analysis(collection, catalogue, Relations(catalogue, collection.rules.exclude))
+
+
+def _find_milestone(catalogue: Catalogue, wanted: str) -> _Milestone:
+    """By its exact title, or else by its title in any case, or else by its number."""
+    milestones = [
+        _Milestone(repo.name, group) for repo in catalogue.repos.values() for group in repo.milestones
+    ]
+    matches = (
+        [each for each in milestones if each.group.title == wanted]
+        or [each for each in milestones if each.group.title.lower() == wanted.lower()]
+        or [each for each in milestones if str(each.group.facts.number) == wanted]
     )
-    return collection, catalogue, Relations(catalogue, collection.rules.exclude)
+    if not matches:
+        raise PullbookError(f"the dumps have no milestone {wanted}. {_suggestion(wanted, milestones)}")
+    if len(matches) > 1:
+        raise PullbookError(_how_to_choose(wanted, matches))
+    return matches[0]
 
 
-def _find_milestone(catalogue: Catalogue, wanted: str) -> tuple[str, MilestoneGroup]:
-    groups = [(repo.name, group) for repo in catalogue.repos.values() for group in repo.milestones]
-    found = [pair for pair in groups if pair[1].title == wanted]
-    found = found or [pair for pair in groups if pair[1].title.lower() == wanted.lower()]
-    found = found or [pair for pair in groups if str(pair[1].facts.number) == wanted]
-    if len(found) == 1:
-        return found[0]
-    if len(repos := sorted({repo for repo, _ in found})) > 1:
-        raise PullbookError(
-            f"several repositories have a milestone {wanted}: {', '.join(repos[:10])}. Choose with --repo"
-        )
-    if found:
-        numbers = ", ".join(str(group.facts.number) for _, group in found)
-        raise PullbookError(f"several milestones are called {wanted}. Give its number: {numbers}")
+def _suggestion(wanted: str, milestones: list[_Milestone]) -> str:
     from difflib import get_close_matches
 
-    titles = list(dict.fromkeys(group.title for _, group in groups))
-    nearest = ", ".join(f'"{title}"' for title in get_close_matches(wanted, titles, 8, 0))
-    raise PullbookError(
-        f"the dumps have no milestone {wanted}. "
-        + (f"The nearest: {nearest}" if titles else "They have none")
-    )
+    if not milestones:
+        return "They have none"
+    titles = list(dict.fromkeys(each.group.title for each in milestones))
+    nearest = get_close_matches(wanted, titles, n=8, cutoff=0)
+    return "The nearest: " + ", ".join(f'"{title}"' for title in nearest)
+
+
+def _how_to_choose(wanted: str, matches: list[_Milestone]) -> str:
+    repos = sorted({each.repo for each in matches})
+    if len(repos) > 1:
+        return f"several repositories have a milestone {wanted}: {', '.join(repos[:10])}. Choose with --repo"
+    numbers = ", ".join(str(each.group.facts.number) for each in matches)
+    return f"several milestones are called {wanted}. Give its number: {numbers}"

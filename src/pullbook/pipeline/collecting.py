@@ -21,45 +21,49 @@ from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 
 # GitHub's own apps, which gh prints without any mark of a bot.
-_GITHUBS_BOTS = {"github-actions", "dependabot", "github-merge-queue", "github-advanced-security"}
-_GITHUBS_BOTS |= {"copilot", "copilot-pull-request-reviewer", "copilot-swe-agent"}
+_GITHUBS_BOTS = {
+    "copilot",
+    "copilot-pull-request-reviewer",
+    "copilot-swe-agent",
+    "dependabot",
+    "github-actions",
+    "github-advanced-security",
+    "github-merge-queue",
+}
+
+_PartsByItem = dict[ItemKey, list[Found]]
 
 
 @dataclass
 class Request:
     paths: list[str]
     settings: Settings
-    only: tuple[str, ...] = ()
-    assumed: str | None = None
+    only: tuple[str, ...] = ()  # the repositories to keep; all if it is empty
+    assumed: str | None = None  # the repository of dumps that name none
 
 
 def collect(request: Request, store: Store, workers: Workers, console: Reporter) -> Collection:
     scanned = scan(request.paths, store, workers, console)
     names = Names([each.part for each in scanned.found], [facts for _, facts in scanned.repositories])
     everything = group_parts(scanned.found, names, request.assumed, scanned.notices)
+
     aliases = names.aliases() | {repo.lower(): repo for repo, _ in everything}
     exclude = _under_every_name(request.settings.exclude, aliases)
     only = {aliases.get(name.lower(), name) for name in request.only}
-    groups = {
-        key: found
-        for key, found in everything.items()
-        if not exclude.covers(*key) and (not only or key[0] in only)
-    }
+    groups = _selected(everything, only, exclude)
     kept = {repo for repo, _ in groups}
+
     notices = sorted(scanned.notices, key=lambda notice: (notice.file.name, notice.text))
     for notice in notices:
         console.warn(f"{notice.file.path}: {notice.text}.")
     if not groups:
         raise PullbookError(_why_nothing(request, sorted({repo for repo, _ in everything}), notices))
     for name in sorted(only - kept):
-        console.warn(
-            f"--repo {name} matches nothing in the dumps. They have: {', '.join(sorted(kept)[:10])}."
-        )
+        examples = ", ".join(sorted(kept)[:10])
+        console.warn(f"--repo {name} matches nothing in the dumps. They have: {examples}.")
+
     bots = {bot for found in groups.values() for each in found for bot in each.part.bots}
-    files_used = {each.file.path for found in groups.values() for each in found}
-    unplaced = {notice.file.path for notice in notices} & {
-        each.file.path for each in scanned.found
-    } - files_used
+    unused = _count_unused_files(scanned, groups)
     return Collection(
         entries=list(_entries(groups, scanned)),
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
@@ -68,14 +72,32 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         renames={old: new for old, new in sorted(names.renames.items()) if new in kept},
         rules=Rules(sorted(bots | _GITHUBS_BOTS | set(request.settings.bots)), exclude),
         notices=[notice for notice in notices if not _gives_away(notice, exclude)],
-        files_read=scanned.files_read - len(unplaced),
-        files_skipped=scanned.files_skipped + len(unplaced),
+        files_read=scanned.files_read - unused,
+        files_skipped=scanned.files_skipped + unused,
     )
 
 
 def catalogue_of(collection: Collection, summaries: list[Summary]) -> Catalogue:
     facts = {name: [repository for _, repository in each] for name, each in collection.repositories.items()}
     return Catalogue(summaries, facts, collection.aliases, collection.rules.bots)
+
+
+def _selected(everything: _PartsByItem, only: set[str], exclude: Exclusions) -> _PartsByItem:
+    selected = {}
+    for key, found in everything.items():
+        repo, number = key
+        is_wanted = not only or repo in only
+        if is_wanted and not exclude.covers(repo, number):
+            selected[key] = found
+    return selected
+
+
+def _count_unused_files(scanned: Scan, groups: _PartsByItem) -> int:
+    """Files that were read, but got a warning and gave nothing to any item. They count as skipped."""
+    with_parts = {each.file.path for each in scanned.found}
+    warned_of = {notice.file.path for notice in scanned.notices}
+    used = {each.file.path for found in groups.values() for each in found}
+    return len((with_parts & warned_of) - used)
 
 
 def _source(found: Found) -> Source:
@@ -91,51 +113,67 @@ def _why_nothing(request: Request, repositories: list[str], notices: list[Notice
 
 
 def _under_every_name(exclude: Exclusions, aliases: dict[str, str]) -> Exclusions:
-    def names(repo: str) -> set[str]:
-        return {repo} | {alias for alias, current in aliases.items() if current == aliases.get(repo)}
+    """The same exclusions, repeated for each name that a renamed repository has had."""
 
-    items = [item.partition("#") for item in exclude.items]
+    def names_of(repo: str) -> set[str]:
+        current = aliases.get(repo)
+        return {repo} | {alias for alias, name in aliases.items() if name == current}
+
+    repositories = [name for repo in exclude.repositories for name in names_of(repo)]
+    items = []
+    for item in exclude.items:
+        repo, _, number = item.partition("#")
+        items += [f"{name}#{number}" for name in names_of(repo)]
     return Exclusions(
-        sorted(name for repo in exclude.repositories for name in names(repo)),
-        sorted(f"{name}#{number}" for repo, _, number in items for name in names(repo)),
-        exclude.comments,
-        exclude.users,
+        repositories=sorted(repositories), items=sorted(items), comments=exclude.comments, users=exclude.users
     )
 
 
 def _gives_away(notice: Notice, exclude: Exclusions) -> bool:
     """Whether showing the notice on the site would name a repository that is left out."""
     said = f"/{notice.file.name} {notice.text}".lower()
-    in_words = any(f"/{name.partition('/')[2]}" in said for name in exclude.repositories)
-    return in_words or exclude.covers(notice.repo or "")
+    names_without_owner = [repo.partition("/")[2] for repo in exclude.repositories]
+    is_named = any(f"/{name}" in said for name in names_without_owner)
+    return is_named or exclude.covers(notice.repo or "")
 
 
-def _entries(groups: dict[ItemKey, list[Found]], scanned: Scan) -> Iterator[Entry]:
-    # An export with a file of comments has every item's comments, even of items that are not in that file.
-    in_folder: dict[str, set[str]] = defaultdict(set)
+def _entries(groups: _PartsByItem, scanned: Scan) -> Iterator[Entry]:
+    # Some formats keep one section, such as the comments, of all a folder's items in one file.
+    # An item that is not in that file is then known to have no comments.
+    sections_in_folder: dict[str, set[str]] = defaultdict(set)
     for each in scanned.found:
         if each.part.format.spreads_items_over_files:
-            in_folder[each.file.folder].update(each.part.holds)
+            sections_in_folder[each.file.folder].update(each.part.holds)
     for (repo, number), found in groups.items():
-        folders = [each.file.folder for each in found if each.part.format.spreads_items_over_files]
-        holds = sorted({section for folder in folders for section in in_folder[folder]})
-        yield Entry(repo, number, sorted({each.part.key for each in found}), holds)
+        sections: set[str] = set()
+        for each in found:
+            if each.part.format.spreads_items_over_files:
+                sections |= sections_in_folder[each.file.folder]
+        yield Entry(repo, number, parts=sorted({each.part.key for each in found}), holds=sorted(sections))
 
 
 def _repository_facts(
-    scanned: Scan, names: Names, groups: dict[ItemKey, list[Found]]
+    scanned: Scan, names: Names, groups: _PartsByItem
 ) -> dict[str, list[tuple[File, Repository]]]:
+    """What the dumps say about each repository that is kept, with the file that says it."""
     facts: dict[str, list[tuple[File, Repository]]] = {repo: [] for repo, _ in groups}
-    nearby: dict[str, set[str]] = defaultdict(set)
-    if any(not repository.name for _, repository in scanned.repositories):
-        for (repo, _), found in groups.items():
-            for each in found:
-                nearby[os.path.dirname(each.file.folder)].add(repo)
+    has_nameless = any(not repository.name for _, repository in scanned.repositories)
+    repos_below = _repos_by_parent_folder(groups) if has_nameless else {}
     for file, repository in scanned.repositories:
         if repository.name:
-            owners = {names.current(repository.name, repository.host, repository.id) or ""}
-        else:
-            owners = nearby[file.folder]
-        if len(owners) == 1 and (name := min(owners)) in facts:
-            facts[name].append((file, repository))
+            repo = names.current(repository.name, repository.host, repository.id)
+        else:  # it is about the items in the folders beside it, if they all have one repository
+            candidates = repos_below.get(file.folder, set())
+            repo = next(iter(candidates)) if len(candidates) == 1 else None
+        if repo in facts:
+            facts[repo].append((file, repository))
     return facts
+
+
+def _repos_by_parent_folder(groups: _PartsByItem) -> dict[str, set[str]]:
+    """For a folder, the repositories that have dumps in its direct subfolders."""
+    repos: dict[str, set[str]] = defaultdict(set)
+    for (repo, _), found in groups.items():
+        for each in found:
+            repos[os.path.dirname(each.file.folder)].add(repo)
+    return repos

@@ -4,10 +4,10 @@ import os
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
@@ -17,12 +17,21 @@ from pullbook.model.sources import MANIFEST
 _SCRATCH = ".pullbook.tmp"
 _STAGE = f"{_SCRATCH}/new"
 _HEADING = "# pullbook generated the files below. It replaces and deletes these, and no others."
+_SECONDS_BETWEEN_TRIES = 0.2
 
+# recorded: an earlier build wrote this file.
+# new: none did.
+# staged: its whole top-level folder is new, and is filled out of sight. That spares moving each file.
 Standing = Literal["recorded", "new", "staged"]
 
 
+class OnDisk(NamedTuple):
+    signature: str
+    was_written: bool
+
+
 def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
-    """All or nothing."""
+    """Writes the whole file, or on any failure leaves the old one as it was."""
     if path.exists() and not path.is_file():  # a pipe or a device
         with path.open("wb") as stream:
             stream.writelines(chunks)
@@ -36,93 +45,105 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
         temporary.unlink(missing_ok=True)
 
 
-def write_page(root: str, path: str, data: bytes, standing: Standing) -> tuple[str, bool]:
-    """Leaves an equal file alone. Returns the file's signature, and whether it was written."""
+def write_page(root: str, path: str, data: bytes, standing: Standing) -> OnDisk:
+    """Writes a file of the site, unless it has these bytes already. No half-written file ever shows."""
     if standing == "staged":
         with open(f"{root}/{_STAGE}/{path}", "wb") as stream:
             stream.write(data)
             stream.flush()
-            return signature(os.fstat(stream.fileno())), True
+            return OnDisk(signature(os.fstat(stream.fileno())), was_written=True)
     target = f"{root}/{path}"
     if standing == "recorded":
         with suppress(OSError), open(target, "rb") as stream:
             if stream.read(len(data) + 1) == data and not os.path.islink(target):
-                return signature(os.fstat(stream.fileno())), False
+                return OnDisk(signature(os.fstat(stream.fileno())), was_written=False)
     temporary = f"{root}/{_SCRATCH}/{os.getpid()}"
     with open(temporary, "wb") as stream:
         stream.write(data)
     os.replace(temporary, target)
-    return signature(os.stat(target)), True
+    return OnDisk(signature(os.stat(target)), was_written=True)
 
 
 class Output:
     def __init__(self, root: str) -> None:
         self.root = root
-        self._recorded: set[str] = set()
         self.removed = 0
-        self._staged: set[str] = set()
+        self._recorded: set[str] = set()  # the files in the last build's manifest
+        self._staged: set[str] = set()  # top-level folders
 
     def standing(self, path: str) -> Standing:
-        return "staged" if self._is_staged(path) else "recorded" if path in self._recorded else "new"
+        if self._is_staged(path):
+            return "staged"
+        return "recorded" if path in self._recorded else "new"
 
     def _is_staged(self, path: str) -> bool:
-        """A new top-level folder is filled out of sight and moved in whole, which spares moving each file."""
-        return path.partition("/")[0] in self._staged
+        top_folder = path.partition("/")[0]
+        return top_folder in self._staged
 
     @contextmanager
     def holding(self, paths: list[str], console: Reporter) -> Iterator[None]:
-        """Makes room for these files; once they are written, removes what is stale."""
+        """Locks the folder and makes room for these files. Once they are written, removes the stale ones."""
         try:
             os.makedirs(self.root, exist_ok=True)
             with _locked(self.root, console):
                 self._recorded = self._read_manifest()
-                stale = self._recorded.difference(paths)
-                self._prepare(paths, stale)
+                stale = self._make_room(paths)
                 try:
                     yield
-                    for folder in os.listdir(f"{self.root}/{_STAGE}"):
-                        os.rename(f"{self.root}/{_STAGE}/{folder}", f"{self.root}/{folder}")
+                    self._move_staged_folders_in()
                     self._remove(stale)
                     if stale:
                         self._write_manifest(paths)
                 finally:
-                    shutil.rmtree(Path(self.root, _SCRATCH), ignore_errors=True)
+                    self._remove_scratch()
         except OSError as error:
             raise PullbookError(
                 f"cannot write the site to {self.root}: {error.strerror}. No page is half-written. "
                 "Check the path, its permissions and the free space, then build again"
             ) from None
 
-    def _prepare(self, paths: list[str], stale: set[str]) -> None:
+    def _make_room(self, paths: list[str]) -> set[str]:
+        """Returns the stale files that are left to remove."""
         folders = _folders_of(paths)
-        # Where case does not matter, a file renamed only in case is in its successor's way.
-        wanted = {path.lower() for path in paths} if stale else set()
-        respelled = {path for path in stale if path.lower() in wanted}
-        ours = {path.lower() for path in respelled}
+        top_folders = [folder for folder in folders if "/" not in folder]
+        self._staged = {folder for folder in top_folders if not os.path.lexists(f"{self.root}/{folder}")}
+        stale = self._recorded.difference(paths)
+        # Where case does not matter, a file renamed only in case is in its successor's way, so it goes first.
+        respelled = _differing_only_in_case(stale, paths)
+        self._refuse_clashes(paths, folders, respelled)
+
+        self._remove_scratch()
+        Path(self.root, _SCRATCH).mkdir()
+        Path(self.root, _STAGE).mkdir()
+        # Recorded before they are written, so that a killed build leaves no file unclaimed.
+        if not self._recorded.issuperset(paths):
+            self._write_manifest([*paths, *stale])
+        if respelled:
+            self._remove(respelled)
+            stale -= respelled
+            self._write_manifest([*paths, *stale])
+        for folder in folders:
+            parent = f"{self.root}/{_STAGE}" if self._is_staged(folder) else self.root
+            os.makedirs(f"{parent}/{folder}", exist_ok=True)
+        return stale
+
+    def _refuse_clashes(self, paths: list[str], folders: list[str], respelled: set[str]) -> None:
         for folder in folders:
             full = f"{self.root}/{folder}"
             if os.path.islink(full) or (os.path.lexists(full) and not os.path.isdir(full)):
                 raise self._clash(folder)
-        tops = (folder for folder in folders if "/" not in folder)
-        self._staged = {folder for folder in tops if not os.path.lexists(f"{self.root}/{folder}")}
+        about_to_go = {path.lower() for path in respelled}
         for path in paths:
-            is_free = path in self._recorded or self._is_staged(path) or path.lower() in ours
-            if not is_free and os.path.lexists(f"{self.root}/{path}"):
+            is_ours = path in self._recorded or self._is_staged(path) or path.lower() in about_to_go
+            if not is_ours and os.path.lexists(f"{self.root}/{path}"):
                 raise self._clash(path)
+
+    def _move_staged_folders_in(self) -> None:
+        for folder in os.listdir(f"{self.root}/{_STAGE}"):
+            os.rename(f"{self.root}/{_STAGE}/{folder}", f"{self.root}/{folder}")
+
+    def _remove_scratch(self) -> None:
         shutil.rmtree(Path(self.root, _SCRATCH), ignore_errors=True)
-        for folder in (_SCRATCH, _STAGE):
-            Path(self.root, folder).mkdir()
-        # Recorded before they are written, so that a killed build leaves no file unclaimed.
-        if not self._recorded.issuperset(paths):
-            self._write_manifest([*paths, *stale])
-        self._remove(respelled)
-        stale -= respelled
-        for folder in folders:
-            os.makedirs(
-                os.path.join(self.root, _STAGE if self._is_staged(folder) else "", folder), exist_ok=True
-            )
-        if respelled:
-            self._write_manifest([*paths, *stale])
 
     def _clash(self, path: str) -> PullbookError:
         return PullbookError(
@@ -140,68 +161,87 @@ class Output:
         return set(lines[1:])
 
     def _write_manifest(self, paths: list[str]) -> None:
-        write_page(self.root, MANIFEST, "\n".join([_HEADING, *sorted(paths), ""]).encode(), "new")
+        text = "\n".join([_HEADING, *sorted(paths)]) + "\n"
+        write_page(self.root, MANIFEST, text.encode(), "new")
 
     def _remove(self, paths: set[str]) -> None:
         root = Path(self.root).resolve()
-        # The list is a plain file that anyone may have edited.
-        inside = [
-            path
-            for path in paths
-            if _is_plain(path) and (root / path).parent.resolve() == (root / path).parent
-        ]
+        # The manifest is a plain file that anyone may have edited.
+        inside = [path for path in paths if _is_safe_to_remove(root, path)]
         for path in inside:
             if not (root / path).is_dir():
                 with suppress(FileNotFoundError, NotADirectoryError):
                     (root / path).unlink()
                     self.removed += 1
         for folder in reversed(_folders_of(inside)):
-            with suppress(OSError):
+            with suppress(OSError):  # it is not empty
                 (root / folder).rmdir()
 
 
-def _is_plain(path: str) -> bool:
-    return not any(mark in path for mark in "\\:\0") and all(
-        part and part[0] != "." for part in path.split("/")
-    )
+def _differing_only_in_case(stale: set[str], paths: list[str]) -> set[str]:
+    """The stale files that equal one of `paths` if case is ignored."""
+    if not stale:
+        return set()
+    wanted = {path.lower() for path in paths}
+    return {path for path in stale if path.lower() in wanted}
+
+
+def _is_safe_to_remove(root: Path, path: str) -> bool:
+    """Whether the path is not hidden, and stays inside the root without passing through a link."""
+    if any(mark in path for mark in "\\:\0"):
+        return False
+    if any(not name or name.startswith(".") for name in path.split("/")):
+        return False
+    folder = (root / path).parent
+    return folder.resolve() == folder
 
 
 def _folders_of(paths: list[str]) -> list[str]:
-    """Parents first."""
-    folders = {path.rpartition("/")[0] for path in paths}
-    for folder in list(folders):
-        while folder := folder.rpartition("/")[0]:
+    """Every folder on the way to these files, each parent before its children."""
+    folders = set()
+    for path in paths:
+        folder = path.rpartition("/")[0]
+        while folder and folder not in folders:
             folders.add(folder)
-    return sorted(folders - {""})
+            folder = folder.rpartition("/")[0]
+    return sorted(folders)
 
 
 @contextmanager
 def _locked(root: str, console: Reporter) -> Iterator[None]:
     """The system drops the lock with the process, so a killed build leaves none behind."""
-    waiting = f"Another build is writing to {root}; waiting for it."
-    if sys.platform == "win32":
-        flags = os.O_CREAT | os.O_EXCL | os.O_TEMPORARY
-        while True:
-            try:
-                handle = os.open(os.path.join(root, ".pullbook-lock.tmp"), flags)
-                break
-            except FileExistsError:
-                if waiting:
-                    console.info(waiting)
-                waiting = ""
-                time.sleep(0.2)
-    else:
-        import fcntl
-
-        handle = os.open(root, os.O_RDONLY)
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            console.info(waiting)
-            fcntl.flock(handle, fcntl.LOCK_EX)
-        except OSError:
-            pass  # some network file systems have no locks
+    handle = _lock(root, lambda: console.info(f"Another build is writing to {root}; waiting for it."))
     try:
         yield
     finally:
         os.close(handle)
+
+
+if sys.platform == "win32":
+
+    def _lock(root: str, say_waiting: Callable[[], None]) -> int:
+        """Creates a file that only one process can have, and that Windows deletes when it is closed."""
+        file = os.path.join(root, ".pullbook-lock.tmp")
+        flags = os.O_CREAT | os.O_EXCL | os.O_TEMPORARY
+        with suppress(FileExistsError):
+            return os.open(file, flags)
+        say_waiting()
+        while True:
+            time.sleep(_SECONDS_BETWEEN_TRIES)
+            with suppress(FileExistsError):
+                return os.open(file, flags)
+
+else:
+    import fcntl
+
+    def _lock(root: str, say_waiting: Callable[[], None]) -> int:
+        """Locks the folder itself."""
+        handle = os.open(root, os.O_RDONLY)
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            say_waiting()
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        except OSError:
+            pass  # some network file systems have no locks
+        return handle

@@ -3,10 +3,10 @@
 import io
 import os
 import time
-from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from sys import intern
+from typing import IO, NamedTuple
 
 from pullbook import limits
 from pullbook.console import Advance, Reporter
@@ -23,6 +23,14 @@ from pullbook.read.finding import find_files, plain_name, was_meant_as_dump
 
 _SETTLED_NS = 2 * 10**9  # a file changed more recently could change again within the same clock tick
 _KNOWN_FILES = "known files"
+_FILE_PREFIX = "file "  # of a key that is made from a file's bytes
+
+
+class _StoredMember(NamedTuple):
+    """A file in an archive."""
+
+    name: str
+    key: str
 
 
 class Contents(Record):
@@ -32,7 +40,7 @@ class Contents(Record):
     repositories: list[Repository] = []
     warnings: list[str] = []
     is_stranger: bool = False  # no dump at all
-    members: "list[tuple[str, str]] | None" = None  # of an archive: name and key
+    members: list[_StoredMember] = []  # if it is an archive
 
 
 @dataclass
@@ -44,147 +52,199 @@ class Scan:
     files_skipped: int = 0
 
 
+class _Task(Record):
+    """A dump for a worker to read."""
+
+    source: str | bytes  # a path, or the bytes themselves if they came from a pipe or an archive
+    size: int
+    path: str | None  # None for a member of an archive
+
+
+class _Result(Record):
+    """What to store about one dump."""
+
+    path: str | None  # None for a member of an archive
+    key: str  # of its Contents
+    blobs: dict[str, bytes]  # its Contents and its parts, by key
+
+
 def scan(paths: list[str], store: Store, workers: Workers, console: Reporter) -> Scan:
-    result = Scan()
-    files = find_files(paths, result.notices)
+    scanned = Scan()
+    files = find_files(paths, scanned.notices)
     known = store.load(_KNOWN_FILES, dict[str, str]) if _KNOWN_FILES in store else {}
-    keys: dict[str, str] = {}
+
     with console.progress("Reading dumps", len(files)) as advance:
-        waiting: deque[File | None] = deque()
-        tasks = _unread(files, known, keys, waiting, store, advance)
-        for key, blobs in workers.map(_read, tasks, weight=lambda task: task[1]):
-            store.put_all(blobs)
-            if file := waiting.popleft():
-                keys[file.path] = key
-                advance(1)
+        intake = _Intake(store, known, advance)
+        for result in workers.map(_read, intake.tasks(files), weight=lambda task: task.size):
+            intake.add(result)
+
     for file in files:
-        _gather(result, file, keys[file.path], store)
-    settled = time.time_ns() - _SETTLED_NS
-    lasting = [file for file in files if file.signature and file.changed_ns < settled]
-    seen = {_identity(file): keys[file.path] for file in lasting if keys[file.path].startswith("file ")}
-    if seen != known:
-        store.put(_KNOWN_FILES, encode(seen))
-    return result
+        _gather(scanned, file, intake.keys[file.path], store)
+
+    now_known = _worth_remembering(files, intake.keys)
+    if now_known != known:
+        store.put(_KNOWN_FILES, encode(now_known))
+    return scanned
 
 
-def _identity(file: File) -> str:
-    return f"{file.signature} {plain_name(file.path)}"
+class _Intake:
+    """Gets each file's Contents into the store, and notes under which key."""
 
+    def __init__(self, store: Store, known: dict[str, str], advance: Advance) -> None:
+        self.keys: dict[str, str] = {}  # by path
+        self._store = store
+        self._known = known  # the last build's keys, by the files' identities
+        self._advance = advance
 
-def _unread(
-    files: list[File],
-    known: dict[str, str],
-    keys: dict[str, str],
-    waiting: deque[File | None],
-    store: Store,
-    advance: Advance,
-) -> Iterator[tuple[str | bytes, int]]:
-    """The paths and archive members that the store does not have yet, with their sizes."""
-    for file in files:
-        key = known.get(_identity(file))
-        if key is None or key not in store:
+    def tasks(self, files: list[File]) -> Iterator[_Task]:
+        """The dumps that need reading. Files that need none are finished along the way."""
+        for file in files:
+            key = self._known.get(_identity(file))
+            if key and key in self._store:
+                self._finish(file.path, key)
+                continue
             try:
-                key = yield from _open(file, waiting, store)
+                with open(file.path, "rb") as opened:
+                    yield from self._tasks_in_file(file, opened)
             except OSError as error:
-                key = _store_refusal(store, _cannot_open(error))
-        if key:
-            keys[file.path] = key
-            advance(1)
+                self.add(_refusal(file.path, _cannot_open(error)))
 
+    def add(self, result: _Result) -> None:
+        self._store.put_all(result.blobs.items())
+        if result.path is not None:
+            self._finish(result.path, result.key)
 
-def _open(
-    file: File, waiting: deque[File | None], store: Store
-) -> Generator[tuple[str | bytes, int], None, str]:
-    """Returns the file's key, unless a worker is to find it out."""
-    with open(file.path, "rb") as opened:
-        stream = opened if file.signature else io.BytesIO(opened.read(limits.FILE_BYTES + 1))
+    def _finish(self, path: str, key: str) -> None:
+        self.keys[path] = key
+        self._advance(1)
+
+    def _tasks_in_file(self, file: File, stream: IO[bytes]) -> Iterator[_Task]:
+        is_pipe = not file.signature
+        if is_pipe:  # it can be read only once
+            stream = io.BytesIO(stream.read(limits.FILE_BYTES + 1))
         is_archive = archives.is_archive(stream.read(archives.HEAD_BYTES))
         size = stream.seek(0, os.SEEK_END)
         stream.seek(0)
-        if size > limits.FILE_BYTES and not is_archive:
-            return _store_refusal(store, archives.TOO_LARGE)
-        key = ""
-        if store.is_warm or is_archive:
-            key = f"file {digest_of_stream(stream)}"
-            stream.seek(0)
-        if key in store:
-            return key
-        if not is_archive:
-            waiting.append(file)
-            yield file.path if file.signature else stream.read(), size
-            return ""
-        members = []
-        for name, data in archives.members(stream, size):
-            if isinstance(data, Unreadable):
-                members.append((name, _store_refusal(store, str(data))))
-                continue
-            members.append((name, f"file {digest(data)}"))
-            if members[-1][1] not in store:
-                waiting.append(None)
-                yield data, len(data)
-        store.put(key, encode(Contents(members=sorted(members))))
-        return key
+
+        if is_archive:
+            yield from self._tasks_in_archive(file, stream, size)
+        elif size > limits.FILE_BYTES:
+            self.add(_refusal(file.path, archives.TOO_LARGE))
+        # An empty store cannot have the file, so the hashing is then left to the worker.
+        elif self._store.is_warm and (key := _key_of_stream(stream)) in self._store:
+            self._finish(file.path, key)
+        else:
+            yield _Task(stream.read() if is_pipe else file.path, size, file.path)
+
+    def _tasks_in_archive(self, file: File, stream: IO[bytes], size: int) -> Iterator[_Task]:
+        archive_key = _key_of_stream(stream)
+        if archive_key not in self._store:
+            members = []
+            for name, content in archives.members(stream, size):
+                if isinstance(content, Unreadable):
+                    refusal = _refusal(None, str(content))
+                    self.add(refusal)
+                    key = refusal.key
+                else:
+                    key = _key_of_bytes(content)
+                    if key not in self._store:
+                        yield _Task(content, len(content), path=None)
+                members.append(_StoredMember(name, key))
+            self._store.put(archive_key, encode(Contents(members=sorted(members))))
+        self._finish(file.path, archive_key)
+
+
+def _read(task: _Task) -> _Result:
+    """Runs in a worker."""
+    if isinstance(task.source, bytes):
+        data = task.source
+    else:
+        try:
+            with open(task.source, "rb") as stream:
+                data = stream.read()
+        except OSError as error:
+            return _refusal(task.path, _cannot_open(error))
+
+    blobs = {}
+    try:
+        reading = read_dump(data)
+        contents = Contents(repositories=reading.repositories, warnings=reading.warnings)
+        for item in reading.items:
+            part, blob = part_of(item)
+            contents.parts.append(part)
+            blobs[part.key] = blob
+    except Unreadable as problem:
+        contents = Contents(warnings=[str(problem)], is_stranger=isinstance(problem, NotADump))
+    key = _key_of_bytes(data)
+    blobs[key] = encode(contents)
+    return _Result(task.path, key, blobs)
+
+
+def _refusal(path: str | None, warning: str) -> _Result:
+    """Stands in for a file whose bytes cannot be had, so the warning makes its key."""
+    warning = plain_name(warning)
+    key = f"refusal {digest(warning.encode())}"
+    contents = Contents(warnings=[warning], is_stranger=warning == archives.TOO_LARGE)
+    return _Result(path, key, {key: encode(contents)})
 
 
 def _cannot_open(error: OSError) -> str:
     return f"it cannot be read ({error.strerror}). Check its permissions"
 
 
-def _refusal(text: str) -> tuple[str, bytes]:
-    return f"refusal {digest(text.encode())}", encode(
-        Contents(warnings=[text], is_stranger=text == archives.TOO_LARGE)
-    )
+def _key_of_bytes(data: bytes) -> str:
+    return _FILE_PREFIX + digest(data)
 
 
-def _store_refusal(store: Store, text: str) -> str:
-    key, contents = _refusal(plain_name(text))
-    store.put(key, contents)
+def _key_of_stream(stream: IO[bytes]) -> str:
+    """Leaves the stream at its start."""
+    key = _FILE_PREFIX + digest_of_stream(stream)
+    stream.seek(0)
     return key
 
 
-def _read(task: tuple[str | bytes, int]) -> tuple[str, list[tuple[str, bytes]]]:
-    data = task[0]
-    if isinstance(data, str):
-        try:
-            with open(data, "rb") as stream:
-                data = stream.read()
-        except OSError as error:
-            refusal = _refusal(_cannot_open(error))
-            return refusal[0], [refusal]
-    key, blobs = f"file {digest(data)}", []
-    try:
-        reading = read_dump(data)
-        contents = Contents([], reading.repositories, reading.warnings)
-        for item in reading.items:
-            part, blob = part_of(item)
-            contents.parts.append(part)
-            blobs.append((part.key, blob))
-    except Unreadable as problem:
-        contents = Contents(warnings=[str(problem)], is_stranger=isinstance(problem, NotADump))
-    return key, [*blobs, (key, encode(contents))]
-
-
-def _gather(result: Scan, file: File, key: str, store: Store) -> None:
+def _gather(scanned: Scan, file: File, key: str, store: Store) -> None:
+    """Adds a file's stored Contents to the scan, with those of its members if it is an archive."""
     contents = store.load(key, Contents)
-    for name, member in contents.members or ():
-        inner = File(f"{file.path}/{name}", f"{file.name}/{name}") if name else file
-        _gather(result, inner, member, store)
+    for member in contents.members:
+        _gather(scanned, _file_inside(file, member.name), member.key, store)
     if contents.is_stranger and not was_meant_as_dump(file):
         return
+
     for part in contents.parts:
         store.keep(part.key)
-        part.format, part.host, part.repo = (
-            part.format,
-            intern(part.host),
-            part.repo and intern(part.repo),
-        )
-    result.found += [Found(part, file) for part in contents.parts]
-    result.repositories += [(file, repository) for repository in contents.repositories]
-    names = {part.repo for part in contents.parts}
-    result.notices += [
-        Notice(file, text, names.copy().pop() if len(names) == 1 else None) for text in contents.warnings
-    ]
+        # Most parts repeat these names, and sharing them saves memory.
+        part.host = intern(part.host)
+        part.repo = part.repo and intern(part.repo)
+        scanned.found.append(Found(part, file))
+    scanned.repositories += [(file, repository) for repository in contents.repositories]
+
+    repos = {part.repo for part in contents.parts}
+    only_repo = repos.pop() if len(repos) == 1 else None
+    scanned.notices += [Notice(file, warning, only_repo) for warning in contents.warnings]
     if contents.parts or contents.repositories:
-        result.files_read += 1
+        scanned.files_read += 1
     elif contents.warnings:
-        result.files_skipped += 1
+        scanned.files_skipped += 1
+
+
+def _file_inside(archive: File, name: str) -> File:
+    if not name:  # a single compressed file, or a refusal of the whole archive
+        return archive
+    return File(f"{archive.path}/{name}", f"{archive.name}/{name}")
+
+
+def _worth_remembering(files: list[File], keys: dict[str, str]) -> dict[str, str]:
+    """The keys, by identity, of the files that the next build need not open if they look the same."""
+    settled_before = time.time_ns() - _SETTLED_NS
+    known = {}
+    for file in files:
+        key = keys[file.path]
+        is_settled = bool(file.signature) and file.changed_ns < settled_before
+        if is_settled and key.startswith(_FILE_PREFIX):  # a refused file gets another try
+            known[_identity(file)] = key
+    return known
+
+
+def _identity(file: File) -> str:
+    return f"{file.signature} {plain_name(file.path)}"

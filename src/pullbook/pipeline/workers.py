@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 _BATCH_BYTES = 2_000_000
 _BATCH_TASKS = 100
-_BATCHES_WORTH_WORKERS = 3
+_BATCHES_WORTH_STARTING = 3  # less work is done sooner than a pool starts
 _BATCHES_AHEAD = 4  # for each worker
 _MOST_BY_DEFAULT = 8
 
@@ -32,6 +32,8 @@ def default_jobs() -> int:
 
 
 class Workers:
+    """A pool of processes that starts only when it is first needed."""
+
     def __init__(self, jobs: int) -> None:
         self._jobs = jobs
         self._pool: ProcessPoolExecutor | None = None
@@ -50,35 +52,50 @@ class Workers:
         weight: Callable[[Task], int],
         in_background: bool = False,
     ) -> Iterator[Result]:
-        """Results in the order of the tasks, of which only a few batches are in memory at a time.
+        """Does the work for each task, and gives the results in the order of the tasks.
 
-        `in_background`: the caller has other things to do first, so even one batch is worth sending.
+        Tasks are taken a few batches ahead of the results, so they are never all in memory. `weight` guesses
+        at a task's work, in bytes. Set `in_background` if the caller has other work to do meanwhile.
         """
         batches = _batches(tasks, weight)
-        first = list(islice(batches, _BATCHES_WORTH_WORKERS))
-        fewest = _BATCHES_WORTH_WORKERS if not self._pool else 1 if in_background else 2
-        if self._jobs == 1 or len(first) < fewest:
-            return (result for batch in chain(first, batches) for result in _run(work, batch))
-        sent = (self._started().submit(_run, work, batch) for batch in chain(first, batches))
+        first_batches = list(islice(batches, _BATCHES_WORTH_STARTING))
+        batches = chain(first_batches, batches)
+        if not self._is_worth_sending(len(first_batches), in_background):
+            return (result for batch in batches for result in _run(work, batch))
+        # Taking a future from this iterator is what sends its batch.
+        unsent = (self._started().submit(_run, work, batch) for batch in batches)
         with _explaining_deaths():
-            return _in_order(deque(islice(sent, _BATCHES_AHEAD * self._jobs)), sent)
+            running = deque(islice(unsent, _BATCHES_AHEAD * self._jobs))
+        return _results_in_order(running, unsent)
+
+    def _is_worth_sending(self, batches: int, in_background: bool) -> bool:
+        if self._jobs == 1:
+            return False
+        if not self._pool:
+            return batches >= _BATCHES_WORTH_STARTING
+        # Sending a lone batch gains nothing if this process would only wait for it.
+        return batches >= (1 if in_background else 2)
 
     def _started(self) -> "ProcessPoolExecutor":
-        self._pool = self._pool or _start(self._jobs)
+        if not self._pool:
+            self._pool = _start(self._jobs)
         return self._pool
 
 
-def _in_order(
-    running: "deque[Future[list[Result]]]", sent: "Iterator[Future[list[Result]]]"
+def _results_in_order(
+    running: "deque[Future[list[Result]]]", unsent: "Iterator[Future[list[Result]]]"
 ) -> Iterator[Result]:
+    """Sends one more batch for each that it waits for, which keeps the workers busy."""
     with _explaining_deaths():
         while running:
-            running.extend(islice(sent, 1))
+            if future := next(unsent, None):
+                running.append(future)
             yield from running.popleft().result()
 
 
 @contextmanager
 def _explaining_deaths() -> Iterator[None]:
+    """Turns the death of a worker into an error for the user."""
     from concurrent.futures.process import BrokenProcessPool
 
     try:
@@ -113,18 +130,21 @@ def _start(jobs: int) -> "ProcessPoolExecutor":
 
     # Forking saves each worker its imports, but is safe only on Linux and without other threads.
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    method = multiprocessing.get_start_method(allow_none=True) or ("fork" if can_fork else "spawn")
-    return ProcessPoolExecutor(jobs, multiprocessing.get_context(method), _prepare_worker)
+    default_method = "fork" if can_fork else "spawn"
+    method = multiprocessing.get_start_method(allow_none=True) or default_method
+    return ProcessPoolExecutor(jobs, multiprocessing.get_context(method), initializer=_prepare_worker)
 
 
 def _prepare_worker() -> None:
     import multiprocessing
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C for all
+    # Workers make many objects and almost no cycles, so frequent collections only cost time.
     gc.freeze()
     gc.set_threshold(100_000)
 
     def leave_with_parent() -> None:
+        """A main process that is killed cannot stop its workers, so each watches for that."""
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)

@@ -1,22 +1,20 @@
 """Pass 2: makes and writes the files whose inputs changed."""
 
 import os
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from pullbook.console import Reporter
+from pullbook.console import Advance, Reporter
 from pullbook.hashing import digest, encode, fingerprint, signature
+from pullbook.model.record import Record
 from pullbook.pipeline.output import Output, Standing, write_page
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 from pullbook.render.outputs import Plan, Site, SiteFile, data_script, verbatim
 
-_KEY = "written files"
-
-Written = tuple[str, str, str, int]  # fingerprint of the inputs, digest of the bytes, signature on disk, size
-_Task = tuple[SiteFile, bytes, Site, str, Standing]  # with its stored blob, and the folder
-_Made = tuple[str, str, int, bool]  # digest, signature, size, and whether the file was written
+_RECEIPTS = "written files"
+_QUICK_TO_MAKE = (verbatim, data_script)  # sending these to a worker takes longer than writing them
 
 
 @dataclass
@@ -27,72 +25,109 @@ class Outcome:
     bytes: int
 
 
-def write_site(
-    plan: Plan,
-    root: str,
-    store: Store,
-    workers: Workers,
-    console: Reporter,
-) -> Outcome:
-    records = store.load(_KEY, dict[str, Written]) if _KEY in store else {}
-    output, version, written = Output(root), fingerprint(plan.site), 0
-    due: deque[tuple[str, str]] = deque()
+class _Receipt(NamedTuple):
+    """What a build remembers about a file of the site, so that the next one can skip it."""
 
-    def note(path: str, inputs: str, made: _Made) -> None:
-        nonlocal written
-        content, on_disk, size, is_written = made
-        records[path] = (inputs, content, on_disk, size)
-        written += is_written
-        advance(1)
+    inputs: str  # the fingerprint of all that it was made from
+    digest: str  # of its bytes
+    signature: str  # of its status on disk
+    size: int
 
-    def tasks() -> Iterator[_Task]:
-        for file in plan.files:
-            inputs = fingerprint(version, file.make.__name__, file.data, file.stored)
-            known = records.get(file.path)
-            if (
-                known
-                and known[0] == inputs
-                and (on_disk := _signature_if_intact(f"{root}/{file.path}", known))
-            ):
-                note(file.path, inputs, (known[1], on_disk, known[3], False))
-                continue
-            stored = store.get(file.stored) if file.stored else b""
-            task = file, stored, plan.site, root, output.standing(file.path)
-            if file.make in (verbatim, data_script):  # quicker to write than to send to a worker
-                note(file.path, inputs, _make(task))
-            else:
-                due.append((file.path, inputs))
-                yield task
 
+class _Task(Record):
+    """A file to make and write."""
+
+    file: SiteFile
+    inputs: str
+    stored: bytes  # the blob that `file.stored` names
+    site: Site
+    root: str
+    standing: Standing
+
+
+class _Result(Record):
+    path: str
+    receipt: _Receipt
+    was_written: bool  # not if the file on disk had the right bytes already
+
+
+def write_site(plan: Plan, root: str, store: Store, workers: Workers, console: Reporter) -> Outcome:
+    output = Output(root)
     with (
         output.holding(plan.paths, console),
         workers,  # after a fault they too must stop writing, before another build gets the folder
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
-        for made in workers.map(_make, tasks(), lambda task: task[0].weight):
-            note(*due.popleft(), made)
-    for path in records.keys() - plan.paths if len(records) > len(plan.paths) else ():
-        del records[path]
-    store.put(_KEY, encode(records))
-    return Outcome(len(records), written, output.removed, sum(record[3] for record in records.values()))
+        ledger = _Ledger(store, advance)
+        tasks = _tasks_for_workers(plan, output, store, ledger)
+        for result in workers.map(_make, tasks, weight=lambda task: task.file.weight):
+            ledger.add(result)
+    store.put(_RECEIPTS, encode(ledger.receipts))
+    return Outcome(
+        files=len(ledger.receipts),
+        written=ledger.written,
+        removed=output.removed,
+        bytes=sum(receipt.size for receipt in ledger.receipts.values()),
+    )
 
 
-def _signature_if_intact(path: str, known: Written) -> str | None:
+class _Ledger:
+    """The receipts of the last build and of this one, by path."""
+
+    def __init__(self, store: Store, advance: Advance) -> None:
+        self.earlier = store.load(_RECEIPTS, dict[str, _Receipt]) if _RECEIPTS in store else {}
+        self.receipts: dict[str, _Receipt] = {}
+        self.written = 0
+        self._advance = advance
+
+    def add(self, result: _Result) -> None:
+        self.earlier.pop(result.path, None)  # frees its memory
+        self.receipts[result.path] = result.receipt
+        if result.was_written:
+            self.written += 1
+        self._advance(1)
+
+
+def _tasks_for_workers(plan: Plan, output: Output, store: Store, ledger: _Ledger) -> Iterator[_Task]:
+    """Files that are up to date, or quick to make, are finished along the way."""
+    site_version = fingerprint(plan.site)
+    for file in plan.files:
+        inputs = fingerprint(site_version, file.make.__name__, file.data, file.stored)
+        earlier = ledger.earlier.get(file.path)
+        if earlier and earlier.inputs == inputs:
+            receipt = _receipt_if_intact(f"{output.root}/{file.path}", earlier)
+            if receipt:
+                ledger.add(_Result(file.path, receipt, was_written=False))
+                continue
+
+        stored = store.get(file.stored) if file.stored else b""
+        task = _Task(file, inputs, stored, plan.site, output.root, output.standing(file.path))
+        if file.make in _QUICK_TO_MAKE:
+            ledger.add(_make(task))
+        else:
+            yield task
+
+
+def _receipt_if_intact(path: str, earlier: _Receipt) -> _Receipt | None:
+    """A current receipt, if the file still has the bytes that the last build left in it."""
     try:
         status = os.lstat(path)
-        if signature(status) == known[2]:
-            return known[2]
+        if signature(status) == earlier.signature:
+            return earlier
+        if status.st_size != earlier.size:
+            return None
         # A checkout changes every time stamp, so look at the bytes.
-        if status.st_size == known[3]:
-            with open(path, "rb") as stream:
-                return signature(status) if digest(stream.read()) == known[1] else None
+        with open(path, "rb") as stream:
+            if digest(stream.read()) != earlier.digest:
+                return None
     except OSError:
-        pass
-    return None
+        return None
+    return earlier._replace(signature=signature(status))
 
 
-def _make(task: _Task) -> _Made:
-    file, stored, site, root, standing = task
-    data = file.make(site, file.path, file.data, stored)
-    on_disk, is_written = write_page(root, file.path, data, standing)
-    return digest(data), on_disk, len(data), is_written
+def _make(task: _Task) -> _Result:
+    file = task.file
+    data = file.make(task.site, file.path, file.data, task.stored)
+    on_disk = write_page(task.root, file.path, data, task.standing)
+    receipt = _Receipt(task.inputs, digest(data), on_disk.signature, len(data))
+    return _Result(file.path, receipt, on_disk.was_written)
