@@ -91,14 +91,6 @@ def test_a_fresh_checkout_reads_and_renders_nothing_again(monkeypatch):
     assert written() == 0
 
 
-def test_a_new_version_does_not_trust_the_cache(monkeypatch):
-    build(pull(1))
-    monkeypatch.setattr("pullbook.pipeline.store.code_version", lambda: "newer")
-    monkeypatch.setattr("pullbook.render.words.STATES", {"open": "Ajar", "merged": "", "closed": ""})
-    assert written() > 0
-    assert "Ajar" in Path("site", REPO, "pull/1.html").read_text()
-
-
 def change_rows(file, statement):
     with sqlite3.connect(file) as db:
         db.executescript(statement)

@@ -3,11 +3,13 @@
 Values are plain MessagePack with a checksum. Any doubt about the file means starting without it.
 """
 
+import os
 import sqlite3
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec
+from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
@@ -20,7 +22,22 @@ from pullbook.model.sources import CACHE_TAG
 
 T = TypeVar("T")
 
-_LIBRARIES = ("markdown_it", "mdit_py_plugins", "nh3", "pygments", "emoji", "jinja2", "selectolax", "msgspec")
+_PACKAGE = Path(__file__).parent.parent
+# The distributions that can change what is stored or written. markdown-it-py normalises links with mdurl.
+_LIBRARIES = (
+    "emoji",
+    "jinja2",
+    "markdown-it-py",
+    "MarkupSafe",
+    "mdit-py-plugins",
+    "mdurl",
+    "msgspec",
+    "nh3",
+    "Pygments",
+    "PyYAML",
+    "selectolax",
+    "xxhash",
+)
 _OUT_OF_ROOM = ("SQLITE_FULL", "SQLITE_IOERR")
 _TABLE = "CREATE TABLE blobs (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
 
@@ -31,40 +48,51 @@ class Damaged(Exception):
 
 @cache
 def code_version() -> str:
-    """Changes with pullbook's code and the libraries that shape its output."""
-    sources = sorted(Path(__file__).parent.rglob("*.py"))
-    specs = filter(None, map(find_spec, _LIBRARIES))
-    folders = {Path(spec.origin or "").parent.parent for spec in specs}
-    # Folder names carry the versions, and listing them is far cheaper than importlib.metadata.
-    installed = sorted(each.name for folder in folders for each in folder.glob("*.dist-info"))
-    libraries = [name for name in installed if name.lower().startswith(_LIBRARIES)]
-    return fingerprint([source.read_bytes() for source in sources], libraries)
+    """Changes with pullbook's code, with Python, and with the libraries that shape the output."""
+    sources = [
+        (os.fsencode(file.relative_to(_PACKAGE)), file.read_bytes())
+        for file in sorted(_PACKAGE.rglob("*.py"))
+        if file.is_file()  # an editor's lock can be a link to nowhere
+    ]
+    libraries = {name: _installed_version(name) for name in _LIBRARIES}
+    return fingerprint(sources, sys.version, libraries)
+
+
+def _installed_version(library: str) -> str | None:
+    try:
+        return metadata.version(library)
+    except metadata.PackageNotFoundError:  # as when it was bundled without its metadata
+        return None
 
 
 class Store:
+    """Blobs by key. A blob outlasts the build only if the build put it, got it or asked to keep it."""
+
     def __init__(self, file: Path | None) -> None:
         """Without a file, or with one that cannot be used, the data goes to a nameless temporary file."""
         self.file = file
         try:
             self._db = self._open(file)
         except (sqlite3.Error, OSError):
-            self.file, self._db = None, self._open(None)
+            self.file = None
+            self._db = self._open(None)
         self._needed = {key: False for (key,) in self._db.execute("SELECT key FROM blobs")}
-        self.is_warm = len(self._needed) > 1
+        self.is_warm = len(self._needed) > 1  # a new store has one row, which names the code's version
         self._needed[code_version()] = True
 
     @staticmethod
     def _open(file: Path | None) -> sqlite3.Connection:
         if file:
             _make_cache_folder(file.parent)
-            if file.exists() and not _is_ours(file):
+            if file.exists() and not _is_from_this_version(file):
                 _remove(file)
         db = sqlite3.connect(file or "", timeout=0)
         db.execute("PRAGMA page_size = 32768")  # most values are far larger than the default page
         db.execute("PRAGMA synchronous = OFF")
         db.execute("PRAGMA locking_mode = EXCLUSIVE")
         db.execute("BEGIN EXCLUSIVE")
-        if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        has_table = db.execute("SELECT 1 FROM sqlite_master").fetchone()
+        if not has_table:
             db.execute(_TABLE)
             db.execute("INSERT INTO blobs VALUES (?, 0, x'')", (code_version(),))
         return db
@@ -80,10 +108,13 @@ class Store:
 
     def get(self, key: str) -> bytes:
         row = self._db.execute("SELECT checksum, value FROM blobs WHERE key = ?", (key,)).fetchone()
-        if not row or not isinstance(row[1], bytes) or row[0] != _checksum(key, row[1]):
+        if not row:
+            raise Damaged(key)
+        checksum, value = row
+        if not isinstance(value, bytes) or checksum != _checksum(key, value):
             raise Damaged(key)
         self._needed[key] = True
-        return row[1]
+        return value
 
     def load(self, key: str, shape: type[T]) -> T:
         try:
@@ -111,27 +142,34 @@ class Store:
 
 
 def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
-    """Does the work again without the cache's contents if they turn out to be damaged."""
+    """Does the work with a store. If the cache proves damaged, it is deleted and the work starts over."""
     store = Store(file)
     try:
         return work(store)
     except (Damaged, sqlite3.Error) as error:
-        if getattr(error, "sqlite_errorname", "").startswith(_OUT_OF_ROOM):
+        if _error_name(error).startswith(_OUT_OF_ROOM):
             where = store.file.parent if store.file else "the temporary folder"
             raise PullbookError(
                 f"cannot write to {where}: the disk is full or failing. Free some space"
             ) from None
-        if not (store.file and store.is_warm):
+        if not (store.file and store.is_warm):  # no earlier build left anything to blame
             raise
     finally:
         store.close()
     _remove(store.file)
-    return with_store(None if store.file.exists() else file, work)
+    was_removed = not store.file.exists()
+    return with_store(file if was_removed else None, work)
+
+
+def _error_name(error: Exception) -> str:
+    """Such as SQLITE_FULL. Empty for an error that SQLite itself did not report."""
+    return getattr(error, "sqlite_errorname", "")
 
 
 def _checksum(key: str, value: bytes) -> int:
-    # SQLite has no unsigned integers.
-    return xxhash.xxh3_64_intdigest(value, xxhash.xxh3_64_intdigest(key.encode())) >> 1
+    """Covers the key too, so that a sound value under the wrong key fails."""
+    seed = xxhash.xxh3_64_intdigest(key.encode())
+    return xxhash.xxh3_64_intdigest(value, seed) >> 1  # SQLite has no unsigned integers
 
 
 def _make_cache_folder(folder: Path) -> None:
@@ -141,7 +179,7 @@ def _make_cache_folder(folder: Path) -> None:
         (folder / CACHE_TAG).write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
 
 
-def _is_ours(file: Path) -> bool:
+def _is_from_this_version(file: Path) -> bool:
     if file.is_symlink():
         return False
     db = sqlite3.connect(file, timeout=0)
@@ -149,9 +187,10 @@ def _is_ours(file: Path) -> bool:
         schema = [sql for (sql,) in db.execute("SELECT sql FROM sqlite_master") if sql]
         if schema != [_TABLE]:
             return False
-        return (code_version(),) in db.execute("SELECT key FROM blobs").fetchall()
+        keys = [key for (key,) in db.execute("SELECT key FROM blobs")]
+        return code_version() in keys
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY":  # another build has it
+        if _error_name(error) == "SQLITE_BUSY":  # another build has it
             raise
         return False
     finally:
