@@ -13,7 +13,7 @@ import pullbook
 from pullbook.analyse.summary import NOISE
 from pullbook.read.graphql.events import timeline_events
 from pullbook.read.saved_page.grammar import RULES
-from pullbook.render.events import STYLES
+from pullbook.render.timeline.event_styles import STYLES
 
 
 def test_the_committed_site_equals_a_fresh_build():

@@ -14,7 +14,8 @@ from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
 from pullbook.merge.collection import Collection
 from pullbook.pipeline.collecting import Request, catalogue_of, collect
-from pullbook.pipeline.preparing import prepare, search_index
+from pullbook.pipeline.indexing import search_index
+from pullbook.pipeline.preparing import prepare
 from pullbook.pipeline.store import Store, with_store
 from pullbook.pipeline.workers import Workers
 from pullbook.pipeline.writing import Outcome, write_site

@@ -5,12 +5,14 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from pullbook.analyse.groups import Catalogue
 from pullbook.errors import PullbookError
 from pullbook.hashing import digest, signature
 from pullbook.model.items import Attachment, Repository
+from pullbook.model.record import Record
 from pullbook.model.sources import File
 from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile
@@ -18,56 +20,95 @@ from pullbook.render.outputs import Site, SiteFile
 IMAGES = (".png", ".jpg", ".gif", ".webp")
 
 # The extension comes from the content, never from the uploader.
-_BY_CONTENT = {rb"\x89PNG": ".png", rb"\xff\xd8\xff": ".jpg", rb"GIF8": ".gif", rb"RIFF....WEBP": ".webp"}
-_BY_CONTENT |= {rb"....ftyp": ".mp4", rb"\x1aE\xdf\xa3": ".webm", rb"PK\x03\x04": ".zip", rb"\x1f\x8b": ".gz"}
-_BY_CONTENT |= {rb"%PDF-": ".pdf"}
+_EXTENSION_BY_START = {
+    rb"\x89PNG": ".png",
+    rb"\xff\xd8\xff": ".jpg",
+    rb"GIF8": ".gif",
+    rb"RIFF....WEBP": ".webp",
+    rb"....ftyp": ".mp4",
+    rb"\x1aE\xdf\xa3": ".webm",
+    rb"PK\x03\x04": ".zip",
+    rb"\x1f\x8b": ".gz",
+    rb"%PDF-": ".pdf",
+}
 _SAVED_NAME = re.compile(r"attachments/[\w-]+\.attachment")
+
+
+class UncopiedAttachment(NamedTuple):
+    url: str
+    why: str
+
+
+class _ListedAttachment(Record):
+    folder: str  # of the dump that lists it
+    attachment: Attachment
+
+
+class _SavedCopy(Record):
+    path: bytes  # a file's name need not be valid Unicode
+    signature: str  # so that a changed file is copied again
 
 
 class Attachments:
     def __init__(self, repositories: dict[str, list[tuple[File, Repository]]], catalogue: Catalogue) -> None:
-        listed = [
-            (f, each) for facts in repositories.values() for f, repo in facts for each in repo.attachments
-        ]
-        # Only what a published text links to: a comment that is left out takes its attachments with it.
-        wanted = (
-            {unquote(url) for item in catalogue.items.values() for url in item.links} if listed else set()
-        )
         self._copies: dict[str, SiteFile] = {}
         problems: dict[str, str] = {}
-        for file, attachment in listed:
-            if unquote(attachment.url) in wanted and (problem := self._add(file, attachment)):
-                problems[attachment.url] = problem
-        self.failures = sorted(pair for pair in problems.items() if not self.local(pair[0]))
+        for listed in _linked_to(_all_listed(repositories), catalogue):
+            if problem := self._add(listed.folder, listed.attachment):
+                problems[listed.attachment.url] = problem
+        # Another dump may have had a good copy.
+        self.failures = [
+            UncopiedAttachment(url, problems[url]) for url in sorted(problems) if not self.local(url)
+        ]
 
     def local(self, url: str) -> str | None:
-        copy = self._copies.get(unquote(url)) if self._copies else None
+        """The path of the site's copy."""
+        if not self._copies:
+            return None
+        copy = self._copies.get(unquote(url))
         return copy.path if copy else None
 
     def files(self) -> Iterator[SiteFile]:
         return iter(self._copies.values())
 
-    def _add(self, listing: File, attachment: Attachment) -> str | None:
+    def _add(self, folder: str, attachment: Attachment) -> str | None:
+        """Plans the copy, or returns why there can be none."""
         if not attachment.file:
             return attachment.error or "it was not saved"
-        path = Path(listing.folder, attachment.file)
+        path = Path(folder, attachment.file)
         if not _SAVED_NAME.fullmatch(attachment.file) or path.is_symlink() or path.parent.is_symlink():
             return "its saved copy is not a plain file beside the dumps"
         try:
             with path.open("rb") as stream:
-                head, status = stream.read(1024), os.fstat(stream.fileno())
+                head = stream.read(1024)
+                status = os.fstat(stream.fileno())
         except OSError:
             return "its saved copy is missing, or inside an archive"
         url = unquote(attachment.url)
         name = urls.attachment(digest(url.encode()) + _extension(head))
-        self._copies[url] = SiteFile(
-            name, copy_of, (os.fsencode(path), signature(status)), weight=status.st_size // 20
-        )
+        saved = _SavedCopy(os.fsencode(path), signature(status))
+        self._copies[url] = SiteFile(name, copy_of, saved, weight=status.st_size // 20)
         return None
 
 
-def copy_of(site: Site, path: str, data: tuple[bytes, str], stored: bytes) -> bytes:
-    source = Path(os.fsdecode(data[0]))
+def _all_listed(repositories: dict[str, list[tuple[File, Repository]]]) -> list[_ListedAttachment]:
+    listed = []
+    for accounts in repositories.values():
+        for file, repository in accounts:
+            listed += [_ListedAttachment(file.folder, attachment) for attachment in repository.attachments]
+    return listed
+
+
+def _linked_to(listed: list[_ListedAttachment], catalogue: Catalogue) -> list[_ListedAttachment]:
+    """Those that a published text links to: a comment that is left out takes its attachments with it."""
+    if not listed:
+        return []
+    linked = {unquote(url) for item in catalogue.items.values() for url in item.links}
+    return [each for each in listed if unquote(each.attachment.url) in linked]
+
+
+def copy_of(site: Site, path: str, saved: _SavedCopy, stored: bytes) -> bytes:
+    source = Path(os.fsdecode(saved.path))
     try:
         return source.read_bytes()
     except OSError as error:
@@ -75,7 +116,7 @@ def copy_of(site: Site, path: str, data: tuple[bytes, str], stored: bytes) -> by
 
 
 def _extension(head: bytes) -> str:
-    for pattern, extension in _BY_CONTENT.items():
+    for pattern, extension in _EXTENSION_BY_START.items():
         if re.match(pattern, head, re.DOTALL):
             return extension
     try:

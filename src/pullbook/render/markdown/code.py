@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from pygments.token import Comment, Generic, Keyword, Name, Number, String
 
 from pullbook import limits
-from pullbook.render.hunks import commented_lines, diff_runs
 from pullbook.render.markdown.references import escape
 from pullbook.render.markdown.source_text import SourceText
+from pullbook.render.timeline.hunks import commented_lines, diff_runs
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer
@@ -84,7 +84,7 @@ def _suggestion(code: str, source: SourceText) -> str:
 
 
 def _diff(code: str) -> str:
-    return "".join(_coloured(kind, text) for kind, text in diff_runs(code))
+    return "".join(_coloured(run.kind, run.text) for run in diff_runs(code))
 
 
 @cache

@@ -9,6 +9,7 @@ from pullbook.render.markdown.references import escape, link_text, url_label
 from pullbook.render.markdown.sanitiser import sanitise
 from pullbook.render.markdown.shortcut import blocks, spans
 from pullbook.render.markdown.source_text import Home, SourceText
+from pullbook.render.safe_html import SanitisedHtml
 
 _BARE_URL = re.compile(
     r"""
@@ -33,7 +34,7 @@ class Texts:
         self._shortcuts = shortcuts and spans.is_ordinary_host(host) and addresses.is_repo_name(repo)
         self._text_number = 0
 
-    def markdown(self, text: str, hunk: str | None = None, span: int = 1) -> str:
+    def markdown(self, text: str, hunk: str | None = None, span: int = 1) -> SanitisedHtml:
         """A description or comment. A suggestion in it replaces the last `span` lines of the diff `hunk`."""
         self._text_number += 1
         if "\r" in text:
@@ -43,9 +44,9 @@ class Texts:
             html = self._render(SourceText(text, self._home, hunk, span))
         except TooMuchWork:
             html = self._sanitise(f"<p><em>{_AS_WRITTEN}</em></p><pre>\n{escape(text)}</pre>")
-        return html.rstrip("\n")
+        return SanitisedHtml(html.rstrip("\n"))
 
-    def plain(self, text: str) -> str:
+    def plain(self, text: str) -> SanitisedHtml:
         """A commit message: no markup, but references and URLs are linked."""
         pieces = _BARE_URL.split(text) if "://" in text else [text]  # text, URL, text, and so on
         urls = pieces[1::2]
@@ -55,9 +56,9 @@ class Texts:
             html += f'<a href="{escape(url)}">{label}</a>{link_text(following, self._home)}'
         is_ordinary = text.replace("\n", "").isprintable() and all(map(spans.is_ordinary_url, urls))
         if not (self._shortcuts and is_ordinary):
-            return self._sanitise(html)
+            return SanitisedHtml(self._sanitise(html))
         self._note_links(html)
-        return html
+        return SanitisedHtml(html)
 
     def _render(self, source: SourceText) -> str:
         if not (self._shortcuts and blocks.may_take_shortcut(source.text)):

@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from markupsafe import Markup
-
 from pullbook.analyse import figures
 from pullbook.analyse.figures import Counts, Figure, count_states
 from pullbook.analyse.groups import Repo, newest_first
@@ -17,6 +15,7 @@ from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.context import Context, Group, label_line, largest, milestone_line
 from pullbook.render.pages.lists import item_list, paged
 from pullbook.render.pages.repository import most_pressing
+from pullbook.render.safe_html import mark_safe
 from pullbook.render.templating import from_template
 
 _MOST_REPOS = 60
@@ -84,7 +83,7 @@ def home_page(site: Site, path: str, data: tuple[str | None, str, dict[str, obje
     if introduction:
         from pullbook.render.markdown import Texts
 
-        html = Markup(
+        html = mark_safe(
             Texts(GITHUB, repo, site.base_url or f"https://{GITHUB}/{repo}/").markdown(introduction)
         )
     return from_template(site, path, ("home.html", values | {"introduction": html}), stored)

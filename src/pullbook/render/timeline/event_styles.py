@@ -6,13 +6,15 @@ known is used.
 
 from typing import NamedTuple
 
-OTHER = "other event"
+from pullbook.model.items import Event
+
+OTHER_EVENT = "other event"
 
 
 class Style(NamedTuple):
     icon: str
     wording: str
-    folds_as: str | None = OTHER  # what a folded run calls it; None for what is never folded
+    folds_as: str | None = OTHER_EVENT  # what a folded run calls it; None for what is never folded
 
 
 def _project(verb: str) -> Style:
@@ -20,7 +22,10 @@ def _project(verb: str) -> Style:
 
 
 def _relation(wording: str, vague: str) -> Style:
-    return Style("link", f"{wording.replace('X', '{ref}')}|{wording.replace('X', vague)}")
+    """X in the wording stands for the other item, or for `vague` where the dump does not name it."""
+    named = wording.replace("X", "{ref}")
+    unnamed = wording.replace("X", vague)
+    return Style("link", f"{named}|{unnamed}")
 
 
 STYLES = {
@@ -141,9 +146,18 @@ STYLES = {
         "unnamed event",
     ),
 }
-UNHEARD_OF = Style("dot", "{kind}")
+_UNHEARD_OF = Style("dot", "{kind}")
 
 
-def possibility(kind: str) -> str:
-    """What an unknown event could be, in its vaguest wording."""
-    return STYLES[kind].wording.rpartition("|")[2] if kind in STYLES else kind
+def style_of(event: Event) -> Style:
+    """A review with a verdict is drawn as that verdict."""
+    if event.verdict and event.verdict != "commented":
+        return STYLES[event.verdict]
+    return STYLES.get(event.kind, _UNHEARD_OF)
+
+
+def vaguest_wording(kind: str) -> str:
+    """The kind's last wording, which needs no details. It says what an unknown event could be."""
+    if kind not in STYLES:
+        return kind
+    return STYLES[kind].wording.rpartition("|")[2]

@@ -1,0 +1,121 @@
+"""The sidebar of an item's page: its people, its groups, related items, times and sources."""
+
+from collections import defaultdict
+
+from pullbook.analyse.metrics import NAMES
+from pullbook.model.items import Gap
+from pullbook.model.record import Record
+from pullbook.render import urls, words
+from pullbook.render.pages.item_surroundings import (
+    LabelLink,
+    MilestoneLink,
+    RelatedList,
+    SourceLine,
+    Surroundings,
+)
+from pullbook.render.rendered_item import RenderedItem
+
+
+class RoleHolder(Record):
+    login: str
+    path: str | None  # of their page
+    verdict: str | None = None  # of their review, while it stands
+    note: str | None = None
+
+
+class Role(Record):
+    heading: str
+    people: list[RoleHolder]
+
+
+class TimeTaken(Record):
+    name: str
+    definition: str  # a path with an anchor
+    duration: str
+
+
+class GapLine(Record):
+    missing: str
+    reason: str
+
+
+class ItemSidebar(Record, kw_only=True):
+    roles: list[Role]
+    labels: list[LabelLink]
+    milestone: MilestoneLink | None
+    related: list[RelatedList]
+    times: list[TimeTaken]
+    participants: list[str]
+    sources: list[SourceLine]
+    state_reason: str | None
+    gaps: list[GapLine]
+
+
+def item_sidebar(item: RenderedItem, around: Surroundings) -> ItemSidebar:
+    return ItemSidebar(
+        roles=_roles(item, around.person_paths),
+        labels=around.labels,
+        milestone=around.milestone,
+        related=around.related,
+        times=_times(item, around),
+        participants=[words.person(login) for login in item.participants or ()],
+        sources=around.sources,
+        state_reason=item.state_reason,
+        gaps=_gap_lines(item.gaps),
+    )
+
+
+def _roles(item: RenderedItem, paths: dict[str, str]) -> list[Role]:
+    authors = [RoleHolder(item.author, paths.get(item.author))] if item.author else []
+    assignees = [RoleHolder(login, paths.get(login)) for login in item.assignees or ()]
+    roles = [
+        Role("Author", authors),
+        Role("Reviewers", _reviewers(item, paths)),
+        Role("Assignees", assignees),
+    ]
+    return [role for role in roles if role.people]
+
+
+def _reviewers(item: RenderedItem, paths: dict[str, str]) -> list[RoleHolder]:
+    verdicts = _standing_verdicts(item)
+    reviewers = []
+    for login in item.reviewers or ():
+        reviewer = RoleHolder(login, paths.get(login), verdicts.get(login))
+        if reviewer.verdict:
+            reviewer.note = words.WAITS[reviewer.verdict].lower()
+        elif login in (item.requested or ()):
+            reviewer.note = "asked"
+        reviewers.append(reviewer)
+    return reviewers
+
+
+def _standing_verdicts(item: RenderedItem) -> dict[str | None, str]:
+    verdicts: dict[str | None, str] = {}
+    for event in item.timeline:
+        review = event.facts
+        if review.verdict in ("approved", "changes_requested"):
+            verdicts[review.actor] = review.verdict
+        elif review.verdict == "dismissed":
+            verdicts.pop(review.actor, None)
+    return verdicts
+
+
+def _times(item: RenderedItem, around: Surroundings) -> list[TimeTaken]:
+    taken = []
+    for name in NAMES:
+        seconds = around.metrics.value(name, around.as_of)
+        was_never_a_draft = name == "in_draft" and not seconds
+        repeats_time_to_merge = name == "to_close" and item.merged_at
+        if seconds is None or was_never_a_draft or repeats_time_to_merge:
+            continue
+        duration = words.duration(seconds, around.metrics.exact)
+        taken.append(TimeTaken(words.METRICS[name], f"{urls.DEFINITIONS}#{name}", duration))
+    return taken
+
+
+def _gap_lines(gaps: list[Gap]) -> list[GapLine]:
+    """One line for each reason."""
+    by_reason: dict[str, list[str]] = defaultdict(list)
+    for gap in gaps:
+        by_reason[gap.reason].append(words.gap(gap.key))
+    return [GapLine(words.listed(names).capitalize(), reason) for reason, names in by_reason.items()]

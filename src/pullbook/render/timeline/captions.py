@@ -1,0 +1,151 @@
+"""An event's caption: its wording, filled with its details."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+from itertools import groupby
+from typing import Literal
+
+from pullbook.analyse.summary import SHA_DIGITS
+from pullbook.model import addresses
+from pullbook.model.items import Event
+from pullbook.model.record import Record
+from pullbook.render import words
+from pullbook.render.local_links import LocalLinks
+from pullbook.render.rendered_item import RenderedItem
+from pullbook.render.timeline.event_styles import STYLES
+
+PieceForm = Literal["text", "strong", "del", "code", "link", "sha", "label"]
+
+_PLACEHOLDER = re.compile(r"(\{\w+\})")
+_PASSIVE_KINDS = ("merged", "closed", "cross-referenced")
+
+
+class CaptionPiece(Record):
+    form: PieceForm
+    text: str
+    url: str | None = None  # of a link or a sha
+    tint: str | None = None  # of a label
+
+
+class Scene(Record):
+    """The page that a caption is for."""
+
+    item: RenderedItem
+    links: LocalLinks
+
+    def is_home(self, repo: str) -> bool:
+        return repo.lower() == self.item.repo.lower()
+
+
+_Detail = Callable[[Event, Scene], CaptionPiece | None]  # None if the dump lacks it
+
+
+def plain(text: str) -> CaptionPiece:
+    return CaptionPiece("text", text)
+
+
+def caption(wording: str, event: Event, scene: Scene) -> list[CaptionPiece]:
+    """The first of the wording's alternatives whose details are all known."""
+    for alternative in _alternatives(wording):
+        pieces = []
+        for part in alternative:
+            piece = part if isinstance(part, CaptionPiece) else part(event, scene)
+            if piece is None:
+                break
+            pieces.append(piece)
+        else:
+            return pieces
+    return []
+
+
+def label_changes(events: list[Event], scene: Scene) -> list[CaptionPiece]:
+    """One caption for several changes: "added a b and removed c"."""
+    pieces: list[CaptionPiece] = []
+    for kind, (first, *others) in groupby(events, lambda event: event.kind):
+        if pieces:
+            pieces.append(plain(" and "))
+        pieces += caption(STYLES[kind].wording, first, scene)
+        for event in others:
+            pieces += [plain(" "), _label(event.label or "", event.color)]
+    return pieces
+
+
+def without_actor(kind: str, pieces: list[CaptionPiece]) -> list[CaptionPiece]:
+    """Makes a caption read well with no name before it: "This was merged", "Someone reopened this"."""
+    if kind not in _PASSIVE_KINDS:
+        return [plain("Someone "), *pieces]
+    verb, *rest = pieces
+    participle = verb.text.replace(" this", "").replace("merged commit", "merged as")
+    return [plain(f"This was {participle}"), *rest]
+
+
+@cache
+def _alternatives(wording: str) -> list[list[CaptionPiece | _Detail]]:
+    alternatives = []
+    for alternative in wording.split("|"):
+        parts = filter(None, _PLACEHOLDER.split(alternative))
+        alternatives.append([_DETAILS[part[1:-1]] if part[0] == "{" else plain(part) for part in parts])
+    return alternatives
+
+
+def _if_known(form: PieceForm, text: str | None) -> CaptionPiece | None:
+    return CaptionPiece(form, text) if text else None
+
+
+def _label(name: str, colour: str | None) -> CaptionPiece:
+    return CaptionPiece("label", name, tint=words.tint(name, colour))
+
+
+def _commit(sha: str | None, event: Event, scene: Scene) -> CaptionPiece | None:
+    if not sha:
+        return None
+    repo = event.repo or scene.item.repo
+    return CaptionPiece("sha", sha[:7], f"https://{scene.item.host}/{repo}/commit/{sha[:SHA_DIGITS]}")
+
+
+def _other_item(event: Event, scene: Scene) -> CaptionPiece | None:
+    ref = event.ref
+    if not ref:
+        return None
+    name = f"#{ref.number}" if scene.is_home(ref.repo) else f"{ref.repo}#{ref.number}"
+    url = addresses.item_url(scene.item.host, ref.repo, ref.type, ref.number)
+    return CaptionPiece("link", f"{ref.title} {name}" if ref.title else name, scene.links.href(url))
+
+
+def _other_repository(event: Event, scene: Scene) -> CaptionPiece | None:
+    if not event.repo or scene.is_home(event.repo):
+        return None
+    return plain(event.repo)
+
+
+def _only_if_own_subject(event: Event, scene: Scene) -> CaptionPiece | None:
+    """Shows nothing, but limits its wording to what people do to themselves."""
+    return plain("") if addresses.same_account(event.actor, event.subject) else None
+
+
+def _quoted_commit_title(event: Event, scene: Scene) -> CaptionPiece | None:
+    if not event.message:
+        return None
+    title = event.message.partition("\n")[0]
+    return plain(f"“{title}”")
+
+
+_DETAILS: dict[str, _Detail] = {
+    "sha": lambda event, scene: _commit(event.sha, event, scene),
+    "before": lambda event, scene: _commit(event.before, event, scene),
+    "ref": _other_item,
+    "repo": _other_repository,
+    "self": _only_if_own_subject,
+    "message": _quoted_commit_title,
+    "label": lambda event, _: _label(event.label, event.color) if event.label else None,
+    "subject": lambda event, _: _if_known("strong", event.subject and words.person(event.subject)),
+    "milestone": lambda event, _: _if_known("strong", event.milestone),
+    "old": lambda event, _: _if_known("del", event.old),
+    "new": lambda event, _: _if_known("strong", event.new),
+    "base": lambda _, scene: _if_known("code", scene.item.base),
+    "head": lambda _, scene: _if_known("code", scene.item.head),
+    "note": lambda event, _: _if_known("text", event.note),
+    "reason": lambda event, _: _if_known("text", event.note and event.note.replace("_", " ")),
+    "kind": lambda event, _: _if_known("code", event.kind),
+}

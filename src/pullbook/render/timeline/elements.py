@@ -1,0 +1,95 @@
+"""What a timeline is made of. templates/parts/timeline.html has a macro for each `form`."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+from markupsafe import Markup
+
+from pullbook.model.items import Link
+from pullbook.model.record import Record
+from pullbook.render.timeline.captions import CaptionPiece
+from pullbook.render.timeline.hunks import DiffRun
+
+
+class Byline(Record):
+    """Who did what, and when."""
+
+    actor: str | None = None
+    caption: Sequence[CaptionPiece] = ()
+    when: str = ""
+    permalink: str | None = None  # the anchor that the time links to
+    tags: Sequence[str] = ()
+    original: Link | None = None  # to GitHub, for a text that the dump lacks
+
+
+class Doubt(Record):
+    """The mark on an event that the dump does not state."""
+
+    word: str
+    reason: str
+
+
+class ReactionCount(Record):
+    emoji: str
+    count: int
+
+
+class EventLine(Record):
+    form: ClassVar[str] = "line"
+    anchor: str | None
+    icon: str
+    byline: Byline
+    doubt: Doubt | None = None
+    links: Sequence[Link] = ()
+
+
+class Card(Record):
+    """A description, comment or review, or a reply in a thread."""
+
+    form: ClassVar[str] = "card"
+    anchor: str | None
+    classes: str
+    byline: Byline
+    html: Markup | None
+    reactions: Sequence[ReactionCount]
+    links: Sequence[Link]
+
+
+class CommitLine(Record):
+    form: ClassVar[str] = "commit"
+    anchor: str | None
+    sha: Link | None
+    title: Markup | None
+    credit: str  # its authors and its day
+    message: Markup | None  # all but the title
+    links: Sequence[Link]
+
+
+class ReviewThread(Record):
+    form: ClassVar[str] = "thread"
+    byline: Byline
+    is_open: bool
+    hunk: Sequence[DiffRun]
+    replies: Sequence[Card]
+
+
+class Fold(Record):
+    form: ClassVar[str] = "fold"
+    icon: str
+    byline: Byline
+    elements: "Sequence[Element]"
+
+
+class Silence(Record):
+    form: ClassVar[str] = "silence"
+    duration: str
+
+
+class BareAnchor(Record):
+    """Keeps links working to an event that is not shown on its own."""
+
+    form: ClassVar[str] = "anchor"
+    anchor: str
+
+
+Element = EventLine | Card | CommitLine | ReviewThread | Fold | Silence | BareAnchor

@@ -1,0 +1,296 @@
+"""Draws each of an item's events: as a line, a card, a commit or a thread."""
+
+from collections.abc import Iterator
+
+from markupsafe import Markup
+
+from pullbook.model import times
+from pullbook.model.items import Event, Link
+from pullbook.render import urls, words
+from pullbook.render.local_links import LocalLinks
+from pullbook.render.rendered_item import RenderedEvent, RenderedItem
+from pullbook.render.safe_html import SanitisedHtml, mark_safe
+from pullbook.render.timeline.captions import (
+    CaptionPiece,
+    Scene,
+    caption,
+    label_changes,
+    plain,
+    without_actor,
+)
+from pullbook.render.timeline.elements import (
+    BareAnchor,
+    Byline,
+    Card,
+    CommitLine,
+    Doubt,
+    EventLine,
+    Fold,
+    ReactionCount,
+    ReviewThread,
+)
+from pullbook.render.timeline.event_styles import style_of, vaguest_wording
+from pullbook.render.timeline.folding import Step
+from pullbook.render.timeline.hunks import diff_runs
+
+_SPOKEN_KINDS = ("opened", "commented", "reviewed", "commit-commented")
+_LABEL_KINDS = ("labeled", "unlabeled")
+_VERDICTS = ("approved", "changes_requested")
+_SECONDS_OF_ONE_ACT = 60
+_SECONDS_FROM_CLOSE_TO_MERGE = 5
+_EMOJI = {
+    "+1": "👍",
+    "-1": "👎",
+    "laugh": "😄",
+    "hooray": "🎉",
+    "confused": "😕",
+    "heart": "❤️",
+    "rocket": "🚀",
+    "eyes": "👀",
+}
+
+
+def timeline_steps(item: RenderedItem, links: LocalLinks) -> list[Step]:
+    drawer = _StepDrawer(item, links)
+    return [drawer.step(act) for act in _acts(item.timeline)]
+
+
+class _StepDrawer:
+    def __init__(self, item: RenderedItem, links: LocalLinks) -> None:
+        self._item = item
+        self._links = links
+        self._scene = Scene(item, links)
+        self._claimed_anchors: set[str] = set()
+        self._reply_wrappers = _reviews_of_replies_only(item)
+
+    def step(self, act: list[RenderedEvent]) -> Step:
+        if len(act) > 1:
+            return self._label_changes([event.facts for event in act])
+        (event,) = act
+        facts = event.facts
+        if facts.kind == "review_thread":
+            return self._thread(event)
+        if facts.kind == "committed":
+            return self._commit(event)
+        if self._only_wraps_a_reply(event):
+            return Step(self._bare_anchors([facts]), folds_as="reply", is_visible=False)
+        if _is_close_by_merge(facts, self._item.merged_at):
+            return Step(self._bare_anchors([facts]), folds_as="close", is_visible=False)
+        if facts.kind in _SPOKEN_KINDS:
+            return self._spoken(event)
+        folds_as = style_of(facts).folds_as
+        line = self._line(facts, self._byline(facts), folds_as)
+        return Step([line], line.icon, folds_as, _moments(facts))
+
+    def _label_changes(self, changes: list[Event]) -> Step:
+        first, *others = changes
+        folds_as = style_of(first).folds_as
+        byline = Byline(first.actor, label_changes(changes, self._scene), words.moment(first.at))
+        line = self._line(first, byline, folds_as)
+        return Step([line, *self._bare_anchors(others)], line.icon, folds_as, _moments(first))
+
+    def _spoken(self, event: RenderedEvent) -> Step:
+        facts = event.facts
+        folds_as = _kind_of_aside(event)
+        if not event.html and not facts.reactions:
+            line = self._line(facts, self._spoken_byline(event), folds_as)
+            line.links = self._links_of_missing_text(event)
+            return Step([line], line.icon, folds_as, _moments(facts))
+        card = self._card(event, "card")
+        if not folds_as:
+            return Step([card], moments=_moments(facts))
+        preview = "commented (hidden on GitHub)" if facts.minimized else event.preview
+        cover = Byline(facts.actor, [plain(preview or "commented")], card.byline.when)
+        return Step([Fold("bot", cover, [card])], "bot", folds_as, _moments(facts))
+
+    def _thread(self, event: RenderedEvent) -> Step:
+        facts = event.facts
+        place = CaptionPiece("code", _place_in_diff(facts))
+        tags = _tags(resolved=facts.resolved, outdated=facts.outdated)
+        if not event.comments:
+            pieces = [plain("A thread on "), place, plain(", whose comments are not in the dump")]
+            byline = Byline(caption=pieces, tags=tags, original=Link("Read on GitHub", self._item.url))
+            return Step([EventLine(None, "comment", byline)])
+        only_bots = all(comment.is_by_bot for comment in event.comments)
+        thread = ReviewThread(
+            byline=Byline(caption=[place], when=words.count(len(event.comments), "comment"), tags=tags),
+            is_open=not facts.resolved and not only_bots,
+            hunk=diff_runs(facts.hunk) if facts.hunk else (),
+            replies=[self._reply(comment) for comment in event.comments],
+        )
+        return Step([thread], "comment", "bot comment" if only_bots else None, _moments(facts))
+
+    def _commit(self, event: RenderedEvent) -> Step:
+        facts = event.facts
+        authors = words.listed(facts.authors) if facts.authors else facts.actor
+        day = words.day(facts.at and facts.at[:10])
+        line = CommitLine(
+            anchor=None,
+            sha=None,
+            title=self._markup(event.commit_title),
+            credit=" · ".join(filter(None, (authors, day))),
+            message=self._markup(event.html),
+            links=self._web_links(facts),
+        )
+        if facts.sha:
+            line.anchor = self._claim(urls.commit_anchor(facts.sha))
+            line.sha = Link(facts.sha[:7], f"https://{self._item.host}/{self._item.repo}/commit/{facts.sha}")
+        # No moments: a commit's date is whatever its author's clock said.
+        return Step([line], "commit", "commit")
+
+    def _line(self, facts: Event, byline: Byline, folds_as: str | None) -> EventLine:
+        anchor = self._claim(facts.anchor)
+        if not folds_as:  # machinery goes without a permalink
+            byline.permalink = anchor
+        return EventLine(anchor, style_of(facts).icon, byline, _doubt(facts))
+
+    def _reply(self, comment: RenderedEvent) -> Card:
+        card = self._card(comment, "reply")
+        card.byline.caption = ()  # in a thread, "commented" goes without saying
+        return card
+
+    def _card(self, event: RenderedEvent, css_class: str) -> Card:
+        facts = event.facts
+        anchor = self._claim(facts.anchor)
+        byline = self._spoken_byline(event)
+        byline.permalink = anchor
+        return Card(
+            anchor=anchor,
+            classes=f"{css_class} {style_of(facts).icon}" if facts.verdict in _VERDICTS else css_class,
+            byline=byline,
+            html=self._markup(event.html),
+            reactions=_reactions(facts),
+            links=self._links_of_missing_text(event),
+        )
+
+    def _byline(self, facts: Event) -> Byline:
+        pieces = caption(style_of(facts).wording, facts, self._scene)
+        if not facts.actor:
+            pieces = without_actor(facts.kind, pieces)
+        return Byline(facts.actor, pieces, words.moment(facts.at))
+
+    def _spoken_byline(self, event: RenderedEvent) -> Byline:
+        byline = self._byline(event.facts)
+        byline.tags = _tags(bot=event.is_by_bot, edited=event.facts.edited)
+        if self._is_text_missing(event):
+            invitation = "Read it all on GitHub" if event.html else "Read on GitHub"
+            byline.original = Link(invitation, self._url_on_github(event.facts.anchor))
+        return byline
+
+    def _url_on_github(self, anchor: str | None) -> str:
+        if not anchor or anchor.startswith(urls.OWN_ANCHOR):
+            return self._item.url
+        return f"{self._item.url}#{anchor}"
+
+    def _is_text_missing(self, event: RenderedEvent) -> bool:
+        if event.facts.kind == "reviewed" and event.facts.links is None:
+            return False  # many reviews have no text, and nothing shows that this one had
+        return event.html is None or (event.facts.kind == "opened" and self._item.excerpt)
+
+    def _links_of_missing_text(self, event: RenderedEvent) -> list[Link]:
+        return self._web_links(event.facts) if self._is_text_missing(event) else []
+
+    def _web_links(self, facts: Event) -> list[Link]:
+        return [
+            Link(link.text, self._links.href(link.url))
+            for link in facts.links or ()
+            if link.url.startswith(("https://", "http://"))
+        ]
+
+    def _markup(self, html: SanitisedHtml | None) -> Markup | None:
+        return mark_safe(self._links.within(html)) if html else None
+
+    def _only_wraps_a_reply(self, event: RenderedEvent) -> bool:
+        facts = event.facts
+        says_nothing = facts.kind == "reviewed" and facts.verdict == "commented" and not event.html
+        return says_nothing and facts.anchor in self._reply_wrappers
+
+    def _bare_anchors(self, events: list[Event]) -> list[BareAnchor]:
+        anchors = [self._claim(event.anchor) for event in events]
+        return [BareAnchor(anchor) for anchor in anchors if anchor]
+
+    def _claim(self, anchor: str | None) -> str | None:
+        """The anchor, unless an earlier element has it: a page's ids must differ."""
+        if not anchor or anchor in self._claimed_anchors:
+            return None
+        self._claimed_anchors.add(anchor)
+        return anchor
+
+
+def _acts(timeline: list[RenderedEvent]) -> Iterator[list[RenderedEvent]]:
+    """Each event on its own, except that label changes made together stay together."""
+    act: list[RenderedEvent] = []
+    for event in timeline:
+        if act and not _are_one_act(act[-1].facts, event.facts):
+            yield act
+            act = []
+        act.append(event)
+    if act:
+        yield act
+
+
+def _are_one_act(first: Event, second: Event) -> bool:
+    if not (_is_label_change(first) and _is_label_change(second)) or first.actor != second.actor:
+        return False
+    if first.anchor == second.anchor:
+        return True
+    if not first.at or not second.at or not times.is_exact(first.at):
+        return False
+    return times.between(first.at, second.at) < _SECONDS_OF_ONE_ACT
+
+
+def _is_label_change(event: Event) -> bool:
+    return event.kind in _LABEL_KINDS and bool(event.label)
+
+
+def _reviews_of_replies_only(item: RenderedItem) -> set[str | None]:
+    """GitHub wraps each reply in a review of its own. These are the anchors of such reviews."""
+    events = item.all_facts()
+    with_comments = {event.review for event in events if event.kind == "review_comment"}
+    with_threads = {event.review for event in events if event.kind == "review_thread"}
+    return with_comments - with_threads
+
+
+def _is_close_by_merge(event: Event, merged_at: str | None) -> bool:
+    if event.kind != "closed" or not merged_at or not event.at or not times.is_exact(event.at):
+        return False
+    return times.between(event.at, merged_at) < _SECONDS_FROM_CLOSE_TO_MERGE
+
+
+def _kind_of_aside(event: RenderedEvent) -> str | None:
+    """What a fold calls a text that is no part of the conversation. None for one that is."""
+    if event.facts.minimized:
+        return "hidden comment"
+    if event.is_by_bot and event.facts.kind != "opened" and event.facts.verdict not in _VERDICTS:
+        return "bot comment"
+    return None
+
+
+def _doubt(event: Event) -> Doubt | None:
+    reason = event.reason
+    if event.candidates:
+        possibilities = dict.fromkeys(map(vaguest_wording, event.candidates))
+        reason = f"They may have {words.listed(possibilities, 'or')}."
+    if not reason:
+        return None
+    return Doubt("unknown" if style_of(event).icon == "unknown" else "inferred", reason)
+
+
+def _reactions(event: Event) -> list[ReactionCount]:
+    counts = event.reactions or {}
+    return [ReactionCount(_EMOJI.get(name, name), counts[name]) for name in sorted(counts)]
+
+
+def _place_in_diff(thread: Event) -> str:
+    if not thread.path:
+        return "A thread"
+    return f"{thread.path}:{thread.line}" if thread.line else thread.path
+
+
+def _tags(**conditions: bool | None) -> list[str]:
+    """The names of the conditions that hold."""
+    return [name for name, holds in conditions.items() if holds]
+
+
+def _moments(event: Event) -> list[str]:
+    return [event.at] if event.at else []

@@ -1,0 +1,171 @@
+"""The lifecycle strip: an item's phases on one time axis, with a tick for each event."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from pullbook.analyse.metrics import Metrics
+from pullbook.model import times
+from pullbook.model.items import Event
+from pullbook.model.record import Record
+from pullbook.render import words
+from pullbook.render.rendered_item import RenderedItem
+from pullbook.render.timeline.phases import Phase, phases_of
+
+_WIDTH = 1000  # of the viewBox in templates/item.html
+_SECONDS_OF_GRACE = 5  # what comes with the ending, such as deleting the branch, still gets a tick
+
+_PHASE_WORDING = {
+    "draft": "Draft",
+    "waiting": "Waiting for review",
+    "review": "In review",
+    "open": "Open",
+    "unknown": "State unknown",
+}
+_KINDS_THAT_BEGIN = {
+    "draft": ("convert_to_draft",),
+    "waiting": ("ready_for_review",),
+    "review": ("reviewed", "review_comment", "ready_for_review"),
+    "open": ("ready_for_review",),
+}
+_TICK_OF_KIND = {
+    "commented": "words",
+    "review_comment": "words",
+    "reviewed": "words",
+    "committed": "commits",
+    "head_ref_force_pushed": "commits",
+}
+_TICK_LENGTHS = {"words": 12, "commits": 8, "other": 5}
+
+
+class PhaseBand(Record):
+    name: str
+    left: int
+    width: int
+
+
+class PhaseTotal(Record):
+    name: str
+    wording: str
+    duration: str
+
+
+class EventTicks(Record):
+    name: str
+    path: str  # in SVG's syntax
+
+
+class Strip(Record):
+    bands: list[PhaseBand]
+    legend: list[PhaseTotal]
+    ticks: list[EventTicks]
+    start_caption: str
+    end_caption: str
+
+
+class _TimedEvent(Record):
+    event: Event
+    second: float  # Unix time, estimated where the dump has none or only a day
+
+
+class _TimeAxis(Record):
+    first_second: float
+    last_second: float
+
+    def x(self, second: float) -> int:
+        share = (second - self.first_second) / max(self.last_second - self.first_second, 1)
+        return round(_WIDTH * min(1, max(0, share)))
+
+
+def lifecycle_strip(item: RenderedItem, metrics: Metrics, as_of: str | None, ending: str) -> Strip | None:
+    """An unfinished item's strip runs until `as_of`. A finished one has none, and its `ending` is named."""
+    start = item.created_at
+    end = item.closed_at or as_of
+    if not start or not end:
+        return None
+    is_exact = times.is_exact(start) and times.is_exact(end)
+    facts = [event for event in item.all_facts() if event.kind != "review_thread"]
+    events = _by_the_clock(facts, start) if is_exact else _spread_over_days(facts, start)
+    axis = _TimeAxis(events[0].second, _last_second(events, item.state, end, is_exact))
+    phases = phases_of(item, metrics, start, end)
+    return Strip(
+        bands=_bands(phases, events, axis),
+        legend=_legend(phases, is_exact),
+        ticks=_ticks(events, axis),
+        start_caption=f"Opened {words.moment(start)}",
+        end_caption=f"{'As of' if as_of else ending} {words.moment(end)}",
+    )
+
+
+def _by_the_clock(events: list[Event], start: str) -> list[_TimedEvent]:
+    """An event without a time takes that of the one before."""
+    timed = []
+    time = start
+    for event in events:
+        time = event.at or time
+        timed.append(_TimedEvent(event, times.seconds(time)))
+    return timed
+
+
+def _spread_over_days(events: list[Event], start: str) -> list[_TimedEvent]:
+    """Only the day and the order are known, so a day's events are spaced evenly across it."""
+    by_day: dict[str, list[Event]] = defaultdict(list)
+    day = start[:10]
+    for event in events:
+        day = max(day, (event.at or start)[:10])  # never back in time
+        by_day[day].append(event)
+    timed = []
+    for day, days_events in by_day.items():
+        for position, event in enumerate(days_events):
+            since_midnight = times.DAY * (position + 0.5) / len(days_events)
+            timed.append(_TimedEvent(event, times.seconds(day) + since_midnight))
+    return timed
+
+
+def _last_second(events: list[_TimedEvent], state: str, end: str, is_exact: bool) -> float:
+    if not is_exact:
+        for timed in reversed(events):
+            if timed.event.kind == state:  # the merge or the close
+                return timed.second
+    is_whole_day = len(end) == 10
+    return times.seconds(end) + (times.DAY if is_whole_day else 0)
+
+
+def _bands(phases: list[Phase], events: list[_TimedEvent], axis: _TimeAxis) -> list[PhaseBand]:
+    edges = [0]
+    for phase in phases[1:]:
+        edges.append(max(edges[-1], axis.x(_first_second(phase, events))))
+    edges.append(_WIDTH)
+    spans = zip(phases, pairwise(edges), strict=True)
+    return [PhaseBand(phase.name, left, right - left) for phase, (left, right) in spans]
+
+
+def _first_second(phase: Phase, events: list[_TimedEvent]) -> float:
+    """That of the event which began the phase, so that its edge meets the event's tick."""
+    for timed in events:
+        if timed.event.at == phase.since and timed.event.kind in _KINDS_THAT_BEGIN[phase.name]:
+            return timed.second
+    return times.seconds(phase.since)
+
+
+def _legend(phases: list[Phase], is_exact: bool) -> list[PhaseTotal]:
+    totals: dict[str, int] = defaultdict(int)
+    for phase in phases:
+        since = phase.since if is_exact else phase.since[:10]
+        totals[phase.name] += times.between(since, phase.until)
+    return [
+        PhaseTotal(name, _PHASE_WORDING[name], words.duration(seconds, is_exact))
+        for name, seconds in totals.items()
+    ]
+
+
+def _ticks(events: list[_TimedEvent], axis: _TimeAxis) -> list[EventTicks]:
+    places: dict[str, set[int]] = defaultdict(set)
+    for timed in events:
+        if timed.second <= axis.last_second + _SECONDS_OF_GRACE:
+            places[_TICK_OF_KIND.get(timed.event.kind, "other")].add(axis.x(timed.second))
+    ticks = []
+    for name, length in _TICK_LENGTHS.items():
+        if name in places:
+            path = "".join(f"M{x} 14v-{length}" for x in sorted(places[name]))
+            ticks.append(EventTicks(name, path))
+    return ticks
