@@ -1,11 +1,12 @@
 """Statistics over a group of items."""
 
+import math
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date, timedelta
 
-from pullbook.analyse.metrics import NAMES
+from pullbook.analyse.metrics import NAMES, Metrics
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.items import GHOST
@@ -46,18 +47,48 @@ class Counts(Record):
         return self.merged + self.closed
 
     @property
+    def unfinished(self) -> int:
+        return self.open + self.draft + self.unknown
+
+    @property
     def total(self) -> int:
-        return self.finished + self.open + self.draft + self.unknown
+        return self.finished + self.unfinished
+
+
+class Period(Record):
+    start: str
+    opened: int
+    merged: int
 
 
 class Activity(Record):
     unit: str  # day, week, month, quarter or year
-    periods: list[tuple[str, int, int]]  # first day, opened, merged
+    periods: list[Period]
+
+
+class MonthOfOpening(Record):
+    month: str
+    to_merge: Spread | None
+    first_review: Spread | None
 
 
 class Trend(Record):
     exact: bool
-    months: list[tuple[str, Spread | None, Spread | None]]  # month of opening, to_merge, first_review
+    months: list[MonthOfOpening]
+
+
+class ReviewLoad(Record):
+    login: str
+    reviewed: int
+    asked: int  # open pull requests that wait for their review
+
+
+class Progress(Record):
+    """How many items had been opened and finished by a day."""
+
+    day: str
+    opened: int
+    finished: int
 
 
 def count_states(items: Sequence[Summary]) -> Counts:
@@ -97,14 +128,19 @@ def trend(pulls: Sequence[Summary]) -> Trend:
         pull for pull in pulls if pull.metrics.to_merge is not None or pull.metrics.first_review is not None
     ]
     exact = sum(pull.metrics.exact for pull in measured) * 2 >= len(measured)
-    months: dict[str, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    by_month: dict[str, list[Metrics]] = defaultdict(list)
     for pull in measured:
         if pull.metrics.exact == exact and pull.created_at:
-            values = pull.metrics.to_merge, pull.metrics.first_review
-            for series, value in zip(months[pull.created_at[:7]], values, strict=True):
-                if value is not None:
-                    series.append(value)
-    return Trend(exact, [(month, spread(both[0]), spread(both[1])) for month, both in sorted(months.items())])
+            by_month[pull.created_at[:7]].append(pull.metrics)
+    months = [
+        MonthOfOpening(
+            month,
+            to_merge=spread([each.to_merge for each in cohort if each.to_merge is not None]),
+            first_review=spread([each.first_review for each in cohort if each.first_review is not None]),
+        )
+        for month, cohort in sorted(by_month.items())
+    ]
+    return Trend(exact, months)
 
 
 def activity(pulls: Sequence[Summary]) -> Activity | None:
@@ -113,13 +149,15 @@ def activity(pulls: Sequence[Summary]) -> Activity | None:
     merged = sorted(pull.merged_at[:10] for pull in pulls if pull.merged_at)
     if not opened:
         return None
-    first, last = (date.fromisoformat(pick(opened + merged)) for pick in (min, max))
+    first = date.fromisoformat(min(opened + merged))
+    last = date.fromisoformat(max(opened + merged))
     lengths = {"day": 1, "week": 7, "month": 30, "quarter": 91}
     most = min(_MOST_PERIODS, 10 + len(opened))  # a few pull requests would be lost among many periods
     unit = next((name for name, days in lengths.items() if (last - first).days < days * most), "year")
     starts = _period_starts(unit, first, last)
-    counts = [Counter(bisect_right(starts, day) - 1 for day in days) for days in (opened, merged)]
-    return Activity(unit, [(start, counts[0][at], counts[1][at]) for at, start in enumerate(starts)])
+    opened_in = Counter(starts[bisect_right(starts, day) - 1] for day in opened)
+    merged_in = Counter(starts[bisect_right(starts, day) - 1] for day in merged)
+    return Activity(unit, [Period(start, opened_in[start], merged_in[start]) for start in starts])
 
 
 def _period_starts(unit: str, first: date, last: date) -> list[str]:
@@ -141,18 +179,16 @@ def open_ages(items: Sequence[Summary], as_of: str | None) -> list[int]:
     return counts
 
 
-def review_load(pulls: Sequence[Summary], bots: frozenset[str]) -> list[tuple[str, int, int]]:
-    """For each person: pull requests reviewed, and open ones that ask for their review."""
+def review_load(pulls: Sequence[Summary], bots: frozenset[str]) -> list[ReviewLoad]:
+    """The busiest first."""
     reviewed = Counter(login for pull in pulls for login in pull.reviewed_by)
     asked = Counter(login for pull in pulls if pull.is_open for login in pull.requested)
     people = [login for login in reviewed | asked if login != GHOST and login.lower() not in bots]
-    return sorted(
-        ((login, reviewed[login], asked[login]) for login in people), key=lambda r: (-r[1] - r[2], r[0])
-    )
+    loads = [ReviewLoad(login, reviewed[login], asked[login]) for login in people]
+    return sorted(loads, key=lambda load: (-load.reviewed - load.asked, load.login))
 
 
-def burn_up(items: Sequence[Summary], as_of: str | None) -> list[tuple[str, int, int]]:
-    """Day, items opened by then, items finished by then."""
+def burn_up(items: Sequence[Summary], as_of: str | None) -> list[Progress]:
     dated = [item for item in items if item.created_at]
     opened = sorted((item.created_at or "")[:10] for item in dated)
     finished = sorted(item.closed_at[:10] for item in dated if item.closed_at)
@@ -160,6 +196,6 @@ def burn_up(items: Sequence[Summary], as_of: str | None) -> list[tuple[str, int,
     if dated and as_of and not all(item.is_finished for item in dated):
         days.add(as_of[:10])
     ordered = sorted(days)
-    step = -(-len(ordered) // _MOST_BURN_UP_POINTS) or 1
+    step = max(1, math.ceil(len(ordered) / _MOST_BURN_UP_POINTS))
     kept = sorted({*ordered[::step], *ordered[-1:]})
-    return [(day, bisect_right(opened, day), bisect_right(finished, day)) for day in kept]
+    return [Progress(day, bisect_right(opened, day), bisect_right(finished, day)) for day in kept]

@@ -73,6 +73,9 @@ class Repo:
         for item in self.items:
             self._milestones.place(item)
         self.milestones = sorted(self._milestones.groups, key=_open_then_newest)
+        self.without_milestone = [
+            item for item in self.items if item.knows_milestone and not self.milestone(item.milestone)
+        ]
 
     def milestone(self, said: Milestone | Move | None) -> MilestoneGroup | None:
         return self._milestones.find(said)

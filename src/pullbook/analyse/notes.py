@@ -22,17 +22,24 @@ class Line(Record):
     backporter: str | None
 
 
+class Chapter(Record):
+    """The lines under one heading."""
+
+    title: str
+    lines: list[Line]
+
+
 class Notes(Record):
     title: str
     host: str
     repo: str
-    sections: list[tuple[str, list[Line]]]
+    chapters: list[Chapter]
     thanks: list[str]
     excluded: int
 
     @property
     def size(self) -> int:
-        return sum(len(lines) for _, lines in self.sections)
+        return sum(len(chapter.lines) for chapter in self.chapters)
 
 
 def release_notes(
@@ -43,10 +50,9 @@ def release_notes(
     sections.setdefault(OTHER, [])
     for pull in merged:
         sections.setdefault(_section_of(layout, pull), []).append(_line(pull, catalogue, relations))
-    shown = [(title, lines) for title, lines in sections.items() if title and lines]
-    people = {
-        login for _, lines in shown for line in lines for login in (*line.authors, line.backporter) if login
-    }
+    shown = [Chapter(title, lines) for title, lines in sections.items() if title and lines]
+    listed = [line for chapter in shown for line in chapter.lines]
+    people = {login for line in listed for login in (*line.authors, line.backporter) if login}
     thanks = sorted(people, key=lambda login: (login.lower(), login))
     return Notes(group.title, catalogue.repos[repo].host, repo, shown, thanks, len(sections.get(None, ())))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 
@@ -93,6 +94,13 @@ class Triage:
         waits = [self.waiting(item, as_of) for item in items if not item.is_finished]
         return sorted(waits, key=_most_urgent_first)
 
+    def longest_first(self, items: Iterable[Summary], catalogue: Catalogue) -> list[Waiting]:
+        """The unfinished ones, each as of its own repository's newest time."""
+        waits = [
+            self.waiting(item, catalogue.repos[item.repo].as_of) for item in items if not item.is_finished
+        ]
+        return sorted(waits, key=lambda wait: -(wait.seconds or 0))
+
     def _cause(self, item: Summary) -> _Cause:
         if item.state == "unknown":
             return _Cause("state_unknown", item.created_at)
@@ -102,7 +110,7 @@ class Triage:
             moments = [item.blocked_since, *(added_at.get(name) for name in blocking_labels)]
             return _Cause("blocked", min(filter(None, moments), default=None))
         if item.review_state:
-            return _Cause(*item.review_state)
+            return _Cause(item.review_state.name, item.review_state.since)
         return _Cause("open", item.created_at)
 
 

@@ -34,6 +34,11 @@ class Move(Record):
     at: str | None
 
 
+class ReviewState(Record):
+    name: str  # draft, changes_requested, approved, in_review, no_review or reviews_unknown
+    since: str | None
+
+
 class Summary(Record):
     host: str
     repo: str
@@ -62,7 +67,7 @@ class Summary(Record):
     commenters: tuple[str, ...]
     comments: int
     metrics: Metrics
-    review_state: tuple[str, str | None] | None  # of an open pull request, and since when
+    review_state: ReviewState | None  # of an unfinished pull request
     blocked_since: str | None
     label_times: dict[str, str] | None  # of an open item: when each label was added
     left: tuple[Move, ...]
@@ -163,11 +168,11 @@ def _sidebar_reviewers(item: Item) -> list[str]:
     return [login for login in item.reviewers or () if login not in (item.requested or ())]
 
 
-def _review_state(item: Item, metrics: Metrics) -> tuple[str, str | None]:
+def _review_state(item: Item, metrics: Metrics) -> ReviewState:
     if item.state == "draft":
-        return "draft", metrics.draft_since or item.created_at
+        return ReviewState("draft", metrics.draft_since or item.created_at)
     dismissed = {event.review for event in item.timeline if event.kind == "review_dismissed"}
-    standing: dict[str | None, tuple[str, str | None]] = {}
+    standing: dict[str | None, ReviewState] = {}
     reviews = [event for event in all_events(item) if event.kind in ("reviewed", "review_comment")]
     reviews = [event for event in reviews if is_other_person(item, event.actor)]
     for event in reviews:
@@ -175,15 +180,15 @@ def _review_state(item: Item, metrics: Metrics) -> tuple[str, str | None]:
         if event.verdict == "dismissed" or (event.anchor and event.anchor in dismissed):
             standing.pop(event.actor, None)
         elif event.verdict in ("approved", "changes_requested"):
-            standing[event.actor] = event.verdict, event.at
+            standing[event.actor] = ReviewState(event.verdict, event.at)
     for verdict in ("changes_requested", "approved"):
-        if moments := [at for each, at in standing.values() if each == verdict]:
-            return verdict, times.newest(*moments)
+        if moments := [each.since for each in standing.values() if each.name == verdict]:
+            return ReviewState(verdict, times.newest(*moments))
     if not metrics.knows_reviews:
-        return "reviews_unknown", metrics.start or item.created_at
+        return ReviewState("reviews_unknown", metrics.start or item.created_at)
     if reviews:
-        return "in_review", times.newest(*(event.at for event in reviews))
-    return "no_review", metrics.start or item.created_at
+        return ReviewState("in_review", times.newest(*(event.at for event in reviews)))
+    return ReviewState("no_review", metrics.start or item.created_at)
 
 
 def _blocked_since(item: Item) -> str | None:

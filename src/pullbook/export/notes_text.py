@@ -20,10 +20,10 @@ _PLAIN_LOGIN = re.compile(r"[\w-]+")
 
 def as_markdown(notes: Notes) -> str:
     blocks = [f"# {_as_text(notes.title)}"]
-    for title, lines in notes.sections:
-        blocks.append(f"## {_as_text(title)}")
-        blocks.append("\n".join(_markdown_line(notes, line) for line in lines))
-    if not notes.sections:
+    for chapter in notes.chapters:
+        blocks.append(f"## {_as_text(chapter.title)}")
+        blocks.append("\n".join(_markdown_line(notes, line) for line in chapter.lines))
+    if not notes.chapters:
         blocks.append("No merged pull requests.")
     if notes.thanks:
         blocks.append(f"Thanks to {_mentions(notes.thanks)}.")

@@ -19,9 +19,10 @@ from pullbook.pipeline.preparing import prepare
 from pullbook.pipeline.store import Store, with_store
 from pullbook.pipeline.workers import Workers
 from pullbook.pipeline.writing import Outcome, write_site
-from pullbook.render import pages, words
+from pullbook.render import words
 from pullbook.render.attachments import Attachments
 from pullbook.render.pages.context import Context
+from pullbook.render.pages.planning import plan_site
 
 DEFAULT_CACHE = ".pullbook-cache"
 
@@ -62,7 +63,7 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         attachments = Attachments(collection.repositories, catalogue)
         triage = Triage(settings.priority_labels, settings.blocked_labels)
         context = Context(settings, collection, catalogue, relations, attachments, triage, layout)
-        plan = pages.plan(context, prepared, index)
+        plan = plan_site(context, prepared, index)
         outcome = write_site(plan, options.output, store, workers, console)
     store.save()
     if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:

@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from pullbook.analyse.groups import Catalogue
 from pullbook.hashing import fingerprint
-from pullbook.pipeline.preparing import Prepared
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
-from pullbook.render.outputs import SiteFile
+from pullbook.render.outputs import Prepared, SiteFile
 from pullbook.render.search.index import CHUNK_ITEMS, Chunk, index_files, split_for
 from pullbook.render.search.inversion import invert
 

@@ -9,20 +9,12 @@ from pullbook.merge.collection import Collection, Entry, Rules, assemble
 from pullbook.model.record import Record
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
+from pullbook.render.outputs import Prepared
 from pullbook.render.search.document import search_document
 
 _TEXT_COST = 8  # rendering a byte takes this much longer than reading one
 _MOSTLY_ALIKE = ("host", "repo", "author", "base", "labels", "milestone", "gaps", "default_branch")
 _LOGINS = ("reviewers", "reviewed_by", "commenters")
-
-
-class Prepared(Record):
-    summary: Summary
-    page: str  # the store's key for the `RenderedItem`
-    size: int  # of that, in bytes
-    text: str  # the store's key for the script that search shows results from
-    searchable: str  # the store's key for the `Searchable`
-    segments: int  # how many that has
 
 
 class _ItemTask(Record):

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import jinja2
 
-from pullbook.render import charts, urls, words
+from pullbook.render import urls, words
 from pullbook.render.outputs import Site
 from pullbook.render.template_files import shipped
 
@@ -18,6 +18,7 @@ _FILTERS = {
     "moment": words.moment,
     "number": "{:,}".format,
     "person": words.person,
+    "sentence": words.sentence,
     "title_parts": words.title_parts,
 }
 
@@ -35,7 +36,7 @@ def environment(site: Site) -> jinja2.Environment:
         optimized=False,
     )
     made.filters.update(_FILTERS)
-    made.globals.update(site=site, urls=urls, words=words, charts=charts)
+    made.globals.update(site=site, urls=urls, words=words)
     return made
 
 

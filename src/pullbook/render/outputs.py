@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 
 
@@ -27,6 +28,17 @@ class SiteFile(Record):
     data: Any = None
     stored: str | None = None
     weight: int = 10_000  # a guess at the work, in bytes
+
+
+class Prepared(Record):
+    """An item whose texts are rendered and stored."""
+
+    summary: Summary
+    page: str  # the store's key for the `RenderedItem`
+    size: int  # of that, in bytes
+    text: str  # the store's key for the script that search shows results from
+    searchable: str  # the store's key for the `Searchable`
+    segments: int  # how many that has
 
 
 class Plan(NamedTuple):

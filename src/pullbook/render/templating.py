@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from msgspec import structs
 
@@ -33,23 +33,20 @@ def page_file(path: str, page: Page, weight: int = 30_000) -> SiteFile:
 
 
 def render_page(site: Site, path: str, page: Page, stored: bytes = b"") -> bytes:
-    return from_template(site, path, (page.template, structs.asdict(page)), stored)
-
-
-def page(path: str, template: str, weight: int = 30_000, /, **values: object) -> SiteFile:
-    return SiteFile(path, from_template, (template, values), weight=weight)
-
-
-def from_template(site: Site, path: str, data: tuple[str, dict[str, Any]], stored: bytes) -> bytes:
     from pullbook.render.environment import environment  # a build with no page to make needs no Jinja
 
-    template, values = data
     folder = path.rpartition("/")[0]
-    repo = values.get("repo")
-    shared = {"repo": None, "tab": None, "path": path, "href": partial(urls.relative, folder)}
     try:
-        frame = urls.frame(folder, repo and repo.name)
-        text = environment(site).get_template(template).render(shared | values, frame=frame)
+        text = (
+            environment(site)
+            .get_template(page.template)
+            .render(
+                structs.asdict(page),
+                path=path,
+                href=partial(urls.relative, folder),
+                frame=urls.frame(folder, page.repo.name if page.repo else None),
+            )
+        )
     except Exception as error:
         if not site.own_templates:
             raise

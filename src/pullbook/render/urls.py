@@ -145,11 +145,14 @@ class Frame(NamedTuple):
 @lru_cache(maxsize=256)
 def frame(from_folder: str, repo: str | None) -> Frame:
     tabs = {"overview": repository(repo)} | {name: index(repo, name) for name in _TABS} if repo else {}
-    home, search, repos, people, sources, files = (
-        relative(from_folder, path) for path in (HOME, SEARCH, REPOSITORIES, PEOPLE, SOURCES, static(""))
-    )
     return Frame(
-        home, search, repos, people, sources, files, {n: relative(from_folder, p) for n, p in tabs.items()}
+        home=relative(from_folder, HOME),
+        search=relative(from_folder, SEARCH),
+        repositories=relative(from_folder, REPOSITORIES),
+        people=relative(from_folder, PEOPLE),
+        sources=relative(from_folder, SOURCES),
+        static=relative(from_folder, static("")),
+        tabs={name: relative(from_folder, path) for name, path in tabs.items()},
     )
 
 

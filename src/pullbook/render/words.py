@@ -2,9 +2,9 @@
 
 import re
 import zlib
-from bisect import bisect
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 from pullbook.model import times
 from pullbook.model.items import GHOST
@@ -12,34 +12,65 @@ from pullbook.model.items import GHOST
 STATES = {
     "merged": "Merged",
     "closed": "Closed",
+    "probably_closed": "Probably closed",
     "open": "Open",
     "draft": "Draft",
     "unknown": "State unknown",
 }
-STATES["probably_closed"] = "Probably closed"
+METRICS = {
+    "first_response": "First response",
+    "first_review": "First review",
+    "to_merge": "Time to merge",
+    "to_close": "Time to close",
+    "in_draft": "Time in draft",
+}
+WAITS = {
+    "draft": "Draft",
+    "no_review": "No review yet",
+    "changes_requested": "Changes requested",
+    "approved": "Approved",
+    "blocked": "Blocked",
+    "in_review": "In review",
+    "open": "Open issue",
+    "reviews_unknown": "Open, reviews unknown",
+    "state_unknown": "Not known to be finished",
+}
+GAPS = {
+    "body": "description",
+    "created_at": "opening time",
+    "merged_at": "merge time",
+    "merged_by": "merger",
+    "closed_at": "closing time",
+    "base": "base branch",
+    "head": "head branch",
+    "files": "changed files",
+    "events": "timeline events",
+    "verdicts": "review verdicts",
+    "comment_text": "text of comments",
+}
 
-METRICS = {"first_response": "First response", "first_review": "First review", "to_merge": "Time to merge"}
-METRICS |= {"to_close": "Time to close", "in_draft": "Time in draft"}
 
-WAITS = {"draft": "Draft", "no_review": "No review yet", "changes_requested": "Changes requested"}
-WAITS |= {"approved": "Approved", "blocked": "Blocked", "in_review": "In review", "open": "Open issue"}
-WAITS |= {"reviews_unknown": "Open, reviews unknown", "state_unknown": "Not known to be finished"}
+class _Unit(NamedTuple):
+    used_below: int
+    seconds: int
+    noun: str
 
-GAPS = {"body": "description", "created_at": "opening time", "merged_at": "merge time", "merged_by": "merger"}
-GAPS |= {"closed_at": "closing time", "base": "base branch", "head": "head branch", "files": "changed files"}
-GAPS |= {"events": "timeline events", "verdicts": "review verdicts", "comment_text": "text of comments"}
+
+class TitlePart(NamedTuple):
+    text: str
+    is_code: bool = False
+
 
 _UNITS = (
-    (60, 1, "second"),
-    (3600, 60, "minute"),
-    (2 * times.DAY, 3600, "hour"),
-    (60 * times.DAY, times.DAY, "day"),
-    (730 * times.DAY, 2_629_800, "month"),
-    (10**12, 31_557_600, "year"),
+    _Unit(60, 1, "second"),
+    _Unit(3600, 60, "minute"),
+    _Unit(2 * times.DAY, 3600, "hour"),
+    _Unit(60 * times.DAY, times.DAY, "day"),
+    _Unit(730 * times.DAY, 2_629_800, "month"),
+    _Unit(10**12, 31_557_600, "year"),
 )
-_UNIT_LIMITS = [limit for limit, _, _ in _UNITS]
 _HUES = 8
-_CODE_SPAN = re.compile(r"(?<!`)(`+)([^`](?:.*?[^`])??)\1(?!`)")
+_CODE_SPAN = re.compile(r"(?<!`)(`+)(?P<code>[^`](?:.*?[^`])??)\1(?!`)")
 _LONGEST_TITLE = 1024
 _COLOUR = re.compile("[0-9a-fA-F]{6}")
 
@@ -51,6 +82,11 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def listed(phrases: Iterable[str], joint: str = "and") -> str:
     *first, last = list(phrases) or [""]
     return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def sentence(text: str) -> str:
+    """Unlike `capitalize`, this leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
 
 
 def month(time: str) -> str:
@@ -71,9 +107,10 @@ def duration(seconds: float, exact: bool = True) -> str:
     if not exact and seconds < 60 * times.DAY:
         days = int(seconds / times.DAY + 0.5)
         return count(days, "day") if days else "same day"
-    _, size, noun = _UNITS[bisect(_UNIT_LIMITS, seconds)]
-    amount = round(seconds / size, 1 if seconds < 10 * size and size > 60 else None)
-    return f"{amount:g} {noun}{'' if amount == 1 else 's'}"
+    unit = next(unit for unit in _UNITS if seconds < unit.used_below)
+    has_tenths = unit.seconds > 60 and seconds < 10 * unit.seconds
+    amount = round(seconds / unit.seconds, 1 if has_tenths else None)
+    return f"{amount:g} {unit.noun}{'' if amount == 1 else 's'}"
 
 
 def gap(key: str) -> str:
@@ -103,9 +140,14 @@ def hue(name: str | None) -> int:
     return zlib.crc32((name or "").lower().encode()) % _HUES
 
 
-def title_parts(title: str | None) -> list[tuple[bool, str]]:
+def title_parts(title: str | None) -> list[TitlePart]:
     """Text and code spans in turn, the only markup that GitHub shows in a title."""
     if not title or "`" not in title or len(title) > _LONGEST_TITLE:
-        return [(False, title or "Untitled")]
-    pieces = _CODE_SPAN.split(title)
-    return [(at % 3 == 2, piece) for at, piece in enumerate(pieces) if at % 3 != 1 and piece]
+        return [TitlePart(title or "Untitled")]
+    parts = []
+    done = 0
+    for span in _CODE_SPAN.finditer(title):
+        parts += [TitlePart(title[done : span.start()]), TitlePart(span["code"], is_code=True)]
+        done = span.end()
+    parts.append(TitlePart(title[done:]))
+    return [part for part in parts if part.text]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from pygments.token import Comment, Generic, Keyword, Name, Number, String
 
 from pullbook import limits
+from pullbook.render.hunks import commented_lines, diff_runs
 from pullbook.render.markdown.references import escape
 from pullbook.render.markdown.source_text import SourceText
-from pullbook.render.timeline.hunks import commented_lines, diff_runs
 
 if TYPE_CHECKING:
     from pygments.lexer import Lexer

@@ -66,8 +66,8 @@ class ItemPage(Page, kw_only=True):
     sidebar: ItemSidebar
 
 
-def file(context: Context, summary: Summary, stored: str, size: int) -> SiteFile:
-    path = context.row(summary).path
+def item_page_file(context: Context, summary: Summary, stored: str, size: int) -> SiteFile:
+    path = context.line(summary).path
     return SiteFile(path, make_item_page, surroundings(context, summary), stored, weight=10_000 + 2 * size)
 
 

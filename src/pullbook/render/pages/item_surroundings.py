@@ -9,7 +9,8 @@ from pullbook.analyse.relations import Relation
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.pages.context import Context, Mention
+from pullbook.render.pages.context import Context
+from pullbook.render.pages.lines import Mention
 from pullbook.render.pages.link_targets import link_targets
 from pullbook.render.templating import Nav
 
@@ -81,7 +82,10 @@ class Surroundings(Record, kw_only=True):
 
 def surroundings(context: Context, item: Summary) -> Surroundings:
     repo = context.catalogue.repos[item.repo]
-    labels = [LabelLink(name, tint, urls.label(repo.name, name)) for name, tint in context.row(item).labels]
+    labels = [
+        LabelLink(chip.name, chip.tint, urls.label(repo.name, chip.name))
+        for chip in context.line(item).labels
+    ]
     return Surroundings(
         repo=context.nav(repo),
         state=item.shown_state,

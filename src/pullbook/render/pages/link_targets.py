@@ -40,7 +40,7 @@ def _place_in_item(context: Context, target: Summary, rest_of_address: str) -> s
         anchor = f"discussion_{anchor}"
     elif tab.strip("/"):
         return None
-    page = context.row(target).path
+    page = context.line(target).path
     if not anchor:
         return page
     has_anchor = f" {anchor} " in f" {target.anchors} "
@@ -52,6 +52,6 @@ def _place_of_commit(context: Context, seen_from: Summary, repo: str, sha: str) 
     if not owners:
         return None
     owner = seen_from if any(each is seen_from for each in owners) else owners[0]
-    page = context.row(owner).path
+    page = context.line(owner).path
     is_on_timeline = f" {sha[:7]}" in f" {owner.commits}"  # a merge commit is not
     return f"{page}#{urls.commit_anchor(sha)}" if is_on_timeline else page

@@ -1,61 +1,76 @@
 """Long lists, in pages."""
 
+import math
 from collections.abc import Iterator, Sequence
+from typing import Generic, TypeVar
 
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile, data_script
 from pullbook.render.pages.context import Context
-from pullbook.render.templating import Nav, page
+from pullbook.render.pages.lines import ItemLine
+from pullbook.render.templating import Nav, Page, page_file
+
+T = TypeVar("T")
 
 ITEMS_A_PAGE = 50
 LINES_A_PAGE = 200
 
+_NEIGHBOURS_LINKED = 2
 
-class Pager(Record):
-    first: str  # the path of page 1
+
+class Listing(Record, Generic[T]):
+    """One page's share of a list."""
+
+    entries: Sequence[T]
+    first_path: str
     number: int
     pages: int
     total: int
 
+    @property
+    def path(self) -> str:
+        return urls.sibling(self.first_path, self.number)
 
-def paged(
-    path: str, template: str, entries: Sequence[object], size: int = LINES_A_PAGE, **values: object
+    @property
+    def linked_numbers(self) -> list[int]:
+        near = range(self.number - _NEIGHBOURS_LINKED, self.number + _NEIGHBOURS_LINKED + 1)
+        return sorted(number for number in {1, *near, self.pages} if 1 <= number <= self.pages)
+
+
+def in_pages(path: str, entries: Sequence[T], size: int = LINES_A_PAGE) -> list[Listing[T]]:
+    pages = max(1, math.ceil(len(entries) / size))
+    return [
+        Listing(entries[at * size : (at + 1) * size], path, at + 1, pages, len(entries))
+        for at in range(pages)
+    ]
+
+
+class ListPage(Page):
+    template = "list.html"
+    listing: Listing[ItemLine]
+
+
+class ItemList:
+    """Items that can be filtered. The first page may be of a kind of its own, with an overview above them."""
+
+    def __init__(self, context: Context, path: str, items: Sequence[Summary]) -> None:
+        self._lines = context.lines(items)
+        self.first, *self._further = in_pages(path, self._lines, ITEMS_A_PAGE)
+
+    def site_files(self, first: ListPage) -> Iterator[SiteFile]:
+        yield page_file(self.first.path, first)
+        for listing in self._further:
+            yield page_file(
+                listing.path, ListPage(listing, heading=first.heading, repo=first.repo, tab=first.tab)
+            )
+        if len(self._lines) > 1:
+            yield SiteFile(urls.data(self.first.path), data_script, self._lines)
+
+
+def plain_list(
+    context: Context, path: str, items: Sequence[Summary], heading: str, repo: Nav | None, tab: str
 ) -> Iterator[SiteFile]:
-    for pager, part in _pages(path, entries, size):
-        yield page(urls.sibling(path, pager.number), template, pager=pager, entries=part, **values)
-
-
-def item_list(
-    context: Context,
-    path: str,
-    items: Sequence[Summary],
-    heading: str,
-    repo: Nav | None,
-    tab: str,
-    template: str = "list.html",
-    **overview: object,
-) -> Iterator[SiteFile]:
-    """The first page may have a template and an overview of its own. All share the data that filters load."""
-    rows = [context.row(item) for item in items]
-    for pager, part in _pages(path, rows, ITEMS_A_PAGE):
-        name, extra = (template, overview) if pager.number == 1 else ("list.html", {})
-        yield page(
-            urls.sibling(path, pager.number),
-            name,
-            heading=heading,
-            repo=repo,
-            tab=tab,
-            pager=pager,
-            rows=part,
-            **extra,
-        )
-    if len(rows) > 1:
-        yield SiteFile(urls.data(path), data_script, rows)
-
-
-def _pages(path: str, entries: Sequence[object], size: int) -> Iterator[tuple[Pager, Sequence[object]]]:
-    pages = max(1, -(-len(entries) // size))
-    for at in range(pages):
-        yield Pager(path, at + 1, pages, len(entries)), entries[at * size : (at + 1) * size]
+    listed = ItemList(context, path, items)
+    return listed.site_files(ListPage(listed.first, heading=heading, repo=repo, tab=tab))

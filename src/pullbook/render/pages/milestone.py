@@ -1,95 +1,203 @@
 """A milestone's page: can we ship?"""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from msgspec import structs
 
 from pullbook.analyse import figures
+from pullbook.analyse.figures import Counts
 from pullbook.analyse.groups import MilestoneGroup, Repo
-from pullbook.analyse.notes import Notes, release_notes
-from pullbook.analyse.summary import Move, Summary
+from pullbook.analyse.notes import Chapter, Notes, release_notes
+from pullbook.analyse.readiness import Waiting
+from pullbook.analyse.summary import Summary
 from pullbook.export.notes_text import as_markdown
 from pullbook.model import times
-from pullbook.render import urls
-from pullbook.render.charts import MOST_LANES, MOST_NAMED_LANES, Lane
+from pullbook.model.items import Milestone
+from pullbook.model.record import Record
+from pullbook.render import urls, words
+from pullbook.render.charts.chart import Chart
+from pullbook.render.charts.lanes import Lanes, Life, lay_out, thin_lanes_chart
+from pullbook.render.charts.over_time import burn_up_chart
 from pullbook.render.outputs import SiteFile, data_script, verbatim
-from pullbook.render.pages.context import Context, Mention, milestone_line, split_by_label
-from pullbook.render.pages.lists import item_list
-from pullbook.render.pages.report import report
+from pullbook.render.pages.context import Context
+from pullbook.render.pages.lines import GroupLine, Mention, Shortlist, WaitLine, label_line, shortlist
+from pullbook.render.pages.lists import ItemList, ListPage
+from pullbook.render.pages.report import Report, report_on
 
 # These keep the page small however large the milestone; the lists and the Markdown have the rest.
 _MOST_WAITING = 150
 _MOST_NOTES = 400
 _MOST_MOVES = 20
 _MOST_LABELS = 12
+_MOST_LANES = 1000
+_MOST_NAMED_LANES = 40
 
 
-def files(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[SiteFile]:
+class Answer(Record):
+    """Whether the milestone can ship."""
+
+    tone: str  # waiting, unknown or open: the colour of its panel
+    text: str
+
+
+class Priority(Record):
+    label: str | None
+    waits: list[WaitLine]
+
+
+class MoveLine(Record):
+    item: Mention
+    other: str | None  # the milestone that it came from, or is in now
+    at: str | None
+
+
+class MilestonePage(ListPage):
+    template = "milestone.html"
+    facts: Milestone
+    counts: Counts
+    answer: Answer
+    as_of: str | None
+    days_left: int | None  # None once it is closed
+    reasons: dict[str, int]  # why items wait, the commonest first
+    priorities: list[Priority]
+    waits_shown: int
+    lane_count: int
+    named_lanes: Lanes | None
+    thin_lanes: Chart | None
+    burn_up: Chart | None
+    labels: list[GroupLine]
+    moved_in: Shortlist[MoveLine]
+    moved_out: Shortlist[MoveLine]
+    without_events: int
+    notes: Notes
+    notes_not_shown: int
+    report: Report
+
+
+def milestone_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
+    for group in repo.milestones:
+        yield from _milestone(context, repo, group)
+
+
+def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[SiteFile]:
     path, items = urls.milestone(repo.name, group.facts), group.items
+    listed = ItemList(context, path, items)
+    counts = figures.count_states(items)
     waiting = context.triage.by_priority(items, repo.as_of)
     notes = release_notes(group, repo.name, context.catalogue, context.relations, context.layout)
-    moved_in = [
-        (item, move) for item in items for move in item.left[-1:] if repo.milestone(move) is not group
-    ]
-    due, as_of = group.facts.due_on, repo.as_of
-    yield from item_list(
-        context,
-        path,
-        items,
-        group.title,
-        context.nav(repo),
-        "milestones",
-        "milestone.html",
-        group=milestone_line(repo, group),
-        as_of=as_of,
-        days_left=(times.seconds(due) - times.seconds(as_of[:10])) // times.DAY if due and as_of else None,
-        waits=context.waits(waiting[:_MOST_WAITING], repo),
-        reasons=Counter(each.why for each in waiting).most_common(),
-        burn_up=figures.burn_up(items, as_of),
-        lanes=_lanes(context, repo, items),
-        labels=split_by_label(repo, items, _MOST_LABELS),
-        moved_in=(len(moved_in), [_move(context, repo, i, m, m.title) for i, m in moved_in[:_MOST_MOVES]]),
-        moved_out=(
-            len(group.moved_out),
-            [_move(context, repo, i, m, None) for i, m in group.moved_out[:_MOST_MOVES]],
-        ),
+    shown_notes = _shortened(notes)
+    lives = _lives(context, repo, items)
+    progress = figures.burn_up(items, repo.as_of)
+    page = MilestonePage(
+        heading=group.title,
+        repo=context.nav(repo),
+        tab="milestones",
+        listing=listed.first,
+        facts=group.facts,
+        counts=counts,
+        answer=_answer(group.facts, counts),
+        as_of=repo.as_of,
+        days_left=_days_left(group.facts, repo.as_of),
+        reasons=dict(Counter(wait.why for wait in waiting).most_common()),
+        priorities=_priorities(context, repo, waiting[:_MOST_WAITING]),
+        waits_shown=min(len(waiting), _MOST_WAITING),
+        lane_count=len(lives),
+        named_lanes=lay_out(lives) if 0 < len(lives) <= _MOST_NAMED_LANES else None,
+        thin_lanes=thin_lanes_chart(lay_out(lives)) if len(lives) > _MOST_NAMED_LANES else None,
+        burn_up=burn_up_chart(progress) if progress else None,
+        labels=_by_label(repo, items),
+        moved_in=shortlist(_moved_in(context, repo, group), _MOST_MOVES),
+        moved_out=shortlist(_moved_out(context, repo, group), _MOST_MOVES),
         without_events=sum(any(gap.key == "events" for gap in item.gaps) for item in items),
-        notes=_shortened(notes),
-        notes_size=notes.size,
-        report=report(context, repo, items),
+        notes=shown_notes,
+        notes_not_shown=notes.size - shown_notes.size,
+        report=report_on(context, repo, items),
     )
+    yield from listed.site_files(page)
     if notes.size:
         markdown = as_markdown(notes)
         yield SiteFile(urls.notes(path), verbatim, markdown.encode())
         yield SiteFile(urls.data(urls.sibling(path, "notes")), data_script, markdown)
 
 
-def _lanes(context: Context, repo: Repo, items: list[Summary]) -> list[Lane]:
-    pulls = sorted(
-        (i for i in items if i.type == "pull" and i.created_at), key=lambda i: (i.created_at, i.number)
-    )
-    lanes = []
-    for pull in pulls[:: -(-len(pulls) // MOST_LANES) or 1]:
-        end = pull.closed_at or (None if pull.is_finished else repo.as_of) or pull.active_at
-        lanes.append(Lane(pull.number, pull.shown_state, pull.created_at or "", end or ""))
-        if len(pulls) <= MOST_NAMED_LANES:
-            lanes[-1].title, lanes[-1].path = pull.title or "", context.row(pull).path
-    return lanes
+def _answer(facts: Milestone, counts: Counts) -> Answer:
+    if still_open := counts.open + counts.draft:
+        opening = "Closed, but" if facts.state == "closed" else "Not ready:"
+        return Answer("waiting", f"{opening} {words.count(still_open, 'item is', 'items are')} still open")
+    if counts.unknown:
+        return Answer(
+            "unknown", f"{words.count(counts.unknown, 'item is', 'items are')} not known to be finished"
+        )
+    if facts.open_count:
+        return Answer("unknown", f"GitHub counted {facts.open_count:,} open that these dumps do not show")
+    if counts.total:
+        return Answer("open", "Nothing in these dumps is still open")
+    return Answer("unknown", "These dumps cannot tell")
 
 
-def _move(
-    context: Context, repo: Repo, item: Summary, move: Move, source: str | None
-) -> tuple[Mention, str | None, str | None]:
-    """The item, the milestone that it came from or is in now, and when it moved."""
-    now = repo.milestone(item.milestone)
-    return context.mention(item.key, repo), source or (now.title if now else None), move.at
+def _days_left(facts: Milestone, as_of: str | None) -> int | None:
+    if facts.state == "closed" or not facts.due_on or not as_of:
+        return None
+    return (times.seconds(facts.due_on) - times.seconds(as_of[:10])) // times.DAY
+
+
+def _priorities(context: Context, repo: Repo, waiting: list[Waiting]) -> list[Priority]:
+    by_label: dict[str | None, list[Waiting]] = defaultdict(list)
+    for wait in waiting:
+        by_label[wait.priority].append(wait)
+    return [Priority(label, context.wait_lines(waits, repo)) for label, waits in by_label.items()]
+
+
+def _lives(context: Context, repo: Repo, items: list[Summary]) -> list[Life]:
+    """The pull requests, oldest first; an even sample of them if they are too many to draw."""
+    pulls = [item for item in items if item.type == "pull" and item.created_at]
+    pulls.sort(key=lambda pull: (pull.created_at, pull.number))
+    step = max(1, math.ceil(len(pulls) / _MOST_LANES))
+    return [
+        Life(
+            number=pull.number,
+            title=pull.title or "",
+            path=context.line(pull).path,
+            state=pull.shown_state,
+            start=pull.created_at or "",
+            end=pull.closed_at or (None if pull.is_finished else repo.as_of) or pull.active_at or "",
+        )
+        for pull in pulls[::step]
+    ]
+
+
+def _by_label(repo: Repo, items: list[Summary]) -> list[GroupLine]:
+    members: dict[str, list[Summary]] = defaultdict(list)
+    for item in items:
+        for name in item.label_names:
+            members[name].append(item)
+    commonest = sorted(members, key=lambda name: -len(members[name]))[:_MOST_LABELS]
+    return [label_line(repo, repo.labels[name].facts, members[name]) for name in commonest]
+
+
+def _moved_in(context: Context, repo: Repo, group: MilestoneGroup) -> list[MoveLine]:
+    lines = []
+    for item in group.items:
+        move = item.left[-1] if item.left else None
+        if move and repo.milestone(move) is not group:
+            lines.append(MoveLine(context.mention(item.key, repo), move.title or group.title, move.at))
+    return lines
+
+
+def _moved_out(context: Context, repo: Repo, group: MilestoneGroup) -> list[MoveLine]:
+    return [
+        MoveLine(context.mention(item.key, repo), context.line(item).milestone, move.at)
+        for item, move in group.moved_out
+    ]
 
 
 def _shortened(notes: Notes) -> Notes:
-    room, sections = _MOST_NOTES, []
-    for title, lines in notes.sections:
+    room = _MOST_NOTES
+    chapters = []
+    for chapter in notes.chapters:
         if room > 0:
-            sections.append((title, lines[:room]))
-        room -= len(lines)
-    return structs.replace(notes, sections=sections, thanks=notes.thanks[:_MOST_NOTES])
+            chapters.append(Chapter(chapter.title, chapter.lines[:room]))
+        room -= len(chapter.lines)
+    return structs.replace(notes, chapters=chapters, thanks=notes.thanks[:_MOST_NOTES])

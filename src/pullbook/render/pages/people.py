@@ -2,68 +2,79 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse.figures import count_states
+from pullbook.analyse.figures import Counts, count_states
 from pullbook.analyse.groups import Person
+from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
-from pullbook.render.pages.context import Context, Wait
-from pullbook.render.pages.lists import item_list, paged
+from pullbook.render.pages.context import Context
+from pullbook.render.pages.lines import ItemLine, Shortlist, WaitLine
+from pullbook.render.pages.lists import ItemList, Listing, ListPage, in_pages, plain_list
+from pullbook.render.templating import Page, page_file
 
 _MOST_WAITING = 50
 _MOST_REVIEWED = 5
 _AUTHORS_TURN = ("changes_requested", "draft")
 
 
-def files(context: Context) -> Iterator[SiteFile]:
+class PersonPage(ListPage):
+    template = "person.html"
+    is_bot: bool
+    pulls: Counts
+    waiting: dict[str, Shortlist[WaitLine]]  # by heading
+    reviewed: Shortlist[ItemLine]
+
+
+class PersonLine(Record):
+    login: str
+    path: str
+    is_bot: bool
+    authored: int
+    reviewed: int
+    waiting: int
+
+
+class PeoplePage(Page):
+    template = "people.html"
+    listing: Listing[PersonLine]
+
+
+def people_pages(context: Context) -> Iterator[SiteFile]:
     lines = []
-    for lower, person in context.catalogue.people.items():
-        path, is_bot = urls.person(person.login), lower in context.catalogue.bots
-        waiting = _waiting_on(context, person)
-        lines.append(
-            (
-                person.login,
-                path,
-                is_bot,
-                len(person.authored),
-                len(person.reviewed),
-                sum(n for _, n, _ in waiting),
-            )
-        )
-        yield from item_list(
-            context,
-            path,
-            person.authored,
-            person.login,
-            None,
-            "people",
-            "person.html",
-            is_bot=is_bot,
+    for person in context.catalogue.people.values():
+        path = urls.person(person.login)
+        listed = ItemList(context, path, person.authored)
+        page = PersonPage(
+            heading=person.login,
+            tab="people",
+            listing=listed.first,
+            is_bot=person.login.lower() in context.catalogue.bots,
             pulls=count_states([item for item in person.authored if item.type == "pull"]),
-            waiting=waiting,
-            reviewed=[context.row(item) for item in person.reviewed[:_MOST_REVIEWED]],
-            reviewed_count=len(person.reviewed),
+            waiting=_waiting_on(context, person),
+            reviewed=Shortlist(context.lines(person.reviewed[:_MOST_REVIEWED]), len(person.reviewed)),
         )
-        if len(person.reviewed) > _MOST_REVIEWED:
+        yield from listed.site_files(page)
+        if page.reviewed.is_cut:
             heading = f"Reviewed by {person.login}"
-            yield from item_list(
+            yield from plain_list(
                 context, urls.sibling(path, "reviewed"), person.reviewed, heading, None, "people"
             )
-    yield from paged(urls.PEOPLE, "people.html", sorted(lines, key=lambda line: -line[3] - line[4]))
-
-
-def _waiting_on(context: Context, person: Person) -> list[tuple[str, int, list[Wait]]]:
-    own = [item for item in person.authored if item.review_state and item.review_state[0] in _AUTHORS_TURN]
-    repos = context.catalogue.repos
-    sections = []
-    for heading, items in (
-        ("Asked to review", person.asked),
-        ("Theirs to finish", own),
-        ("Assigned", person.assigned),
-    ):
-        waiting = sorted(
-            (context.triage.waiting(i, repos[i.repo].as_of) for i in items), key=lambda w: -(w.seconds or 0)
+        waiting = sum(waits.total for waits in page.waiting.values())
+        lines.append(
+            PersonLine(person.login, path, page.is_bot, len(person.authored), len(person.reviewed), waiting)
         )
-        if waiting:
-            only_repo = next(iter(repos.values())) if len(repos) == 1 else None
-            sections.append((heading, len(waiting), context.waits(waiting[:_MOST_WAITING], only_repo)))
+    lines.sort(key=lambda line: -line.authored - line.reviewed)
+    for listing in in_pages(urls.PEOPLE, lines):
+        yield page_file(listing.path, PeoplePage(listing, heading="People"))
+
+
+def _waiting_on(context: Context, person: Person) -> dict[str, Shortlist[WaitLine]]:
+    own = [item for item in person.authored if item.review_state and item.review_state.name in _AUTHORS_TURN]
+    by_heading = {"Asked to review": person.asked, "Theirs to finish": own, "Assigned": person.assigned}
+    sections = {}
+    for heading, items in by_heading.items():
+        if waits := context.triage.longest_first(items, context.catalogue):
+            sections[heading] = Shortlist(
+                context.wait_lines(waits[:_MOST_WAITING], context.only_repo), len(waits)
+            )
     return sections

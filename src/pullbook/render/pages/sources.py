@@ -9,79 +9,136 @@ from pullbook.merge.gaps import ABSENT
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
-from pullbook.render.pages.context import Context, Mention
-from pullbook.render.pages.lists import paged
-from pullbook.render.templating import page
+from pullbook.render.pages.context import Context
+from pullbook.render.pages.lines import Mention, Shortlist, shortlist
+from pullbook.render.pages.lists import Listing, in_pages
+from pullbook.render.templating import Page, page_file
 
 _MOST_LISTED = 60
+_DUMPS_A_PAGE = 500
 _EXAMPLES = 3
 
 
-class Dump(Record):
+class DumpLine(Record):
     name: str
     format: str
     time: str
     is_capture: bool
-    items: int
+    item_count: int
     first: Mention
 
 
-def files(context: Context) -> Iterator[SiteFile]:
-    collection, catalogue = context.collection, context.catalogue
-    only_repo = next(iter(catalogue.repos.values())) if len(catalogue.repos) == 1 else None
-    by_file: dict[tuple[str, str], Dump] = {}
-    for key, found in collection.sources.items():
-        for source in found:
-            place = source.name, source.format
-            if dump := by_file.get(place):
-                dump.items, dump.time = dump.items + 1, max(dump.time, source.stamp)
-            else:
-                name = Mention(context.row(catalogue.items[key]).path, context.mention(key, only_repo).name)
-                by_file[place] = Dump(*place, source.stamp, source.is_capture, 1, name)
-    dumps = [dump for _, dump in sorted(by_file.items())]
-    formats: dict[str, list[Dump]] = defaultdict(list)
-    for dump in dumps:
-        formats[dump.format].append(dump)
-    gaps: dict[tuple[str, str], list[Key]] = defaultdict(list)
-    for item in catalogue.items.values():
-        for gap in item.gaps:
-            gaps[gap.key, _without_numbers(gap.reason)].append(item.key)
-    skipped = [(notice.file.name, notice.text) for notice in collection.notices]
-    skipped += [
-        (url, f"this attachment has no local copy: {why}") for url, why in context.attachments.failures
-    ]
-    skipped += [
-        (f"{repo.name}#{number}", "the dumping tool failed on it, so it may be missing or out of date")
-        for repo in catalogue.repos.values()
-        for number in repo.failed
-        if not collection.rules.exclude.covers(repo.name, number)
-    ]
-    commonest = sorted(gaps.items(), key=lambda pair: (-len(pair[1]), pair[0]))[:_MOST_LISTED]
-    yield page(
-        urls.SOURCES,
-        "sources.html",
+class FormatLine(Record):
+    name: str
+    dump_count: int
+    newest: str
+
+
+class GapLine(Record):
+    key: str
+    reason: str
+    item_count: int
+    examples: list[Mention]
+
+
+class SkippedLine(Record):
+    name: str
+    why: str
+
+
+class SourcesPage(Page):
+    template = "sources.html"
+    as_of: str | None
+    item_count: int
+    formats: list[FormatLine]
+    synced_at: dict[str, str]  # by repository
+    private: list[str]
+    gaps: list[GapLine]
+    skipped: Shortlist[SkippedLine]
+    dumps: Shortlist[DumpLine]
+
+
+class DumpsPage(Page):
+    template = "dumps.html"
+    listing: Listing[DumpLine]
+
+
+class SkippedPage(Page):
+    template = "skipped.html"
+    listing: Listing[SkippedLine]
+
+
+def source_pages(context: Context) -> Iterator[SiteFile]:
+    catalogue = context.catalogue
+    dumps, skipped = _dumps(context), _skipped(context)
+    synced = [repo for repo in catalogue.repos.values() if repo.synced_at]
+    page = SourcesPage(
+        heading="Sources",
         as_of=catalogue.as_of,
         item_count=len(catalogue.items),
-        formats=[
-            (name, len(each), max(dump.time for dump in each)) for name, each in sorted(formats.items())
-        ],
-        syncs=[(repo.name, repo.synced_at) for repo in catalogue.repos.values() if repo.synced_at][
-            :_MOST_LISTED
-        ],
+        formats=_formats(dumps),
+        synced_at={repo.name: repo.synced_at or "" for repo in synced[:_MOST_LISTED]},
         private=[repo.name for repo in catalogue.repos.values() if repo.private][:_MOST_LISTED],
-        gaps=[
-            (*gap, len(keys), [context.mention(key, only_repo) for key in keys[:_EXAMPLES]])
-            for gap, keys in commonest
-        ],
-        skipped=skipped[:_MOST_LISTED],
-        skipped_count=len(skipped),
-        dumps=dumps if len(dumps) <= _MOST_LISTED else [],
-        dump_count=len(dumps),
+        gaps=_gaps(context)[:_MOST_LISTED],
+        skipped=shortlist(skipped, _MOST_LISTED),
+        dumps=shortlist(dumps, _MOST_LISTED),
     )
-    if len(dumps) > _MOST_LISTED:
-        yield from paged(urls.sibling(urls.SOURCES, "dumps"), "dumps.html", dumps, 500, are_skipped=False)
-    if len(skipped) > _MOST_LISTED:
-        yield from paged(urls.sibling(urls.SOURCES, "skipped"), "dumps.html", skipped, are_skipped=True)
+    yield page_file(urls.SOURCES, page)
+    if page.dumps.is_cut:
+        for some_dumps in in_pages(urls.sibling(urls.SOURCES, "dumps"), dumps, _DUMPS_A_PAGE):
+            yield page_file(some_dumps.path, DumpsPage(some_dumps, heading="Dumps"))
+    if page.skipped.is_cut:
+        for some_skipped in in_pages(urls.sibling(urls.SOURCES, "skipped"), skipped):
+            yield page_file(some_skipped.path, SkippedPage(some_skipped, heading="Skipped or read in part"))
+
+
+def _dumps(context: Context) -> list[DumpLine]:
+    dumps: dict[tuple[str, str], DumpLine] = {}
+    for key, sources in context.collection.sources.items():
+        for source in sources:
+            identity = source.name, source.format
+            if identity not in dumps:
+                first = context.mention(key, context.only_repo)
+                dumps[identity] = DumpLine(source.name, source.format, "", source.is_capture, 0, first)
+            dump = dumps[identity]
+            dump.item_count += 1
+            dump.time = max(dump.time, source.stamp)
+    return [dumps[identity] for identity in sorted(dumps)]
+
+
+def _formats(dumps: list[DumpLine]) -> list[FormatLine]:
+    times_by_format: dict[str, list[str]] = defaultdict(list)
+    for dump in dumps:
+        times_by_format[dump.format].append(dump.time)
+    return [FormatLine(name, len(times), max(times)) for name, times in sorted(times_by_format.items())]
+
+
+def _gaps(context: Context) -> list[GapLine]:
+    """The commonest first."""
+    having: dict[tuple[str, str], list[Key]] = defaultdict(list)
+    for item in context.catalogue.items.values():
+        for gap in item.gaps:
+            having[gap.key, _without_numbers(gap.reason)].append(item.key)
+    lines = [
+        GapLine(
+            key, reason, len(items), [context.mention(each, context.only_repo) for each in items[:_EXAMPLES]]
+        )
+        for (key, reason), items in having.items()
+    ]
+    return sorted(lines, key=lambda line: (-line.item_count, line.key, line.reason))
+
+
+def _skipped(context: Context) -> list[SkippedLine]:
+    collection = context.collection
+    lines = [SkippedLine(notice.file.name, notice.text) for notice in collection.notices]
+    for url, why in context.attachments.failures:
+        lines.append(SkippedLine(url, f"this attachment has no local copy: {why}"))
+    for repo in context.catalogue.repos.values():
+        for number in repo.failed:
+            if not collection.rules.exclude.covers(repo.name, number):
+                why = "the dumping tool failed on it, so it may be missing or out of date"
+                lines.append(SkippedLine(f"{repo.name}#{number}", why))
+    return lines
 
 
 def _without_numbers(reason: str) -> str:

@@ -7,8 +7,8 @@ from markupsafe import Markup
 
 from pullbook.model.items import Link
 from pullbook.model.record import Record
+from pullbook.render.hunks import DiffRun
 from pullbook.render.timeline.captions import CaptionPiece
-from pullbook.render.timeline.hunks import DiffRun
 
 
 class Byline(Record):

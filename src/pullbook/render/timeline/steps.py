@@ -7,6 +7,7 @@ from markupsafe import Markup
 from pullbook.model import times
 from pullbook.model.items import Event, Link
 from pullbook.render import urls, words
+from pullbook.render.hunks import diff_runs
 from pullbook.render.local_links import LocalLinks
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.safe_html import SanitisedHtml, mark_safe
@@ -31,7 +32,6 @@ from pullbook.render.timeline.elements import (
 )
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
 from pullbook.render.timeline.folding import Step
-from pullbook.render.timeline.hunks import diff_runs
 
 _SPOKEN_KINDS = ("opened", "commented", "reviewed", "commit-commented")
 _LABEL_KINDS = ("labeled", "unlabeled")

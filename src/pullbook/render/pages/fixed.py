@@ -1,0 +1,39 @@
+"""The files that no dump changes: the search form, the definitions, the styles and the scripts."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pullbook.config.settings import read_text
+from pullbook.render import urls
+from pullbook.render.outputs import SiteFile, verbatim
+from pullbook.render.pages.context import Context
+from pullbook.render.template_files import shipped
+from pullbook.render.templating import Page, page_file
+
+_STYLES = ("colours", "icons", "layout", "lists", "charts", "timeline", "prose", "print")
+
+
+class SearchPage(Page):
+    template = "search.html"
+
+
+class DefinitionsPage(Page):
+    template = "metrics.html"
+
+
+def fixed_pages(context: Context) -> Iterator[SiteFile]:
+    yield page_file(urls.SEARCH, SearchPage(heading="Search"))
+    yield page_file(urls.DEFINITIONS, DefinitionsPage(heading="How times are measured"))
+
+
+def static_files(context: Context) -> Iterator[SiteFile]:
+    folder = shipped("static")
+    # One style sheet, so that a page waits for one request.
+    styles = "\n".join((folder / f"{name}.css").read_text("utf-8") for name in _STYLES)
+    yield SiteFile(urls.static("site.css"), verbatim, styles.encode())
+    for file in sorted([*folder.glob("*.js"), *folder.glob("*.svg")]):
+        yield SiteFile(urls.static(file.name), verbatim, file.read_text("utf-8").encode())
+    if context.settings.css:
+        yield SiteFile(urls.static("own.css"), verbatim, read_text(Path(context.settings.css)).encode())
+    # Without it, publishing from a branch drops the folders that start with "_".
+    yield SiteFile(".nojekyll", verbatim, b"")

@@ -1,0 +1,98 @@
+"""The small records that many pages share: a line about an item, a milestone or a label."""
+
+from collections.abc import Sequence
+from typing import Generic, TypeVar
+
+from pullbook.analyse.figures import Counts, count_states
+from pullbook.analyse.groups import MilestoneGroup, Repo
+from pullbook.analyse.summary import Summary
+from pullbook.model.items import Label, Milestone
+from pullbook.model.record import Record
+from pullbook.render import urls
+
+T = TypeVar("T")
+
+
+class Chip(Record, array_like=True, omit_defaults=False):
+    """A label on an item."""
+
+    name: str
+    tint: str
+
+
+class ItemLine(Record, array_like=True, omit_defaults=False):
+    """An item in a list. static/lists.js reads these fields by position."""
+
+    path: str
+    repo: str
+    number: int
+    type: str
+    title: str | None
+    state: str
+    author: str | None
+    created: str
+    updated: str
+    comments: int
+    milestone: str | None
+    labels: list[Chip]
+
+
+class Mention(Record):
+    """An item named on another page. One that is not in the dumps has only its address."""
+
+    path: str
+    name: str
+    title: str | None = None
+    state: str | None = None
+    type: str = "pull"
+
+
+class WaitLine(Record):
+    item: Mention
+    author: str | None
+    why: str
+    how_long: str | None
+
+
+class GroupLine(Record):
+    """A milestone or label, and how far its items are."""
+
+    name: str
+    path: str
+    counts: Counts
+    colour: str | None = None
+    note: str | None = None
+    milestone: Milestone | None = None
+
+    @property
+    def is_closed(self) -> bool:
+        return self.milestone is not None and self.milestone.state == "closed"
+
+
+class Shortlist(Record, Generic[T]):
+    """The start of a list that may be too long for its page."""
+
+    shown: list[T]
+    total: int
+
+    @property
+    def is_cut(self) -> bool:
+        return self.total > len(self.shown)
+
+
+def shortlist(entries: Sequence[T], most: int) -> Shortlist[T]:
+    return Shortlist(list(entries[:most]), len(entries))
+
+
+def milestone_line(repo: Repo, group: MilestoneGroup, items: Sequence[Summary] | None = None) -> GroupLine:
+    counts = count_states(group.items if items is None else items)
+    return GroupLine(group.title, urls.milestone(repo.name, group.facts), counts, milestone=group.facts)
+
+
+def label_line(repo: Repo, label: Label, items: Sequence[Summary]) -> GroupLine:
+    path = urls.label(repo.name, label.name)
+    return GroupLine(label.name, path, count_states(items), label.color, label.description)
+
+
+def largest_first(groups: list[GroupLine]) -> list[GroupLine]:
+    return sorted(groups, key=lambda group: -group.counts.total)

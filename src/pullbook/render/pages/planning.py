@@ -1,0 +1,87 @@
+"""Plans the site: which files it has, and the data of each. The templates do the rest."""
+
+from collections.abc import Iterable, Iterator
+
+from pullbook.render import urls
+from pullbook.render.outputs import Plan, Prepared, Site, SiteFile, verbatim
+from pullbook.render.pages import (
+    across,
+    backports,
+    feed,
+    fixed,
+    home,
+    indexes,
+    item,
+    label,
+    milestone,
+    people,
+    repository,
+    sources,
+)
+from pullbook.render.pages.context import Context
+from pullbook.render.pages.signposts import signposts
+from pullbook.render.template_files import templates_version
+
+_FOR_THE_SITE = (
+    home.home_page,
+    across.pages_across_repositories,
+    people.people_pages,
+    sources.source_pages,
+    fixed.fixed_pages,
+    fixed.static_files,
+)
+_FOR_EACH_REPOSITORY = (
+    repository.overview,
+    repository.item_lists,
+    repository.table,
+    indexes.milestones_of_repository,
+    indexes.labels_of_repository,
+    milestone.milestone_pages,
+    label.label_pages,
+    backports.backport_pages,
+    feed.atom_feed,
+)
+
+
+def plan_site(context: Context, prepared: list[Prepared], search_index: Iterable[SiteFile]) -> Plan:
+    files: list[SiteFile] = []
+    for site_files in _FOR_THE_SITE:
+        files += site_files(context)
+    for repo in context.catalogue.repos.values():
+        for repository_files in _FOR_EACH_REPOSITORY:
+            files += repository_files(context, repo)
+    item_pages = [context.line(each.summary).path for each in prepared]
+    item_texts = [urls.search_text(*each.summary.key) for each in prepared]
+    report_pages = [file.path for file in files if file.path.endswith(".html")]
+    files += signposts(context, report_pages + item_pages)
+    files += context.attachments.files()
+    files += search_index
+    paths = [file.path for file in files] + item_pages + item_texts
+
+    def one_at_a_time() -> Iterator[SiteFile]:
+        while files:
+            yield files.pop()  # and so frees its data
+        for each, text in zip(prepared, item_texts, strict=True):
+            yield item.item_page_file(context, each.summary, each.page, each.size)
+            yield SiteFile(text, verbatim, None, each.text)
+
+    return Plan(_site(context), paths, one_at_a_time())
+
+
+def _site(context: Context) -> Site:
+    settings = context.settings
+    return Site(
+        title=settings.title or _default_title(list(context.catalogue.repos)),
+        base_url=settings.base_url,
+        has_own_css=bool(settings.css),
+        own_templates=settings.templates,
+        templates_version=templates_version(settings.templates),
+        has_many_repos=not context.only_repo,
+    )
+
+
+def _default_title(repos: list[str]) -> str:
+    if len(repos) == 1:
+        return repos[0]
+    owners = {name.partition("/")[0] for name in repos}
+    return owners.pop() if len(owners) == 1 else "Pull requests"
