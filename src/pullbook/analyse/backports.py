@@ -38,7 +38,7 @@ class Original:
         return bool(self.asked) or has_unfinished
 
     def has_backport_to(self, branch: str) -> bool:
-        """One that was closed without a merge does not count."""
+        """Whether a backport to the branch exists that was not closed without a merge."""
         return any(
             pull.state != "closed"
             for name, pulls in self.backports.items()

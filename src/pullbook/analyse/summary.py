@@ -27,7 +27,7 @@ Key = tuple[str, int]
 
 
 class Move(Record):
-    """Out of a milestone."""
+    """The removal of an item from a milestone."""
 
     title: str | None
     number: int | None
@@ -96,7 +96,7 @@ class Summary(Record):
 
     @property
     def shown_state(self) -> str:
-        """A link dump all but proves a merge; a close it only makes likely."""
+        """The state to show. An inferred close is marked as probable; an inferred merge is sure enough."""
         return "probably_closed" if self.state == "closed" and "state" in self.inferred else self.state
 
     @property

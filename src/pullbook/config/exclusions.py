@@ -16,7 +16,7 @@ _COMMENT_ANCHOR = re.compile(
 
 
 class Exclusions(Record):
-    """All in lower case, and under every name that a repository has had."""
+    """What to leave out, in lower case. A renamed repository is listed under each of its names."""
 
     repositories: list[str] = []
     items: list[str] = []  # owner/repo#12

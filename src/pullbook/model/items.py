@@ -203,7 +203,7 @@ def last_event_time(item: Item) -> str | None:
 
 
 def stamp(item: Item) -> str:
-    """How new a dump is."""
+    """The time by which dumps are compared: that of the capture, or else of the last known change."""
     return item.captured_at or item.updated_at or last_event_time(item) or ""
 
 

@@ -11,9 +11,27 @@ from pullbook.read.threads import threads_of
 from pullbook.read.vocabulary import Json, head_name, state_of
 
 # The fields that only one of the two types has.
-PULL_FIELDS = {"baseRefName", "baseRef", "headRefName", "headRefOid", "mergedAt", "mergedBy", "mergeable"}
-PULL_FIELDS |= {"isDraft", "reviews", "latestReviews", "reviewThreads", "reviewDecision", "commits", "files"}
-PULL_FIELDS |= {"additions", "changedFiles", "mergeCommit", "mergeStateStatus", "statusCheckRollup"}
+PULL_FIELDS = {
+    "baseRefName",
+    "baseRef",
+    "headRefName",
+    "headRefOid",
+    "mergedAt",
+    "mergedBy",
+    "mergeable",
+    "isDraft",
+    "reviews",
+    "latestReviews",
+    "reviewThreads",
+    "reviewDecision",
+    "commits",
+    "files",
+    "additions",
+    "changedFiles",
+    "mergeCommit",
+    "mergeStateStatus",
+    "statusCheckRollup",
+}
 ISSUE_FIELDS = {"stateReason", "isPinned", "issueType", "subIssues", "closedByPullRequestsReferences"}
 
 

@@ -24,8 +24,21 @@ _TYPES_BY_KEY = {
     "projectsV2": "Project",
 }
 _ROOT_FIELDS = ("repository", "search", "node", "nodes", "viewer", "user", "organization", "resource")
-_SHARED_FIELDS = {"title", "state", "author", "body", "createdAt", "closedAt", "labels", "comments", "url"}
-_SHARED_FIELDS |= {"assignees", "milestone", "updatedAt", "timelineItems"}
+_SHARED_FIELDS = {
+    "title",
+    "state",
+    "author",
+    "body",
+    "createdAt",
+    "closedAt",
+    "labels",
+    "comments",
+    "url",
+    "assignees",
+    "milestone",
+    "updatedAt",
+    "timelineItems",
+}
 
 
 def is_reply(value: Json) -> bool:

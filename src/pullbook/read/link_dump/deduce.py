@@ -68,7 +68,7 @@ class Evidence:
 
 
 def deduce(evidence: Evidence) -> None:
-    """The order matters: each step sees only the rows that those before it left unsettled."""
+    """Settles the kinds of rows, step by step. Each step sees only what those before it left unsettled."""
     _labels(evidence)
     _milestones(evidence)
     _assignments(evidence)

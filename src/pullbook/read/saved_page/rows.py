@@ -48,7 +48,7 @@ def read_row(page: SavedPage, row: Node) -> list[Event]:
 
 
 def _anchor(row: Node) -> str:
-    """Empty if the row has none."""
+    """The anchor that links to the row. Empty if it has none."""
     date_link = first(row, f"a:has({TIME})")
     candidates = (
         attr(row, "id"),
