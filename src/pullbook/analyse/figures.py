@@ -35,12 +35,9 @@ class Figure(Record):
 class Counts(Record):
     merged: int = 0
     closed: int = 0
-    open: int = 0
+    open: int = 0  # drafts included, as on GitHub
     draft: int = 0
     unknown: int = 0
-
-    def __getitem__(self, state: str) -> int:
-        return int(getattr(self, state))
 
     @property
     def finished(self) -> int:
@@ -48,7 +45,7 @@ class Counts(Record):
 
     @property
     def unfinished(self) -> int:
-        return self.open + self.draft + self.unknown
+        return self.open + self.unknown
 
     @property
     def total(self) -> int:
@@ -92,7 +89,14 @@ class Progress(Record):
 
 
 def count_states(items: Sequence[Summary]) -> Counts:
-    return Counts(**Counter[str](item.state for item in items))
+    states = Counter(item.state for item in items)
+    return Counts(
+        merged=states["merged"],
+        closed=states["closed"],
+        open=states["open"] + states["draft"],
+        draft=states["draft"],
+        unknown=states["unknown"],
+    )
 
 
 def percentile(ordered: Sequence[int], share: float) -> float:

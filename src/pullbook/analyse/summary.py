@@ -39,6 +39,13 @@ class ReviewState(Record):
     since: str | None
 
 
+class Closer(Record):
+    """What the last close names as its cause."""
+
+    commit: str | None = None
+    item: Ref | None = None
+
+
 class Summary(Record):
     host: str
     repo: str
@@ -57,6 +64,7 @@ class Summary(Record):
     base: str | None
     head: str | None
     merged_by: str | None
+    closer: Closer
     labels: tuple[Label, ...] | None
     milestone: Milestone | None
     knows_milestone: bool
@@ -134,6 +142,7 @@ def summarise(item: Item) -> Summary:
         base=item.base,
         head=item.head,
         merged_by=item.merged_by,
+        closer=_closer(item),
         labels=None if item.labels is None else tuple(item.labels),
         milestone=item.milestone,
         knows_milestone=bool(item.milestone) or "milestone" in item.holds,
@@ -162,6 +171,11 @@ def summarise(item: Item) -> Summary:
 
 def _distinct(logins: list[str | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, logins)))
+
+
+def _closer(item: Item) -> Closer:
+    closes = [event for event in item.timeline if event.kind == "closed"]
+    return Closer(closes[-1].sha, closes[-1].ref) if closes else Closer()
 
 
 def _sidebar_reviewers(item: Item) -> list[str]:

@@ -77,7 +77,7 @@ def full_record(short: ExportRecord, item: Item) -> ExportRecord:
     return {
         **short,
         "body": item.body,
-        "gaps": msgspec.to_builtins(item.gaps),
+        "gaps": [{"key": gap.key, "reason": gap.reason} for gap in item.gaps],
         "timeline": [_event(event) for event in item.timeline],
     }
 

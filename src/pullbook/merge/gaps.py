@@ -2,9 +2,8 @@
 
 from collections import Counter
 
+from pullbook.merge.remedies import ABSENT, MISCOUNTED, remedy_for
 from pullbook.model.items import SECTIONS, Event, Gap, Item, all_events
-
-ABSENT = "not in the dumps"
 
 # The kind of event that a section consists of, where GitHub counts them.
 _COUNTED_KINDS = {"comments": "commented", "review_comments": "review_comment", "commits": "committed"}
@@ -37,7 +36,7 @@ def find_gaps(item: Item) -> list[Gap]:
         missing["verdicts"] = ABSENT
     if item.created_at and len(item.created_at) == 10:
         missing["exact_times"] = "most are known only to the day"
-    return [Gap(key, reason) for key, reason in missing.items()]
+    return [Gap(key, reason, remedy_for(key, reason, item.format)) for key, reason in missing.items()]
 
 
 def _short_sections(item: Item, events: list[Event]) -> dict[str, str]:
@@ -50,7 +49,7 @@ def _short_sections(item: Item, events: list[Event]) -> dict[str, str]:
         stated = item.counts.get(section)
         count = counts.get(section, 0)
         if stated is not None and count < stated and (count or section in item.holds):
-            short[section] = f"GitHub counted {stated:,}, and the dumps hold {count:,}"
+            short[section] = f"{MISCOUNTED} {stated:,}, and the dumps hold {count:,}"
         elif stated is not None and count >= stated and section in counts:
             item.holds = sorted({*item.holds, section})
         elif section not in item.holds:

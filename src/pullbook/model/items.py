@@ -58,6 +58,7 @@ class ChangedFile(Record):
 class Gap(Record):
     key: str
     reason: str
+    remedy: str = ""  # merging adds it
 
 
 class Event(Record):

@@ -13,7 +13,7 @@ from pullbook.render.outputs import Prepared
 from pullbook.render.search.document import search_document
 
 _TEXT_COST = 8  # rendering a byte takes this much longer than reading one
-_MOSTLY_ALIKE = ("host", "repo", "author", "base", "labels", "milestone", "gaps", "default_branch")
+_MOSTLY_ALIKE = ("host", "repo", "author", "base", "labels", "milestone", "gaps", "closer", "default_branch")
 _LOGINS = ("reviewers", "reviewed_by", "commenters")
 
 

@@ -53,6 +53,7 @@ class ItemRenderer:
             author=item.author,
             state=item.state,
             state_reason=item.inferred.get("state"),
+            ended_by=_ended_by(item),
             gone=item.gone,
             created_at=item.created_at,
             merged_at=item.merged_at,
@@ -126,6 +127,13 @@ class ItemRenderer:
 
     def _is_by_bot(self, event: Event) -> bool:
         return event.actor is not None and event.actor.lower() in self._bots
+
+
+def _ended_by(item: Item) -> str | None:
+    if item.state != "closed":
+        return item.merged_by
+    closers = [event.actor for event in item.timeline if event.kind == "closed"]
+    return closers[-1] if closers else None
 
 
 def _lines_commented_on(thread: Event) -> int:

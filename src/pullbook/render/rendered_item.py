@@ -29,6 +29,7 @@ class RenderedItem(Record, kw_only=True):
     author: str | None
     state: State
     state_reason: str | None  # set when the state is a deduction
+    ended_by: str | None  # who merged or closed it
     gone: str | None
     created_at: str | None
     merged_at: str | None

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from pullbook.model.items import ItemType, Milestone
 
@@ -104,6 +105,11 @@ def table(repo: str) -> str:
 def sibling(page: str, suffix: str | int) -> str:
     """A further page of a list. No slug or login has a "~" inside."""
     return page if suffix == 1 else f"{page.removesuffix('.html')}~{suffix}.html"
+
+
+def filtered(page: str, **filters: str) -> str:
+    """The list on a page, with some of its filters set."""
+    return f"{page}?{urlencode(filters)}#items"
 
 
 def data(page: str) -> str:

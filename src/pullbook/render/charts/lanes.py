@@ -50,11 +50,14 @@ def lay_out(pulls: list[Life]) -> Lanes:
         width = round(max(0, calendar.place(end) - left), 2)
         exact = times.is_exact(pull.start) and times.is_exact(pull.end)
         lanes.append(Lane(pull, left, width, words.duration(times.between(pull.start, pull.end), exact)))
+    states = sorted({pull.state for pull in pulls})
+    # Elsewhere, "Open" includes the drafts.
+    names = words.STATES | {"open": "Open, not a draft"} if "draft" in states else words.STATES
     earlier = sum(start < first for start in starts)
     return Lanes(
         lanes,
         ticks=calendar.ticks,
-        legend=[Series(state, words.STATES[state]) for state in sorted({pull.state for pull in pulls})],
+        legend=[Series(state, names[state]) for state in states],
         note=f"{earlier:,} opened before the chart begins" if earlier else "",
     )
 

@@ -15,8 +15,9 @@ from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.indexes import label_index, milestone_index
-from pullbook.render.pages.lines import GroupLine, label_line, largest_first, milestone_line
+from pullbook.render.pages.lines import GroupLine, Shortlist, label_line, largest_first, milestone_line
 from pullbook.render.pages.lists import ItemList, Listing, ListPage, in_pages
+from pullbook.render.pages.overflow import Overflow
 from pullbook.render.templating import Page, page_file
 
 _MOST_PARTS = 60
@@ -41,8 +42,7 @@ class JoinedPage(ListPage):
 
     template = "joined.html"
     kind: str
-    parts: list[GroupLine]
-    part_count: int
+    parts: Shortlist[GroupLine]
 
 
 class _Namesake(NamedTuple):
@@ -131,12 +131,13 @@ def _joined_page(context: Context, of: str, name: str, namesakes: list[_Namesake
     items = newest_first(item for each in namesakes for item in each.items)
     listed = ItemList(context, urls.joined(of, name), items)
     parts = [GroupLine(each.repo.name, each.line.path, each.line.counts) for each in namesakes]
+    overflow = Overflow(listed.first.path, name, None, of)
     page = JoinedPage(
         heading=name,
         tab=of,
         listing=listed.first,
         kind=of.removesuffix("s").capitalize(),
-        parts=largest_first(parts)[:_MOST_PARTS],
-        part_count=len(parts),
+        parts=overflow.cut(largest_first(parts), _MOST_PARTS, "repositories", "By repository"),
     )
-    return listed.site_files(page)
+    yield from listed.site_files(page)
+    yield from overflow.files

@@ -16,7 +16,7 @@ from pullbook.render.pages import across
 from pullbook.render.pages.across import RepositoryLine
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.indexes import most_pressing
-from pullbook.render.pages.lines import GroupLine, ItemLine, Shortlist, largest_first
+from pullbook.render.pages.lines import GroupLine, ItemLine, Shortlist, largest_first, shortlist
 from pullbook.render.safe_html import mark_safe
 from pullbook.render.templating import Page, page_file
 
@@ -48,8 +48,8 @@ class HomePage(Page):
     issues: Counts
     activity: Chart | None
     repos: Shortlist[RepositoryLine]
-    milestones: list[GroupLine]
-    labels: list[GroupLine]
+    milestones: Shortlist[GroupLine]
+    labels: Shortlist[GroupLine]
     recent: list[ItemLine]
 
 
@@ -66,9 +66,11 @@ def home_page(context: Context) -> Iterator[SiteFile]:
         pulls=count_states(pulls),
         issues=count_states(issues),
         activity=activity_chart(activity) if activity else None,
-        repos=Shortlist([across.repository_line(repo) for repo in repos[:_MOST_REPOS]], len(repos)),
-        milestones=_milestones(context)[:_MOST_MILESTONES],
-        labels=largest_first(across.joined_labels(context))[:_MOST_LABELS],
+        repos=Shortlist(
+            [across.repository_line(repo) for repo in repos[:_MOST_REPOS]], len(repos), urls.REPOSITORIES
+        ),
+        milestones=_milestones(context),
+        labels=_labels(context),
         recent=context.lines((pulls or issues)[:_MOST_RECENT]),
     )
     yield page_file(urls.HOME, page)
@@ -81,8 +83,15 @@ def _introduction(context: Context, repo: str) -> Introduction | None:
     return Introduction(settings.introduction, repo, settings.base_url or f"https://{GITHUB}/{repo}/")
 
 
-def _milestones(context: Context) -> list[GroupLine]:
+def _milestones(context: Context) -> Shortlist[GroupLine]:
     lines = across.joined_milestones(context)
-    if context.only_repo:
-        return most_pressing(lines)
-    return sorted(lines, key=lambda line: (-line.counts.unfinished, -line.counts.total))
+    if repo := context.only_repo:
+        shown = most_pressing(lines)[:_MOST_MILESTONES]
+        return Shortlist(shown, len(repo.milestones), urls.index(repo.name, "milestones"))
+    lines.sort(key=lambda line: (-line.counts.unfinished, -line.counts.total))
+    return shortlist(lines, _MOST_MILESTONES, urls.ALL_MILESTONES)
+
+
+def _labels(context: Context) -> Shortlist[GroupLine]:
+    index = urls.index(context.only_repo.name, "labels") if context.only_repo else urls.ALL_LABELS
+    return shortlist(largest_first(across.joined_labels(context)), _MOST_LABELS, index)

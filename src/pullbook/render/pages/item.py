@@ -19,8 +19,9 @@ from pullbook.render.timeline.folding import arrange
 from pullbook.render.timeline.steps import timeline_steps
 from pullbook.render.timeline.strip import Strip, lifecycle_strip
 
-# Without any of these the page looks broken, so it says why above the timeline.
-_GLARING_GAPS = ("comment_text", "state", "title")
+# Without these a timeline would mislead, so the page says so above it.
+_TIMELINE_GAPS = ("comments", "reviews", "review_comments", "events", "commits", "comment_text")
+_GLARING_GAPS = ("state", "title")
 
 _decode_item = msgspec.msgpack.Decoder(RenderedItem).decode
 
@@ -41,7 +42,10 @@ class ItemHeader(Record, kw_only=True):
     state: str
     state_wording: str
     icon: str  # its classes
+    state_reason: str | None  # set when the state is a deduction
     author: str | None
+    ending: str  # "merged" or "closed"
+    ended_by: str | None
     base: str | None
     head: str | None
     lines: LinesChanged | None
@@ -52,6 +56,7 @@ class ItemHeader(Record, kw_only=True):
 
 class GapNotice(Record):
     noun: str  # "pull request" or "issue"
+    missing: str
     is_from_link_dump: bool
 
 
@@ -82,7 +87,7 @@ def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
         heading=f"{item.title or 'Untitled'} #{item.number}",
         repo=around.repo,
         tab="pulls" if item.type == "pull" else "issues",
-        description=f"{header.state_wording}, by {words.person(item.author)}. {item.teaser}",
+        description=f"{header.state_wording}. Opened by {words.person(item.author)}. {item.teaser}",
         header=header,
         strip=lifecycle_strip(item, around.metrics, around.as_of, header.state_wording),
         notice=_notice(item),
@@ -99,7 +104,10 @@ def _header(item: RenderedItem, state: str) -> ItemHeader:
         state=state,
         state_wording=words.STATES[state],
         icon=f"{state} issue" if item.type == "issue" else state,
+        state_reason=item.state_reason,
         author=item.author,
+        ending=item.state,
+        ended_by=item.ended_by,
         base=item.base,
         head=item.head,
         lines=_lines(item.additions, item.deletions),
@@ -116,6 +124,9 @@ def _lines(additions: int | None, deletions: int | None) -> LinesChanged | None:
 
 
 def _notice(item: RenderedItem) -> GapNotice | None:
-    if not any(gap.key in _GLARING_GAPS for gap in item.gaps):
+    lacking = {gap.key for gap in item.gaps}
+    missing = [words.gap(key) for key in (*_GLARING_GAPS, *_TIMELINE_GAPS) if key in lacking]
+    if not missing:
         return None
-    return GapNotice("pull request" if item.type == "pull" else "issue", item.is_from_link_dump)
+    noun = "pull request" if item.type == "pull" else "issue"
+    return GapNotice(noun, words.listed(missing), item.is_from_link_dump)

@@ -1,6 +1,7 @@
 """The sidebar of an item's page: its people, its groups, related items, times and sources."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 from pullbook.analyse.metrics import NAMES
 from pullbook.model.items import Gap
@@ -37,6 +38,7 @@ class TimeTaken(Record):
 class GapLine(Record):
     missing: str
     reason: str
+    remedy: str
 
 
 class ItemSidebar(Record, kw_only=True):
@@ -114,8 +116,12 @@ def _times(item: RenderedItem, around: Surroundings) -> list[TimeTaken]:
 
 
 def _gap_lines(gaps: list[Gap]) -> list[GapLine]:
-    """One line for each reason."""
-    by_reason: dict[str, list[str]] = defaultdict(list)
-    for gap in gaps:
-        by_reason[gap.reason].append(words.gap(gap.key))
-    return [GapLine(words.listed(names).capitalize(), reason) for reason, names in by_reason.items()]
+    """One line for each reason, with each remedy once, after the last gap that it fills."""
+    names: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for gap in sorted(gaps, key=lambda gap: gap.remedy):
+        names[gap.reason, gap.remedy].append(words.gap(gap.key))
+    lines = [GapLine(words.listed(each).capitalize(), *why_and_how) for why_and_how, each in names.items()]
+    for line, following in pairwise(lines):
+        if line.remedy == following.remedy:
+            line.remedy = ""
+    return lines

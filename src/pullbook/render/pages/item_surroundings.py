@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from pullbook.analyse.closing import Outcome, outcome_of
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.metrics import Metrics
 from pullbook.analyse.relations import Relation
@@ -14,28 +15,28 @@ from pullbook.render.pages.lines import Mention
 from pullbook.render.pages.link_targets import link_targets
 from pullbook.render.templating import Nav
 
-_OUTGOING_HEADINGS = {
-    "closes": "Closes",
-    "backport_of": "Backport of",
-    "reverts": "Reverts",
-    "mentions": "Mentions",
+
+class _Headings(NamedTuple):
+    outgoing: str
+    incoming: str
+
+
+# By a relation's kind or, for one that claims to close, by what came of it. In the order of the page.
+_HEADINGS: dict[str | Outcome, _Headings] = {
+    Outcome.CLOSED_IT: _Headings("Closes", "Closed by"),
+    Outcome.UNKNOWN: _Headings("Closes", "Merged to close this"),
+    Outcome.CLOSED_BY_ITS_COMMIT: _Headings("One of its commits closed", "The closing commit is in"),
+    Outcome.WOULD_CLOSE: _Headings("Would close", "Would close this"),
+    Outcome.ONLY_MEANT_TO: _Headings("Meant to close", "Merged, and meant to close this"),
+    Outcome.ABANDONED: _Headings("Would have closed", "Abandoned attempts"),
+    "backport_of": _Headings("Backport of", "Backported in"),
+    "reverts": _Headings("Reverts", "Reverted in"),
+    "unmerged backport_of": _Headings("Backport of", "Backports not merged"),
+    "unmerged reverts": _Headings("Would revert", "Reverts not merged"),
+    Outcome.TOO_LATE: _Headings("Mentions", "Mentioned in"),
+    "mentions": _Headings("Mentions", "Mentioned in"),
 }
-_INCOMING_HEADINGS = {
-    "closes": "Closed by",
-    "backport_of": "Backported in",
-    "reverts": "Reverted in",
-    "mentions": "Mentioned in",
-}
-_HEADING_ORDER = (
-    "Closes",
-    "Closed by",
-    "Backport of",
-    "Backported in",
-    "Reverts",
-    "Reverted in",
-    "Mentioned in",
-    "Mentions",
-)
+_HEADING_ORDER = [heading for pair in _HEADINGS.values() for heading in (pair.incoming, pair.outgoing)]
 _MOST_RELATED_SHOWN = 8
 
 
@@ -123,15 +124,24 @@ def _related(context: Context, repo: Repo, item: Summary) -> list[RelatedList]:
         by_heading[heading].append(RelatedItem(other, relation.evidence))
 
     for relation in context.relations.outgoing.get(item.key, ()):
-        add(_OUTGOING_HEADINGS[relation.kind], context.mention(relation.target, repo), relation)
+        add(_headings(context, relation).outgoing, context.mention(relation.target, repo), relation)
     for relation in context.relations.incoming.get(item.key, ()):
-        add(_INCOMING_HEADINGS[relation.kind], context.mention(relation.source, repo), relation)
+        add(_headings(context, relation).incoming, context.mention(relation.source, repo), relation)
 
     lists = []
     for heading in sorted(by_heading, key=_HEADING_ORDER.index):
         others = by_heading[heading]
         lists.append(RelatedList(heading, others[:_MOST_RELATED_SHOWN], others[_MOST_RELATED_SHOWN:]))
     return lists
+
+
+def _headings(context: Context, relation: Relation) -> _Headings:
+    if relation.kind == "mentions":
+        return _HEADINGS[relation.kind]
+    if relation.kind == "closes":
+        return _HEADINGS[outcome_of(relation, context.catalogue, context.relations)]
+    is_merged = context.catalogue.items[relation.source].state == "merged"
+    return _HEADINGS[relation.kind if is_merged else f"unmerged {relation.kind}"]
 
 
 def _sources(context: Context, item: Summary) -> list[SourceLine]:

@@ -10,8 +10,9 @@ from pullbook.model.items import Label
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context
-from pullbook.render.pages.lines import GroupLine, largest_first, milestone_line
+from pullbook.render.pages.lines import GroupLine, Shortlist, largest_first
 from pullbook.render.pages.lists import ItemList, ListPage
+from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import Report, report_on
 
 _MOST_MILESTONES = 12
@@ -21,28 +22,36 @@ class LabelPage(ListPage):
     template = "label.html"
     label: Label
     report: Report
-    milestones: list[GroupLine]
+    milestones: Shortlist[GroupLine]
 
 
 def label_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
     overall = figures.figures(repo.pulls, repo.as_of)
     for name, group in repo.labels.items():
-        listed = ItemList(context, urls.label(repo.name, name), group.items)
+        path = urls.label(repo.name, name)
+        listed = ItemList(context, path, group.items)
+        overflow = Overflow(path, name, context.nav(repo), "labels")
+        milestones = _by_milestone(path, repo, group.items)
         page = LabelPage(
             heading=name,
             repo=context.nav(repo),
             tab="labels",
             listing=listed.first,
             label=group.facts,
-            report=report_on(context, repo, group.items, compared_with=overall),
-            milestones=_by_milestone(repo, group.items)[:_MOST_MILESTONES],
+            report=report_on(context, repo, group.items, overflow, compared_with=overall),
+            milestones=overflow.cut(milestones, _MOST_MILESTONES, "milestones", "By milestone"),
         )
         yield from listed.site_files(page)
+        yield from overflow.files
 
 
-def _by_milestone(repo: Repo, items: list[Summary]) -> list[GroupLine]:
+def _by_milestone(path: str, repo: Repo, items: list[Summary]) -> list[GroupLine]:
     members: dict[MilestoneGroup, list[Summary]] = defaultdict(list)
     for item in items:
         if group := repo.milestone(item.milestone):
             members[group].append(item)
-    return largest_first([milestone_line(repo, group, each) for group, each in members.items()])
+    lines = [
+        GroupLine(group.title, urls.filtered(path, milestone=group.title), figures.count_states(each))
+        for group, each in members.items()
+    ]
+    return largest_first(lines)

@@ -54,6 +54,12 @@ class WaitLine(Record):
     how_long: str | None
 
 
+class MoveLine(Record):
+    item: Mention
+    where: str  # the milestone that it came from, or is in now
+    at: str | None
+
+
 class GroupLine(Record):
     """A milestone or label, and how far its items are."""
 
@@ -74,18 +80,19 @@ class Shortlist(Record, Generic[T]):
 
     shown: list[T]
     total: int
+    rest_path: str  # of the whole list
 
     @property
     def is_cut(self) -> bool:
         return self.total > len(self.shown)
 
 
-def shortlist(entries: Sequence[T], most: int) -> Shortlist[T]:
-    return Shortlist(list(entries[:most]), len(entries))
+def shortlist(entries: Sequence[T], most: int, rest_path: str) -> Shortlist[T]:
+    return Shortlist(list(entries[:most]), len(entries), rest_path)
 
 
-def milestone_line(repo: Repo, group: MilestoneGroup, items: Sequence[Summary] | None = None) -> GroupLine:
-    counts = count_states(group.items if items is None else items)
+def milestone_line(repo: Repo, group: MilestoneGroup) -> GroupLine:
+    counts = count_states(group.items)
     return GroupLine(group.title, urls.milestone(repo.name, group.facts), counts, milestone=group.facts)
 
 

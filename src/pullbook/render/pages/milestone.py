@@ -22,8 +22,9 @@ from pullbook.render.charts.lanes import Lanes, Life, lay_out, thin_lanes_chart
 from pullbook.render.charts.over_time import burn_up_chart
 from pullbook.render.outputs import SiteFile, data_script, verbatim
 from pullbook.render.pages.context import Context
-from pullbook.render.pages.lines import GroupLine, Mention, Shortlist, WaitLine, label_line, shortlist
+from pullbook.render.pages.lines import GroupLine, MoveLine, Shortlist, WaitLine, largest_first
 from pullbook.render.pages.lists import ItemList, ListPage
+from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import Report, report_on
 
 # These keep the page small however large the milestone; the lists and the Markdown have the rest.
@@ -47,12 +48,6 @@ class Priority(Record):
     waits: list[WaitLine]
 
 
-class MoveLine(Record):
-    item: Mention
-    other: str | None  # the milestone that it came from, or is in now
-    at: str | None
-
-
 class MilestonePage(ListPage):
     template = "milestone.html"
     facts: Milestone
@@ -67,7 +62,7 @@ class MilestonePage(ListPage):
     named_lanes: Lanes | None
     thin_lanes: Chart | None
     burn_up: Chart | None
-    labels: list[GroupLine]
+    labels: Shortlist[GroupLine]
     moved_in: Shortlist[MoveLine]
     moved_out: Shortlist[MoveLine]
     without_events: int
@@ -84,6 +79,7 @@ def milestone_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
 def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[SiteFile]:
     path, items = urls.milestone(repo.name, group.facts), group.items
     listed = ItemList(context, path, items)
+    overflow = Overflow(path, group.title, context.nav(repo), "milestones")
     counts = figures.count_states(items)
     waiting = context.triage.by_priority(items, repo.as_of)
     notes = release_notes(group, repo.name, context.catalogue, context.relations, context.layout)
@@ -107,15 +103,16 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         named_lanes=lay_out(lives) if 0 < len(lives) <= _MOST_NAMED_LANES else None,
         thin_lanes=thin_lanes_chart(lay_out(lives)) if len(lives) > _MOST_NAMED_LANES else None,
         burn_up=burn_up_chart(progress) if progress else None,
-        labels=_by_label(repo, items),
-        moved_in=shortlist(_moved_in(context, repo, group), _MOST_MOVES),
-        moved_out=shortlist(_moved_out(context, repo, group), _MOST_MOVES),
+        labels=overflow.cut(_by_label(path, repo, items), _MOST_LABELS, "labels", "By label"),
+        moved_in=overflow.cut(_moved_in(context, repo, group), _MOST_MOVES, "moves", "Moved in"),
+        moved_out=overflow.cut(_moved_out(context, repo, group), _MOST_MOVES, "moves", "Moved out"),
         without_events=sum(any(gap.key == "events" for gap in item.gaps) for item in items),
         notes=shown_notes,
         notes_not_shown=notes.size - shown_notes.size,
-        report=report_on(context, repo, items),
+        report=report_on(context, repo, items, overflow),
     )
     yield from listed.site_files(page)
+    yield from overflow.files
     if notes.size:
         markdown = as_markdown(notes)
         yield SiteFile(urls.notes(path), verbatim, markdown.encode())
@@ -123,9 +120,9 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
 
 
 def _answer(facts: Milestone, counts: Counts) -> Answer:
-    if still_open := counts.open + counts.draft:
+    if counts.open:
         opening = "Closed, but" if facts.state == "closed" else "Not ready:"
-        return Answer("waiting", f"{opening} {words.count(still_open, 'item is', 'items are')} still open")
+        return Answer("waiting", f"{opening} {words.count(counts.open, 'item is', 'items are')} still open")
     if counts.unknown:
         return Answer(
             "unknown", f"{words.count(counts.unknown, 'item is', 'items are')} not known to be finished"
@@ -168,13 +165,18 @@ def _lives(context: Context, repo: Repo, items: list[Summary]) -> list[Life]:
     ]
 
 
-def _by_label(repo: Repo, items: list[Summary]) -> list[GroupLine]:
+def _by_label(path: str, repo: Repo, items: list[Summary]) -> list[GroupLine]:
     members: dict[str, list[Summary]] = defaultdict(list)
     for item in items:
         for name in item.label_names:
             members[name].append(item)
-    commonest = sorted(members, key=lambda name: -len(members[name]))[:_MOST_LABELS]
-    return [label_line(repo, repo.labels[name].facts, members[name]) for name in commonest]
+    lines = [
+        GroupLine(
+            name, urls.filtered(path, label=name), figures.count_states(each), repo.labels[name].facts.color
+        )
+        for name, each in members.items()
+    ]
+    return largest_first(lines)
 
 
 def _moved_in(context: Context, repo: Repo, group: MilestoneGroup) -> list[MoveLine]:
@@ -182,15 +184,21 @@ def _moved_in(context: Context, repo: Repo, group: MilestoneGroup) -> list[MoveL
     for item in group.items:
         move = item.left[-1] if item.left else None
         if move and repo.milestone(move) is not group:
-            lines.append(MoveLine(context.mention(item.key, repo), move.title or group.title, move.at))
-    return lines
+            where = f"From {move.title or 'another milestone'}"
+            lines.append(MoveLine(context.mention(item.key, repo), where, move.at))
+    return _latest_first(lines)
 
 
 def _moved_out(context: Context, repo: Repo, group: MilestoneGroup) -> list[MoveLine]:
-    return [
-        MoveLine(context.mention(item.key, repo), context.line(item).milestone, move.at)
-        for item, move in group.moved_out
-    ]
+    lines = []
+    for item, move in group.moved_out:
+        where = f"Now in {context.line(item).milestone or 'no milestone'}"
+        lines.append(MoveLine(context.mention(item.key, repo), where, move.at))
+    return _latest_first(lines)
+
+
+def _latest_first(moves: list[MoveLine]) -> list[MoveLine]:
+    return sorted(moves, key=lambda move: move.at or "", reverse=True)
 
 
 def _shortened(notes: Notes) -> Notes:
@@ -200,4 +208,7 @@ def _shortened(notes: Notes) -> Notes:
         if room > 0:
             chapters.append(Chapter(chapter.title, chapter.lines[:room]))
         room -= len(chapter.lines)
-    return structs.replace(notes, chapters=chapters, thanks=notes.thanks[:_MOST_NOTES])
+    thanks = notes.thanks[:_MOST_NOTES]
+    if unnamed := len(notes.thanks) - len(thanks):
+        thanks.append(words.count(unnamed, "other"))
+    return structs.replace(notes, chapters=chapters, thanks=thanks)

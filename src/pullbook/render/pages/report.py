@@ -10,6 +10,8 @@ from pullbook.model.record import Record
 from pullbook.render.charts.chart import Bar, Chart, bar_width
 from pullbook.render.charts.over_time import activity_chart, trend_chart
 from pullbook.render.pages.context import Context
+from pullbook.render.pages.lines import Shortlist
+from pullbook.render.pages.overflow import Overflow
 
 _MOST_REVIEWERS = 8
 _AGES = ("Under a week", "Up to a month", "Up to 3 months", "Up to a year", "Over a year")
@@ -34,7 +36,7 @@ class Report(Record):
     activity: Activity | None
     trend: Trend
     ages: list[Bar]
-    reviewers: list[Bar]
+    reviewers: Shortlist[Bar]
 
     @property
     def activity_chart(self) -> Chart | None:
@@ -46,7 +48,11 @@ class Report(Record):
 
 
 def report_on(
-    context: Context, repo: Repo, items: Sequence[Summary], compared_with: Sequence[Figure] = ()
+    context: Context,
+    repo: Repo,
+    items: Sequence[Summary],
+    overflow: Overflow,
+    compared_with: Sequence[Figure] = (),
 ) -> Report:
     pulls = [item for item in items if item.type == "pull"]
     without_reviews = sum(not pull.metrics.knows_reviews for pull in pulls)
@@ -66,7 +72,7 @@ def report_on(
         activity=figures.activity(pulls),
         trend=figures.trend(pulls),
         ages=_age_bars(figures.open_ages(pulls, repo.as_of)),
-        reviewers=_reviewer_bars(context, pulls),
+        reviewers=overflow.cut(_reviewer_bars(context, pulls), _MOST_REVIEWERS, "reviewers", "Review load"),
     )
 
 
@@ -94,7 +100,7 @@ def _age_bars(counts: list[int]) -> list[Bar]:
 
 
 def _reviewer_bars(context: Context, pulls: list[Summary]) -> list[Bar]:
-    loads = figures.review_load(pulls, context.catalogue.bots)[:_MOST_REVIEWERS]
+    loads = figures.review_load(pulls, context.catalogue.bots)
     most = max((load.reviewed for load in loads), default=0)
     return [
         Bar(

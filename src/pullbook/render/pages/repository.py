@@ -17,12 +17,15 @@ from pullbook.render.pages.lines import (
     GroupLine,
     ItemLine,
     Mention,
+    Shortlist,
     WaitLine,
     label_line,
     largest_first,
     milestone_line,
+    shortlist,
 )
 from pullbook.render.pages.lists import plain_list
+from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import Report, report_on
 from pullbook.render.templating import Page, page_file
 
@@ -47,8 +50,8 @@ class RepositoryPage(Page):
     url: str
     as_of: str | None
     report: Report
-    milestones: list[GroupLine]
-    labels: list[GroupLine]
+    milestones: Shortlist[GroupLine]
+    labels: Shortlist[GroupLine]
     waits: list[WaitLine]
     outstanding_backports: int
     strays: list[Strays]
@@ -60,6 +63,8 @@ def overview(context: Context, repo: Repo) -> Iterator[SiteFile]:
     labels = [label_line(repo, group.facts, group.items) for group in repo.labels.values()]
     originals = backports.originals(repo, context.catalogue, context.relations)
     waiting = context.triage.longest_first(repo.pulls, context.catalogue)
+    path = urls.repository(repo.name)
+    overflow = Overflow(path, repo.name, context.nav(repo), "overview")
     page = RepositoryPage(
         heading="Overview",
         repo=context.nav(repo),
@@ -67,15 +72,18 @@ def overview(context: Context, repo: Repo) -> Iterator[SiteFile]:
         description=repo.description,
         url=f"https://{repo.host}/{repo.name}",
         as_of=repo.as_of,
-        report=report_on(context, repo, repo.items),
-        milestones=most_pressing(milestones)[:_MOST_MILESTONES],
-        labels=largest_first(labels)[:_MOST_LABELS],
+        report=report_on(context, repo, repo.items, overflow),
+        milestones=Shortlist(
+            most_pressing(milestones)[:_MOST_MILESTONES], len(milestones), urls.index(repo.name, "milestones")
+        ),
+        labels=shortlist(largest_first(labels), _MOST_LABELS, urls.index(repo.name, "labels")),
         waits=context.wait_lines(waiting[:_A_FEW], repo),
         outstanding_backports=sum(original.is_outstanding for original in originals),
         strays=_strays(context, repo),
         recent=context.lines(repo.pulls[:_A_FEW]),
     )
-    yield page_file(urls.repository(repo.name), page)
+    yield page_file(path, page)
+    yield from overflow.files
 
 
 def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
@@ -101,7 +109,9 @@ def _strays(context: Context, repo: Repo) -> list[Strays]:
 
     loose = [item for item in repo.without_milestone if item.state == "merged"] if repo.milestones else []
     kinds = [
-        strays("Merged with no milestone", urls.milestone(repo.name, None) + "?state=merged", loose),
+        strays(
+            "Merged with no milestone", urls.filtered(urls.milestone(repo.name, None), state="merged"), loose
+        ),
         strays(_LEFT_BEHIND, _left_behind_path(repo), _left_behind(repo)),
     ]
     return [kind for kind in kinds if kind.total]

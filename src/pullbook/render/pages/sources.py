@@ -1,22 +1,19 @@
 """The sources page: can I trust it?"""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pullbook.analyse.summary import Key
-from pullbook.merge.gaps import ABSENT
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context
+from pullbook.render.pages.gaps import GapTally, gap_report
 from pullbook.render.pages.lines import Mention, Shortlist, shortlist
 from pullbook.render.pages.lists import Listing, in_pages
 from pullbook.render.templating import Page, page_file
 
 _MOST_LISTED = 60
 _DUMPS_A_PAGE = 500
-_EXAMPLES = 3
 
 
 class DumpLine(Record):
@@ -34,13 +31,6 @@ class FormatLine(Record):
     newest: str
 
 
-class GapLine(Record):
-    key: str
-    reason: str
-    item_count: int
-    examples: list[Mention]
-
-
 class SkippedLine(Record):
     name: str
     why: str
@@ -53,7 +43,7 @@ class SourcesPage(Page):
     formats: list[FormatLine]
     synced_at: dict[str, str]  # by repository
     private: list[str]
-    gaps: list[GapLine]
+    gaps: list[GapTally]
     skipped: Shortlist[SkippedLine]
     dumps: Shortlist[DumpLine]
 
@@ -71,24 +61,25 @@ class SkippedPage(Page):
 def source_pages(context: Context) -> Iterator[SiteFile]:
     catalogue = context.catalogue
     dumps, skipped = _dumps(context), _skipped(context)
-    synced = [repo for repo in catalogue.repos.values() if repo.synced_at]
+    gaps = gap_report(context)
     page = SourcesPage(
         heading="Sources",
         as_of=catalogue.as_of,
         item_count=len(catalogue.items),
         formats=_formats(dumps),
-        synced_at={repo.name: repo.synced_at or "" for repo in synced[:_MOST_LISTED]},
-        private=[repo.name for repo in catalogue.repos.values() if repo.private][:_MOST_LISTED],
-        gaps=_gaps(context)[:_MOST_LISTED],
-        skipped=shortlist(skipped, _MOST_LISTED),
-        dumps=shortlist(dumps, _MOST_LISTED),
+        synced_at={repo.name: repo.synced_at for repo in catalogue.repos.values() if repo.synced_at},
+        private=[repo.name for repo in catalogue.repos.values() if repo.private],
+        gaps=gaps.tallies,
+        skipped=shortlist(skipped, _MOST_LISTED, urls.sibling(urls.SOURCES, "skipped")),
+        dumps=shortlist(dumps, _MOST_LISTED, urls.sibling(urls.SOURCES, "dumps")),
     )
     yield page_file(urls.SOURCES, page)
+    yield from gaps.files
     if page.dumps.is_cut:
-        for some_dumps in in_pages(urls.sibling(urls.SOURCES, "dumps"), dumps, _DUMPS_A_PAGE):
+        for some_dumps in in_pages(page.dumps.rest_path, dumps, _DUMPS_A_PAGE):
             yield page_file(some_dumps.path, DumpsPage(some_dumps, heading="Dumps"))
     if page.skipped.is_cut:
-        for some_skipped in in_pages(urls.sibling(urls.SOURCES, "skipped"), skipped):
+        for some_skipped in in_pages(page.skipped.rest_path, skipped):
             yield page_file(some_skipped.path, SkippedPage(some_skipped, heading="Skipped or read in part"))
 
 
@@ -113,21 +104,6 @@ def _formats(dumps: list[DumpLine]) -> list[FormatLine]:
     return [FormatLine(name, len(times), max(times)) for name, times in sorted(times_by_format.items())]
 
 
-def _gaps(context: Context) -> list[GapLine]:
-    """The commonest first."""
-    having: dict[tuple[str, str], list[Key]] = defaultdict(list)
-    for item in context.catalogue.items.values():
-        for gap in item.gaps:
-            having[gap.key, _without_numbers(gap.reason)].append(item.key)
-    lines = [
-        GapLine(
-            key, reason, len(items), [context.mention(each, context.only_repo) for each in items[:_EXAMPLES]]
-        )
-        for (key, reason), items in having.items()
-    ]
-    return sorted(lines, key=lambda line: (-line.item_count, line.key, line.reason))
-
-
 def _skipped(context: Context) -> list[SkippedLine]:
     collection = context.collection
     lines = [SkippedLine(notice.file.name, notice.text) for notice in collection.notices]
@@ -139,12 +115,3 @@ def _skipped(context: Context) -> list[SkippedLine]:
                 why = "the dumping tool failed on it, so it may be missing or out of date"
                 lines.append(SkippedLine(f"{repo.name}#{number}", why))
     return lines
-
-
-def _without_numbers(reason: str) -> str:
-    """So that gaps of one kind are summed up together."""
-    if reason == ABSENT:
-        return reason
-    if reason.startswith("GitHub counted"):
-        return "GitHub counted more than the dumps hold"
-    return re.sub(r"(?<=folded )[0-9][0-9,]*", "some", reason)
