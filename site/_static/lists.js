@@ -8,7 +8,6 @@
   const shown = required(".shown", HTMLElement, list);
   const unfiltered = [...shown.childNodes];
   const ROWS_A_STEP = 100;
-  const MOST_LABELS = 8;
   const LOADED_AT_ONCE = 4000; // a longer list waits until someone reaches for a filter
   const NONE = "(none)";
   const STATE_OPTIONS = new Map([...Object.entries(STATES), ["unfinished", "Not finished"]]);
@@ -19,7 +18,8 @@
    */
   const FACETS = {
     state({ state }) {
-      if (["open", "draft", "unknown"].includes(state)) return [state, "unfinished"];
+      if (state === "draft") return ["draft", "open", "unfinished"];
+      if (["open", "unknown"].includes(state)) return [state, "unfinished"];
       return [state === "probably_closed" ? "closed" : state];
     },
     label: ({ labels }) => (labels.length ? labels.map(({ name }) => name) : [NONE]),
@@ -94,7 +94,7 @@
 
   /** @param {ListItem} item */
   function drawItem(item) {
-    const labels = item.labels.slice(0, MOST_LABELS).flatMap((label) => [" ", drawLabel(label)]);
+    const labels = item.labels.flatMap((label) => [" ", drawLabel(label)]);
     return row(item, { showsRepo: "repos" in list.dataset, labels });
   }
 

@@ -60,9 +60,9 @@ def test_of_the_samples_only_1511_is_a_backport():
 def test_both_ends_show_a_relation_and_its_evidence():
     site = build(issue(1), pull(2, body="Fixes #1"), pull(3, comment("ben", at(2), "Like #1.")))
     aside = text(site / REPO / "issues/1.html", "aside")
-    assert "Closed by Change 2 #2The description says “Fixes #1”" in aside
+    assert "Would close this Change 2 #2The description says “Fixes #1”" in aside
     assert "Mentioned in Change 3 #3" in aside
-    assert "Closes Change 1 #1" in text(site / REPO / "pull/2.html", "aside")
+    assert "Would close Change 1 #1" in text(site / REPO / "pull/2.html", "aside")
 
 
 @pytest.mark.parametrize(
