@@ -43,8 +43,15 @@ def test_a_publishing_workflow_has_what_pages_and_the_action_need(path):
     (inputs,) = [step["with"] for step in job["steps"] if step["uses"].startswith(("./", "OWNER/pullbook"))]
     assert inputs.keys() <= yaml.safe_load(ACTION.read_text())["inputs"].keys()
     needed = {"contents": "read", "pages": "write", "id-token": "write"}
-    fetching = {"issues": "read", "pull-requests": "read"} if "fetch" in inputs else {}
+    fetching = dict.fromkeys(["issues", "pull-requests", "deployments"], "read") if "fetch" in inputs else {}
     assert job["permissions"] == needed | fetching
     assert job["environment"]["name"] == "github-pages"
     assert workflow["concurrency"]["cancel-in-progress"] is False
     assert job["steps"][-1]["uses"].startswith("actions/deploy-pages@")
+
+
+@pytest.mark.parametrize("path", PUBLISHING, ids=lambda path: path.name)
+def test_a_publishing_workflow_checks_out_every_file_that_the_settings_can_name(path):
+    (job,) = yaml.safe_load(path.read_text())["jobs"].values()
+    (checkout,) = [step for step in job["steps"] if step["uses"].startswith("actions/checkout@")]
+    assert "sparse-checkout" not in checkout["with"]

@@ -29,7 +29,7 @@ jobs:
         with:
           persist-credentials: false
       - id: pages
-        uses: actions/configure-pages@983d7736d9b0ae728b81ab479565c72886d7745b # v5.0.0
+        uses: actions/configure-pages@45bfe0192ca1faeb007ade9deae92b16b8254a0d # v6.0.0
       - uses: OWNER/pullbook@main # better: a commit's full SHA
         with:
           dumps: dumps

@@ -22,19 +22,19 @@ jobs:
       contents: read
       issues: read # to fetch
       pull-requests: read # to fetch
+      deployments: read # to name the environment of each deployment
       pages: write # to deploy
       id-token: write # to prove where the deployment comes from
     environment:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
+      # For pullbook.toml, and the release notes layout, CSS and templates that it may name.
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-          sparse-checkout: pullbook.toml # optional settings
-          sparse-checkout-cone-mode: false
       - id: pages
-        uses: actions/configure-pages@983d7736d9b0ae728b81ab479565c72886d7745b # v5.0.0
+        uses: actions/configure-pages@45bfe0192ca1faeb007ade9deae92b16b8254a0d # v6.0.0
       - uses: OWNER/pullbook@main # better: a commit's full SHA
         with:
           fetch: ${{ github.repository }}
