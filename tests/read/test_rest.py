@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from dumps import at, event, gaps, kinds, load, load_one, rest_pull, user
+from dumps import at, build, event, gaps, kinds, load, load_one, rest_pull, user
 from read.samples import API, URL
 
 
@@ -32,3 +32,14 @@ def test_joins_side_files_to_their_item():
 def test_a_side_file_of_thirty_is_probably_page_one():
     said = [{"id": n, "body": "Hi", "created_at": at(2), "issue_url": f"{API}/issues/1"} for n in range(30)]
     assert "--paginate" in gaps(load_one(rest_pull(1), said))["comments"]
+
+
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [("approved", "an approval"), ("changes_requested", "a request for changes"), (None, "a review")],
+)
+def test_a_dismissal_says_what_the_review_was(state, words):
+    details = {"url": f"{API}/issues/events/3", "dismissed_review": {"state": state, "review_id": 4}}
+    site = build(rest_pull(1), **{"pr-1-events.json": [event("review_dismissed", "ana", at(3), **details)]})
+    (page,) = site.glob("*/*/pull/1.html")
+    assert f"dismissed {words}" in page.read_text("utf-8")

@@ -92,6 +92,7 @@ class Event(Record):
     authors: list[str] | None = None  # of a commit: logins, or git names where the dump has no login
     ref: Ref | None = None  # the other item of a cross-reference, link, duplicate, sub-issue, ...
     verdict: Verdict | None = None
+    dismissed_verdict: Verdict | None = None  # of a dismissal: what the review was until then
     review: str | None = None  # anchor of the review that a thread belongs to, or that was dismissed
     reply_to: str | None = None  # anchor of the review comment that this one answers
     path: str | None = None
@@ -173,6 +174,7 @@ class Repository(Record):
     private: bool | None = None
     default_branch: str | None = None
     synced_at: str | None = None
+    has_saved_items: bool = False  # the dumping tool says so, whether or not their files are still there
     labels: list[Label] = []
     milestones: list[Milestone] = []
     failed: list[int] = []  # numbers that the dumping tool could not get

@@ -6,7 +6,7 @@ from pullbook.model import addresses, times
 from pullbook.model.items import BOT_SUFFIX, GHOST, Event, Ref
 from pullbook.model.weaving import in_time_order, interleave
 from pullbook.read.threads import threads_of
-from pullbook.read.vocabulary import Json, set_verdict
+from pullbook.read.vocabulary import Json, set_verdict, verdict_of
 
 _OTHER_ITEM_KEYS = ("sub_issue", "parent_issue", "blocking", "blocked_by", "subject")
 # The commonest events have no details beyond a commit, so none are looked for.
@@ -144,6 +144,7 @@ def _add_details(event: Event, record: Json) -> None:
         event.subject = login_of(record["requested_reviewer"])
     elif dismissed := record.get("dismissed_review"):
         event.review = _anchor("pullrequestreview-", dismissed.get("review_id"))
+        event.dismissed_verdict = verdict_of(dismissed.get("state"))
         event.sha = dismissed.get("dismissal_commit_id")
         event.note = dismissed.get("dismissal_message")
     elif card := record.get("project_card"):

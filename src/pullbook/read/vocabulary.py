@@ -19,8 +19,12 @@ def set_verdict(review: Event, state: object) -> Event:
     """The review with its verdict. A pending one becomes a marker, so that merging drops its comments."""
     if str(state).lower() == "pending":
         return Event("pending_review", review.anchor)
-    review.verdict = _VERDICTS.get(str(state).lower())
+    review.verdict = verdict_of(state)
     return review
+
+
+def verdict_of(state: object) -> Verdict | None:
+    return _VERDICTS.get(str(state).lower())
 
 
 def reaction_name(content: str) -> str:

@@ -80,3 +80,10 @@ def test_joins_the_pages_of_a_graphql_reply():
     assert record["timeline"][1]["actor"] == "ghost"
     assert "events" not in gaps(record)
     assert "more pages" in gaps(load_one(first))["events"]
+
+
+def test_assigned_actors_add_the_bots_that_assignees_leave_out():
+    ana, bot = {"login": "ana"}, {"__typename": "Bot", "login": "helper"}
+    lists = {"assignees": {"nodes": [ana]}, "assignedActors": {"nodes": [ana, bot]}}
+    pull = {"number": 1, "url": f"{URL}/pull/1", "title": "Work", **lists}
+    assert load_one({"data": {"repository": {"pullRequest": pull}}})["assignees"] == ["ana", "helper"]

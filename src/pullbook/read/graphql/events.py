@@ -6,7 +6,7 @@ from pullbook.model import times
 from pullbook.model.items import GHOST, Event, Item, Ref
 from pullbook.read.graphql import comments, fields, ids
 from pullbook.read.graphql.lookup import count_at, text_at
-from pullbook.read.vocabulary import Json
+from pullbook.read.vocabulary import Json, verdict_of
 
 _EVENT_TYPE = re.compile(r"[A-Z][A-Za-z0-9]{1,80}Event")
 # Any other kind is the type's name in snake case, without "Event".
@@ -109,6 +109,7 @@ def _regular_event(node: Json, item: Item | None) -> Event:
         before=text_at(node, "beforeCommit.oid") or None,
         ref=_other_item(node, item),
         note=_note(node),
+        dismissed_verdict=verdict_of(node.get("previousReviewState")),
     )
     if kind == "referenced":
         repository = node.get("commitRepository") or (node.get("commit") or {}).get("repository")

@@ -144,8 +144,9 @@ def _add_state(item: Item, node: Json) -> None:
 def _add_sidebar_fields(item: Item, node: Json) -> None:
     if fields.is_listed(node.get("labels")):
         item.labels = [read_label(label) for label in fields.nodes(node["labels"])]
-    if fields.is_listed(node.get("assignees")):
-        item.assignees = fields.logins(node["assignees"])
+    for key in ("assignees", "assignedActors"):  # the second has bots too
+        if fields.is_listed(node.get(key)):
+            item.assignees = fields.logins(node[key])
     item.participants = fields.logins(node.get("participants")) or None
     if "milestone" in node:
         item.milestone = read_milestone(node["milestone"]) if node["milestone"] else None

@@ -19,6 +19,7 @@ PieceForm = Literal["text", "strong", "del", "code", "link", "sha", "label"]
 
 _PLACEHOLDER = re.compile(r"(\{\w+\})")
 _PASSIVE_KINDS = ("merged", "closed", "cross-referenced")
+_DISMISSED = {"approved": "an approval", "changes_requested": "a request for changes"}
 
 
 class CaptionPiece(Record):
@@ -131,6 +132,10 @@ def _quoted_commit_title(event: Event, scene: Scene) -> CaptionPiece | None:
     return plain(f"“{title}”")
 
 
+def _what_was_dismissed(event: Event) -> str:
+    return _DISMISSED.get(event.dismissed_verdict or "", "a review")
+
+
 _DETAILS: dict[str, _Detail] = {
     "sha": lambda event, scene: _commit(event.sha, event, scene),
     "before": lambda event, scene: _commit(event.before, event, scene),
@@ -147,5 +152,7 @@ _DETAILS: dict[str, _Detail] = {
     "head": lambda _, scene: _if_known("code", scene.item.head),
     "note": lambda event, _: _if_known("text", event.note),
     "reason": lambda event, _: _if_known("text", event.note and event.note.replace("_", " ")),
+    "a_review": lambda event, _: plain(_what_was_dismissed(event)),
+    "review": lambda event, _: plain(_what_was_dismissed(event).partition(" ")[2]),
     "kind": lambda event, _: _if_known("code", event.kind),
 }

@@ -70,8 +70,8 @@ STYLES = {
     ),
     "review_dismissed": Style(
         "changes",
-        "dismissed the review by {subject} with commit {sha}|dismissed the review by {subject}: {note}"
-        "|dismissed the review by {subject}|dismissed a review: {note}|dismissed a review",
+        "dismissed the {review} by {subject} with commit {sha}|dismissed the {review} by {subject}: {note}"
+        "|dismissed the {review} by {subject}|dismissed {a_review}: {note}|dismissed {a_review}",
         None,
     ),
     "renamed": Style("pencil", "changed the title from {old} to {new}|changed the title", "title change"),
