@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import wraps
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -166,9 +166,9 @@ def export(request: Request, style: str, output: str | None) -> None:
     if output and any(os.path.realpath(path) == os.path.realpath(output) for path in request.paths):
         raise PullbookError(f"{output} is also an input, and dumps are never changed. Choose another file")
     records = answering.export_records(request, Console(), default_jobs())
-    first = next(records)  # so that unreadable input fails before the output is touched
+    first = list(islice(records, 1))  # so that unreadable input fails before the output is touched
     as_lines = csv_lines if style == "csv" else json_lines
-    _write(as_lines(chain([first], records)), output)
+    _write(as_lines(chain(first, records)), output)
 
 
 @commands.command()

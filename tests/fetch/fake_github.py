@@ -48,7 +48,9 @@ class FakeGitHub:
         self.quota = 1_000  # that of an Actions token
         self.spent = self.spent_this_hour = 0
         self.reset = self.clock + 3_600
-        self.scopes = {"read:org"}
+        self.scopes = {"gist", "read:org", "repo"}  # those of gh's token
+        self.scope_of_type = {"Team": "read:org"}
+        self.broken_timelines = set()  # the ids of items
         self.repositories = {}
         self.nodes = {}
         self.files = {}  # path -> Answer, for REST and uploads
@@ -129,17 +131,40 @@ class FakeGitHub:
         fields = list(
             fake_schema.selected(self.schema, self.schema.query_type, selections, 1, request.variables)
         )
-        for owner, *_ in fields:
-            scope = "read:org" if owner == "Team" else "read:project" if "Project" in owner else None
-            if scope and scope not in self.scopes:
-                raise Refusal("INSUFFICIENT_SCOPES", f"A field of {owner} needs the scope ['{scope}'].")
+        fake_schema.check_introspection(request.query)
+        if errors := self._scope_errors(fields):
+            return {"errors": errors}
         self._charge(fake_schema.price(fields)[0])
+        ids = request.variables.get("ids") or [request.variables.get("id")]
+        if "timelineItems" in request.query and self.broken_timelines.intersection(ids):
+            return {"errors": [{"message": self._something_went_wrong()}]}
         root = {
             "repository": self._repository,
             "node": lambda id: self._node(id),
             "nodes": lambda ids: [self._node(id) for id in ids],
         }
         return fake_schema.execute(self.schema, document, root, request.variables)
+
+    def _scope_errors(self, fields):
+        """One for each field. It names the scopes that the token has as well as the one that it lacks."""
+        errors = []
+        for field in fields:
+            scope = "read:project" if "Project" in field.owner else self.scope_of_type.get(field.owner)
+            if scope and scope not in self.scopes:
+                message = (
+                    "Your token has not been granted the required scopes to execute this query. "
+                    f"The '{field.name}' field requires one of the following scopes: ['{scope}'], "
+                    f"but your token has only been granted the: {sorted(self.scopes)} scopes. "
+                    "Please modify your token's scopes at: https://github.com/settings/tokens."
+                )
+                errors.append({"type": "INSUFFICIENT_SCOPES", "message": message})
+        return errors
+
+    def _something_went_wrong(self):
+        return (
+            f"Something went wrong while executing your query on {self.now}. "
+            f"Please include `D000:{self.spent:06X}` when reporting this issue."
+        )
 
     def _charge(self, points):
         if self.clock >= self.reset:

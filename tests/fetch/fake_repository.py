@@ -57,6 +57,10 @@ class FakeRepository:
         defaults |= {"author": user("author"), "timelineItems": [], "reactionGroups": reactions()}
         defaults["url"] = lambda: f"{self.node['url']}/{path}/{number}"
         node = self.add(type, number=number, repository=self.node, **defaults | fields)
+        node["assignedActors"] = node.get("assignees", [])
+        node["assignees"] = [
+            each for each in node["assignedActors"] if not each or each["__typename"] != "Bot"
+        ]
         self.node[list_name].append(node)
         return node
 

@@ -6,6 +6,8 @@ A list stands for a connection, an exception for a field that fails, and a calla
 import base64
 import functools
 import json
+import re
+from typing import NamedTuple
 
 import graphql
 from graphql.language import FieldNode
@@ -17,6 +19,14 @@ class Refusal(Exception):
     def __init__(self, type, message):
         super().__init__(message)
         self.type = type
+
+
+class Selected(NamedTuple):
+    owner: str  # the name of its type
+    name: str
+    definition: graphql.GraphQLField
+    arguments: dict
+    parents: int  # how many it could have
 
 
 @functools.cache
@@ -31,7 +41,7 @@ def parse(schema, text):
 
 
 def selected(schema, parent, selections, parents=1, variables=None):
-    """Each field of a query: its type, definition and arguments, and how many parents it could have."""
+    """Each field of a query."""
     for node in selections.selections:
         if not isinstance(node, FieldNode):
             inner = schema.type_map[node.type_condition.name.value]
@@ -42,17 +52,22 @@ def selected(schema, parent, selections, parents=1, variables=None):
                 each.name.value: graphql.value_from_ast_untyped(each.value, variables)
                 for each in node.arguments or ()
             }
-            yield parent.name, field, arguments, parents
+            yield Selected(parent.name, node.name.value, field, arguments, parents)
             if node.selection_set:
                 size = arguments.get("first") or arguments.get("last") or len(arguments.get("ids", "1"))
                 inner = graphql.get_named_type(field.type)
                 yield from selected(schema, inner, node.selection_set, parents * size, variables)
 
 
+def check_introspection(query):
+    if len(re.findall(r"\bfields\b", query)) > 2:
+        raise Refusal("INTROSPECTION_LIMIT_EXCEEDED", "Introspection fields may only be used 2 times.")
+
+
 def price(fields):
     """Points and possible nodes, on the dearest reading of the rules: even a bare totalCount is charged."""
     requests = nodes = 0
-    for _, field, arguments, parents in fields:
+    for _, _, field, arguments, parents in fields:
         if len(arguments.get("ids", ())) > 100:
             raise Refusal("ARGUMENT_LIMIT", "At most 100 ids can be looked up at once.")
         if "first" not in field.args:

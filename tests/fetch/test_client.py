@@ -17,7 +17,7 @@ def batch_sizes(github):
     return [len(request.variables["ids"]) for request in github.asked("Items")]
 
 
-@pytest.mark.parametrize("quota", [9, 12])  # spent exactly, and too little left for the next query
+@pytest.mark.parametrize("quota", [10, 13])  # spent exactly, and too little left for the next query
 def test_waits_for_the_quota_to_reset(github, fetch, dumps, quota):
     github.quota = quota
     assert "waiting 3,601 s" in fetch()
@@ -120,7 +120,7 @@ def test_one_item_that_always_times_out_costs_only_itself(github, pulls, fetch, 
 def test_gives_up_when_every_item_times_out(github, fetch, dumps):
     github.fail("Items", Answer(502), times=ALWAYS)
     assert "failed on 5 items in a row" in fetch(status=1)
-    assert len(github.asked("Items")) < 30
+    assert len(github.asked("Items")) < 40
     github.recover()
     fetch()
     assert (len(dumps.numbers()), dumps.repository().failed) == (30, [])
@@ -128,10 +128,10 @@ def test_gives_up_when_every_item_times_out(github, fetch, dumps):
 
 def test_a_list_cut_by_a_failure_is_a_gap_and_never_replaces_a_whole_one(github, repo, pulls, fetch, dumps):
     for number in range(101):
-        repo.comment(pulls[0], f"comment {number}")
+        repo.thread(pulls[0], f"thread {number}")
     github.fail("More", Answer(502), times=7)
     fetch()
-    assert (len(dumps.item(1).timeline), dumps.item(1).gaps[0].key) == (100, "events")
+    assert (len(dumps.item(1).timeline), dumps.item(1).gaps[0].key) == (9, "review_comments")
     fetch()
     github.fail("More", Answer(502), times=7)
     fetch("--full")

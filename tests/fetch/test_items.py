@@ -1,10 +1,13 @@
+import json
 from pathlib import Path
 
 import pytest
-from fetch.fake_repository import reactions, user, with_a_whole_story
+from fetch.fake_repository import EARLIER, reactions, user, with_a_whole_story
 from fetch.fake_schema import Refusal
 
 from pullbook.model.items import SECTIONS, Ref
+
+FORBIDDEN = Refusal("FORBIDDEN", "Resource not accessible by integration")
 
 
 def of_kind(item, kind):
@@ -189,11 +192,81 @@ def test_goes_on_without_team_names_when_the_token_lacks_the_scope(github, repo,
     assert dumps.numbers() == [1, 2, 3]
 
 
+def test_gives_up_what_needs_the_missing_scope_and_not_what_the_token_has(github, repo, fetch, dumps):
+    repo.event(with_a_whole_story(repo), "AddedToMergeQueueEvent")
+    github.scope_of_type["AddedToMergeQueueEvent"] = "read:project"
+    said = fetch()
+    assert "Going on without the actor and time of rare kinds" in said and "names of teams" not in said
+    assert dumps.item(2).requested == ["acme/core"]
+    assert len(of_kind(dumps.item(2), "added_to_merge_queue")) == 1
+
+
+@pytest.mark.parametrize("scope", ["read:org", "read:project"])
+def test_gives_up_every_optional_part_if_need_be(github, repo, fetch, dumps, scope):
+    with_a_whole_story(repo)
+    github.scopes.clear()
+    github.scope_of_type["AddedToMergeQueueEvent"] = scope
+    assert fetch().count("Going on without") == 2
+    assert dumps.numbers() == [1, 2, 3]
+
+
+def test_bots_are_among_the_assignees(repo, fetch, dumps):
+    people = [user(f"user-{n}") for n in range(100)]
+    repo.pull(1, assignees=[user("ana"), user("helper", "Bot")])
+    repo.issue(2, assignees=[*people, user("helper", "Bot")])
+    fetch()
+    assert dumps.item(1).assignees == ["ana", "helper[bot]"]
+    assert dumps.item(2).assignees[99:] == ["user-99", "helper[bot]"]
+    assert "assignees" in json.loads(dumps.path(1).read_bytes())["data"]  # as version 1 has it
+
+
+def test_a_server_without_assigned_actors_is_asked_for_assignees(github, repo, fetch, dumps, monkeypatch):
+    for name in ("Assignable", "Issue", "PullRequest"):
+        monkeypatch.delitem(github.schema.type_map[name].fields, "assignedActors")
+    repo.pull(1, assignees=[user("ana")])
+    fetch()
+    assert not any("assignedActors" in request.query for request in github.requests)
+    assert dumps.item(1).assignees == ["ana"]
+
+
+@pytest.mark.parametrize("comments_before", [0, 100])
+@pytest.mark.parametrize(
+    ("type", "field", "kind"),
+    [
+        ("DeployedEvent", "deployment", "deployed"),
+        ("ConnectedEvent", "subject", "connected"),
+        ("DisconnectedEvent", "source", "disconnected"),
+    ],
+)
+def test_an_event_is_kept_without_its_forbidden_detail(
+    repo, fetch, dumps, type, field, kind, comments_before
+):
+    pull, issue = repo.pull(1), repo.issue(2)
+    for _ in range(comments_before):
+        repo.comment(pull, "Earlier")
+    details = {"deployment": {"environment": "staging"}, "source": pull, "subject": issue}
+    repo.event(pull, type, **details | {field: FORBIDDEN}, actor=user("ana"))
+    repo.event(pull, type, **details, actor=user("ben"))
+    fetch()
+    item = dumps.item(1)
+    bare, whole = item.timeline[comments_before:]
+    assert (bare.kind, bare.actor, bare.at, bare.note, bare.ref) == (kind, "ana", EARLIER, None, None)
+    assert whole.actor == "ben" and (whole.note == "staging" or whole.ref.number == 2)
+    assert "events" in item.holds and item.gaps == []
+
+
+def test_a_reference_from_where_the_token_cannot_look_is_a_gap(repo, fetch, dumps):
+    repo.event(repo.pull(1), "CrossReferencedEvent", source=FORBIDDEN, willCloseTarget=False)
+    fetch()
+    assert (dumps.item(1).timeline, list(gaps(dumps.item(1)))) == ([], ["events"])
+
+
 def test_a_forbidden_field_becomes_a_gap_and_is_not_asked_for_again(github, repo, fetch, dumps):
     team = {"requestedReviewer": Refusal("FORBIDDEN", "Not for this token.")}
     repo.event(repo.pull(1, reviewRequests=[team]), "ReviewRequestedEvent", **team)
     assert "1 incomplete" in fetch()
-    assert gaps(dumps.item(1)) == {"reviewers": "GitHub answered: Not for this token."}
+    remedy = "Run `pullbook fetch --full` with a token that may read it"
+    assert gaps(dumps.item(1)) == {"reviewers": f"GitHub answered: Not for this token. {remedy}"}
     github.next_day()
     fetch()
     assert github.fetched_numbers() == []

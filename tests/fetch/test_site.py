@@ -7,10 +7,12 @@ from urllib.parse import unquote
 
 import httpx
 import pytest
+from dumps import run
 from fetch.fake_github import Answer
-from fetch.fake_repository import with_a_whole_story
+from fetch.fake_repository import user, with_a_whole_story
 
 import pullbook
+from pullbook.errors import PullbookError
 from pullbook.fetch.attachments import Downloader
 
 PNG = b"\x89PNG\r\n\x1a\n" + bytes(32)
@@ -34,6 +36,64 @@ def test_a_fetched_pull_request_has_no_gaps_and_its_page_has_the_conversation(re
     records = [(each["number"], each["state"], each["gaps"]) for each in pullbook.load(["dumps"])]
     assert records == [(1, "closed", []), (2, "merged", []), (3, "open", [])]
     assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("state", "words"),
+    [("APPROVED", "approval"), ("CHANGES_REQUESTED", "request for changes"), ("COMMENTED", "review")],
+)
+def test_a_dismissal_says_what_the_review_was(repo, fetch, build, state, words):
+    pull = repo.pull(1)
+    review = repo.review(pull, "DISMISSED", author=user("ana"))
+    repo.event(pull, "ReviewDismissedEvent", review=review, previousReviewState=state, dismissalMessage="Old")
+    fetch()
+    build()
+    assert f"dismissed the {words} by ana: Old" in re.sub("<.*?>", "", page("acme/widgets/pull/1.html"))
+    (record,) = pullbook.load(["dumps"])
+    assert [event.get("verdict") for event in record["timeline"]] == [None, "dismissed", None]
+
+
+def test_a_repository_without_items_makes_a_site_that_says_so(github, fetch, build, caplog):
+    github.add_repository(web="https://git.example").milestone(1, "1.0")
+    fetch()
+    build()
+    for path in ("index.html", "acme/widgets/index.html"):
+        assert "no pull requests or issues" in page(path)
+    assert "//github.com/" not in page("acme/widgets/index.html")
+    exported = run("export", "dumps")
+    assert (exported.exit_code, exported.stdout) == (0, "")
+    assert not caplog.records
+
+
+def test_a_repository_without_items_is_listed_beside_others_unless_left_out(
+    github, repo, fetch, build, caplog
+):
+    repo.pull(1)
+    github.add_repository("acme/unused")
+    fetch(names=["acme/widgets", "acme/unused"])
+    build()
+    assert "acme/unused" in page("index.html")
+    assert "no pull requests or issues" in page("acme/unused/index.html")
+    Path("pullbook.toml").write_text('[exclude]\nrepositories = ["acme/unused"]')
+    build()
+    assert not any("unused" in path.read_text("utf-8") for path in Path("site").rglob("*.html"))
+    assert not caplog.records
+
+
+def test_a_fetch_that_stopped_before_any_item_makes_no_empty_site(github, repo, fetch, build):
+    repo.pull(1)
+    github.fail("Items", Answer(401))
+    fetch(status=1)
+    with pytest.raises(PullbookError, match="no pull request or issue could be read"):
+        build()
+
+
+def test_losing_the_files_of_the_items_makes_no_empty_site(repo, fetch, dumps, build):
+    repo.pull(1)
+    fetch()
+    dumps.path(1).unlink()
+    with pytest.raises(PullbookError, match="no pull request or issue could be read"):
+        build()
 
 
 def test_links_point_to_the_enterprise_host(github, fetch, build):

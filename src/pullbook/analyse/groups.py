@@ -56,10 +56,11 @@ class Repo:
 
         oldest_first = sorted(self.items, key=_dumped_at)
         facts = sorted(facts, key=_dumped_at)
-        self.host = oldest_first[-1].host
+        self.host = oldest_first[-1].host if items else facts[-1].host
         self.description = next((each.description for each in reversed(facts) if each.description), None)
         self.synced_at = times.newest(*(each.synced_at for each in facts))
-        self.as_of = times.newest(self.synced_at, oldest_first[-1].stamp, *(item.active_at for item in items))
+        last_dumped_at = oldest_first[-1].stamp if items else None
+        self.as_of = times.newest(self.synced_at, last_dumped_at, *(item.active_at for item in items))
         self.failed = sorted({number for each in facts for number in each.failed})
 
         witnesses: list[Summary | Repository] = [*oldest_first, *facts]
@@ -197,9 +198,8 @@ class Catalogue:
         by_repo: dict[str, list[Summary]] = defaultdict(list)
         for item in summaries:
             by_repo[item.repo].append(item)
-        self.repos = {
-            name: Repo(name, by_repo[name], facts.get(name, [])) for name in sorted(by_repo, key=by_name)
-        }
+        names = sorted(by_repo.keys() | facts.keys(), key=by_name)  # a fetched one may have no items
+        self.repos = {name: Repo(name, by_repo[name], facts.get(name, [])) for name in names}
         self.as_of = times.newest(*(repo.as_of for repo in self.repos.values()))
         self.newest_first = newest_first(summaries)
         self.people = _people(self.newest_first)

@@ -29,6 +29,8 @@ _REDIRECTS = 5
 _LONGEST_QUOTE = 600  # characters of GitHub's own words in a message
 _LIMITED = re.compile(r"rate limit|abuse detection", re.IGNORECASE)
 _TIMED_OUT = re.compile(r"timeout|timed out|in time|something went wrong", re.IGNORECASE)
+# The message goes on to list the scopes that the token does have.
+_NEEDED_SCOPES = re.compile(r"following scopes: \[(.*?)\]")
 _HEAVY_TYPES = {"RESOURCE_LIMITS_EXCEEDED", "MAX_NODE_LIMIT_EXCEEDED"}
 
 
@@ -42,6 +44,10 @@ class QuotaSpent(Stopped):
 
 class MissingScope(PullbookError):
     """The token may not see something that a query asks for."""
+
+    def __init__(self, message: str, needed: set[str]) -> None:
+        super().__init__(message)
+        self.needed = needed
 
 
 class TooHeavy(Exception):
@@ -83,7 +89,8 @@ class Client:
         errors = _errors(body)
         said = self._quote(body)
         if any(error.get("type") == "INSUFFICIENT_SCOPES" for error in errors):
-            raise MissingScope(f"The token from {self._token.source} lacks a scope. GitHub says: {said}")
+            message = f"The token from {self._token.source} lacks a scope. GitHub says: {said}"
+            raise MissingScope(message, _needed_scopes(errors))
         if any(map(_means_too_heavy, errors)):
             raise TooHeavy(said)
         if not isinstance(body.get("data"), dict):
@@ -237,6 +244,11 @@ def _errors(body: Json) -> list[Json]:
     if not isinstance(errors, list):
         return []
     return [error | {"message": str(error.get("message", ""))} for error in errors if isinstance(error, dict)]
+
+
+def _needed_scopes(errors: list[Json]) -> set[str]:
+    lists = [listed for error in errors for listed in _NEEDED_SCOPES.findall(error["message"])]
+    return set(re.findall(r"[\w:]+", " ".join(lists)))
 
 
 def _means_too_heavy(error: Json) -> bool:

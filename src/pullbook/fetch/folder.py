@@ -1,4 +1,4 @@
-"""The folder of one repository's dumps. docs/fetch.md describes these files, which users keep for years."""
+"""The folder of one repository's dumps. Users keep these files for years, so their format is a promise."""
 
 import json
 import os
@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 from pullbook.errors import PullbookError
 from pullbook.model import addresses
-from pullbook.read.fetched import FORMAT, VERSION
+from pullbook.read.fetched import FORMAT, LASTING_ERRORS, VERSION
 from pullbook.read.vocabulary import Json
 
 REPOSITORY_FILE = "repository.json"
-_LASTING_ERRORS = ("FORBIDDEN", "NOT_FOUND")  # asking again with the same token changes nothing
 # Tools skip names that start with a dot, and Windows refuses the others.
 _AWKWARD = re.compile(r"\.|(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)")
 
@@ -59,8 +58,14 @@ class DumpFolder:
         """The numbers of the items not known to be gone, by id."""
         return {saved.id: number for number, saved in self.saved[subfolder].items() if not saved.gone}
 
+    def saved_node(self, subfolder: str, number: int) -> Json:
+        """The stored data of an item; empty if there is none."""
+        envelope = _load(self.path / subfolder / f"{number}.json")
+        return envelope["data"] if envelope else {}
+
     def save_state(self) -> None:
-        _save(self.path / REPOSITORY_FILE, _envelope("repository") | self.state)
+        item_count = sum(map(len, self.saved.values()))
+        _save(self.path / REPOSITORY_FILE, _envelope("repository") | self.state | {"item_count": item_count})
 
     def save_item(self, subfolder: str, node: Json, errors: list[Json], now: str) -> bool:
         """Saves an item and tells whether it changed. An unchanged file keeps even its capture time."""
@@ -88,7 +93,7 @@ class DumpFolder:
             updated_at=node.get("updatedAt", ""),
             captured_at=envelope.get("captured_at", ""),
             gone=bool(envelope.get("gone")),
-            incomplete=any(error["type"] not in _LASTING_ERRORS for error in envelope.get("errors", [])),
+            incomplete=any(error["type"] not in LASTING_ERRORS for error in envelope.get("errors", [])),
         )
 
     def _own_state(self, about: Json) -> Json | None:

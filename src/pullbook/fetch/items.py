@@ -1,7 +1,9 @@
 """Whole pull requests and issues: every nested list to its end, and the reactions to every text."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import zip_longest
 from typing import NamedTuple
 
 from pullbook.console import Console
@@ -9,9 +11,12 @@ from pullbook.fetch import queries
 from pullbook.fetch.client import Client, MissingScope
 from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, cursor_after, insist, page_through
 from pullbook.fetch.privacy import withhold
+from pullbook.read.graphql import fields
 from pullbook.read.vocabulary import Json
 
 _ITEMS_IN_A_BATCH = 25
+# The time and the request's id, with which GitHub's "Something went wrong" ends.
+_INCIDENT = re.compile(r"( on [0-9T:-]+Z)?\. Please include `[^`]*` when reporting this issue\.")
 
 
 class FetchedItem(NamedTuple):
@@ -35,7 +40,8 @@ class ItemFetcher:
     def __init__(self, client: Client, console: Console) -> None:
         self._client = client
         self._console = console
-        self._queries = queries.ItemQueries(insist(client, queries.SCHEMA, {}).data)
+        schema = insist(client, queries.SCHEMA, {}).data | insist(client, queries.ASSIGNABLE, {}).data
+        self._queries = queries.ItemQueries(schema)
         self._pace = Pace(_ITEMS_IN_A_BATCH, has_nested_lists=True)
 
     def fetch(self, node_type: str, ids: list[str]) -> Iterator[FetchedItem]:
@@ -48,18 +54,37 @@ class ItemFetcher:
                     yield from self._complete(node_type, batch)
                     done += len(batch)
             except MissingScope as error:
-                dropped = self._queries.ask_for_less(str(error))
+                dropped = self._queries.ask_for_less(error.needed)
                 if not dropped:
                     raise
                 self._console.warn(f"Going on without {dropped}. {error}")
 
     def _complete(self, node_type: str, batch: list[NodeResult]) -> list[FetchedItem]:
+        batch = [self._with_whole_lists(node_type, item) for item in batch]
         for item in batch:
             if item.node:
-                self._finish_lists(node_type, item.node, item.errors)
                 withhold(item.node)
         self._add_reactions(batch)
         return [FetchedItem(item.id, item.node, _as_stored(item.errors)) for item in batch]
+
+    def _with_whole_lists(self, node_type: str, item: NodeResult) -> NodeResult:
+        if item.node:
+            self._finish_lists(node_type, item.node, item.errors)
+        elif any(map(_may_be_about_timeline, item.errors)):
+            return self._without_timeline(node_type, item)
+        return item
+
+    def _without_timeline(self, node_type: str, failed: NodeResult) -> NodeResult:
+        """For some items, GitHub fails on any query that asks for their timeline."""
+        query = partial(self._queries.items, node_type, with_timeline=False)
+        (item,) = next(batches(self._client, query, [failed.id], Pace(1)))
+        if item.node:
+            self._finish_lists(node_type, item.node, item.errors)
+            item.node["timelineItems"] = {"pageInfo": {"hasNextPage": True}, "nodes": []}
+            item.errors.extend(
+                error | {"path": ["timelineItems"]} for error in filter(_may_be_about_timeline, failed.errors)
+            )
+        return item
 
     def _finish_lists(self, node_type: str, node: Json, errors: list[Json]) -> None:
         for field in queries.LISTS[node_type]:
@@ -80,12 +105,14 @@ class ItemFetcher:
         if not connection:
             return []
         errors = []
+        _restore_lost_events(connection)
         has_more = connection["pageInfo"]["hasNextPage"]
         if has_more:
             query = self._queries.more(node_type, field)
             for page in page_through(self._client, query, node["id"], field, cursor_after(connection)):
                 errors += page.errors
                 if page.connection:
+                    _restore_lost_events(page.connection)
                     connection["nodes"] += page.connection["nodes"]
                     has_more = bool(page.next_cursor)
         # A cursor depends on the page size, so keeping it would make an unchanged item look changed.
@@ -112,10 +139,35 @@ class ItemFetcher:
 
 
 def is_cut_short(node: Json) -> bool:
-    """Whether a page of some list failed to arrive."""
+    """Whether a page failed to arrive, of any list but the timeline itself."""
     holders = [node, *_entries(node, "reviewThreads"), *_entries(node, "timelineItems")]
-    lists = [value for holder in holders for value in holder.values() if isinstance(value, dict)]
-    return any(value.get("pageInfo", {}).get("hasNextPage") for value in lists)
+    return any(
+        fields.is_cut(value) for holder in holders for key, value in holder.items() if key != "timelineItems"
+    )
+
+
+def has_cut_timeline(node: Json) -> bool:
+    return fields.is_cut(node.get("timelineItems"))
+
+
+def keep_longer_timeline(node: Json, saved: Json) -> None:
+    """Gives an item whose timeline was cut the entries of its saved copy, if those are more."""
+    saved_entries = _entries(saved, "timelineItems")
+    if len(saved_entries) > len(_entries(node, "timelineItems")):
+        node["timelineItems"]["nodes"] = saved_entries
+        withhold(node)  # the repository may have become public since
+
+
+def _may_be_about_timeline(error: Json) -> bool:
+    """A query that GitHub gives up on does not tell which field was the trouble."""
+    return bool(error.get("type") == "TIMEOUT" or error["path"][:1] == ["timelineItems"])
+
+
+def _restore_lost_events(page: Json) -> None:
+    """Replaces each event that came as null by its bare copy, if it has one."""
+    bare_nodes = page.pop(queries.BARE_ALIAS, None)
+    if bare_nodes and page["nodes"]:
+        page["nodes"] = [node or bare or None for node, bare in zip_longest(page["nodes"], bare_nodes)]
 
 
 def _entries(node: Json, field: str) -> list[Json]:
@@ -144,9 +196,11 @@ def _about_reactions(error: Json) -> Json:
 
 
 def _as_stored(errors: list[Json]) -> list[Json]:
-    """Sorted, each once, and without positions in lists, so that the same trouble gives the same bytes."""
+    """Sorted, each once, and without what varies, so that the same trouble gives the same bytes."""
     distinct = set()
     for error in errors:
-        steps = [step for step in error["path"] if isinstance(step, str) and step != "nodes"]
-        distinct.add(_StoredError(".".join(steps), str(error.get("type") or "UNKNOWN"), error["message"]))
+        steps = [step for step in error["path"] if isinstance(step, str)]
+        field = ".".join(step for step in steps if step not in ("nodes", queries.BARE_ALIAS))
+        message = _INCIDENT.sub("", error["message"])
+        distinct.add(_StoredError(field, str(error.get("type") or "UNKNOWN"), message))
     return [error._asdict() for error in sorted(distinct)]

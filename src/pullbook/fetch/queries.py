@@ -8,6 +8,7 @@ from pullbook.read.vocabulary import Json
 
 _PAGE_INFO = "pageInfo { hasNextPage endCursor }"
 COMMIT_ALIAS = "pushedCommit"  # `commit` may be null in other entries, and GraphQL forbids that clash
+BARE_ALIAS = "bareNodes"  # a timeline's entries once more, without their details
 
 _WHO = "{ __typename login }"
 _REPO = "{ nameWithOwner isPrivate }"
@@ -73,6 +74,10 @@ _DETAILS: dict[str, tuple[str, ...]] = {
     "ReviewRequestRemovedEvent": (_REVIEWER,),
     "TransferredEvent": (f"fromRepository {_REPO}",),
 }
+_BASICS = ("id", "url", "databaseId", "createdAt", f"actor {_WHO}")
+# A detail of these cannot be null, so GitHub answers null for the whole event when the token may not see it.
+# References are not listed: one from a place that is hidden is not to be saved.
+_LOST_WITH_A_DETAIL = ("ConnectedEvent", "DeployedEvent", "DisconnectedEvent")
 # The entries of a timeline that are not events.
 _ENTRIES = {
     "IssueComment": _COMMENT,
@@ -95,7 +100,11 @@ _SCALARS = {
 _THREAD = "id isResolved isOutdated resolvedBy { login } path line startLine originalLine originalStartLine"
 
 # The lists of each type, and what to ask of each entry. Timelines depend on the server.
-_SHARED_LISTS = {"labels": "name color", "assignees": "login", "timelineItems": ""}
+_SHARED_LISTS = {
+    "labels": "name color",
+    "assignees": "__typename ... on Actor { login }",
+    "timelineItems": "",
+}
 LISTS = {
     "Issue": _SHARED_LISTS,
     "PullRequest": {
@@ -120,6 +129,8 @@ SCHEMA = """query Schema {
   pull: __type(name: "PullRequestTimelineItems") { possibleTypes { name fields { name } } }
   issue: __type(name: "IssueTimelineItems") { possibleTypes { name fields { name } } }
 }"""
+# Apart, as GitHub allows `fields` only twice in a query.
+ASSIGNABLE = 'query Assignable { assignable: __type(name: "Assignable") { fields { name } } }'
 REPOSITORY = """query Repository($owner: String!, $name: String!) {
   repository(owner: $owner, name: $name) {
     id databaseId nameWithOwner url description isPrivate hasIssuesEnabled defaultBranchRef { name }
@@ -173,34 +184,38 @@ class ItemQueries:
             "PullRequest": _fields_by_type(schema.get("pull")),
             "Issue": _fields_by_type(schema.get("issue")),
         }
+        assignable = _field_names(schema.get("assignable") or {})
+        # `assignees` leaves out bots. The alias keeps the key that the stored format has.
+        self._aliased = {"assignees": "assignees: assignedActors"} if "assignedActors" in assignable else {}
         self._asks_for_teams = True
         self._asks_for_rare_events = True
 
-    def ask_for_less(self, complaint: str) -> str | None:
+    def ask_for_less(self, needed_scopes: set[str]) -> str | None:
         """Gives up an optional part that may need a scope, and names it."""
-        if self._asks_for_teams and "read:org" in complaint:
+        if self._asks_for_teams and "read:org" in needed_scopes:
             self._asks_for_teams = False
             return "the names of teams asked to review"
-        if self._asks_for_rare_events and "read:org" not in complaint:
+        if self._asks_for_rare_events:
             self._asks_for_rare_events = False
             return "the actor and time of rare kinds of event"
         return None
 
-    def items(self, node_type: str, size: int) -> str:
+    def items(self, node_type: str, size: int, with_timeline: bool = True) -> str:
         """The query for a batch of items, with the first `size` entries of each of their lists."""
-        lists = " ".join(self._first_page(node_type, field, size) for field in LISTS[node_type])
+        wanted = [field for field in LISTS[node_type] if with_timeline or field != "timelineItems"]
+        lists = " ".join(self._first_page(node_type, field, size) for field in wanted)
         fields = f"__typename ... on {node_type} {{ {_SCALARS[node_type]} {lists} }}"
         return f"query Items($ids: [ID!]!) {{ nodes(ids: $ids) {{ {fields} }} }}"
 
     def more(self, node_type: str, field: str) -> str:
         """The query for the later pages of one list."""
         inside = self._inside_list(node_type, field, _REPLIES_IN_LATER_THREADS)
-        return _paged_query("More", node_type, field, inside)
+        return _paged_query("More", node_type, self._aliased.get(field, field), inside)
 
     def _first_page(self, node_type: str, field: str, size: int) -> str:
         first = min(size, _FIRST_THREADS) if field == "reviewThreads" else size
         inside = self._inside_list(node_type, field, min(size, _REPLIES_IN_FIRST_THREADS))
-        return f"{field}(first: {first}) {{ {inside} }}"
+        return f"{self._aliased.get(field, field)}(first: {first}) {{ {inside} }}"
 
     def _inside_list(self, node_type: str, field: str, replies: int) -> str:
         entry = self._timeline_entry(node_type) if field == "timelineItems" else LISTS[node_type][field]
@@ -208,7 +223,17 @@ class ItemQueries:
             entry += " " + self._first_page("PullRequestReviewThread", "comments", replies)
         if not self._asks_for_teams:
             entry = entry.replace(_TEAM, "")
-        return f"{_PAGE_INFO} nodes {{ {entry} }}"
+        bare = self._bare_entries(node_type) if field == "timelineItems" else ""
+        return f"{_PAGE_INFO} nodes {{ {entry} }} {bare}"
+
+    def _bare_entries(self, node_type: str) -> str:
+        """Asks for the same page again, which costs no points. Events of other types come empty."""
+        fragments = [
+            f"... on {event_type} {{ __typename {_among(_BASICS, offered)} }}"
+            for event_type, offered in sorted(self._timeline_types[node_type].items())
+            if event_type in _LOST_WITH_A_DETAIL
+        ]
+        return f"{BARE_ALIAS}: nodes {{ {' '.join(fragments)} }}" if fragments else ""
 
     def _timeline_entry(self, node_type: str) -> str:
         fragments = []
@@ -224,13 +249,20 @@ class ItemQueries:
         is_rare = entry_type not in _DETAILS
         if is_rare and (not self._asks_for_rare_events or _needs_project_scope(entry_type, offered)):
             return ""
-        wanted = ("id", "url", "databaseId", "createdAt", f"actor {_WHO}", *_DETAILS.get(entry_type, ()))
-        return " ".join(text for text in wanted if text.partition(" ")[0] in offered)
+        return _among(_BASICS + _DETAILS.get(entry_type, ()), offered)
+
+
+def _among(wanted: tuple[str, ...], offered: set[str]) -> str:
+    return " ".join(text for text in wanted if text.partition(" ")[0] in offered)
+
+
+def _field_names(graphql_type: Json) -> set[str]:
+    return {field["name"] for field in graphql_type.get("fields") or ()}
 
 
 def _fields_by_type(union: Json | None) -> dict[str, set[str]]:
     members = (union or {}).get("possibleTypes") or []
-    return {member["name"]: {field["name"] for field in member["fields"]} for member in members}
+    return {member["name"]: _field_names(member) for member in members}
 
 
 def _needs_project_scope(event_type: str, offered: set[str]) -> bool:

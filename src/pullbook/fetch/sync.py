@@ -12,7 +12,13 @@ from pullbook.console import Advance, Console
 from pullbook.fetch import queries
 from pullbook.fetch.client import RESUME, Client, Stopped
 from pullbook.fetch.folder import DumpFolder
-from pullbook.fetch.items import FetchedItem, ItemFetcher, is_cut_short
+from pullbook.fetch.items import (
+    FetchedItem,
+    ItemFetcher,
+    has_cut_timeline,
+    is_cut_short,
+    keep_longer_timeline,
+)
 from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, explain, has_error, page_through
 from pullbook.fetch.repository import failure
 from pullbook.model import times
@@ -20,6 +26,7 @@ from pullbook.read.vocabulary import Json
 
 _OVERLAP = 300  # seconds: a change can reach GitHub's lists a little after its own time
 _FAILURES_IN_A_ROW = 5  # more than this is an outage, not a few awkward items
+_MOST_NAMED = 10
 _GONE_BY_STATUS = {301: "transferred", 410: "deleted", 404: "deleted or transferred"}
 
 
@@ -64,6 +71,7 @@ class Sync:
         self._tried: set[str] = set()  # ids asked for in this run
         self._present: set[str] = set()  # and those that GitHub gave
         self._failures_in_a_row = 0
+        self._cut_timelines: set[int] = set()  # item numbers
 
     def run(self, since: str, full: bool) -> None:
         """Finishes the pass that an earlier run left, if any, and then makes a new one."""
@@ -76,6 +84,7 @@ class Sync:
             full = False
         self._finish_pass(self._begin_pass(since, full))
         self._retry()
+        self._report_cut_timelines()
 
     def _can_resume(self, stopped: SyncPass, full: bool) -> bool:
         """A stopped pass can stand in for a full one only if it fetches everything too."""
@@ -189,6 +198,9 @@ class Sync:
                 continue
             self._failures_in_a_row = 0
             self._present.add(item.id)
+            if has_cut_timeline(item.node):
+                self._cut_timelines.add(number)
+                keep_longer_timeline(item.node, self._folder.saved_node(kind.subfolder, number))
             if self._folder.save_item(kind.subfolder, item.node, item.errors, self._client.now):
                 self.tally["updated" if is_saved else "new"] += 1
             self.tally["incomplete"] += bool(item.errors)
@@ -268,6 +280,18 @@ class Sync:
             numbers = incomplete | self._failed(kind)
             untried = {id: number for id, number in numbers.items() if id not in self._tried}
             self._fetch(kind, untried, advance=lambda count: None)
+
+    def _report_cut_timelines(self) -> None:
+        if not self._cut_timelines:
+            return
+        named = ", ".join(f"#{number}" for number in sorted(self._cut_timelines)[:_MOST_NAMED])
+        others = len(self._cut_timelines) - _MOST_NAMED
+        if others > 0:
+            named += f" and {others:,} more"
+        self._console.warn(
+            f"{self._name}: GitHub failed on the timeline of {named}. The rest is saved, with any timeline "
+            "saved before. The site's sources page gives the cause and the remedy."
+        )
 
 
 def _shifted(time: str, seconds: int) -> str:

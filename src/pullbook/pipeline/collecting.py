@@ -51,13 +51,15 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     exclude = _under_every_name(request.settings.exclude, aliases)
     only = {aliases.get(name.lower(), name) for name in request.only}
     groups = _selected(everything, only, exclude)
+    empty = _fetched_without_items(scanned, names, everything)
     kept = {repo for repo, _ in groups}
+    kept |= {repo for repo in empty if (not only or repo in only) and not exclude.covers(repo)}
 
     notices = sorted(scanned.notices, key=lambda notice: (notice.file.name, notice.text))
     for notice in notices:
         console.warn(f"{notice.file.path}: {notice.text}.")
-    if not groups:
-        raise PullbookError(_why_nothing(request, sorted({repo for repo, _ in everything}), notices))
+    if not kept:
+        raise PullbookError(_why_nothing(request, sorted({repo for repo, _ in everything} | empty), notices))
     for name in sorted(only - kept):
         examples = ", ".join(sorted(kept)[:10])
         console.warn(f"--repo {name} matches nothing in the dumps. They have: {examples}.")
@@ -67,7 +69,7 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     return Collection(
         entries=list(_entries(groups, scanned)),
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
-        repositories=_repository_facts(scanned, names, groups),
+        repositories=_repository_facts(scanned, names, groups, kept),
         aliases={alias: name for alias, name in aliases.items() if name in kept},
         renames={old: new for old, new in sorted(names.renames.items()) if new in kept},
         rules=Rules(sorted(bots | _GITHUBS_BOTS | set(request.settings.bots)), exclude),
@@ -90,6 +92,13 @@ def _selected(everything: _PartsByItem, only: set[str], exclude: Exclusions) -> 
         if is_wanted and not exclude.covers(repo, number):
             selected[key] = found
     return selected
+
+
+def _fetched_without_items(scanned: Scan, names: Names, everything: _PartsByItem) -> set[str]:
+    """The repositories whose fetch finished and found no item, and of which no other dump has one."""
+    synced = [facts for _, facts in scanned.repositories if facts.synced_at and not facts.has_saved_items]
+    repos = {repo for facts in synced if (repo := names.current(facts.name, facts.host, facts.id))}
+    return repos - {repo for repo, _ in everything}
 
 
 def _count_unused_files(scanned: Scan, groups: _PartsByItem) -> int:
@@ -153,10 +162,10 @@ def _entries(groups: _PartsByItem, scanned: Scan) -> Iterator[Entry]:
 
 
 def _repository_facts(
-    scanned: Scan, names: Names, groups: _PartsByItem
+    scanned: Scan, names: Names, groups: _PartsByItem, kept: set[str]
 ) -> dict[str, list[tuple[File, Repository]]]:
     """What the dumps say about each repository that is kept, with the file that says it."""
-    facts: dict[str, list[tuple[File, Repository]]] = {repo: [] for repo, _ in groups}
+    facts: dict[str, list[tuple[File, Repository]]] = {repo: [] for repo in sorted(kept)}
     has_nameless = any(not repository.name for _, repository in scanned.repositories)
     repos_below = _repos_by_parent_folder(groups) if has_nameless else {}
     for file, repository in scanned.repositories:

@@ -9,6 +9,7 @@ from pullbook.read.vocabulary import Json
 
 FORMAT = "pullbook fetch"
 VERSION = 1
+LASTING_ERRORS = ("FORBIDDEN", "NOT_FOUND")  # asking again with the same token changes nothing
 
 # The part of an item that each field of the reply fills.
 _GAP_KEYS = {
@@ -21,6 +22,8 @@ _GAP_KEYS = {
     "mergeCommit": "merge_commit",
     "headRepositoryOwner": "head",
 }
+# `fetch` keeps an event without these, where GitHub withholds them.
+_EVENT_DETAILS = ("timelineItems.deployment", "timelineItems.source", "timelineItems.subject")
 
 
 def matches(value: Json) -> bool:
@@ -49,11 +52,17 @@ def _item(envelope: Json) -> Item:
     item = read_item(node, formats.FETCHED)
     item.captured_at = times.parse(envelope.get("captured_at"))
     item.gone = (envelope.get("gone") or {}).get("how")
-    if "events" in item.holds:  # fetch never filters the timeline, so what it lacks does not exist
-        in_timeline = ("comments", "reviews", "commits") if item.type == "pull" else ("comments",)
+    in_timeline = ("comments", "reviews", "commits") if item.type == "pull" else ("comments",)
+    reached_its_end = "events" in item.holds
+    if reached_its_end:  # fetch never filters the timeline, so what it lacks does not exist
         item.holds += [section for section in in_timeline if section not in item.holds]
     for error in envelope.get("errors") or ():
-        _add_gap(item, _gap_key(error["field"]), f"GitHub answered: {error['message']}")
+        if _costs_only_a_detail(error, node):
+            continue
+        key = _gap_key(error["field"])
+        sections = (key, *in_timeline) if key == "events" and not reached_its_end else (key,)
+        for section in sections:
+            _add_gap(item, section, _cause_and_remedy(error))
     listed = {
         "commits": sum(event.kind == "committed" for event in item.timeline),
         "files": len(item.files or ()),
@@ -62,6 +71,20 @@ def _item(envelope: Json) -> Item:
         if section in item.holds and count < item.counts.get(section, 0):
             _add_gap(item, section, f"GitHub's API lists only {count:,} of the {item.counts[section]:,}")
     return item
+
+
+def _costs_only_a_detail(error: Json, node: Json) -> bool:
+    entries = (node.get("timelineItems") or {}).get("nodes") or [None]
+    return error["field"] in _EVENT_DETAILS and None not in entries
+
+
+def _cause_and_remedy(error: Json) -> str:
+    cause = error["message"].rstrip(".")
+    if error.get("type") != "TIMEOUT":  # that message is fetch's own
+        cause = f"GitHub answered: {cause}"
+    if error.get("type") in LASTING_ERRORS:
+        return f"{cause}. Run `pullbook fetch --full` with a token that may read it"
+    return f"{cause}. The next `pullbook fetch` tries again"
 
 
 def _gap_key(path: str) -> str:
@@ -87,6 +110,7 @@ def _repository(envelope: Json) -> Reading:
         private=node.get("isPrivate"),
         default_branch=(node.get("defaultBranchRef") or {}).get("name"),
         synced_at=times.parse(envelope.get("synced_at")),
+        has_saved_items=bool(envelope.get("item_count")),
         labels=list(map(read_label, fields.nodes(node.get("labels")))),
         milestones=list(map(_milestone, fields.nodes(node.get("milestones")))),
         failed=sorted(map(int, envelope.get("failed") or ())),

@@ -45,7 +45,7 @@ def atom_feed(context: Context, repo: Repo) -> Iterator[SiteFile]:
         )
         for item in sorted(repo.items, key=_changed_at, reverse=True)[:_MOST_ENTRIES]
     ]
-    updated = max(entry.updated for entry in entries)
+    updated = max((entry.updated for entry in entries), default=repo.synced_at or "")
     feed = Feed(repo.name, f"https://{repo.host}/{repo.name}", updated, entries)
     yield SiteFile(urls.feed(repo.name), render_feed, feed)
 
