@@ -5,7 +5,7 @@ import pytest
 from fetch.fake_repository import EARLIER, reactions, user, with_a_whole_story
 from fetch.fake_schema import Refusal
 
-from pullbook.model.items import SECTIONS, Ref
+from pullbook.model.items import SECTIONS, Gap, Ref
 
 FORBIDDEN = Refusal("FORBIDDEN", "Resource not accessible by integration")
 
@@ -265,8 +265,8 @@ def test_a_forbidden_field_becomes_a_gap_and_is_not_asked_for_again(github, repo
     team = {"requestedReviewer": Refusal("FORBIDDEN", "Not for this token.")}
     repo.event(repo.pull(1, reviewRequests=[team]), "ReviewRequestedEvent", **team)
     assert "1 incomplete" in fetch()
-    remedy = "Run `pullbook fetch --full` with a token that may read it"
-    assert gaps(dumps.item(1)) == {"reviewers": f"GitHub answered: Not for this token. {remedy}"}
+    remedy = "run `pullbook fetch --full` with a token that may read it"
+    assert dumps.item(1).gaps == [Gap("reviewers", "GitHub answered: Not for this token", remedy)]
     github.next_day()
     fetch()
     assert github.fetched_numbers() == []

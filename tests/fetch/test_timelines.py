@@ -1,5 +1,7 @@
 """Items whose timeline GitHub cannot give."""
 
+from pathlib import Path
+
 import pytest
 from fetch.fake_github import Answer
 from fetch.fake_repository import with_a_whole_story
@@ -33,10 +35,7 @@ def test_the_gap_gives_cause_and_remedy_and_the_rest_is_saved(github, repo, fetc
     github.broken_timelines = {pull["id"], repo.node["issues"][0]["id"]}
     fetch()
     issue, pull, _ = pullbook.load(["dumps"])
-    reason = (
-        "GitHub gave up even on a small request (Something went wrong while executing your query). "
-        "The next `pullbook fetch` tries again"
-    )
+    reason = "GitHub gave up even on a small request (Something went wrong while executing your query)"
     assert {gap["key"]: gap["reason"] for gap in issue["gaps"]} == dict.fromkeys(
         ["comments", "events"], reason
     )
@@ -45,6 +44,9 @@ def test_the_gap_gives_cause_and_remedy_and_the_rest_is_saved(github, repo, fetc
     )
     assert (pull["state"], pull["merged_by"], pull["labels"]) == ("merged", "maintainer", ["bug"])
     assert [event["kind"] for event in pull["timeline"]] == ["opened", "review_thread", "merged"]
+    pullbook.build(["dumps"], "site")
+    for page in ("sources.html", "acme/widgets/pull/2.html"):
+        assert "again: each run retries it" in Path("site", page).read_text("utf-8")
 
 
 def test_each_run_tries_again_and_rewrites_nothing_until_it_works(github, repo, fetch, dumps):

@@ -36,7 +36,11 @@ def find_gaps(item: Item) -> list[Gap]:
         missing["verdicts"] = ABSENT
     if item.created_at and len(item.created_at) == 10:
         missing["exact_times"] = "most are known only to the day"
-    return [Gap(key, reason, remedy_for(key, reason, item.format)) for key, reason in missing.items()]
+    readers_remedies = {(gap.key, gap.reason): gap.remedy for gap in item.gaps}
+    return [
+        Gap(key, reason, readers_remedies.get((key, reason)) or remedy_for(key, reason, item.format))
+        for key, reason in missing.items()
+    ]
 
 
 def _short_sections(item: Item, events: list[Event]) -> dict[str, str]:

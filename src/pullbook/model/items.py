@@ -58,7 +58,7 @@ class ChangedFile(Record):
 class Gap(Record):
     key: str
     reason: str
-    remedy: str = ""  # merging adds it
+    remedy: str = ""  # merging adds it, unless the reader knows one
 
 
 class Event(Record):

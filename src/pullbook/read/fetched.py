@@ -62,14 +62,14 @@ def _item(envelope: Json) -> Item:
         key = _gap_key(error["field"])
         sections = (key, *in_timeline) if key == "events" and not reached_its_end else (key,)
         for section in sections:
-            _add_gap(item, section, _cause_and_remedy(error))
+            _add_gap(item, _gap_from(error, section))
     listed = {
         "commits": sum(event.kind == "committed" for event in item.timeline),
         "files": len(item.files or ()),
     }
     for section, count in listed.items():
         if section in item.holds and count < item.counts.get(section, 0):
-            _add_gap(item, section, f"GitHub's API lists only {count:,} of the {item.counts[section]:,}")
+            _add_gap(item, Gap(section, f"GitHub's API lists only {count:,} of the {item.counts[section]:,}"))
     return item
 
 
@@ -78,13 +78,13 @@ def _costs_only_a_detail(error: Json, node: Json) -> bool:
     return error["field"] in _EVENT_DETAILS and None not in entries
 
 
-def _cause_and_remedy(error: Json) -> str:
+def _gap_from(error: Json, key: str) -> Gap:
     cause = error["message"].rstrip(".")
     if error.get("type") != "TIMEOUT":  # that message is fetch's own
         cause = f"GitHub answered: {cause}"
     if error.get("type") in LASTING_ERRORS:
-        return f"{cause}. Run `pullbook fetch --full` with a token that may read it"
-    return f"{cause}. The next `pullbook fetch` tries again"
+        return Gap(key, cause, "run `pullbook fetch --full` with a token that may read it")
+    return Gap(key, cause, "run `pullbook fetch` again: each run retries it")
 
 
 def _gap_key(path: str) -> str:
@@ -94,9 +94,9 @@ def _gap_key(path: str) -> str:
     return _GAP_KEYS.get(field, field or "events")
 
 
-def _add_gap(item: Item, key: str, reason: str) -> None:
-    item.holds = [section for section in item.holds if section != key]
-    item.gaps = [gap for gap in item.gaps if gap.key != key] + [Gap(key, reason)]
+def _add_gap(item: Item, gap: Gap) -> None:
+    item.holds = [section for section in item.holds if section != gap.key]
+    item.gaps = [other for other in item.gaps if other.key != gap.key] + [gap]
 
 
 def _repository(envelope: Json) -> Reading:
