@@ -22,6 +22,7 @@ interface Shared {
   element(name: string, attributes: Record<string, string>, ...children: Child[]): HTMLElement;
   /** "1 comment", "1,200 comments". */
   counted(number: number, noun: string): string;
+  isolated(text: string): string;
   person(login: string): string;
   row(item: RowItem, options: RowOptions): HTMLElement;
 }

@@ -148,7 +148,11 @@ def test_settings_with_every_key_build_without_a_warning():
     Path("theme.css").write_text("h1 { color: teal }")
     Path("release.yml").write_text("changelog: {categories: [{title: All, labels: ['*']}]}")
     Path("mine").mkdir()
-    dumps = pull(1, comment("ben", at(2), id=5)), pull(2), pull(1, repo="acme/internal")
+    dumps = (
+        pull(1, comment("ben", at(2), id=5)),
+        pull(2, comment("spammer", at(2))),
+        pull(1, repo="acme/internal"),
+    )
     assert text(build(*dumps, flags=["--strict"]) / "index.html", "h1") == "Widget history"
 
 

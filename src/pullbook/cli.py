@@ -96,7 +96,7 @@ def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
         assume_repo: str | None,
         **rest: Any,
     ) -> None:
-        request = Request(list(paths), load_settings(config), only=repo, assumed=assume_repo)
+        request = Request(list(paths), load_settings(config), only=repo, assumed=assume_repo, config=config)
         command(request, **rest)
 
     return with_request

@@ -22,6 +22,8 @@ TITLES = [
     "Empty `` and spaced ` ` spans",
     "No span `across\nlines`, but `across\u2028separators`",
     "`<b>` stays & text",
+    "תיקון של `gear` בקובץ",
+    "\u2069Ends an isolate, \u202eturns `around`\u2029and \u2067opens one",
     "`longest` with code ".ljust(1024, "🙂"),
     "`too long` for code ".ljust(1025, "x"),
 ]
@@ -58,6 +60,7 @@ def awkward_items():
         issue(10, author="ben", milestone={"number": 3, "title": HOSTILE}),
         issue(11, closed_at=at(2)),
         pull(12, comment("ana", at(2)), author="ben", milestone=NEXT),
+        pull(13, author="\u202eben", labels=["\u2067באג"], milestone={"number": 4, "title": "גרסה"}),
         pull(1, repo="acme/.github"),
         *(pull(20 + month, created_at=f"2024-{month:02}-{2 * month:02}T23:59:59Z") for month in range(1, 13)),
         *(pull(number, title=title) for number, title in enumerate(TITLES, 40)),
@@ -119,6 +122,7 @@ def test_search_results_have_the_rows_that_the_template_drew(visit, root):
             '"first and last"',
             "<code><mark>first</mark></code><mark> and </mark><code><mark>last</mark></code>",
         ),
+        ("gear", "\u2068תיקון של <code><mark>gear</mark></code> בקובץ\u2069"),
         ("inside", "Double <code>ticks</code> and <code>a ` <mark>inside</mark></code>"),
     ],
 )

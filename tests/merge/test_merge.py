@@ -20,7 +20,7 @@ from dumps import (
     tree,
     write,
 )
-from sites import broken_links, html
+from sites import broken_links, html, text
 
 LINKS = (SAMPLES / "cuda-python-3125.txt").read_bytes()
 SAMPLE = {"repo": "NVIDIA/cuda-python", "created_at": "2026-10-15T08:00:00Z"}
@@ -106,6 +106,11 @@ def test_one_bot_in_three_spellings_is_one_account_that_never_responds():
     first, second, third = load(pull(1, author="x[bot]"), gh(2, author={"login": "app/x"}), bare)
     assert first["author"] == second["author"] == third["timeline"][1]["actor"] == "x"
     assert third["metrics"]["first_response"] is None
+
+
+def test_two_deleted_users_are_not_taken_for_one():
+    site = build(pull(1, event("assigned", None, at(2), assignee=None)))
+    assert "A deleted user assigned A deleted user" in text(site / REPO / "pull/1.html")
 
 
 def test_commit_addresses_are_in_neither_the_site_nor_the_export():

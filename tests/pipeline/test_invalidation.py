@@ -95,6 +95,7 @@ SETTINGS = {
     "templates": '"mine"',
     "release_notes": '"release.yml"',
     "bots": '["cy"]',
+    "people": '["helper"]',
     "priority_labels": '["bug"]',
     "blocked_labels": '["bug"]',
     "exclude.repositories": '["acme/.github"]',

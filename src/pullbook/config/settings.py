@@ -5,10 +5,8 @@ from pathlib import Path
 
 import msgspec
 
-from pullbook.config.exclusions import Exclusions, comment_anchor
+from pullbook.config.exclusions import Exclusions, as_meant, login_in
 from pullbook.errors import PullbookError
-from pullbook.model import addresses
-from pullbook.model.items import BOT_SUFFIX
 from pullbook.model.record import Record
 from pullbook.read.decoding import decode
 
@@ -23,6 +21,7 @@ class Settings(Record):
     templates: str | None = None
     release_notes: str | None = None
     bots: list[str] = []
+    people: list[str] = []
     priority_labels: list[str] | None = None
     blocked_labels: list[str] | None = None
     exclude: Exclusions = msgspec.field(default_factory=Exclusions)
@@ -37,11 +36,14 @@ def load_settings(config: str | None) -> Settings:
         _check_keys(table, Settings)
         settings = msgspec.convert(table, Settings)
         settings.base_url = settings.base_url and checked_base_url(settings.base_url)
-        settings.bots = sorted(map(_login, settings.bots))
-        settings.exclude = _checked_exclusions(settings.exclude)
+        settings.bots = sorted(map(login_in, settings.bots))
+        settings.people = sorted(map(login_in, settings.people))
+        if both := set(settings.bots) & set(settings.people):
+            raise ValueError(f"`bots` and `people` both have {min(both)!r}")
+        settings.exclude = as_meant(settings.exclude)
     except ValueError as error:
         cause = str(error).replace("`$.", "`")  # msgspec writes the key `title` as `$.title`
-        raise PullbookError(f"{file}: {cause}. Correct it; docs/settings.md lists the keys") from None
+        raise PullbookError(f"{file}: {cause}. Correct it") from None
     settings.css = _located(settings.css, "css", file)
     settings.templates = _located(settings.templates, "templates", file, is_folder=True)
     settings.release_notes = _located(settings.release_notes, "release_notes", file)
@@ -96,40 +98,3 @@ def _hint_for(unknown_key: str) -> str:
     if close:
         return f"did you mean `{full_names[close[0]]}`?"
     return f"known: {', '.join(full_names.values())}"
-
-
-def _login(name: str) -> str:
-    return name.lower().removeprefix("@").removeprefix("app/").removesuffix(BOT_SUFFIX)
-
-
-def _checked_exclusions(written: Exclusions) -> Exclusions:
-    """Puts each entry in its one spelling. A doubtful one is an error: a slip would publish it."""
-    return msgspec.structs.replace(
-        written,
-        repositories=[_repo_name(text) for text in written.repositories],
-        items=[_item_name(text) for text in written.items],
-        comments=[_comment_name(text) for text in written.comments],
-        users=[_login(name) for name in written.users],
-    )
-
-
-def _repo_name(text: str) -> str:
-    if not addresses.is_repo_name(text):
-        raise ValueError(f"`exclude.repositories` has {text!r}, which is not like OWNER/REPO")
-    return text.lower()
-
-
-def _comment_name(text: str) -> str:
-    anchor = comment_anchor(text)
-    if not anchor:
-        raise ValueError(f"`exclude.comments` has {text!r}, which is not a comment's URL or anchor")
-    return anchor
-
-
-def _item_name(text: str) -> str:
-    repo, _, number = text.partition("#")
-    if (address := addresses.parse(text)) and address.number:
-        repo, number = address.repo, str(address.number)
-    if not (addresses.is_repo_name(repo) and number.isdecimal()):
-        raise ValueError(f"`exclude.items` has {text!r}, which is not like OWNER/REPO#12")
-    return f"{repo.lower()}#{int(number)}"

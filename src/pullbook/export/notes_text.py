@@ -4,6 +4,7 @@ import re
 
 from pullbook.analyse.notes import Line, Notes
 from pullbook.model import addresses
+from pullbook.model.direction import CONTROLS, isolated
 
 _COULD_BE_MARKUP = re.compile(
     r"""
@@ -15,6 +16,7 @@ _COULD_BE_MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
+_DIRECTION_CONTROL = re.compile(f"[{CONTROLS}]")
 _PLAIN_LOGIN = re.compile(r"[\w-]+")
 
 
@@ -49,4 +51,8 @@ def _mentions(logins: list[str]) -> str:
 
 def _as_text(text: str) -> str:
     """On one line, and with a backslash before whatever could be markup."""
-    return _COULD_BE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    text = _COULD_BE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    if not _DIRECTION_CONTROL.search(text):
+        return text
+    # As entities, they act where the notes are rendered, and not in a terminal or an editor.
+    return _DIRECTION_CONTROL.sub(lambda found: f"&#x{ord(found[0]):X};", isolated(text))

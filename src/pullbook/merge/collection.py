@@ -40,6 +40,7 @@ class Collection:
     aliases: dict[str, str]  # from each name of a repository, in lower case, to the name in use
     renames: dict[str, str]  # from an earlier name to the name in use
     rules: Rules
+    presumed_bots: frozenset[str]  # those of the rules' bots that only their name gives away
     notices: list[Notice]
     files_read: int
     files_skipped: int

@@ -1,22 +1,12 @@
 """Gives every merged item the same shape, whichever formats it came from."""
 
-import re
 from collections import defaultdict
 
 from pullbook.merge.gaps import find_gaps
+from pullbook.merge.personal_data import remove_personal_data
 from pullbook.model import times
 from pullbook.model.items import GHOST, Event, Item, all_events, by_name
 from pullbook.model.weaving import interleave
-
-_BARE_EMAIL = r"(?<![\w.+\[\]%-])[\w.+\[\]%-]{1,100}@[\w-]{1,100}(?:\.[\w-]{1,100}){1,10}"
-# In angle brackets, as git writes it, or bare. A git remote or a part of a URL is none.
-_EMAIL = re.compile(rf" ?<[^<>@\s]{{1,100}}@[^<>\s]{{1,200}}>|(?<!/)(?!git@){_BARE_EMAIL}(?<=[A-Za-z])")
-_MIGHT_HAVE_EMAIL = re.compile(r"@(?<=\S@)")
-# Trailers, and the headers that `git log` and patches print, also turn up in descriptions and comments.
-_COMMIT_LINE = re.compile(
-    r"(?:-by|\bAuthor|\bCommitter|\bCommit|\bFrom|\bCc|\bauthors?) ?:[^\n]*", re.IGNORECASE
-)
-_SIGNED_IMAGE = re.compile(r"(https://private-user-images\.githubusercontent\.com/[^\s?\"')]+)\?jwt=[\w.-]+")
 
 
 def finish(item: Item) -> None:
@@ -26,7 +16,7 @@ def finish(item: Item) -> None:
     _add_implied_events(item)
     _put_threads_under_reviews(item)
     _gather_reviewers(item)
-    _remove_personal_data(item)
+    remove_personal_data(item)
     _sort_labels(item)
     item.gaps = find_gaps(item)
 
@@ -159,28 +149,3 @@ def _gather_reviewers(item: Item) -> None:
     logins.pop(GHOST, None)
     logins.pop((item.author or "").lower(), None)
     item.reviewers = sorted(logins.values(), key=by_name)
-
-
-def _remove_personal_data(item: Item) -> None:
-    item.body = item.body and _without_secrets(item.body)
-    for event in all_events(item):
-        if event.body:
-            event.body = _without_secrets(event.body)
-        if event.message and "@" in event.message:
-            event.message = _EMAIL.sub("", event.message)
-        if event.authors:  # some people give git their address as their name
-            event.authors = [name.partition("@")[0] or name for name in event.authors]
-        if event.links:
-            event.links = [link for link in event.links if not link.url.startswith("mailto:")]
-
-
-def _without_secrets(text: str) -> str:
-    if "@" in text and _MIGHT_HAVE_EMAIL.search(text):
-        text = "\n".join(map(_without_commit_emails, text.split("\n")))
-    return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text
-
-
-def _without_commit_emails(line: str) -> str:
-    if "@" not in line:
-        return line
-    return _COMMIT_LINE.sub(lambda found: _EMAIL.sub("", found[0]), line)

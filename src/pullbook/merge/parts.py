@@ -1,6 +1,7 @@
 """A part is one dump's account of one item. Only its index entry stays in memory."""
 
 from pullbook.hashing import digest, encode
+from pullbook.merge.bots import is_named_like_a_bot
 from pullbook.model.formats import Format
 from pullbook.model.items import BOT_SUFFIX, Item, all_events, stamp
 from pullbook.model.record import Record
@@ -25,6 +26,7 @@ class Part(Record):
     head_sha: str | None
     holds: list[str]
     bots: list[str]
+    named_like_bots: list[str]
 
 
 class Found(Record):
@@ -52,8 +54,19 @@ def part_of(item: Item) -> tuple[Part, bytes]:
         head_sha=item.head_sha,
         holds=item.holds if item.fragment else [],
         bots=item.bots,
+        named_like_bots=sorted({login.lower() for login in accounts_in(item) if is_named_like_a_bot(login)}),
     )
     return part, blob
+
+
+def accounts_in(item: Item) -> set[str]:
+    logins = {item.author, item.merged_by}
+    for name in _ACCOUNT_LISTS:
+        logins.update(getattr(item, name) or ())
+    for event in all_events(item):
+        logins.add(event.actor)
+        logins.add(event.subject)
+    return {login for login in logins if login}
 
 
 def _note_bots(item: Item) -> None:

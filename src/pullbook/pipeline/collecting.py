@@ -11,25 +11,18 @@ from pullbook.config.exclusions import Exclusions
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
+from pullbook.merge.bots import settle_bots
 from pullbook.merge.collection import Collection, Entry, Rules
 from pullbook.merge.identity import ItemKey, Names, group_parts
+from pullbook.merge.leaving_out import fit_to_publish
 from pullbook.merge.parts import Found
 from pullbook.model.items import Repository
 from pullbook.model.sources import File, Notice, Source
 from pullbook.pipeline.scanning import Scan, scan
 from pullbook.pipeline.store import Store
+from pullbook.pipeline.stray_settings import report_stray_settings
+from pullbook.pipeline.unmatched import unmatched_exclusions
 from pullbook.pipeline.workers import Workers
-
-# GitHub's own apps, which gh prints without any mark of a bot.
-_GITHUBS_BOTS = {
-    "copilot",
-    "copilot-pull-request-reviewer",
-    "copilot-swe-agent",
-    "dependabot",
-    "github-actions",
-    "github-advanced-security",
-    "github-merge-queue",
-}
 
 _PartsByItem = dict[ItemKey, list[Found]]
 
@@ -40,6 +33,7 @@ class Request:
     settings: Settings
     only: tuple[str, ...] = ()  # the repositories to keep; all if it is empty
     assumed: str | None = None  # the repository of dumps that name none
+    config: str | None = None  # the file that the settings are from, unless it is the usual one
 
 
 def collect(request: Request, store: Store, workers: Workers, console: Reporter) -> Collection:
@@ -63,8 +57,17 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     for name in sorted(only - kept):
         examples = ", ".join(sorted(kept)[:10])
         console.warn(f"--repo {name} matches nothing in the dumps. They have: {examples}.")
+    for warning in unmatched_exclusions(request.settings.exclude, everything, aliases, store):
+        console.warn(warning)
+    dump_folders = (each.file.folder for each in scanned.found)
+    report_stray_settings(request.paths, dump_folders, request.config, exclude, console)
 
-    bots = {bot for found in groups.values() for each in found for bot in each.part.bots}
+    parts = [each.part for found in groups.values() for each in found]
+    bots = settle_bots(
+        marked=[bot for part in parts for bot in part.bots] + request.settings.bots,
+        named_like_bots=[bot for part in parts for bot in part.named_like_bots],
+        people=request.settings.people,
+    )
     unused = _count_unused_files(scanned, groups)
     return Collection(
         entries=list(_entries(groups, scanned)),
@@ -72,8 +75,9 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         repositories=_repository_facts(scanned, names, groups, kept),
         aliases={alias: name for alias, name in aliases.items() if name in kept},
         renames={old: new for old, new in sorted(names.renames.items()) if new in kept},
-        rules=Rules(sorted(bots | _GITHUBS_BOTS | set(request.settings.bots)), exclude),
-        notices=[notice for notice in notices if not _gives_away(notice, exclude)],
+        rules=Rules(bots.every, exclude),
+        presumed_bots=bots.presumed,
+        notices=fit_to_publish(notices, exclude, everything),
         files_read=scanned.files_read - unused,
         files_skipped=scanned.files_skipped + unused,
     )
@@ -136,14 +140,6 @@ def _under_every_name(exclude: Exclusions, aliases: dict[str, str]) -> Exclusion
     return Exclusions(
         repositories=sorted(repositories), items=sorted(items), comments=exclude.comments, users=exclude.users
     )
-
-
-def _gives_away(notice: Notice, exclude: Exclusions) -> bool:
-    """Whether showing the notice on the site would name a repository that is left out."""
-    said = f"/{notice.file.name} {notice.text}".lower()
-    names_without_owner = [repo.partition("/")[2] for repo in exclude.repositories]
-    is_named = any(f"/{name}" in said for name in names_without_owner)
-    return is_named or exclude.covers(notice.repo or "")
 
 
 def _entries(groups: _PartsByItem, scanned: Scan) -> Iterator[Entry]:

@@ -1,13 +1,17 @@
 """The Jinja environment: autoescaped and strict."""
 
+import re
 from functools import lru_cache
 
 import jinja2
+from markupsafe import Markup
 
+from pullbook.model.direction import CONTROLS, isolated
 from pullbook.render import urls, words
 from pullbook.render.outputs import Site
 from pullbook.render.template_files import shipped
 
+_URL = re.compile(rf"https?://[^\s{CONTROLS}]*")
 _FILTERS = {
     "counted": words.count,
     "day": words.day,
@@ -15,6 +19,7 @@ _FILTERS = {
     "gap": words.gap,
     "hue": words.hue,
     "initials": words.initials,
+    "isolated": isolated,
     "moment": words.moment,
     "number": "{:,}".format,
     "person": words.person,
@@ -28,6 +33,7 @@ def environment(site: Site) -> jinja2.Environment:
     made = jinja2.Environment(
         loader=_loader(site.own_templates),
         autoescape=True,
+        finalize=_kept_to_itself,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -38,6 +44,16 @@ def environment(site: Site) -> jinja2.Environment:
     made.filters.update(_FILTERS)
     made.globals.update(site=site, urls=urls, words=words)
     return made
+
+
+def _kept_to_itself(value: object) -> object:
+    """Every value that a template prints passes here, so none can turn the text beside it around.
+
+    What is already HTML does not need it, so `|e` prints a text exactly.
+    """
+    if not isinstance(value, str) or value.isascii() or isinstance(value, Markup) or _URL.fullmatch(value):
+        return value
+    return isolated(value)
 
 
 def _loader(own_folder: str | None) -> jinja2.BaseLoader:

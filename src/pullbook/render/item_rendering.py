@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from pullbook.analyse.metrics import draft_spans
 from pullbook.analyse.summary import NOISE
 from pullbook.model import addresses
+from pullbook.model.direction import isolated
 from pullbook.model.items import Event, Item, all_events
 from pullbook.render import urls
 from pullbook.render.markdown import Texts
@@ -111,7 +112,7 @@ class ItemRenderer:
         rest = rest.strip()
         return RenderedEvent(
             facts=replace(event, body=None, message=None),
-            commit_title=self._texts.plain(title),
+            commit_title=SanitisedHtml(isolated(self._texts.plain(title))),
             html=self._texts.plain(rest) if rest else None,
             is_by_bot=self._is_by_bot(event),
         )

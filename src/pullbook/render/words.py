@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.model import times
+from pullbook.model.direction import isolated
 from pullbook.model.items import GHOST
 
 STATES = {
@@ -80,7 +81,7 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 
 
 def listed(phrases: Iterable[str], joint: str = "and") -> str:
-    *first, last = list(phrases) or [""]
+    *first, last = list(map(isolated, phrases)) or [""]
     return f"{', '.join(first)} {joint} {last}" if first else last
 
 
@@ -143,7 +144,8 @@ def hue(name: str | None) -> int:
 def title_parts(title: str | None) -> list[TitlePart]:
     """Text and code spans in turn, the only markup that GitHub shows in a title."""
     if not title or "`" not in title or len(title) > _LONGEST_TITLE:
-        return [TitlePart(title or "Untitled")]
+        return [TitlePart(isolated(title or "Untitled"))]
+    title = isolated(title)  # as a whole, or a right-to-left title's parts would stand in the wrong order
     parts = []
     done = 0
     for span in _CODE_SPAN.finditer(title):

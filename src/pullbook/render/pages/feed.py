@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses, times
+from pullbook.model.direction import isolated
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.outputs import Site, SiteFile
@@ -38,7 +39,7 @@ def atom_feed(context: Context, repo: Repo) -> Iterator[SiteFile]:
         FeedEntry(
             id=addresses.item_url(item.host, item.repo, item.type, item.number),
             path=context.line(item).path,
-            title=f"{words.STATES[item.shown_state]}: {item.title or 'Untitled'} (#{item.number})",
+            title=f"{words.STATES[item.shown_state]}: {isolated(item.title or 'Untitled')} (#{item.number})",
             author=words.person(item.author),
             updated=times.from_seconds(times.seconds(_changed_at(item))),
             labels=item.label_names,

@@ -5,6 +5,7 @@ from typing import ClassVar
 import msgspec
 
 from pullbook.analyse.summary import Summary
+from pullbook.model.direction import isolated
 from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.local_links import LocalLinks
@@ -84,10 +85,10 @@ def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
     header = _header(item, around.state)
     links = LocalLinks(path, around.link_targets)
     return ItemPage(
-        heading=f"{item.title or 'Untitled'} #{item.number}",
+        heading=f"{isolated(item.title or 'Untitled')} #{item.number}",
         repo=around.repo,
         tab="pulls" if item.type == "pull" else "issues",
-        description=f"{header.state_wording}. Opened by {words.person(item.author)}. {item.teaser}",
+        description=f"{header.state_wording}. Opened by {isolated(words.person(item.author))}. {item.teaser}",
         header=header,
         strip=lifecycle_strip(item, around.metrics, around.as_of, header.state_wording),
         notice=_notice(item),

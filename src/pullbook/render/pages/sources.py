@@ -43,6 +43,7 @@ class SourcesPage(Page):
     formats: list[FormatLine]
     synced_at: dict[str, str]  # by repository
     private: list[str]
+    presumed_bots: list[str]
     gaps: list[GapTally]
     skipped: Shortlist[SkippedLine]
     dumps: Shortlist[DumpLine]
@@ -69,6 +70,7 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
         formats=_formats(dumps),
         synced_at={repo.name: repo.synced_at for repo in catalogue.repos.values() if repo.synced_at},
         private=[repo.name for repo in catalogue.repos.values() if repo.private],
+        presumed_bots=_presumed_bots(context),
         gaps=gaps.tallies,
         skipped=shortlist(skipped, _MOST_LISTED, urls.sibling(urls.SOURCES, "skipped")),
         dumps=shortlist(dumps, _MOST_LISTED, urls.sibling(urls.SOURCES, "dumps")),
@@ -81,6 +83,15 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
     if page.skipped.is_cut:
         for some_skipped in in_pages(page.skipped.rest_path, skipped):
             yield page_file(some_skipped.path, SkippedPage(some_skipped, heading="Skipped or read in part"))
+
+
+def _presumed_bots(context: Context) -> list[str]:
+    """Only those that have a part in what is published."""
+    presumed = context.collection.presumed_bots
+    logins = {login for item in context.catalogue.items.values() for login in item.commenters}
+    logins.update(person.login for person in context.catalogue.people.values())
+    spellings = {login.lower(): login for login in sorted(logins) if login.lower() in presumed}
+    return [spellings[lower] for lower in sorted(spellings)]
 
 
 def _dumps(context: Context) -> list[DumpLine]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from pullbook.analyse.summary import SHA_DIGITS, Summary
+from pullbook.model.direction import isolated
 from pullbook.model.items import Item, all_events
 from pullbook.model.record import Record
 from pullbook.render import urls
@@ -113,7 +114,7 @@ def _description(item: Item) -> Passage:
 
 
 def _later_passages(item: Item) -> Iterator[Passage]:
-    yield _passage("branches", " → ".join(filter(None, (item.head, item.base))))
+    yield _passage("branches", " → ".join(isolated(name) for name in (item.head, item.base) if name))
     for event in all_events(item):
         if event.kind == "committed":
             anchor = urls.commit_anchor(event.sha) if event.sha else None
@@ -125,7 +126,7 @@ def _later_passages(item: Item) -> Iterator[Passage]:
         elif event.body:
             kind = _KINDS.get(event.kind, "comment")
             yield _passage(kind, _visible(event.body), event.anchor, event.actor)
-    yield _passage("files", " ".join(file.path for file in item.files or ()), anchor="files")
+    yield _passage("files", " ".join(isolated(file.path) for file in item.files or ()), anchor="files")
 
 
 def _passage(kind: str, text: str, anchor: str | None = None, author: str | None = None) -> Passage:

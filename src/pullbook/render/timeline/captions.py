@@ -8,7 +8,8 @@ from typing import Literal
 
 from pullbook.analyse.summary import SHA_DIGITS
 from pullbook.model import addresses
-from pullbook.model.items import Event
+from pullbook.model.direction import isolated
+from pullbook.model.items import GHOST, Event
 from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.local_links import LocalLinks
@@ -111,7 +112,8 @@ def _other_item(event: Event, scene: Scene) -> CaptionPiece | None:
         return None
     name = f"#{ref.number}" if scene.is_home(ref.repo) else f"{ref.repo}#{ref.number}"
     url = addresses.item_url(scene.item.host, ref.repo, ref.type, ref.number)
-    return CaptionPiece("link", f"{ref.title} {name}" if ref.title else name, scene.links.href(url))
+    text = f"{isolated(ref.title)} {name}" if ref.title else name
+    return CaptionPiece("link", text, scene.links.href(url))
 
 
 def _other_repository(event: Event, scene: Scene) -> CaptionPiece | None:
@@ -122,14 +124,15 @@ def _other_repository(event: Event, scene: Scene) -> CaptionPiece | None:
 
 def _only_if_own_subject(event: Event, scene: Scene) -> CaptionPiece | None:
     """Shows nothing, but limits its wording to what people do to themselves."""
-    return plain("") if addresses.same_account(event.actor, event.subject) else None
+    is_own = event.actor != GHOST and addresses.same_account(event.actor, event.subject)
+    return plain("") if is_own else None  # two deleted users need not be the same one
 
 
 def _quoted_commit_title(event: Event, scene: Scene) -> CaptionPiece | None:
     if not event.message:
         return None
     title = event.message.partition("\n")[0]
-    return plain(f"“{title}”")
+    return plain(f"“{isolated(title)}”")
 
 
 def _what_was_dismissed(event: Event) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from markupsafe import Markup
 
 from pullbook.model import times
+from pullbook.model.direction import isolated
 from pullbook.model.items import Event, Link
 from pullbook.render import urls, words
 from pullbook.render.hunks import diff_runs
@@ -122,7 +123,7 @@ class _StepDrawer:
 
     def _commit(self, event: RenderedEvent) -> Step:
         facts = event.facts
-        authors = words.listed(facts.authors) if facts.authors else facts.actor
+        authors = words.listed(facts.authors) if facts.authors else isolated(facts.actor or "")
         day = words.day(facts.at and facts.at[:10])
         line = CommitLine(
             anchor=None,
@@ -284,7 +285,7 @@ def _reactions(event: Event) -> list[ReactionCount]:
 def _place_in_diff(thread: Event) -> str:
     if not thread.path:
         return "A thread"
-    return f"{thread.path}:{thread.line}" if thread.line else thread.path
+    return f"{isolated(thread.path)}:{thread.line}" if thread.line else thread.path
 
 
 def _tags(**conditions: bool | None) -> list[str]:

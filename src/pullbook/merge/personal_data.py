@@ -1,0 +1,78 @@
+"""Takes commits' e-mail addresses, and the tokens in image URLs, out of an item."""
+
+import re
+
+from pullbook.model.items import Item, Link, all_events
+
+# It has no words, or a search for them would find every commit that is signed off.
+_MARK = "…@…"
+_EMAIL = re.compile(
+    r"""
+      (?<=<) [^<>@\s]{1,100} @ [^<>\s]{1,200} (?=>)         # in angle brackets, as git writes it
+    | (?<![\w.+%/-]) (?!git@)                               # bare, but no part of a URL and no git remote
+      [\w.+%-]{1,100} (?:\[bot\])? @ (?![0-9]x\.)           # nor icon@2x.png
+      [\w-]{1,100} (?:\.[\w-]{1,100}){1,10} (?<=[A-Za-z])
+    """,
+    re.VERBOSE,
+)
+# Trailers, and the headers that `git log` and patches print, also turn up in descriptions and comments.
+_COMMIT_LINE = re.compile(r"(?:-by|\bCommitter|\bCommit|\bFrom|\bCc|\bauthors?) ?:.*", re.IGNORECASE)
+# In code, `From:` or `author:` is as likely an example, so only what git itself writes counts there.
+_GITS_OWN_LINE = re.compile(r"(?:[A-Za-z]-[Bb]y:|\b(?:Author|[Cc]ommitter|Commit):(?=[^<]{1,200}<)).*")
+_PATCH_START = re.compile(r"From [0-9a-f]{40} ")  # the next line has the commit's author
+_CODE_SPAN = re.compile(r"`[^`]+`")
+_LINE_START = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
+_SIGNED_IMAGE = re.compile(r"(https://private-user-images\.githubusercontent\.com/[^\s?\"')]+)\?jwt=[\w.-]+")
+
+
+def remove_personal_data(item: Item) -> None:
+    item.body = item.body and _without_secrets(item.body)
+    for event in all_events(item):
+        if event.body:
+            event.body = _without_secrets(event.body)
+        if event.message and "@" in event.message:
+            event.message = _EMAIL.sub(_MARK, event.message)
+        if event.authors:
+            event.authors = list(map(_without_domain, event.authors))
+        if event.actor:
+            event.actor = _without_domain(event.actor)
+        if event.links:
+            event.links = list(map(_without_recipient, event.links))
+
+
+def _without_domain(name: str) -> str:
+    """Some people give git their address as their name."""
+    start, at_sign, _ = name.partition("@")
+    return f"{start}@…" if start and at_sign else name
+
+
+def _without_recipient(link: Link) -> Link:
+    return Link(_MARK, "mailto:") if link.url.startswith("mailto:") else link
+
+
+def _without_secrets(text: str) -> str:
+    if "@" in text and any(_EMAIL.search(line) for line in _COMMIT_LINE.findall(text)):
+        text = _without_commit_emails(text)
+    return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text
+
+
+def _without_commit_emails(markdown: str) -> str:
+    in_code = _lines_in_code_blocks(markdown)
+    lines = _LINE_START.split(markdown)
+    for number, line in enumerate(lines):
+        is_patch_author = number > 0 and _PATCH_START.search(lines[number - 1])
+        is_code = number in in_code or not _COMMIT_LINE.search(_CODE_SPAN.sub("", line))
+        pattern = _GITS_OWN_LINE if is_code and not is_patch_author else _COMMIT_LINE
+        lines[number] = pattern.sub(lambda found: _EMAIL.sub(_MARK, found[0]), line)
+    return "".join(lines)
+
+
+def _lines_in_code_blocks(markdown: str) -> set[int]:
+    from markdown_it import MarkdownIt  # slow to import, and few texts get this far
+
+    numbers: set[int] = set()
+    for block in MarkdownIt().disable(["inline", "reference", "lheading"]).parse(markdown):
+        is_pre = block.type == "html_block" and "<pre" in block.content
+        if block.map and (is_pre or block.type in ("fence", "code_block")):
+            numbers.update(range(*block.map))
+    return numbers

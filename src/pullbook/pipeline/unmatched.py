@@ -1,0 +1,137 @@
+"""Finds the entries of `[exclude]` that match nothing, since a slip there publishes what was to be hidden.
+
+The warnings are for the terminal alone. On the site they would give the names away.
+"""
+
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher, get_close_matches
+from string import digits
+
+from pullbook.analyse.claims import claims
+from pullbook.config.exclusions import Exclusions
+from pullbook.merge.identity import ItemKey
+from pullbook.merge.leaving_out import targets_of
+from pullbook.merge.parts import Found, accounts_in
+from pullbook.model.items import Item, all_events
+from pullbook.pipeline.store import Store
+
+_NEAR = 0.75  # how alike two names must be for one to pass as a slip of the other
+_COMMENT_PREFIXES = ("issuecomment-", "discussion_r", "pullrequestreview-", "commitcomment-")
+
+
+class _Inventory:
+    """What an entry could name, in lower case. That includes what the dumps only refer to."""
+
+    def __init__(self, aliases: dict[str, str]) -> None:
+        self._aliases = aliases
+        self.repositories = set(aliases)
+        self.items: set[str] = set()
+        self.comments: dict[str, ItemKey] = {}  # by anchor
+        self.users: set[str] = set()
+
+    def add_target(self, repo: str, number: int | None) -> None:
+        self.repositories.add(repo.lower())
+        if number:
+            self.items.add(self.item_name(repo, number))
+
+    def add_part(self, key: ItemKey, part: Item) -> None:
+        self.users.update(login.lower() for login in accounts_in(part))
+        for event in all_events(part):
+            for anchor in filter(None, (event.anchor, event.review)):
+                self.comments[anchor.lower()] = key
+            for target in targets_of(event, home=key[0]):
+                self.add_target(*target)
+        for claim in claims(part):
+            self.add_target(claim.repo or key[0], claim.number)
+
+    def item_name(self, repo: str, number: int | str) -> str:
+        """The same under every name of a renamed repository."""
+        return f"{self._aliases.get(repo.lower(), repo).lower()}#{number}"
+
+    def lacking(self, exclude: Exclusions) -> Exclusions:
+        return Exclusions(
+            repositories=[repo for repo in exclude.repositories if repo not in self.repositories],
+            items=[item for item in exclude.items if self.item_name(*item.split("#")) not in self.items],
+            comments=[anchor for anchor in exclude.comments if anchor not in self.comments],
+            users=[login for login in exclude.users if login not in self.users],
+        )
+
+
+def unmatched_exclusions(
+    exclude: Exclusions, everything: dict[ItemKey, list[Found]], aliases: dict[str, str], store: Store
+) -> Iterator[str]:
+    """A warning for each such entry. `everything` is all that the dumps hold, whatever `--repo` selects."""
+    if exclude == Exclusions():
+        return
+    inventory = _Inventory(aliases)
+    for key in everything:
+        inventory.add_target(*key)
+    missing = inventory.lacking(exclude)
+    for key, found in everything.items():
+        if missing == Exclusions():  # loading the parts is the slow step
+            return
+        for each in found:
+            inventory.add_part(key, store.load(each.part.key, Item))
+        missing = inventory.lacking(missing)
+
+    for repo in missing.repositories:
+        yield _warning("repositories", repo, _nearest_repository(repo, inventory.repositories))
+    for item in missing.items:
+        yield _warning("items", item, _nearest_item(item, inventory))
+    for anchor in missing.comments:
+        yield _warning("comments", anchor, _nearest_comment(anchor, inventory))
+    for login in missing.users:
+        close = get_close_matches(login, inventory.users, n=1, cutoff=_NEAR)
+        yield _warning("users", login, f'"{close[0]}"' if close else None)
+
+
+def _warning(key: str, entry: str, nearest: str | None) -> str:
+    fault = f'`exclude.{key}` has "{entry}", which matches nothing in the dumps'
+    if nearest:
+        return f"{fault}. Did you mean {nearest}? That is not left out until the entry is corrected."
+    return f"{fault}, and nothing there is like it. Check it, or remove it if these dumps never hold it."
+
+
+def _nearest_repository(name: str, known: Iterable[str]) -> str | None:
+    close = _similar_repositories(name, known)
+    return f'"{close[0]}"' if close else None
+
+
+def _similar_repositories(name: str, known: Iterable[str]) -> list[str]:
+    """The most alike first. The owner is no evidence, as most repositories in the dumps share it."""
+    short_name = name.partition("/")[2]
+    alike = [
+        other for other in known if SequenceMatcher(a=short_name, b=other.partition("/")[2]).ratio() >= _NEAR
+    ]
+    return get_close_matches(name, alike, n=10, cutoff=0)
+
+
+def _nearest_item(name: str, inventory: _Inventory) -> str | None:
+    repo, _, number = name.partition("#")
+    in_same_repo = [inventory.item_name(repo, other) for other in _one_slip_from(number)]
+    similar_repos = _similar_repositories(repo, inventory.repositories)
+    with_same_number = [inventory.item_name(other, number) for other in similar_repos]
+    return next((f'"{item}"' for item in in_same_repo + with_same_number if item in inventory.items), None)
+
+
+def _nearest_comment(anchor: str, inventory: _Inventory) -> str | None:
+    prefix = anchor.rstrip(digits)
+    number = anchor.removeprefix(prefix)
+    of_other_kinds = [other + number for other in _COMMENT_PREFIXES]
+    for candidate in of_other_kinds + [prefix + other for other in _one_slip_from(number)]:
+        if candidate in inventory.comments:
+            repo, item_number = inventory.comments[candidate]
+            return f'"{candidate}" in {repo}#{item_number}'
+    return None
+
+
+def _one_slip_from(number: str) -> list[str]:
+    """The numbers with one digit dropped, added, changed or swapped with the next. The closest is first."""
+    slips = set()
+    for position in range(len(number) + 1):
+        start, rest = number[:position], number[position:]
+        slips.add(start + rest[1:])
+        slips.add(start + rest[1:2] + rest[:1] + rest[2:])
+        slips.update(start + digit + end for digit in digits for end in (rest, rest[1:]))
+    slips.discard("")
+    return sorted(slips, key=lambda slip: (abs(int(slip) - int(number)), slip))
