@@ -88,15 +88,23 @@ def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
     @click.option(
         "--assume-repo", metavar="OWNER/REPO", callback=_repo_names, help="For dumps that name none."
     )
+    @click.option(
+        "--git",
+        multiple=True,
+        metavar="[OWNER/REPO=]CLONE",
+        help="A clone that tells what shipped; repeatable.",
+    )
     @wraps(command)
     def with_request(
         paths: tuple[str, ...],
         config: str | None,
         repo: tuple[str, ...],
         assume_repo: str | None,
+        git: tuple[str, ...],
         **rest: Any,
     ) -> None:
         request = Request(list(paths), load_settings(config), only=repo, assumed=assume_repo, config=config)
+        request.settings.git = list(git) or request.settings.git
         command(request, **rest)
 
     return with_request

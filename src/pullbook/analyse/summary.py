@@ -2,8 +2,10 @@
 
 from pullbook.analyse.claims import Claim, claims
 from pullbook.analyse.metrics import Metrics, is_other_person, measure
+from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url
+from pullbook.model.history import without_pull_numbers
 from pullbook.model.items import (
     Gap,
     Item,
@@ -83,7 +85,12 @@ class Summary(Record):
     referrers: tuple[Ref, ...]  # items that the timeline says mention this one
     event_links: tuple[str, ...]  # the addresses of all the items that its events name
     merge_commit: str | None
+    merge_event_commit: str | None  # where it differs: for years, the other was only GitHub's trial merge
+    head_sha: str | None
+    commit_count: int | None
     commits: str  # abbreviated and joined by spaces, which takes a fraction of the memory of a list
+    subject_marks: str  # likewise, of those commits
+    last_commit_author: str | None  # the author of the last one, as a login or a name
     anchors: str  # likewise
     gaps: tuple[Gap, ...]
     private: bool | None
@@ -122,7 +129,9 @@ def summarise(item: Item) -> Summary:
     added = (
         {e.label: e.at for e in events if e.kind == "labeled" and e.label and e.at} if is_unfinished else None
     )
-    commits = [event.sha[:SHA_DIGITS] for event in events if event.kind == "committed" and event.sha]
+    committed = [event for event in events if event.kind == "committed"]
+    commits = [event.sha[:SHA_DIGITS] for event in committed if event.sha]
+    merges = [event.sha for event in events if event.kind == "merged"]
     mentions = [event.ref for event in events if event.kind == "cross-referenced" and event.ref]
     return Summary(
         host=item.host,
@@ -161,12 +170,22 @@ def summarise(item: Item) -> Summary:
         referrers=tuple(mentions),
         event_links=tuple(item_url(item.host, e.ref.repo, e.ref.type, e.ref.number) for e in events if e.ref),
         merge_commit=item.merge_commit,
+        merge_event_commit=next((sha for sha in merges if sha != item.merge_commit), None),
+        head_sha=item.head_sha and item.head_sha[:SHA_DIGITS],
+        commit_count=len(commits) if "commits" in item.holds else item.counts.get("commits"),
         commits=" ".join(commits),
+        subject_marks=" ".join(subject_mark(event.message) for event in committed if event.message),
+        last_commit_author=committed[-1].authors[0] if committed and committed[-1].authors else None,
         anchors=" ".join(event.anchor for event in events if event.anchor and event.kind not in NOISE),
         gaps=tuple(item.gaps),
         private=item.private,
         default_branch=item.default_branch,
     )
+
+
+def subject_mark(message: str) -> str:
+    """A short hash of a commit's subject, by which to know it again after a rebase."""
+    return digest(without_pull_numbers(message.partition("\n")[0]).encode())[:8]
 
 
 def _distinct(logins: list[str | None]) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import msgspec
 
+from pullbook.config.clones import CloneSetting
 from pullbook.config.exclusions import Exclusions, as_meant, login_in
 from pullbook.errors import PullbookError
 from pullbook.model.record import Record
@@ -20,6 +21,8 @@ class Settings(Record):
     css: str | None = None
     templates: str | None = None
     release_notes: str | None = None
+    git: list[str] = []
+    release_tags: list[str] = []
     bots: list[str] = []
     people: list[str] = []
     priority_labels: list[str] | None = None
@@ -34,6 +37,8 @@ def load_settings(config: str | None) -> Settings:
     try:
         table = tomllib.loads(read_text(file))
         _check_keys(table, Settings)
+        if isinstance(table.get("git"), str):
+            table["git"] = [table["git"]]
         settings = msgspec.convert(table, Settings)
         settings.base_url = settings.base_url and checked_base_url(settings.base_url)
         settings.bots = sorted(map(login_in, settings.bots))
@@ -47,6 +52,8 @@ def load_settings(config: str | None) -> Settings:
     settings.css = _located(settings.css, "css", file)
     settings.templates = _located(settings.templates, "templates", file, is_folder=True)
     settings.release_notes = _located(settings.release_notes, "release_notes", file)
+    clones = map(CloneSetting.parse, settings.git)
+    settings.git = [str(clone._replace(path=str(file.parent / clone.path))) for clone in clones]
     return settings
 
 

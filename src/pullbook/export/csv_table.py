@@ -33,9 +33,11 @@ _COLUMNS = (
     "inferred",
     *NAMES,
     "precision",
+    "landed_as",
+    "released_in",
 )
 _FREE_TEXT_COLUMNS = ("title", "author", "base", "head", "merged_by", "merge_commit", "milestone")
-_LIST_COLUMNS = ("labels", "assignees", "reviewers", *KINDS, "inferred")
+_LIST_COLUMNS = ("labels", "assignees", "reviewers", *KINDS, "inferred", "released_in")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _CONTROLS_TO_SPACES = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), " ")
 

@@ -4,9 +4,9 @@ from typing import Any
 
 import msgspec
 
-from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.findings import Findings
 from pullbook.analyse.metrics import NAMES, Metrics
-from pullbook.analyse.relations import KINDS, Relation, Relations
+from pullbook.analyse.relations import KINDS, Relation
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
 from pullbook.model.items import Event, Item
@@ -38,12 +38,17 @@ _EVENT_DETAILS = (
 _ALWAYS_WITH_BODY = ("commented", "reviewed", "review_comment")
 
 
-def short_record(item: Summary, catalogue: Catalogue, relations: Relations) -> ExportRecord:
+def short_record(item: Summary, findings: Findings) -> ExportRecord:
     """The record without its body, gaps and timeline, for which the whole item would be needed."""
-    repo = catalogue.repos[item.repo]
+    repo = findings.catalogue.repos[item.repo]
     milestone = repo.milestone(item.milestone)
-    related = {kind: relations.of(item, kind) for kind in KINDS}
-    inferred_kinds = [kind for kind in KINDS if not all(relation.stated for relation in related[kind])]
+    related = {kind: findings.relations.of(item, kind) for kind in KINDS}
+    inferred_keys = [kind for kind in KINDS if not all(relation.stated for relation in related[kind])]
+    shipped = findings.shipped.get(item.repo)
+    landing = shipped.landings.get(item.number) if shipped else None
+    releases = shipped.released_in(item) if shipped else None
+    if landing and landing.evidence.is_deduction:
+        inferred_keys.append("landed_as")
     return {
         "schema": _SCHEMA,
         "repo": item.repo,
@@ -68,8 +73,10 @@ def short_record(item: Summary, catalogue: Catalogue, relations: Relations) -> E
         if milestone
         else None,
         **{kind: _targets(related[kind]) for kind in KINDS},
-        "inferred": sorted([*item.inferred, *inferred_kinds]),
+        "inferred": sorted([*item.inferred, *inferred_keys]),
         "metrics": _metrics(item.metrics, repo.as_of),
+        "landed_as": landing.commit.sha if landing else None,
+        "released_in": None if releases is None else [release.tag for release in releases],
     }
 
 

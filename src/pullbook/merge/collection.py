@@ -35,6 +35,7 @@ class Rules(Record):
 @dataclass
 class Collection:
     entries: list[Entry]
+    left_out: list[Entry]  # the excluded items of the repositories that are kept
     sources: dict[ItemKey, tuple[Source, ...]]
     repositories: dict[str, list[tuple[File, Repository]]]
     aliases: dict[str, str]  # from each name of a repository, in lower case, to the name in use

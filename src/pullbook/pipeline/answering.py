@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from typing import NamedTuple
 
+from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue, MilestoneGroup
 from pullbook.analyse.notes import release_notes
 from pullbook.analyse.relations import Relations
@@ -15,6 +16,7 @@ from pullbook.export import records
 from pullbook.export.notes_text import as_markdown
 from pullbook.merge.collection import Collection, Entry, assemble
 from pullbook.model.items import Item
+from pullbook.pipeline.cloning import join_clones
 from pullbook.pipeline.collecting import Request, catalogue_of, collect
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
@@ -22,8 +24,7 @@ from pullbook.pipeline.workers import Workers
 
 class _Analysis(NamedTuple):
     collection: Collection
-    catalogue: Catalogue
-    relations: Relations
+    findings: Findings
 
 
 class _Milestone(NamedTuple):
@@ -33,19 +34,19 @@ class _Milestone(NamedTuple):
 
 def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.ExportRecord]:
     with closing(Store(None)) as store:
-        collection, catalogue, relations = _analyse(request, store, console, jobs)
+        collection, findings = _analyse(request, store, console, jobs)
         for entry in collection.entries:
-            summary = catalogue.items[entry.repo, entry.number]
-            short = records.short_record(summary, catalogue, relations)
+            summary = findings.catalogue.items[entry.repo, entry.number]
+            short = records.short_record(summary, findings)
             yield records.full_record(short, _item(entry, collection, store))
 
 
 def notes(request: Request, milestone: str, console: Reporter, jobs: int) -> str:
     layout = load_layout(request.settings.release_notes)
     with closing(Store(None)) as store:
-        analysis = _analyse(request, store, console, jobs)
-    found = _find_milestone(analysis.catalogue, milestone)
-    return as_markdown(release_notes(found.group, found.repo, analysis.catalogue, analysis.relations, layout))
+        findings = _analyse(request, store, console, jobs).findings
+    found = _find_milestone(findings.catalogue, milestone)
+    return as_markdown(release_notes(found.group, found.repo, findings.catalogue, findings.relations, layout))
 
 
 def _item(entry: Entry, collection: Collection, store: Store) -> Item:
@@ -57,7 +58,10 @@ def _analyse(request: Request, store: Store, console: Reporter, jobs: int) -> _A
         collection = collect(request, store, workers, console)
     summaries = [summarise(_item(entry, collection, store)) for entry in collection.entries]
     catalogue = catalogue_of(collection, summaries)
-    return _Analysis(collection, catalogue, Relations(catalogue, collection.rules.exclude))
+    relations = Relations(catalogue, collection.rules.exclude)
+    clones = join_clones(request.settings, collection, catalogue, relations, store, console)
+    shipped = {name: each.shipped for name, each in clones.items()}
+    return _Analysis(collection, Findings(catalogue, relations, shipped))
 
 
 def _find_milestone(catalogue: Catalogue, wanted: str) -> _Milestone:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pullbook import limits
+from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.readiness import Triage
 from pullbook.analyse.relations import Relations
@@ -13,6 +14,7 @@ from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
 from pullbook.merge.collection import Collection
+from pullbook.pipeline.cloning import join_clones
 from pullbook.pipeline.collecting import Request, catalogue_of, collect
 from pullbook.pipeline.indexing import search_index
 from pullbook.pipeline.preparing import prepare
@@ -60,9 +62,12 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         _check_fit_to_publish(catalogue, options, console)
         index = search_index(prepared, catalogue, store, workers)
         relations = Relations(catalogue, collection.rules.exclude)
+        clones = join_clones(settings, collection, catalogue, relations, store, console)
+        _check_strict(options, console, "nothing was written")
+        findings = Findings(catalogue, relations, {name: each.shipped for name, each in clones.items()})
         attachments = Attachments(collection.repositories, catalogue)
         triage = Triage(settings.priority_labels, settings.blocked_labels)
-        context = Context(settings, collection, catalogue, relations, attachments, triage, layout)
+        context = Context(settings, collection, findings, attachments, triage, layout)
         plan = plan_site(context, prepared, index)
         outcome = write_site(plan, options.output, store, workers, console)
     store.save()
@@ -86,7 +91,6 @@ def _check_fit_to_publish(catalogue: Catalogue, options: Options, console: Repor
             console.warn(
                 f"{repo.name}: the dumping tool failed on {len(repo.failed):,} of its items. Run it again."
             )
-    _check_strict(options, console, "nothing was written")
 
 
 def _check_strict(options: Options, console: Reporter, result: str) -> None:

@@ -69,8 +69,10 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         people=request.settings.people,
     )
     unused = _count_unused_files(scanned, groups)
+    left_out = {key: found for key, found in everything.items() if key[0] in kept and key not in groups}
     return Collection(
         entries=list(_entries(groups, scanned)),
+        left_out=list(_entries(left_out, scanned)),
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
         repositories=_repository_facts(scanned, names, groups, kept),
         aliases={alias: name for alias, name in aliases.items() if name in kept},

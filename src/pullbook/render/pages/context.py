@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.readiness import Triage, Waiting
 from pullbook.analyse.relations import Relations
@@ -21,8 +22,7 @@ from pullbook.render.templating import Nav
 class Context:
     settings: Settings
     collection: Collection
-    catalogue: Catalogue
-    relations: Relations
+    findings: Findings
     attachments: Attachments
     triage: Triage
     layout: Layout
@@ -34,6 +34,14 @@ class Context:
             for repo in self.catalogue.repos.values()
             for name, label in repo.labels.items()
         }
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return self.findings.catalogue
+
+    @property
+    def relations(self) -> Relations:
+        return self.findings.relations
 
     @property
     def only_repo(self) -> Repo | None:

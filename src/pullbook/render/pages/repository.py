@@ -95,7 +95,7 @@ def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
 
 
 def table(context: Context, repo: Repo) -> Iterator[SiteFile]:
-    records = (short_record(item, context.catalogue, context.relations) for item in reversed(repo.items))
+    records = (short_record(item, context.findings) for item in reversed(repo.items))
     content = io.BytesIO()
     content.write(_BYTE_ORDER_MARK)
     content.writelines(csv_lines(records))

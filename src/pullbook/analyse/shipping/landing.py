@@ -1,0 +1,161 @@
+"""Where each pull request landed: the commit that brought it onto a branch."""
+
+from collections import defaultdict
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from pullbook.analyse.groups import Catalogue, Repo
+from pullbook.analyse.shipping.graph import Graph
+from pullbook.analyse.shipping.releases import Releases
+from pullbook.analyse.summary import Summary, subject_mark
+from pullbook.model import addresses, times
+from pullbook.model.history import Commit, PullName
+
+CLOCK_SLACK = 2 * times.DAY  # a maintainer may push well after committing, and some dumps give only days
+
+
+class Evidence(Enum):
+    """The best first. Each value says it to a reader."""
+
+    MERGE_COMMIT = "GitHub names this commit as its merge"
+    HEAD = "Its last commit reached the branch here"
+    CLOSED_BY_IT = "This commit on its base branch closed it"
+    MESSAGE = "The commit's message names it"
+    SAME_COMMIT = "The branch has a copy of its last commit"
+    STACKED = "The branch that it was merged into landed here"
+
+    @property
+    def is_deduction(self) -> bool:
+        return self not in (Evidence.MERGE_COMMIT, Evidence.HEAD)
+
+
+class Landing(NamedTuple):
+    commit: Commit
+    evidence: Evidence
+
+
+class Placer:
+    def __init__(
+        self, repo: Repo, catalogue: Catalogue, graph: Graph, releases: Releases, default_branch: str
+    ) -> None:
+        self._repo = repo
+        self._catalogue = catalogue
+        self._graph = graph
+        self._releases = releases
+        self._default_branch = default_branch
+        self._arrivals: dict[str, dict[str, Commit]] = {}
+
+    def own_names(self, commit: Commit) -> list[PullName]:
+        """Without those of other repositories."""
+        return [
+            name
+            for name in commit.pulls
+            if not name.repo or self._catalogue.repo_name(name.repo).lower() == self._repo.name.lower()
+        ]
+
+    def is_on_default(self, commit: Commit) -> bool:
+        return self._releases.is_on(self._default_branch, commit.sha)
+
+    def has_branch(self, name: str) -> bool:
+        return name in self._releases.branches or self._repo.is_default_branch(name)
+
+    def place_merged(self, pull: Summary) -> Landing | None:
+        for sha in (pull.merge_commit, pull.merge_event_commit):
+            if commit := self._graph.find(sha):
+                return Landing(commit, Evidence.MERGE_COMMIT)
+        if commit := self._where_head_arrived(pull):
+            return Landing(commit, Evidence.HEAD)
+        return self._deduced(pull)
+
+    def place_closed(self, pull: Summary) -> Landing | None:
+        """Some projects land a pull request by hand or by bot, which GitHub counts as closing it."""
+        if self._has_own_head(pull) and (commit := self._where_head_arrived(pull)):
+            return Landing(commit, Evidence.HEAD)
+        closer = self._graph.find(pull.closer.commit)
+        if closer and self._is_on_base(pull, closer):
+            return Landing(closer, Evidence.CLOSED_BY_IT)
+        return self._deduced(pull)
+
+    def _has_own_head(self, pull: Summary) -> bool:
+        """An author who resets their branch closes the pull request, whose head is then the base's."""
+        if pull.commit_count is not None:
+            return pull.commit_count > 0
+        head = self._graph.find(pull.head_sha)
+        return head is not None and (
+            head.title == pull.title or addresses.same_account(head.login, pull.author)
+        )
+
+    def _deduced(self, pull: Summary) -> Landing | None:
+        naming = [
+            commit for commit in self._naming.get(pull.number, ()) if self._could_be_landing(pull, commit)
+        ]
+        if naming:
+            merges = [commit for commit in naming if commit.is_merge]
+            return Landing((merges or naming)[-1], Evidence.MESSAGE)
+        last_mark = pull.subject_marks.rpartition(" ")[2]
+        for commit in reversed(self._by_mark.get(last_mark, [])):
+            is_theirs = pull.last_commit_author in (commit.author, commit.login)
+            if self._could_be_landing(pull, commit) and (is_theirs or pull.state == "merged"):
+                return Landing(commit, Evidence.SAME_COMMIT)
+        return None
+
+    def _could_be_landing(self, pull: Summary, commit: Commit) -> bool:
+        is_too_early = pull.created_at and commit.committed < times.seconds(pull.created_at) - CLOCK_SLACK
+        is_too_late = pull.closed_at and commit.committed > times.seconds(pull.closed_at) + CLOCK_SLACK
+        return self._is_on_base(pull, commit) and not is_too_early and not is_too_late
+
+    def _is_on_base(self, pull: Summary, commit: Commit) -> bool:
+        if pull.base and not self.has_branch(pull.base):
+            return pull.state == "merged"  # its base is gone, so any branch or tag may have it now
+        return self._releases.is_on(self._base_of(pull), commit.sha)
+
+    def _base_of(self, pull: Summary) -> str:
+        return pull.base if pull.base and pull.base in self._releases.branches else self._default_branch
+
+    def _where_head_arrived(self, pull: Summary) -> Commit | None:
+        head = self._graph.find(pull.head_sha or pull.commits.rpartition(" ")[2])
+        if not head or not self._is_on_base(pull, head):
+            return None
+        arrival = self._arrivals_on(self._base_of(pull)).get(head.sha, head)
+        # A later merge can push earlier ones off the line of first parents.
+        for merge in self._merges_of.get(head.sha, ()):
+            is_named = any(name.number == pull.number for name in self.own_names(merge))
+            if is_named or (arrival is not head and self._is_on_base(pull, merge)):
+                return merge
+        return arrival
+
+    def _arrivals_on(self, branch: str) -> dict[str, Commit]:
+        """For each commit that a merge brought onto the branch, that merge."""
+        if branch not in self._arrivals:
+            tip = self._releases.branches.get(branch)
+            merges = [commit for commit in self._graph.first_parents(tip) if commit.is_merge] if tip else []
+            self._arrivals[branch] = {
+                commit.sha: merge
+                for merge in merges
+                for commit in self._graph.between(merge.parents[0], merge.sha)
+            }
+        return self._arrivals[branch]
+
+    @cached_property
+    def _merges_of(self) -> dict[str, list[Commit]]:
+        merges = defaultdict(list)
+        for commit in self._graph.oldest_first:
+            for merged in commit.parents[1:]:
+                merges[merged].append(commit)
+        return merges
+
+    @cached_property
+    def _naming(self) -> dict[int, list[Commit]]:
+        naming = defaultdict(list)
+        for commit in self._graph.oldest_first:
+            for name in self.own_names(commit):
+                naming[name.number].append(commit)
+        return naming
+
+    @cached_property
+    def _by_mark(self) -> dict[str, list[Commit]]:
+        marked = defaultdict(list)
+        for commit in self._graph.oldest_first:
+            marked[subject_mark(commit.subject)].append(commit)
+        return marked

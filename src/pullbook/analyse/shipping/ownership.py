@@ -1,0 +1,123 @@
+"""Which pull request each commit belongs to."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import islice
+
+from pullbook.analyse.groups import Repo
+from pullbook.analyse.shipping.graph import Graph
+from pullbook.analyse.shipping.landing import CLOCK_SLACK, Evidence, Landing, Placer
+from pullbook.analyse.summary import Summary, subject_mark
+from pullbook.model import times
+from pullbook.model.history import Commit
+from pullbook.model.record import Record
+
+_SECONDS_OF_ONE_REBASE = 5
+
+
+class AbsentPull(Record):
+    """One that the dumps lack, as the commit that names it describes it."""
+
+    number: int
+    title: str
+    login: str | None
+    author: str  # a name from git
+
+
+class Ownership:
+    """Each value is by a pull request's number, except `owner`."""
+
+    def __init__(self, repo: Repo, left_out: list[Summary], graph: Graph, placer: Placer) -> None:
+        self.landings: dict[int, Landing] = {}
+        self.absent: dict[int, AbsentPull] = {}
+        self.commits: dict[int, list[Commit]] = {}  # newest first
+        self.owner: dict[str, int] = {}  # by a commit's hash
+        self._graph = graph
+        self._placer = placer
+        self._items = {
+            item.number: item for item in sorted([*repo.items, *left_out], key=lambda item: item.number)
+        }
+        self._numbers = list(self._items)
+        pulls = [item for item in self._items.values() if item.type == "pull"]
+
+        for pull in pulls:
+            if pull.state == "merged" and (landing := placer.place_merged(pull)):
+                self.landings[pull.number] = landing
+        self._find_absent()
+        self._share_out(list(self.landings))
+        # A closed one whose commit is another's was superseded, and did not land.
+        for pull in pulls:
+            landing = placer.place_closed(pull) if pull.state == "closed" else None
+            if landing and landing.commit.sha not in self.owner:
+                self.landings[pull.number] = landing
+                self._share_out([pull.number])
+        self._follow_stacks(pulls)
+
+    def _find_absent(self) -> None:
+        taken = {landing.commit.sha for landing in self.landings.values()}
+        # A backport repeats its original's number, so the default branch has the first say.
+        for commit in sorted(self._graph.oldest_first, key=lambda each: not self._placer.is_on_default(each)):
+            names = self._placer.own_names(commit)
+            name = names[-1] if names and commit.sha not in taken else None
+            if name and name.number not in self.absent and self._could_be_absent(name.number, commit):
+                work = self._graph[commit.parents[-1]] if commit.is_merge else commit
+                title = name.title or (work.subject if commit.is_merge else commit.title)
+                self.absent[name.number] = AbsentPull(
+                    name.number, title, work.login or name.author, work.author
+                )
+                self.landings[name.number] = Landing(commit, Evidence.MESSAGE)
+
+    def _could_be_absent(self, number: int, commit: Commit) -> bool:
+        """A fork's history names the pull requests of its source, whose numbers it had yet to reach."""
+        if number in self._items:
+            return False
+        below = bisect_left(self._numbers, number)
+        opened_after = self._items[self._numbers[below - 1]].created_at if below else None
+        return not opened_after or commit.committed > times.seconds(opened_after) - CLOCK_SLACK
+
+    def _share_out(self, numbers: list[int]) -> None:
+        """The oldest first, so that a merge of a branch leaves each pull request in it its own commits."""
+        for number in sorted(numbers, key=lambda each: self._graph.position[self.landings[each].commit.sha]):
+            self.commits[number] = [
+                commit for commit in self._brought_in(number) if commit.sha not in self.owner
+            ]
+            self.owner.update((commit.sha, number) for commit in self.commits[number])
+
+    def _brought_in(self, number: int) -> Iterator[Commit]:
+        landed = self.landings[number].commit
+        pull = self._items.get(number)
+        head = self._graph.find(pull.head_sha) if pull else None
+        if landed.is_merge and head is not landed:
+            yield from self._graph.between(landed.parents[0], landed.sha)
+            return
+        yield landed
+        if not pull:
+            return
+        most = pull.commit_count - 1 if pull.commit_count else None
+        for commit in islice(self._graph.first_parents(landed.sha), 1, None if most is None else most + 1):
+            if commit.sha in self.owner or not self._came_with(pull, commit, landed):
+                return
+            yield commit
+
+    def _came_with(self, pull: Summary, commit: Commit, landed: Commit) -> bool:
+        """Whether it is an earlier commit of a pull request that was fast-forwarded or rebased."""
+        if pull.commits:
+            return commit.sha[:7] in pull.commits or subject_mark(commit.subject) in pull.subject_marks
+        is_squashed = any(name.number == pull.number for name in landed.pulls)
+        at_once = abs(landed.committed - commit.committed) <= _SECONDS_OF_ONE_REBASE
+        return at_once and commit.author == landed.author and not is_squashed and not commit.is_merge
+
+    def _follow_stacks(self, pulls: list[Summary]) -> None:
+        """A pull request into another's branch lands with that one, even if it is squashed."""
+        carriers: dict[str, list[Summary]] = {}
+        for pull in sorted(pulls, key=lambda each: each.merged_at or "", reverse=True):
+            if pull.state != "merged":
+                continue
+            if pull.number not in self.landings and pull.base and not self._placer.has_branch(pull.base):
+                later = [each for each in carriers.get(pull.base, ()) if each.number in self.landings]
+                if later:
+                    self.landings[pull.number] = Landing(
+                        self.landings[later[-1].number].commit, Evidence.STACKED
+                    )
+                    self.commits[pull.number] = []
+            carriers.setdefault(pull.head or "", []).append(pull)

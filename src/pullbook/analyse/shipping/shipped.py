@@ -1,0 +1,142 @@
+"""One repository's items, joined to its history."""
+
+from collections import defaultdict
+
+from pullbook.analyse.closing import Outcome, outcome_of
+from pullbook.analyse.groups import Catalogue, Repo
+from pullbook.analyse.relations import Relations
+from pullbook.analyse.shipping.copies import SamePatches, find_copies
+from pullbook.analyse.shipping.graph import Graph
+from pullbook.analyse.shipping.landing import Placer
+from pullbook.analyse.shipping.ownership import Ownership
+from pullbook.analyse.shipping.releases import Release, Releases
+from pullbook.analyse.shipping.versions import is_release_branch
+from pullbook.analyse.summary import Summary
+from pullbook.model import times
+from pullbook.model.history import Commit, History
+
+
+class Shipped:
+    def __init__(
+        self,
+        repo: Repo,
+        history: History,
+        catalogue: Catalogue,
+        relations: Relations,
+        left_out: list[Summary],
+        release_tags: list[str],
+        same_patches: SamePatches,
+    ) -> None:
+        """`left_out` are the items that the settings exclude, whose commits must not show either."""
+        self.repo = repo
+        self.graph = Graph(history.commits)
+        self.releases = Releases(history, self.graph, release_tags)
+        self.default_branch = _default_branch(repo, history)
+        self.ends_at = times.from_seconds(max(self.graph[tip].committed for tip in history.branches.values()))
+        self.pulls = {pull.number: pull for pull in repo.pulls}
+        self.left_out = {item.number for item in left_out}
+        self._catalogue = catalogue
+        self._relations = relations
+
+        placer = Placer(repo, catalogue, self.graph, self.releases, self.default_branch)
+        ownership = Ownership(repo, left_out, self.graph, placer)
+        self.landings = ownership.landings
+        self.absent = ownership.absent
+        self.owner = ownership.owner
+        self.commits_of = ownership.commits
+        self.landings_without_commits = {
+            number: self.landings[number]
+            for number, commits in self.commits_of.items()
+            if not commits and number not in self.left_out
+        }
+
+        self.release_branches = [
+            name for name in history.branches if name != self.default_branch and is_release_branch(name)
+        ]
+        on_release_lines = [
+            commit
+            for commit in self.graph.oldest_first
+            if not placer.is_on_default(commit) and self._is_on_a_release_line(commit)
+        ]
+        self.copies = find_copies(on_release_lines, self.graph, placer, ownership, same_patches)
+        self._copies_of: dict[int, list[Commit]] = defaultdict(list)
+        for sha in self.copies:
+            if original := self.original_of(self.graph[sha]):
+                self._copies_of[original].append(self.graph[sha])
+
+    @property
+    def has_releases(self) -> bool:
+        return bool(self.releases.oldest_first)
+
+    def original_of(self, commit: Commit) -> int | None:
+        """The pull request that it was picked from."""
+        copy = self.copies.get(commit.sha)
+        return self.owner.get(copy.original.sha) if copy else None
+
+    def backport_commits(self, number: int) -> list[Commit]:
+        """Its cherry-picks, and the landings of the pull requests that backport it."""
+        commits = list(self._copies_of.get(number, ()))
+        for relation in self._relations.incoming.get((self.repo.name, number), ()):
+            repo, port = relation.source
+            if relation.kind == "backport_of" and repo == self.repo.name and port in self.landings:
+                commits.append(self.landings[port].commit)
+        return commits
+
+    def releases_of_pull(self, number: int) -> list[Release]:
+        """Oldest first: its first release, its first final one, and the first on each backport's line."""
+        found = self._releases_with(self.landings[number].commit)
+        ported = [
+            self.releases.first_final(each.sha) or self.releases.first(each.sha)
+            for each in self.backport_commits(number)
+        ]
+        lines = {release.version.line for release in found}
+        for release in self.releases.in_order(filter(None, ported)):
+            if release.version.line not in lines:
+                lines.add(release.version.line)
+                found.append(release)
+        return self.releases.in_order(found)
+
+    def commit_behind(self, item: Summary) -> Commit | None:
+        """Where a pull request landed; for an issue, where what closed it did."""
+        pull = item if item.type == "pull" else self.fix_of(item)
+        if pull:
+            return self.landings[pull.number].commit if pull.number in self.landings else None
+        closer = self.graph.find(item.closer.commit) if item.state == "closed" else None
+        return closer if closer and self.owner.get(closer.sha) not in self.left_out else None
+
+    def fix_of(self, issue: Summary) -> Summary | None:
+        """The pull request of this repository that closed it."""
+        if issue.state != "closed":
+            return None
+        for relation in self._relations.incoming.get(issue.key, ()):
+            repo, number = relation.source
+            is_claim = relation.kind == "closes" and repo == self.repo.name
+            if is_claim and outcome_of(relation, self._catalogue, self._relations) is Outcome.CLOSED_IT:
+                return self.pulls[number]
+        closer = self.graph.find(issue.closer.commit)
+        return self.pulls.get(self.owner.get(closer.sha, 0)) if closer else None
+
+    def released_in(self, item: Summary) -> list[Release] | None:
+        """None where the clone cannot tell."""
+        if not self.has_releases:
+            return None
+        pull = item if item.type == "pull" else self.fix_of(item)
+        if pull and pull.number in self.landings:
+            return self.releases_of_pull(pull.number)
+        if pull:
+            return None if pull.state in ("merged", "unknown") else []
+        commit = self.commit_behind(item)
+        return self._releases_with(commit) if commit else []
+
+    def _releases_with(self, commit: Commit) -> list[Release]:
+        firsts = (self.releases.first(commit.sha), self.releases.first_final(commit.sha))
+        return self.releases.in_order(filter(None, firsts))
+
+    def _is_on_a_release_line(self, commit: Commit) -> bool:
+        is_released = self.releases.first(commit.sha) is not None
+        return is_released or any(self.releases.is_on(name, commit.sha) for name in self.release_branches)
+
+
+def _default_branch(repo: Repo, history: History) -> str:
+    guesses = (repo.default_branch, history.default_branch, "main", "master", *history.branches)
+    return next(name for name in guesses if name in history.branches)

@@ -1,0 +1,55 @@
+"""What a git clone has published: its commits, branches and tags."""
+
+import re
+
+from pullbook.model.record import Record
+
+_PULL_NUMBERS = re.compile(r"(?: ?\((?:#|GH-|gh-)[0-9]+\)){1,5}$")
+
+
+def without_pull_numbers(subject: str) -> str:
+    """Without the "(#12)" that a squash adds."""
+    return _PULL_NUMBERS.sub("", subject.strip()) if subject.rstrip().endswith(")") else subject.strip()
+
+
+class PullName(Record):
+    """A pull request that a commit's message names as its own."""
+
+    number: int
+    repo: str | None = None  # None: presumably the commit's own
+    title: str | None = None  # where the subject is not the title
+    author: str | None = None  # of a merge: the owner of the merged branch
+
+
+class Commit(Record):
+    sha: str
+    parents: tuple[str, ...]
+    committed: int  # Unix time
+    authored: int
+    author: str  # the name that git has, never an address
+    subject: str
+    login: str | None = None  # where the author's address is GitHub's own, which holds it
+    pulls: tuple[PullName, ...] = ()  # a backport often names its original first, and itself last
+    picked_from: tuple[str, ...] = ()  # whole or abbreviated hashes
+    reverts: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        return without_pull_numbers(self.subject)
+
+    @property
+    def is_merge(self) -> bool:
+        return len(self.parents) > 1
+
+
+class Tag(Record):
+    name: str
+    commit: str
+    made: int  # Unix time: of the tag if it is annotated, else of its commit
+
+
+class History(Record):
+    commits: list[Commit]  # parents first
+    branches: dict[str, str]  # the commit at the tip of each
+    tags: list[Tag]
+    default_branch: str | None = None

@@ -1,0 +1,1 @@
+"""Reads a clone with the `git` program's plumbing."""
