@@ -8,7 +8,7 @@ from pullbook.model.addresses import account
 from pullbook.model.items import Event, Item, Label, Milestone, Reading, Ref, Repository
 from pullbook.model.weaving import in_time_order
 from pullbook.read import rest_events, rest_items
-from pullbook.read.threads import hunk_end, threads_of
+from pullbook.read.threads import hunk_end, place_in_diff, threads_of
 from pullbook.read.vocabulary import Json, head_name, reaction_name, set_verdict, state_of
 
 _REVIEW_STATES = {0: "pending", 1: "commented", 30: "changes_requested", 40: "approved", 50: "dismissed"}
@@ -185,10 +185,7 @@ def _as_review(event: Event, record: Json) -> Event:
 
 def _place_in_diff(event: Event, record: Json) -> None:
     event.review = _anchor(record.get("pull_request_review"))
-    event.path = record.get("path")
-    event.hunk = record.get("diff_hunk")
-    if "position" in record and record["position"] is None:
-        event.outdated = True
+    place_in_diff(event, record)
 
 
 def _as_thread(event: Event, record: Json) -> Event:
@@ -198,8 +195,6 @@ def _as_thread(event: Event, record: Json) -> Event:
     event.reply_to = event.anchor
     event.anchor = event.actor = event.body = None
     event.comments = []
-    event.line = record.get("original_line")
-    event.start_line = record.get("original_start_line")
     event.hunk = hunk_end(event.hunk, event.start_line, event.line)
     event.resolved = bool(record.get("resolved_at"))
     return event

@@ -5,7 +5,7 @@ from typing import Any
 from pullbook.model import addresses, times
 from pullbook.model.items import BOT_SUFFIX, GHOST, Event, Ref
 from pullbook.model.weaving import in_time_order, interleave
-from pullbook.read.threads import threads_of
+from pullbook.read.threads import place_in_diff, threads_of
 from pullbook.read.vocabulary import Json, set_verdict, verdict_of
 
 _OTHER_ITEM_KEYS = ("sub_issue", "parent_issue", "blocking", "blocked_by", "subject")
@@ -66,15 +66,7 @@ def _review_comment(record: Json) -> Event:
     event = _spoken("review_comment", "discussion_r", record)
     event.review = _anchor("pullrequestreview-", record.get("pull_request_review_id"))
     event.reply_to = _anchor("discussion_r", record.get("in_reply_to_id"))
-    event.path = record.get("path")
-    event.hunk = record.get("diff_hunk")
-    # The hunk is that of the original commit, so its line numbers are too.
-    prefix = "original_" if record.get("original_line") else ""
-    event.line = record.get(f"{prefix}line")
-    event.start_line = record.get(f"{prefix}start_line")
-    lost_its_place = "position" in record and record["position"] is None
-    if lost_its_place and record.get("original_position") is not None:
-        event.outdated = True
+    place_in_diff(event, record)
     return event
 
 

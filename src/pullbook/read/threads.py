@@ -2,6 +2,7 @@
 
 from pullbook.model.items import Event
 from pullbook.model.weaving import in_time_order
+from pullbook.read.vocabulary import Json
 
 _CONTEXT_LINES = 6
 _MOST_LINES = 60
@@ -23,6 +24,40 @@ def hunk_end(hunk: str | None, start_line: int | None, line: int | None) -> str 
             commented -= 1
     context_start = max(0, len(lines) - _CONTEXT_LINES)
     return "\n".join(lines[min(start, context_start) :])
+
+
+def is_on_whole_file(subject_type: str | None, hunk: str | None, line: int | None) -> bool:
+    """GitHub puts such a comment on line 1 with an empty hunk, which shows it where the type is left out."""
+    if subject_type:
+        return str(subject_type).lower() == "file"
+    return hunk == "" and line == 1
+
+
+def place_in_diff(event: Event, record: Json) -> None:
+    """Reads where a review comment or thread is, as REST and migration exports have it."""
+    event.path = record.get("path")
+    # The hunk is that of the original commit, so its line numbers are too.
+    prefix = "original_" if record.get("original_line") else ""
+    line = record.get(f"{prefix}line")
+    if is_on_whole_file(record.get("subject_type"), record.get("diff_hunk"), line):
+        return
+    event.hunk = record.get("diff_hunk")
+    event.line = line
+    event.start_line = record.get(f"{prefix}start_line")
+    if record.get("outdated") or _has_lost_its_place(record):
+        event.outdated = True
+
+
+def _has_lost_its_place(record: Json) -> bool:
+    """GitHub used to say so with a null position. Now the line is null, and the position is 1."""
+
+    def became_null(key: str) -> bool:
+        return key in record and record[key] is None and record.get(f"original_{key}") is not None
+
+    # The oldest comments have no original line, so only their position shows that they had a place.
+    was_reset = record.get("position") == 1 and record.get("original_position") not in (None, 1)
+    has_no_line = "line" in record and record["line"] is None
+    return became_null("position") or became_null("line") or (has_no_line and was_reset)
 
 
 def thread_of(comments: list[Event]) -> Event:

@@ -3,7 +3,7 @@
 from pullbook.model import times
 from pullbook.model.items import Event
 from pullbook.read.graphql import fields, ids
-from pullbook.read.threads import thread_of
+from pullbook.read.threads import is_on_whole_file, thread_of
 from pullbook.read.vocabulary import Json, set_verdict
 
 
@@ -36,7 +36,6 @@ def review_comments(connection: object, review_anchor: str | None = None) -> lis
         event.review = ids.anchor("pullrequestreview-", node.get("pullRequestReview")) or review_anchor
         event.reply_to = ids.anchor("discussion_r", node.get("replyTo"))
         event.hunk = node.get("diffHunk")
-        event.outdated = node.get("outdated")
         _add_place_in_diff(event, node)
         events.append(event)
     return events
@@ -80,3 +79,9 @@ def _add_place_in_diff(event: Event, node: Json) -> None:
     elif node.get("line") and not event.line:
         event.line = node["line"]
         event.start_line = node.get("startLine")
+    if is_on_whole_file(node.get("subjectType"), event.hunk, event.line):
+        event.line = event.start_line = None
+    if "outdated" in node:
+        event.outdated = node["outdated"]
+    elif event.outdated is None and event.line and "line" in node and node["line"] is None:
+        event.outdated = True  # it had a line, and has lost it
