@@ -1,29 +1,70 @@
 """Link dumps: a page's title, meta tags and links, with all the prose between them lost."""
 
+import re
+
 from pullbook.errors import Unreadable
 from pullbook.model.items import Reading
 from pullbook.read.link_dump.item import item_of_dump
-from pullbook.read.link_dump.text import looks_like_dump, split_dumps
+from pullbook.read.link_dump.text import WRAPPED, LinkDump, looks_like_dump, split_dumps
+from pullbook.read.link_dump.web_page import visible_text
+from pullbook.read.link_dump.wrapping import possible_originals
 
-__all__ = ["looks_like_dump", "read"]
+__all__ = ["looks_like_dump", "read", "read_saved_as_html", "read_unwrapped"]
+
+_MOST_STRAYS = 2  # so few lines without a link are someone's notes, or cost little
+_CUT_BEFORE_TITLE = "this link dump is cut off before its title. Dump the page again"
+_SAVED_AS_HTML = (
+    "this link dump was saved as HTML, in markup that does not keep each link on one line. "
+    "Copy the page's text into a text file instead"
+)
 
 
 def read(text: str) -> Reading:
+    """Reads a file that may be quoted or wrapped, if all that it could have been gives the same items."""
+    first, *others = map(read_unwrapped, possible_originals(text))
+    if any(other.items != first.items for other in others):
+        raise Unreadable(WRAPPED)
+    return first
+
+
+def read_saved_as_html(html: str) -> Reading | None:
+    """None if the page is no link dump. A page of GitHub's can quote one, but never starts with it."""
+    text = re.sub(r"(?m)^ +| +$", "", visible_text(html)).lstrip()
+    if not looks_like_dump(text):
+        return None
+    dumps = split_dumps(text)
+    if not dumps or any(dump.is_reflowed or dump.strays or not dump.links for dump in dumps):
+        raise Unreadable(_SAVED_AS_HTML)
+    return read_unwrapped(text)
+
+
+def read_unwrapped(text: str) -> Reading:
     reading = Reading()
     dumps = split_dumps(text)
     if not dumps:
-        raise Unreadable("this link dump is cut off before its title. Dump the page again")
+        raise Unreadable(WRAPPED if "Title:" in "".join(text.split()) else _CUT_BEFORE_TITLE)
     for position, dump in enumerate(dumps, 1):
         which = f"dump {position} of {len(dumps)}: " if len(dumps) > 1 else ""
         try:
+            if dump.is_reflowed or len(dump.strays) > _MOST_STRAYS:
+                raise Unreadable(WRAPPED)
             reading.items.append(item_of_dump(dump))
         except Unreadable as problem:
             if len(dumps) == 1:
                 raise
             reading.warnings.append(f"{which}{problem}")
-            continue
-        if not dump.complete:
-            reading.warnings.append(
-                f"{which}this link dump is cut off; what it holds was read. Dump the page again for the rest"
-            )
+        else:
+            reading.warnings += [f"{which}{flaw}" for flaw in _flaws(dump)]
     return reading
+
+
+def _flaws(dump: LinkDump) -> list[str]:
+    flaws = []
+    if dump.strays:
+        flaws.append(
+            f"this link dump was wrapped or edited: the line “{dump.strays[0][:60]}” has no link, "
+            "so events may be missing or wrong. Use the original file, or dump the page again"
+        )
+    if not dump.complete:
+        flaws.append("this link dump is cut off; what it holds was read. Dump the page again for the rest")
+    return flaws

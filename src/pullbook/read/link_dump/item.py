@@ -70,7 +70,8 @@ def _identify(dump: LinkDump) -> tuple[Item, Address]:
     fallback = dump.fields.get("Open Graph Title", "")
     heading = dump.fields.get("Title") or fallback
     title = parse_title(heading) or parse_title(fallback)
-    if not title:
+    is_cut_in_title = len(dump.fields) == 1 and not dump.links  # so perhaps in the repository's name
+    if not title or is_cut_in_title:
         raise Unreadable(_why_no_item(dump, heading))
     stated = addresses.parse(dump.fields.get("Opengraph URL"))
     host = stated.host if stated else GITHUB

@@ -5,8 +5,13 @@ from dataclasses import dataclass, field
 
 from pullbook.model.items import Link
 
+WRAPPED = (
+    "this link dump was wrapped or reflowed, as by a mail program or an editor, and its lines cannot be "
+    "put together with certainty. Use the original file, or dump the page again"
+)
+
 _BANNER = "URL Explorer Experiment"
-_SCHEME = re.compile(r"https?://|mailto:")
+SCHEME = re.compile(r"https?://|mailto:")
 _TEMPLATE_LINK = "{{ revealButtonHref }}"
 _HEADER = re.compile(r"(Title|Open Graph Title|Open Graph Description|Opengraph URL|Domain): ?(.*)")
 # Meta names are glued to their values, so only known names can be told apart.
@@ -15,7 +20,14 @@ _META = re.compile(
     r"|octolytics-dimension-repository_(?:id|public))(.*)"
 )
 _CLOSING_LINES = ("Viewport:", "URLs of crawlers")
-_TELLTALE_HEADER = re.compile(r"^[ \t]*(Title|Domain|Links|Opengraph URL):", re.MULTILINE)
+_TELLTALE_HEADER = re.compile(r"^[ \t>]*(Title|Domain|Links|Opengraph URL):", re.MULTILINE)
+_ANY_HEADER = re.compile(
+    r"(?:(?:Open Graph |X )?(?:Title|Description)|Opengraph URL|X|Domain|Generator|Keywords): |direct link$"
+)
+# How a dump starts once all its white space and quoting is gone, so however it was wrapped.
+_SQUEEZED_START = re.compile(r".{0,200}?URLExplorerExperimentTitle:|Title:.{0,600}#[0-9].*Domain:.*Links:")
+_OTHER_SCHEME = re.compile(r"[a-z]://|javascript:|tel:")
+_RUN_ON = re.compile(r"https?://\S+ .*https?://")
 
 
 @dataclass
@@ -23,49 +35,91 @@ class LinkDump:
     fields: dict[str, str] = field(default_factory=dict)  # header lines and meta tags, by name
     links: list[Link] = field(default_factory=list)
     complete: bool = False  # it goes on to the page's footer or its own closing lines
+    strays: list[str] = field(default_factory=list)  # lines among the links that have no URL
+    is_reflowed: bool = False  # its lines are not the ones that it was made with
 
 
 def looks_like_dump(text: str) -> bool:
     start = text[:20_000].lstrip()
     first_line = start.partition("\n")[0].rstrip()
-    if first_line.endswith(_BANNER):
+    if first_line.endswith(_BANNER) or _SQUEEZED_START.match(_squeezed(start)):
         return True
     starts_with_title = "Title" in _TELLTALE_HEADER.findall(start[:500])
     return starts_with_title and len(set(_TELLTALE_HEADER.findall(start))) >= 3
 
 
+def starts_dump(line: str) -> bool:
+    return line.rstrip().endswith(_BANNER) or _is_title_line(line.strip())
+
+
+def starts_known_line(line: str) -> bool:
+    return bool(_ANY_HEADER.match(line) or _META.match(line)) or line.startswith(("Links:", *_CLOSING_LINES))
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s>]+", "", text)
+
+
 def split_dumps(text: str) -> list[LinkDump]:
     """A file can hold several dumps, pasted one after another."""
-    dumps = [LinkDump()]
+    texts: list[list[str]] = [[]]
     in_links = False
-    for line in map(str.strip, text.split("\n")):
+    for line in filter(None, map(str.strip, text.split("\n"))):
         if line.endswith(_BANNER) or (in_links and _is_title_line(line)):
             if line.startswith(_CLOSING_LINES):  # the banner is glued to the end of the previous dump
-                dumps[-1].complete = True
-            dumps.append(LinkDump())
+                texts[-1].append(line)
+            texts.append([])
             in_links = False
-        if in_links:
-            _read_link_line(line, dumps[-1])
-        elif line == "Links:":
-            in_links = True
-        elif found := _HEADER.match(line) or _META.match(line):
+        texts[-1].append(line)
+        in_links = in_links or line == "Links:"
+    return [dump for dump in map(_dump_of, texts) if dump.fields or dump.links]
+
+
+def _dump_of(lines: list[str]) -> LinkDump:
+    dump = LinkDump()
+    end_of_header = lines.index("Links:") if "Links:" in lines else len(lines)
+    _read_header(lines[:end_of_header], dump)
+    _read_links(lines[end_of_header + 1 :], dump)
+    if end_of_header == len(lines) and "Links:Skiptocontent" in _squeezed("".join(lines)):
+        dump.is_reflowed = True
+    return dump
+
+
+def _read_header(lines: list[str], dump: LinkDump) -> None:
+    unfinished = None  # the field that a line without a name would continue
+    for line in lines:
+        if found := _HEADER.match(line) or _META.match(line):
             name, value = found.groups()
-            dumps[-1].fields.setdefault(name, value.strip())
-    return [dump for dump in dumps if dump.fields or dump.links]
+            dump.fields.setdefault(name, value.strip())
+            unfinished = name
+        elif _ANY_HEADER.match(line):
+            unfinished = None
+        elif unfinished == "Open Graph Description":  # unlike the others, it can have lines of its own
+            is_hyphenated = re.search(r"\w-$", dump.fields[unfinished][-2:])
+            dump.fields[unfinished] += line if is_hyphenated else f" {line}"
+        elif unfinished == "Title" and not dump.fields["Title"].endswith("GitHub") and line != lines[-1]:
+            dump.is_reflowed = True
+
+
+def _read_links(lines: list[str], dump: LinkDump) -> None:
+    for position, line in enumerate(lines, 1):
+        if link := split_link(line):
+            dump.links.append(link)
+            if link.text == "Terms" and "github.com/site" in link.url:
+                dump.complete = True
+        elif line.startswith(_CLOSING_LINES):
+            dump.complete = True
+        elif not dump.complete and position < len(lines) and not _OTHER_SCHEME.search(line):
+            dump.strays.append(line)  # but the last line may only be cut off
+    # A title can have a URL in it, but not one link in five.
+    run_on = sum(bool(_RUN_ON.search(line[:1000])) for line in lines)
+    if run_on * 5 > len(lines):
+        dump.is_reflowed = True
 
 
 def _is_title_line(line: str) -> bool:
     """A link's text can start with "Title: " too, but its line ends with a URL."""
-    return line.startswith("Title: ") and (line.endswith("GitHub") or not _SCHEME.search(line[-200:]))
-
-
-def _read_link_line(line: str, dump: LinkDump) -> None:
-    if link := split_link(line):
-        dump.links.append(link)
-        if link.text == "Terms" and "github.com/site" in link.url:
-            dump.complete = True
-    elif line.startswith(_CLOSING_LINES):
-        dump.complete = True
+    return line.startswith("Title: ") and (line.endswith("GitHub") or not SCHEME.search(line[-200:]))
 
 
 def split_link(line: str) -> Link | None:
@@ -78,9 +132,9 @@ def split_link(line: str) -> Link | None:
 def _url_start(line: str) -> int | None:
     """Text can be a URL and a URL can hold another, so neither the first scheme nor the last will do."""
     last_word = line.removesuffix(_TEMPLATE_LINK).rfind(" ") + 1
-    starts = [found.start() for found in _SCHEME.finditer(line, last_word)][:20]
+    starts = [found.start() for found in SCHEME.finditer(line, last_word)][:20]
     if not starts:  # no URL, or one with a space in it
-        return max((found.start() for found in _SCHEME.finditer(line)), default=None)
+        return max((found.start() for found in SCHEME.finditer(line)), default=None)
     first, *later = starts
     for start in reversed(later):
         if line[first:start].rstrip("/") == line[start:].rstrip("/"):  # the text is the URL itself

@@ -17,7 +17,7 @@ _FILE_TREE_PATH = '[data-tree-entry-type="file"] [data-filterable-item-text]'
 
 
 def read_links(page: SavedPage) -> Item:
-    item = link_dump.read(as_link_dump(page)).items[0]
+    item = link_dump.read_unwrapped(as_link_dump(page)).items[0]
     item.format = formats.SAVED_PAGE_LINKS
     _add_stated_facts(page, item)
     # The links of the file tree have only the last part of each path.
