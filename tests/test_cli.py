@@ -1,3 +1,4 @@
+import ast
 import os
 import shutil
 import subprocess
@@ -98,3 +99,28 @@ def test_the_wheel_builds_a_site_outside_the_checkout(tmp_path):
 def test_repo_keeps_only_what_it_names():
     site = build(pull(1), pull(1, repo="a/b"), flags=["--repo", REPO.upper()])
     assert ((site / REPO).exists(), (site / "a").exists()) == (True, False)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="this system has no device that is always full")
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    "arguments", ["--version", "fetch --help", "build dumps", "export dumps", "notes dumps --milestone m"]
+)
+def test_a_full_standard_output_gets_one_message(arguments, unbuffered):
+    write(Path("dumps"), pull(1, merged_at="2025-03-02", milestone={"title": "m"}))
+    command = [sys.executable, "-m", "pullbook", *arguments.split()]
+    environment = os.environ | {"PYTHONUNBUFFERED": unbuffered}
+    with open("/dev/full", "w") as full:
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True, env=environment)
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1].startswith("error: cannot write standard output: No space left")
+
+
+def test_no_message_cites_a_page_that_an_installed_copy_lacks():
+    citing = []
+    for file in (ROOT / "src").rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(file.read_bytes())))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        texts = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+        citing += [(file.name, text) for text in texts if isinstance(text, str) and " docs/" in f" {text}"]
+    assert citing == []

@@ -1,9 +1,11 @@
 """The command line. Each command imports its own code when it runs, so that the others start quickly."""
 
+import errno
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
@@ -21,6 +23,22 @@ from pullbook.pipeline.workers import default_jobs
 
 _INTERRUPTED = 130  # the status that shells give for Ctrl-C
 _MOST_JOBS = 61  # the largest pool that Windows allows
+_OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_STDOUT = "standard output"
+
+
+@contextmanager
+def _writing_to(where: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenPipeError:
+        raise  # click ends quietly, as `| head` expects
+    except OSError as error:
+        raise PullbookError(_cannot_write(where, error)) from None
+
+
+def _cannot_write(where: str, error: OSError) -> str:
+    return f"cannot write {where}: {error.strerror}. Check the path and the free space"
 
 
 class _Commands(click.Group):
@@ -51,8 +69,24 @@ def main() -> None:
     gc.set_threshold(100_000, 50, 100)
     try:
         commands(prog_name="pullbook")
+    except OSError as error:
+        # click prints --help and --version itself, outside any command. Such an error names no file.
+        if error.filename or error.errno not in _OUT_OF_ROOM:
+            raise
+        Console().error(_cannot_write(_STDOUT, error) + ".")
+        sys.exit(1)
     finally:
+        _drop_unwritable_output()
         gc.freeze()  # spares the collections at exit
+
+
+def _drop_unwritable_output() -> None:
+    """Python would try once more at exit, and add an error and a status of its own."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _repo_names(ctx: click.Context, parameter: click.Parameter, value: Any) -> Any:
@@ -154,7 +188,8 @@ def build(
     )
     building.build(request, options, Console())
     home = Path(output, "index.html").resolve()
-    click.echo(printable(str(home), sys.stdout.encoding))
+    with _writing_to(_STDOUT):
+        click.echo(printable(str(home), getattr(sys.stdout, "encoding", None)))
     if open_in_browser:
         import webbrowser
 
@@ -170,9 +205,10 @@ def export(request: Request, style: str, output: str | None) -> None:
     from pullbook.export.csv_table import csv_lines
     from pullbook.export.json_lines import json_lines
     from pullbook.pipeline import answering
+    from pullbook.read.finding import refuse_to_replace_dump
 
-    if output and any(os.path.realpath(path) == os.path.realpath(output) for path in request.paths):
-        raise PullbookError(f"{output} is also an input, and dumps are never changed. Choose another file")
+    if output and output != "-":
+        refuse_to_replace_dump(output, request.paths)
     records = answering.export_records(request, Console(), default_jobs())
     first = list(islice(records, 1))  # so that unreadable input fails before the output is touched
     as_lines = csv_lines if style == "csv" else json_lines
@@ -194,16 +230,12 @@ def _write(lines: Iterable[bytes], output: str | None) -> None:
     """Writes to a file or to standard output. It takes bytes, so results are UTF-8 on any terminal."""
     from pullbook.pipeline.output import replace_file
 
-    try:
-        if output and output != "-":
+    if output and output != "-":
+        with _writing_to(output):
             replace_file(Path(output), lines)
-        else:
+    elif not sys.stdout:
+        raise PullbookError(f"{_STDOUT} is closed. Send it to a file or a pipe")
+    else:
+        with _writing_to(_STDOUT):
             sys.stdout.buffer.writelines(lines)
             sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise  # click ends quietly, as `| head` expects
-    except OSError as error:
-        where = output or "standard output"
-        raise PullbookError(
-            f"cannot write {where}: {error.strerror}. Check the path and the free space"
-        ) from None

@@ -91,14 +91,25 @@ def test_after_a_fault_no_page_is_half_written_and_the_next_build_is_right(fault
     assert tree("site") == new
 
 
-@posix_only
-def test_a_disk_that_fills_under_the_cache_gets_a_message():
+def small_files():
     import resource
 
-    def small_files():
-        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100_000, 100_000))
 
+
+@posix_only
+@pytest.mark.parametrize("arguments", [["export"], ["notes", "--milestone", "m"], ["build", "--no-cache"]])
+def test_a_full_temporary_folder_gets_a_message(arguments):
+    write(Path("dumps"), [pull(number, body="word " * 20_000) for number in range(1, 60)])
+    command = [sys.executable, "-m", "pullbook", *arguments, "dumps"]
+    result = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_files)
+    assert result.returncode == 1
+    assert result.stderr.splitlines()[-1].startswith("error: cannot write to the temporary folder")
+
+
+@posix_only
+def test_a_disk_that_fills_under_the_cache_gets_a_message():
     command = [sys.executable, "-m", "pullbook", "build", write(Path("dumps"), many("New"))]
     result = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_files)
     assert (result.returncode, "the disk is full" in result.stderr) == (1, True), result.stderr

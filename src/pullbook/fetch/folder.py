@@ -165,6 +165,11 @@ def _load(path: Path) -> Json | None:
     if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
         # Backup tools use these same names.
         raise PullbookError(f"{path} is another tool's file. Choose another folder with -o.")
-    if envelope.get("version") != VERSION:
+    version = envelope.get("version")
+    if isinstance(version, int) and version > VERSION:
         raise PullbookError(f"{path} was written by a newer pullbook. Upgrade, or choose another folder.")
+    if version != VERSION:
+        raise PullbookError(
+            f'{path} was changed: its "version" is not the number {VERSION}. Correct or delete it.'
+        )
     return envelope if isinstance(envelope.get("data"), dict) else None

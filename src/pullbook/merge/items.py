@@ -3,8 +3,9 @@
 from msgspec import structs
 
 from pullbook.hashing import encode
+from pullbook.merge.snapshots import Progress, is_undated, progress
 from pullbook.model import times
-from pullbook.model.items import ChangedFile, Event, Item, Milestone, stamp
+from pullbook.model.items import SECTIONS, ChangedFile, Event, Item, Milestone, stamp
 from pullbook.model.weaving import weave
 
 _TIMES = ("created_at", "merged_at", "closed_at")
@@ -36,7 +37,7 @@ _FACTS = (
 def merge_parts(parts: list[Item]) -> Item:
     if len(parts) == 1:
         return parts[0]
-    parts = sorted(parts, key=_authority, reverse=True)
+    parts = newest_first(parts)
     item = structs.replace(parts[0], inferred={}, counts={})
     for name in _FACTS:
         _take_fact(item, parts, name)
@@ -58,12 +59,18 @@ def merge_parts(parts: list[Item]) -> Item:
     return item
 
 
-def _authority(part: Item) -> tuple[bool, str, bool, int, bytes]:
+def newest_first(parts: list[Item]) -> list[Item]:
+    return sorted(parts, key=_authority, reverse=True)
+
+
+def _authority(part: Item) -> tuple[bool, str, bool, bool, Progress, int, bytes]:
     """A sort key: an item's own record is above a side file, then the newer part, then the richer one."""
     has_prose = not part.format.keeps_only_links
     facts_known = sum(getattr(part, name) is not None for name in _FACTS)
+    is_dated = not is_undated(part)
+    signs_of_age = Progress() if is_dated else progress(part, SECTIONS)
     # The encoded item breaks ties, so that the order of the files never matters.
-    return not part.fragment, stamp(part), has_prose, facts_known, encode(part)
+    return not part.fragment, stamp(part), has_prose, is_dated, signs_of_age, facts_known, encode(part)
 
 
 def _take_fact(item: Item, parts: list[Item], name: str) -> None:
@@ -136,14 +143,14 @@ def _changed_files(parts: list[Item]) -> list[ChangedFile] | None:
     return (with_all_files or with_files or parts)[0].files
 
 
-def _woven_timeline(newest_first: list[Item]) -> list[Event]:
-    """The fullest timeline gives the order, and the others are woven into it."""
-    positions = range(len(newest_first))
-    fullest = max(positions, key=lambda position: _fullness(newest_first[position]))
-    timeline = newest_first[fullest].timeline
+def _woven_timeline(parts: list[Item]) -> list[Event]:
+    """The fullest timeline gives the order, and the others are woven into it. The newest part is first."""
+    positions = range(len(parts))
+    fullest = max(positions, key=lambda position: _fullness(parts[position]))
+    timeline = parts[fullest].timeline
     for position in reversed(positions):  # oldest first, so that each newer one can overrule
         if position != fullest:
-            part = newest_first[position]
+            part = parts[position]
             overrules = position < fullest and not part.format.keeps_only_links
             timeline = weave(timeline, part.timeline, prefer_other=overrules)
     return timeline

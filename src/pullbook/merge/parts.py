@@ -2,6 +2,7 @@
 
 from pullbook.hashing import digest, encode
 from pullbook.merge.bots import is_named_like_a_bot
+from pullbook.merge.snapshots import is_undated
 from pullbook.model.formats import Format
 from pullbook.model.items import BOT_SUFFIX, Item, all_events, stamp
 from pullbook.model.record import Record
@@ -21,6 +22,7 @@ class Part(Record):
     number: int | None
     stamp: str
     is_capture: bool  # the stamp is the time of the dump itself
+    is_undated: bool  # the stamp is only that of its last event
     fragment: bool
     has_words: bool  # it is worth a page: it has the item's own record, or a comment
     head_sha: str | None
@@ -49,6 +51,7 @@ def part_of(item: Item) -> tuple[Part, bytes]:
         number=item.number,
         stamp=stamp(item),
         is_capture=bool(item.captured_at),
+        is_undated=is_undated(item),
         fragment=item.fragment,
         has_words=not item.fragment or any(event.body for event in all_events(item)),
         head_sha=item.head_sha,

@@ -1,7 +1,6 @@
 """The commands that answer from the dumps without making a site: export and notes."""
 
 from collections.abc import Iterator
-from contextlib import closing
 from typing import NamedTuple
 
 from pullbook.analyse.findings import Findings
@@ -18,7 +17,7 @@ from pullbook.merge.collection import Collection, Entry, assemble
 from pullbook.model.items import Item
 from pullbook.pipeline.cloning import join_clones
 from pullbook.pipeline.collecting import Request, catalogue_of, collect
-from pullbook.pipeline.store import Store
+from pullbook.pipeline.store import Store, temporary_store
 from pullbook.pipeline.workers import Workers
 
 
@@ -33,7 +32,7 @@ class _Milestone(NamedTuple):
 
 
 def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.ExportRecord]:
-    with closing(Store(None)) as store:
+    with temporary_store() as store:
         collection, findings = _analyse(request, store, console, jobs)
         for entry in collection.entries:
             summary = findings.catalogue.items[entry.repo, entry.number]
@@ -43,7 +42,7 @@ def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[r
 
 def notes(request: Request, milestone: str, console: Reporter, jobs: int) -> str:
     layout = load_layout(request.settings.release_notes)
-    with closing(Store(None)) as store:
+    with temporary_store() as store:
         findings = _analyse(request, store, console, jobs).findings
     found = _find_milestone(findings.catalogue, milestone)
     return as_markdown(release_notes(found.group, found.repo, findings.catalogue, findings.relations, layout))

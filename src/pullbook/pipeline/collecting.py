@@ -18,11 +18,13 @@ from pullbook.merge.leaving_out import fit_to_publish
 from pullbook.merge.parts import Found
 from pullbook.model.items import Repository
 from pullbook.model.sources import File, Notice, Source
+from pullbook.pipeline.conflicts import conflict_notices
 from pullbook.pipeline.scanning import Scan, scan
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.stray_settings import report_stray_settings
 from pullbook.pipeline.unmatched import unmatched_exclusions
 from pullbook.pipeline.workers import Workers
+from pullbook.read.other_exports import HOW_TO_DUMP
 
 _PartsByItem = dict[ItemKey, list[Found]]
 
@@ -49,6 +51,7 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     kept = {repo for repo, _ in groups}
     kept |= {repo for repo in empty if (not only or repo in only) and not exclude.covers(repo)}
 
+    scanned.notices += conflict_notices(groups, store)
     notices = sorted(scanned.notices, key=lambda notice: (notice.file.name, notice.text))
     for notice in notices:
         console.warn(f"{notice.file.path}: {notice.text}.")
@@ -123,7 +126,7 @@ def _why_nothing(request: Request, repositories: list[str], notices: list[Notice
     if repositories:
         cause = "--repo matches" if request.only else "the settings' exclusions leave"
         return f"{cause} nothing in the dumps. They have: {', '.join(repositories[:10])}"
-    remedy = "See the warnings above" if notices else "docs/formats.md says how to make a dump"
+    remedy = "See the warnings above" if notices else HOW_TO_DUMP
     return f"no pull request or issue could be read from {', '.join(request.paths[:5])}. {remedy}"
 
 

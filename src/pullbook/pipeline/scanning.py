@@ -19,7 +19,7 @@ from pullbook.model.sources import File, Notice
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 from pullbook.read import NotADump, archives, read_dump
-from pullbook.read.finding import find_files, plain_name, was_meant_as_dump
+from pullbook.read.finding import barren_paths, find_files, plain_name, was_meant_as_dump
 
 _SETTLED_NS = 2 * 10**9  # a file changed more recently could change again within the same clock tick
 _KNOWN_FILES = "known files"
@@ -78,8 +78,9 @@ def scan(paths: list[str], store: Store, workers: Workers, console: Reporter) ->
         for result in workers.map(_read, intake.tasks(files), weight=lambda task: task.size):
             intake.add(result)
 
-    for file in files:
-        _gather(scanned, file, intake.keys[file.path], store)
+    fruitful = [file for file in files if _gather(scanned, file, intake.keys[file.path], store)]
+    if scanned.found:  # or else the command fails, and says why
+        scanned.notices += barren_paths(paths, [*fruitful, *(notice.file for notice in scanned.notices)])
 
     now_known = _worth_remembering(files, intake.keys)
     if now_known != known:
@@ -203,13 +204,15 @@ def _key_of_stream(stream: IO[bytes]) -> str:
     return key
 
 
-def _gather(scanned: Scan, file: File, key: str, store: Store) -> None:
-    """Adds a file's stored Contents to the scan, with those of its members if it is an archive."""
+def _gather(scanned: Scan, file: File, key: str, store: Store) -> bool:
+    """Adds a file's stored Contents to the scan, with those of its members if it is an archive.
+
+    Returns whether the file gave what it was there for.
+    """
     contents = store.load(key, Contents)
-    for member in contents.members:
-        _gather(scanned, _file_inside(file, member.name), member.key, store)
+    members = [_gather(scanned, _file_inside(file, each.name), each.key, store) for each in contents.members]
     if contents.is_stranger and not was_meant_as_dump(file):
-        return
+        return False
 
     for part in contents.parts:
         store.keep(part.key)
@@ -226,6 +229,9 @@ def _gather(scanned: Scan, file: File, key: str, store: Store) -> None:
         scanned.files_read += 1
     elif contents.warnings:
         scanned.files_skipped += 1
+    # A backup's labels and its state file outlast its items. Only a fetch shows that there are none.
+    has_repository = any(file.named or (each.name and each.synced_at) for each in contents.repositories)
+    return bool(contents.parts) or has_repository or any(members)
 
 
 def _file_inside(archive: File, name: str) -> File:

@@ -6,8 +6,8 @@ Values are plain MessagePack with a checksum. Any doubt about the file means sta
 import os
 import sqlite3
 import sys
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -147,11 +147,7 @@ def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
     try:
         return work(store)
     except (Damaged, sqlite3.Error) as error:
-        if _error_name(error).startswith(_OUT_OF_ROOM):
-            where = store.file.parent if store.file else "the temporary folder"
-            raise PullbookError(
-                f"cannot write to {where}: the disk is full or failing. Free some space"
-            ) from None
+        _fail_if_out_of_room(error, store)
         if not (store.file and store.is_warm):  # no earlier build left anything to blame
             raise
     finally:
@@ -159,6 +155,33 @@ def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
     _remove(store.file)
     was_removed = not store.file.exists()
     return with_store(file if was_removed else None, work)
+
+
+@contextmanager
+def temporary_store() -> Iterator[Store]:
+    store = Store(None)
+    try:
+        yield store
+    except sqlite3.Error as error:
+        _fail_if_out_of_room(error, store)
+        raise
+    finally:
+        store.close()
+
+
+def _fail_if_out_of_room(error: Exception, store: Store) -> None:
+    name = _error_name(error)
+    if store.file and name.startswith(_OUT_OF_ROOM):
+        raise PullbookError(
+            f"cannot write to {store.file.parent}: the disk is full or failing. Free some space"
+        ) from None
+    # SQLite makes a temporary file only when the data outgrows its memory, so that too can fail late.
+    if not store.file and name.startswith((*_OUT_OF_ROOM, "SQLITE_CANTOPEN")):
+        variable = "TMP" if sys.platform == "win32" else "TMPDIR"
+        raise PullbookError(
+            "cannot write to the temporary folder: the disk is full or failing. "
+            f"Free some space, or name another folder in the environment variable {variable}"
+        ) from None
 
 
 def _error_name(error: Exception) -> str:

@@ -19,12 +19,20 @@ _ENCODINGS_BY_MARK = {
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x00\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
+# What is left of a value that the end of the file cuts: a part of a word, a number or an escape.
+_UNFINISHED_VALUE = re.compile(r"(?:t|tr|tru|f|fa|fal|fals|n|nu|nul|[-+.eE]*|\\?u[0-9a-fA-F]{0,4})\s*")
+_CLOSING_BRACKET = re.compile(r"\s*[]}]")
 TOO_DEEP = f"its JSON is nested over {limits.JSON_DEPTH} levels deep, as no dump is. Remove the file"
+
+
+class Damage(NamedTuple):
+    cause: str
+    remedy: str = "Make the dump again"
 
 
 class DecodedJson(NamedTuple):
     values: list[Any]
-    damage: str | None = None  # what was wrong after the last good value
+    damage: Damage | None = None  # what was wrong after the last good value
 
 
 def decode(data: bytes) -> str | None:
@@ -120,13 +128,17 @@ def _whole_entries(decoder: json.JSONDecoder, text: str, position: int) -> list[
     return entries
 
 
-def _describe(error: ValueError, text: str) -> str:
+def _describe(error: ValueError, text: str) -> Damage:
     if not isinstance(error, json.JSONDecodeError):
-        return "its JSON holds a number that is too long"
-    is_at_the_end = len(text[error.pos :].strip()) <= len("false")  # room for a part of one last word
-    if error.msg.startswith("Unterminated") or is_at_the_end:
-        return f"its JSON is cut off at line {error.lineno}"
-    return f"its JSON is broken at line {error.lineno}, column {error.colno} ({error.msg.lower()})"
+        return Damage("its JSON holds a number that is too long")
+    if error.msg.startswith("Unterminated") or _UNFINISHED_VALUE.fullmatch(text, error.pos):
+        return Damage(f"its JSON is cut off at line {error.lineno}")
+    # Python points at the comma from 3.13 on, and before that at the bracket.
+    before = text[: error.pos + text.startswith(",", error.pos)].rstrip()
+    if before.endswith(",") and _CLOSING_BRACKET.match(text, len(before)):
+        line = before.count("\n") + 1
+        return Damage(f"its JSON has a trailing comma at line {line}", "Remove the comma")
+    return Damage(f"its JSON is broken at line {error.lineno}, column {error.colno} ({error.msg.lower()})")
 
 
 def _without_surrogates(values: list[Any], text: str) -> list[Any]:

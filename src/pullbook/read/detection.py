@@ -10,6 +10,7 @@ from pullbook import limits
 from pullbook.errors import Unreadable
 from pullbook.model.items import Reading
 from pullbook.read import backups, decoding, fetched, graphql, migration, rest
+from pullbook.read.other_exports import HOW_TO_DUMP, starts_own_export, why_not_read
 from pullbook.read.vocabulary import Json
 
 Reader = Callable[[list[Json]], Reading]
@@ -57,13 +58,8 @@ JSON_SHAPES = (
 # What a field of an unexpected type raises in a reader.
 _MISSHAPEN = (AttributeError, KeyError, IndexError, TypeError, ValueError, OverflowError, RecursionError)
 _WRAPPER_DEPTH = 4  # how many unknown objects, one inside another, are searched for records
-_GH_ERROR = re.compile(
-    r"(?:gh ?: |gh\.exe ?: )?(?:Unknown JSON field|GraphQL: |HTTP \d{3}|gh: |To get started with GitHub CLI"
-    r"|no pull requests found|could not |error connecting|Specify one or more|unknown (?:flag|command))"
-)
 _NAMES_AN_ITEM = re.compile(r'/(?:pulls?|issues)/[0-9]+"')
 _FENCED = re.compile(r"\s*+```\w*\n(.*)\n```\s*", re.DOTALL)
-_FORMATS_PAGE = "See docs/formats.md for the dumps that pullbook reads"
 
 
 def read_dump(data: bytes) -> Reading:
@@ -71,7 +67,7 @@ def read_dump(data: bytes) -> Reading:
         return _read_json(decoded)
     text = decoding.decode(data)
     if text is None:
-        raise NotADump(f"this is a binary file, not a dump. {_FORMATS_PAGE}")
+        raise NotADump(f"this is a binary file, not a dump. {HOW_TO_DUMP}")
     if fenced := _FENCED.fullmatch(text):  # copied from a comment or a chat
         text = fenced[1]
     if not text.strip():
@@ -96,21 +92,27 @@ def _read_text(text: str) -> Reading:
             raise
     if start.startswith("<"):
         return _read_page(text)
+    if warning := why_not_read(start):
+        raise Unreadable(warning)
+    if starts_own_export(start.encode()):
+        return Reading()
     from pullbook.read import link_dump  # its patterns are slow to compile
 
     if link_dump.looks_like_dump(text):
         return link_dump.read(text)
-    if _GH_ERROR.match(start):
-        said = start.partition("\n")[0][:200]
-        raise Unreadable(f"this is an error message from gh ({said}). Correct the command and run it again")
-    raise NotADump(f"this text is in none of the known formats. {_FORMATS_PAGE}")
+    raise NotADump(f"this text is in none of the known formats. {HOW_TO_DUMP}")
 
 
 def _read_page(text: str) -> Reading:
     if '<meta name="generator" content="pullbook">' in text[:2000]:
         return Reading()
+    if "Opengraph URL:" in text or "URL Explorer Experiment" in text:
+        from pullbook.read import link_dump
+
+        if reading := link_dump.read_saved_as_html(text):
+            return reading
     if not re.search("<(?:!doctype html|html|head|body|div)", text[:20_000], re.IGNORECASE):
-        raise NotADump(f"this markup is not a saved web page. {_FORMATS_PAGE}")
+        raise NotADump(f"this markup is not a saved web page. {HOW_TO_DUMP}")
     from pullbook.read import saved_page  # selectolax is slow to import
 
     return saved_page.read(text)
@@ -125,15 +127,15 @@ def _read_json(decoded: decoding.DecodedJson) -> Reading:
     damage = decoded.damage
     github_error = next(filter(None, map(_github_error, decoded.values)), None)
     if damage and not by_reader:
-        raise NotADump(f"{damage}. Make the dump again")
+        raise NotADump(f"{damage.cause}. {damage.remedy}")
     if damage:
-        reading.warnings.append(f"{damage}; what comes before was read. Make the dump again for the rest")
+        reading.warnings.append(f"{damage.cause}; what comes before was read. {damage.remedy}")
     elif github_error:
         reading.warnings.append(f"it holds an error from GitHub ({github_error[:200]}). Make the dump again")
     elif strangers and not by_reader:
-        raise NotADump(f"this JSON holds no pull request or issue. {_FORMATS_PAGE}")
+        raise NotADump(f"this JSON holds no pull request or issue. {HOW_TO_DUMP}")
     elif strangers:
-        reading.warnings.append(f"{len(strangers):,} of its entries are in no known shape. {_FORMATS_PAGE}")
+        reading.warnings.append(f"{len(strangers):,} of its entries are in no known shape. {HOW_TO_DUMP}")
     return reading
 
 

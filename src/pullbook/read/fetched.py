@@ -1,5 +1,7 @@
 """The files that `pullbook fetch` writes: GitHub's GraphQL reply inside a versioned envelope."""
 
+import json
+
 from pullbook.errors import Unreadable
 from pullbook.model import addresses, formats, times
 from pullbook.model.items import GITHUB, Attachment, Gap, Item, Milestone, Reading, Repository
@@ -31,10 +33,16 @@ def matches(value: Json) -> bool:
 
 
 def read(value: Json) -> Reading:
-    if value.get("version") != VERSION:
+    version = value.get("version")
+    if isinstance(version, int) and version > VERSION:
         raise Unreadable(
-            f"it is in version {value.get('version')} of the format of `pullbook fetch`, "
+            f"it is in version {version} of the format of `pullbook fetch`, "
             f"and this pullbook reads version {VERSION}. Upgrade pullbook"
+        )
+    if version != VERSION:
+        raise Unreadable(
+            f'this file of `pullbook fetch` was changed: its "version" is {json.dumps(version)[:40]}, '
+            f"not the number {VERSION}. Correct that, or delete it and fetch again"
         )
     if not isinstance(value.get("data"), dict):
         raise Unreadable("it is a file of `pullbook fetch` without its data. Delete it and fetch again")

@@ -4,11 +4,13 @@ import os
 import re
 import stat
 from collections.abc import Container, Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from pullbook.errors import PullbookError
 from pullbook.hashing import signature
 from pullbook.model.sources import CACHE_TAG, MANIFEST, File, Notice
+from pullbook.read.other_exports import HOW_TO_DUMP, starts_own_export
 
 _NEVER_DUMPS = re.compile(r"\.git|node_modules|__MACOSX|\..*\.tmp|\._.*|.*\.attachment")
 # A file that is no dump is worth a warning only if it looks as though it was meant as one.
@@ -69,6 +71,35 @@ def find_files(paths: Sequence[str], notices: list[Notice]) -> list[File]:
         for file in found:
             by_absolute_path.setdefault(os.path.abspath(file.path), file)
     return sorted(by_absolute_path.values(), key=lambda file: (file.name, file.path))
+
+
+def barren_paths(paths: Sequence[str], accounted_for: list[File]) -> list[Notice]:
+    """A notice for each path that has none of these files, which gave something or have a notice already."""
+    below = {os.path.join(os.path.abspath(file.path), "") for file in accounted_for}
+    text = f"no pull request or issue was found in it. Leave this path out, or fill it. {HOW_TO_DUMP}"
+    notices = []
+    for path in dict.fromkeys(paths):
+        prefix = os.path.join(os.path.abspath(path), "")
+        if prefix not in below and not any(each.startswith(prefix) for each in below):
+            name = plain_name(os.path.basename(os.path.normpath(path)))
+            notices.append(Notice(File(path, name), text))
+    return notices
+
+
+def refuse_to_replace_dump(output: str, paths: Sequence[str]) -> None:
+    """Of the files under these paths, by whatever name, only an earlier export may be written over."""
+    if not os.path.isfile(output):
+        return
+    with suppress(OSError), open(output, "rb") as stream:
+        start = stream.read(100)
+        if not start or starts_own_export(start):
+            return
+    for file in find_files(paths, notices=[]):
+        if os.path.samefile(file.path, output):
+            alias = "" if os.path.abspath(file.path) == os.path.abspath(output) else f" ({file.path})"
+            raise PullbookError(
+                f"{output} is also an input{alias}, and dumps are never changed. Choose another file"
+            )
 
 
 def _file(path: str, name: str, status: os.stat_result, named: bool = False) -> File:

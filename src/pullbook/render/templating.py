@@ -68,4 +68,4 @@ def _blame(error: Exception, folder: str, path: str) -> str:
         return (
             f'{where}: a template extends itself. Name the default as in {{% extends "default/item.html" %}}'
         )
-    return f"{where}: {error} (while making {path}). Correct the template; see docs/settings.md"
+    return f"{where}: {error} (while making {path}). Correct the template, or remove it to use the default"

@@ -1,0 +1,60 @@
+"""Texts that people take for dumps, but that hold too little to be read. Each gets its own remedy."""
+
+import re
+from typing import NamedTuple
+
+HOW_TO_DUMP = "Make a dump with `pullbook fetch OWNER/REPO`, or save a pull request's page from a browser"
+_FETCH_INSTEAD = "Use `pullbook fetch OWNER/REPO` instead"
+
+
+class _Export(NamedTuple):
+    start: re.Pattern[str]  # only the start counts, as a README can quote any of them
+    warning: str
+
+
+_EXPORTS = (
+    _Export(
+        # Export of Github issues for [acme/kiln](URL).   or   # [\#7 PR](URL) `open`: Fix the glaze
+        re.compile(r"Export of Git[Hh]ub issues for \[|# \[\\?#[0-9]+[ \w]*\]\(http\S+\) `\w+`:"),
+        f"this is gh2md's Markdown export, which pullbook does not read. {_FETCH_INSTEAD}",
+    ),
+    _Export(
+        # title:<tab>Fix the glaze, then state:<tab>OPEN. With --comments, author: and association:.
+        re.compile(r"title:\s.*\s+state:\s+(?:OPEN|CLOSED|MERGED|DRAFT)\b|author:\s.*\s+association:\s"),
+        "this is the plain text of `gh pr view` or `gh issue view`, which has no dates. "
+        "Use `pullbook fetch OWNER/REPO`, or run gh again with "
+        "`--json url,title,body,author,state,createdAt,updatedAt,closedAt,labels,milestone,comments`",
+    ),
+    _Export(
+        # Copied from a terminal: Fix the glaze acme/kiln#7, then Open • ada wants to merge
+        re.compile(r".*#[0-9]+\s+(?:Open|Closed|Merged|Draft) • \S+.* (?:wants to merge|opened) "),
+        f"this is what `gh pr view` or `gh issue view` shows on a terminal, with no dates. {_FETCH_INSTEAD}",
+    ),
+    _Export(
+        # 7<tab>Fix the glaze<tab>glaze<tab>OPEN   or   7<tab>OPEN<tab>Fix the glaze
+        re.compile(r"[0-9]+\t(?:[^\t\n]*\t[^\t\n]*\t)?(?:OPEN|CLOSED|MERGED|DRAFT)\s"),
+        f"this is the plain text of `gh pr list` or `gh issue list`, made without --json. {_FETCH_INSTEAD}",
+    ),
+    _Export(
+        re.compile(r"From: <Saved by Blink>"),
+        "this is a web page saved as a single file (MHTML). Save it again as “Webpage, HTML Only”",
+    ),
+)
+_GH_ERROR = re.compile(
+    r"(?:gh ?: |gh\.exe ?: )?(?:Unknown JSON field|GraphQL: |HTTP \d{3}|gh: |To get started with GitHub CLI"
+    r"|no pull requests found|could not |error connecting|Specify one or more|unknown (?:flag|command))"
+)
+# pullbook's own, as JSON lines and as CSV.
+_OWN_EXPORT = re.compile(rb'\{"schema":[0-9]+,"repo":|(?:\xef\xbb\xbf)?schema,repo,number,type,url,')
+
+
+def why_not_read(start: str) -> str | None:
+    """The warning for a text that starts like this, if it is known."""
+    if _GH_ERROR.match(start):
+        said = start.partition("\n")[0][:200]
+        return f"this is an error message from gh ({said}). Correct the command and run it again"
+    return next((export.warning for export in _EXPORTS if export.start.match(start)), None)
+
+
+def starts_own_export(start: bytes) -> bool:
+    return bool(_OWN_EXPORT.match(start))
