@@ -49,18 +49,35 @@ WRAPPERS = {
 }
 
 
-@each_sample
-@pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
-def test_a_wrapped_dump_gives_the_same_item_or_names_the_cause(file, wrap):
+def assert_same_or_warned_of(file, wrap, widths):
     clean = read_dump(file.read_bytes())
-    for width in (*range(5, 240, 13), 72, 80, 100, 194, 2500):
+    for width in widths:
         try:
             reading = read_dump(wrap(file.read_bytes(), width))
         except Unreadable as problem:
             assert "wrapped" in str(problem), width
         else:
             assert reading == clean or "wrapped" in reading.warnings[0], width
-            assert [item.repo for item in reading.items] == ["NVIDIA/cuda-python"], width
+            assert [item.repo for item in reading.items] == [clean.items[0].repo], width
+
+
+@each_sample
+@pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
+def test_a_wrapped_dump_gives_the_same_item_or_names_the_cause(file, wrap):
+    assert_same_or_warned_of(file, wrap, (*range(5, 240, 13), 72, 80, 100, 194, 2500))
+
+
+@pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
+def test_so_does_a_wrapped_dump_of_a_real_page(corpus, wrap):
+    for file in corpus.glob("pages/*.txt"):
+        assert_same_or_warned_of(file, wrap, (72, 103, 120, 137, 171))
+
+
+def test_lines_that_were_filled_are_noticed_though_each_has_a_url():
+    header, _, links = LINKS.partition("Links:\n")
+    moved_up = re.sub(r"(?m)\n(Jan|Feb|Dec|Please|leofang) ?", r" \1\n", links)
+    with pytest.raises(Unreadable, match="wrapped"):
+        read_dump(f"{header}Links:\n{moved_up}".encode())
 
 
 @each_sample

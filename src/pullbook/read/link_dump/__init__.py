@@ -21,7 +21,13 @@ _SAVED_AS_HTML = (
 
 def read(text: str) -> Reading:
     """Reads a file that may be quoted or wrapped, if all that it could have been gives the same items."""
-    first, *others = map(read_unwrapped, possible_originals(text))
+    originals = possible_originals(text)
+    if len(originals) == 1:
+        return read_unwrapped(originals[0])
+    try:
+        first, *others = map(read_unwrapped, originals)
+    except Unreadable:
+        raise Unreadable(WRAPPED) from None
     if any(other.items != first.items for other in others):
         raise Unreadable(WRAPPED)
     return first

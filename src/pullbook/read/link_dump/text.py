@@ -27,7 +27,8 @@ _ANY_HEADER = re.compile(
 # How a dump starts once all its white space and quoting is gone, so however it was wrapped.
 _SQUEEZED_START = re.compile(r".{0,200}?URLExplorerExperimentTitle:|Title:.{0,600}#[0-9].*Domain:.*Links:")
 _OTHER_SCHEME = re.compile(r"[a-z]://|javascript:|tel:")
-_RUN_ON = re.compile(r"https?://\S+ .*https?://")
+_FEW_TITLES = 3
+_RUN_ON = re.compile(r"https?://[^\s{]+ ")
 
 
 @dataclass
@@ -102,18 +103,19 @@ def _read_header(lines: list[str], dump: LinkDump) -> None:
 
 
 def _read_links(lines: list[str], dump: LinkDump) -> None:
+    is_closed = False
     for position, line in enumerate(lines, 1):
         if link := split_link(line):
             dump.links.append(link)
             if link.text == "Terms" and "github.com/site" in link.url:
                 dump.complete = True
         elif line.startswith(_CLOSING_LINES):
-            dump.complete = True
-        elif not dump.complete and position < len(lines) and not _OTHER_SCHEME.search(line):
+            dump.complete = is_closed = True
+        elif not is_closed and position < len(lines) and not _OTHER_SCHEME.search(line):
             dump.strays.append(line)  # but the last line may only be cut off
-    # A title can have a URL in it, but not one link in five.
+    # Text goes on after a URL where a title has one in it, but not in one link of ten.
     run_on = sum(bool(_RUN_ON.search(line[:1000])) for line in lines)
-    if run_on * 5 > len(lines):
+    if run_on > max(len(lines) / 10, _FEW_TITLES):
         dump.is_reflowed = True
 
 
