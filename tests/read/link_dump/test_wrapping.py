@@ -70,7 +70,7 @@ def test_a_wrapped_dump_gives_the_same_item_or_names_the_cause(file, wrap):
 @pytest.mark.parametrize("wrap", WRAPPERS.values(), ids=WRAPPERS)
 def test_so_does_a_wrapped_dump_of_a_real_page(corpus, wrap):
     for file in corpus.glob("pages/*.txt"):
-        assert_same_or_warned_of(file, wrap, (72, 103, 120, 137, 171))
+        assert_same_or_warned_of(file, wrap, (72, 103, 120, 137, 171, 2500))
 
 
 def test_lines_that_were_filled_are_noticed_though_each_has_a_url():

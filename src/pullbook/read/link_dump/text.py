@@ -114,7 +114,7 @@ def _read_links(lines: list[str], dump: LinkDump) -> None:
         elif not is_closed and position < len(lines) and not _OTHER_SCHEME.search(line):
             dump.strays.append(line)  # but the last line may only be cut off
     # Text goes on after a URL where a title has one in it, but not in one link of ten.
-    run_on = sum(bool(_RUN_ON.search(line[:1000])) for line in lines)
+    run_on = sum(len(_RUN_ON.findall(line[:3000])) for line in lines)
     if run_on > max(len(lines) / 10, _FEW_TITLES):
         dump.is_reflowed = True
 
