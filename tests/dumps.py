@@ -132,3 +132,10 @@ def tree(folder):
         for file in Path(folder).rglob("*")
         if file.is_file()
     }
+
+
+def export(*dumps, flags=()):
+    """The records by number."""
+    result = run("export", write(Path("dumps"), *dumps), *flags)
+    assert result.exit_code == 0, result.stderr
+    return {record["number"]: record for record in map(json.loads, result.stdout.splitlines())}

@@ -1,0 +1,111 @@
+"""On generated histories, the releases that pullbook names are those that `git tag --contains` gives."""
+
+import random
+
+import pytest
+from clones import Repository
+from dumps import commit, export, pull
+
+WAYS = ("merge", "squash", "rebase", "fast-forward", "merge with a trial commit")
+
+
+class Project:
+    """Makes a history at random, and remembers what it did."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.clone = Repository()
+        self.clone.commit("Start")
+        self.dumps = []
+        self.landed = {}
+        self.picks = {}
+        self.tags = []
+        self.minor = {"v": 0, "tool-v": 0}
+        self.patch = {}
+
+    def step(self):
+        actions = [self.land, self.land, self.land, self.release, self.backport, self.clone.commit]
+        self.random.choice(actions)()
+
+    def land(self):
+        clone, number, way = self.clone, len(self.dumps) + 1, self.random.choice(WAYS)
+        line = clone.git("rev-list", "--first-parent", "-n3", "main").split()
+        clone.branch(f"work{number}", "main" if way == "fast-forward" else self.random.choice(line))
+        subjects = [f"Part {part} of {number}" for part in range(self.random.randint(1, 3))]
+        own = [clone.commit(subject) for subject in subjects]
+        clone.switch("main")
+        if way == "squash":
+            clone.git("merge", "--squash", "--ff", f"work{number}")
+            clone.git("commit", "--message", f"Change {number} (#{number})")
+        elif way == "rebase":
+            for sha in own:
+                clone.pick(sha)
+        elif way == "fast-forward":
+            clone.git("merge", "--ff-only", f"work{number}")
+        else:
+            clone.merge(f"work{number}")
+        clone.git("branch", "-D", f"work{number}")
+        self.landed[number] = clone.git("rev-parse", "main")
+        fields = {
+            "merged_at": "2025-03-20T00:00:00Z",
+            "merge_commit_sha": "f" * 40 if "trial" in way else self.landed[number],
+            "head": {"ref": f"work{number}", "sha": own[-1]},
+        }
+        self.dumps.append(pull(number, *map(commit, own, subjects), **fields))
+
+    def tag(self, name):
+        self.clone.tag(name)
+        self.tags.append(name)
+
+    def release(self):
+        series = self.random.choice(list(self.minor))
+        version = f"{series}1.{self.minor[series]}"
+        if self.random.random() < 0.3:
+            self.tag(f"{version}.0-rc{len(self.tags)}")
+            return
+        self.tag(f"{version}.0")
+        self.minor[series] += 1
+        if series == "v":
+            self.clone.git("branch", f"release-{version}")
+            self.patch[version] = 0
+
+    def backport(self):
+        clone = self.clone
+        version = self.random.choice(list(self.patch)) if self.patch else None
+        lacking = clone.git("rev-list", f"release-{version}..main").split() if version else []
+        numbers = [n for n, sha in self.landed.items() if sha in lacking and (n, version) not in self.picks]
+        if not numbers:
+            return
+        number = self.random.choice(numbers)
+        is_merge = len(clone.git("rev-parse", f"{self.landed[number]}^@").split()) > 1
+        source = f"{self.landed[number]}^2" if is_merge else self.landed[number]
+        clone.switch(f"release-{version}")
+        self.picks[number, version] = clone.pick(source, *self.random.choice([["-x"], []]))
+        if self.random.random() < 0.7:
+            self.patch[version] += 1
+            self.tag(f"{version}.{self.patch[version]}")
+        clone.switch("main")
+
+    def expected(self, number):
+        def containing(sha):
+            found = self.clone.git("tag", "--contains", sha).split()
+            return [tag for tag in self.tags if tag in found]
+
+        tags = containing(self.landed[number])
+        wanted = {*tags[:1], *[tag for tag in tags if "rc" not in tag][:1]}
+        for (picked, _), sha in self.picks.items():
+            wanted.update(containing(sha)[:1] if picked == number else ())
+        return [tag for tag in self.tags if tag in wanted]
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_released_in_agrees_with_git(seed):
+    project = Project(seed)
+    project.land()
+    for _ in range(30):
+        project.step()
+    project.release()
+    records = export(*project.dumps, flags=["--git", "clone"])
+    assert {number: record["landed_as"] for number, record in records.items()} == project.landed
+    for number, record in records.items():
+        assert record["released_in"] == project.expected(number), number
