@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue, MilestoneGroup
-from pullbook.analyse.notes import release_notes
+from pullbook.analyse.notes import notes_of_milestone
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.summary import summarise
 from pullbook.config.release_yml import load_layout
@@ -45,7 +45,9 @@ def notes(request: Request, milestone: str, console: Reporter, jobs: int) -> str
     with temporary_store() as store:
         findings = _analyse(request, store, console, jobs).findings
     found = _find_milestone(findings.catalogue, milestone)
-    return as_markdown(release_notes(found.group, found.repo, findings.catalogue, findings.relations, layout))
+    return as_markdown(
+        notes_of_milestone(found.group, findings.catalogue.repos[found.repo], findings, layout)
+    )
 
 
 def _item(entry: Entry, collection: Collection, store: Store) -> Item:

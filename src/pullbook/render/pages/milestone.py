@@ -4,15 +4,12 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from msgspec import structs
-
 from pullbook.analyse import figures
 from pullbook.analyse.figures import Counts
 from pullbook.analyse.groups import MilestoneGroup, Repo
-from pullbook.analyse.notes import Chapter, Notes, release_notes
+from pullbook.analyse.notes import notes_of_milestone
 from pullbook.analyse.readiness import Waiting
 from pullbook.analyse.summary import Summary
-from pullbook.export.notes_text import as_markdown
 from pullbook.model import times
 from pullbook.model.items import Milestone
 from pullbook.model.record import Record
@@ -20,16 +17,16 @@ from pullbook.render import urls, words
 from pullbook.render.charts.chart import Chart
 from pullbook.render.charts.lanes import Lanes, Life, lay_out, thin_lanes_chart
 from pullbook.render.charts.over_time import burn_up_chart
-from pullbook.render.outputs import SiteFile, data_script, verbatim
+from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.lines import GroupLine, MoveLine, Shortlist, WaitLine, largest_first
 from pullbook.render.pages.lists import ItemList, ListPage
+from pullbook.render.pages.notes_panel import NotesPanel, notes_panel
 from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import Report, report_on
 
-# These keep the page small however large the milestone; the lists and the Markdown have the rest.
+# These keep the page small however large the milestone; the lists have the rest.
 _MOST_WAITING = 150
-_MOST_NOTES = 400
 _MOST_MOVES = 20
 _MOST_LABELS = 12
 _MOST_LANES = 1000
@@ -66,8 +63,7 @@ class MilestonePage(ListPage):
     moved_in: Shortlist[MoveLine]
     moved_out: Shortlist[MoveLine]
     without_events: int
-    notes: Notes
-    notes_not_shown: int
+    notes: NotesPanel
     report: Report
 
 
@@ -82,8 +78,8 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     overflow = Overflow(path, group.title, context.nav(repo), "milestones")
     counts = figures.count_states(items)
     waiting = context.triage.by_priority(items, repo.as_of)
-    notes = release_notes(group, repo.name, context.catalogue, context.relations, context.layout)
-    shown_notes = _shortened(notes)
+    notes = notes_of_milestone(group, repo, context.findings, context.layout)
+    panel, notes_files = notes_panel(context, repo, path, notes)
     lives = _lives(context, repo, items)
     progress = figures.burn_up(items, repo.as_of)
     page = MilestonePage(
@@ -107,16 +103,12 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         moved_in=overflow.cut(_moved_in(context, repo, group), _MOST_MOVES, "moves", "Moved in"),
         moved_out=overflow.cut(_moved_out(context, repo, group), _MOST_MOVES, "moves", "Moved out"),
         without_events=sum(any(gap.key == "events" for gap in item.gaps) for item in items),
-        notes=shown_notes,
-        notes_not_shown=notes.size - shown_notes.size,
+        notes=panel,
         report=report_on(context, repo, items, overflow),
     )
     yield from listed.site_files(page)
     yield from overflow.files
-    if notes.size:
-        markdown = as_markdown(notes)
-        yield SiteFile(urls.notes(path), verbatim, markdown.encode())
-        yield SiteFile(urls.data(urls.sibling(path, "notes")), data_script, markdown)
+    yield from notes_files
 
 
 def _answer(facts: Milestone, counts: Counts) -> Answer:
@@ -199,16 +191,3 @@ def _moved_out(context: Context, repo: Repo, group: MilestoneGroup) -> list[Move
 
 def _latest_first(moves: list[MoveLine]) -> list[MoveLine]:
     return sorted(moves, key=lambda move: move.at or "", reverse=True)
-
-
-def _shortened(notes: Notes) -> Notes:
-    room = _MOST_NOTES
-    chapters = []
-    for chapter in notes.chapters:
-        if room > 0:
-            chapters.append(Chapter(chapter.title, chapter.lines[:room]))
-        room -= len(chapter.lines)
-    thanks = notes.thanks[:_MOST_NOTES]
-    if unnamed := len(notes.thanks) - len(thanks):
-        thanks.append(words.count(unnamed, "other"))
-    return structs.replace(notes, chapters=chapters, thanks=thanks)

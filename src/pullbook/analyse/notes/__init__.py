@@ -2,8 +2,10 @@
 
 import re
 
-from pullbook.analyse.groups import Catalogue, MilestoneGroup
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.groups import Catalogue, MilestoneGroup, Repo
 from pullbook.analyse.relations import Relations
+from pullbook.analyse.shipping.contents import Contents
 from pullbook.analyse.summary import Summary
 from pullbook.config.note_layout import Layout
 from pullbook.model.items import BOT_SUFFIX
@@ -36,16 +38,48 @@ class Notes(Record):
     chapters: list[Chapter]
     thanks: list[str]
     excluded: int
+    new_contributors: list[str] = []
 
     @property
     def size(self) -> int:
         return sum(len(chapter.lines) for chapter in self.chapters)
 
 
-def release_notes(
-    group: MilestoneGroup, repo: str, catalogue: Catalogue, relations: Relations, layout: Layout
+def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, layout: Layout) -> Notes:
+    return _notes(
+        group.title, [item for item in group.items if item.state == "merged"], repo, findings, layout
+    )
+
+
+def notes_of_contents(
+    title: str, contents: Contents, repo: Repo, findings: Findings, layout: Layout
 ) -> Notes:
-    merged = sorted((item for item in group.items if item.state == "merged"), key=lambda item: item.number)
+    return _notes(title, contents.pulls, repo, findings, layout)
+
+
+def notes_of_period(
+    title: str,
+    since: str,
+    until: str | None,
+    base: str | None,
+    repo: Repo,
+    findings: Findings,
+    layout: Layout,
+) -> Notes:
+    """Both days count. Without `base`, it is the default branch."""
+    pulls = [
+        pull
+        for pull in repo.pulls
+        if pull.merged_at
+        and since <= pull.merged_at[:10] <= (until or "9999")
+        and (pull.base == base if base else repo.is_default_branch(pull.base))
+    ]
+    return _notes(title, pulls, repo, findings, layout)
+
+
+def _notes(title: str, pulls: list[Summary], repo: Repo, findings: Findings, layout: Layout) -> Notes:
+    catalogue, relations = findings.catalogue, findings.relations
+    merged = sorted(pulls, key=lambda item: item.number)
     sections: dict[str | None, list[Line]] = {section.title: [] for section in layout.sections}
     sections.setdefault(OTHER, [])
     for pull in merged:
@@ -54,7 +88,7 @@ def release_notes(
     listed = [line for chapter in shown for line in chapter.lines]
     people = {login for line in listed for login in (*line.authors, line.backporter) if login}
     thanks = sorted(people, key=lambda login: (login.lower(), login))
-    return Notes(group.title, catalogue.repos[repo].host, repo, shown, thanks, len(sections.get(None, ())))
+    return Notes(title, repo.host, repo.name, shown, thanks, len(sections.get(None, ())))
 
 
 def _section_of(layout: Layout, pull: Summary) -> str | None:
