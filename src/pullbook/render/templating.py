@@ -16,7 +16,7 @@ class Nav(Record):
     """The repository whose tabs a page shows."""
 
     name: str
-    has_issues: bool
+    tabs: list[str]  # after the overview
 
 
 class Page(Record, kw_only=True, tag=True):

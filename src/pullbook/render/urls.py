@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 from pullbook.model.items import ItemType, Milestone
 
@@ -26,7 +26,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)", r
 _OWN_SLUG = re.compile(r"[a-z0-9]+(?:[.-][a-z0-9]+)*")
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,60}")
 _LONGEST_STEM = 40
-_TABS = ("pulls", "issues", "milestones", "labels", "backports")
+_TABS = ("pulls", "issues", "releases", "milestones", "labels", "backports")
 
 
 @lru_cache(maxsize=8192)
@@ -58,7 +58,7 @@ def repository(repo: str) -> str:
 
 
 def index(repo: str, of: str) -> str:
-    """`of` is pulls, issues, milestones, labels or backports."""
+    """`of` is the name of a tab."""
     return f"{folder(repo)}/{of}/index.html"
 
 
@@ -77,8 +77,21 @@ def milestone(repo: str, facts: Milestone | None) -> str:
     return f"{folder(repo)}/milestone/{name}.html"
 
 
-def notes(milestone_page: str) -> str:
-    return milestone_page.removesuffix(".html") + ".md"
+def release(repo: str, tag: str) -> str:
+    return f"{folder(repo)}/releases/tag/{slug(tag)}.html"
+
+
+def unreleased(repo: str, branch: str) -> str:
+    return f"{folder(repo)}/releases/branch/{slug(branch)}.html"
+
+
+def ref_on_github(host: str, repo: str, tag: str | None, branch: str | None) -> str:
+    place = f"releases/tag/{tag}" if tag else f"commits/{branch}"
+    return f"https://{host}/{repo}/{quote(place)}"
+
+
+def notes(page: str) -> str:
+    return page.removesuffix(".html") + ".md"
 
 
 def label(repo: str, name: str | None) -> str:

@@ -18,6 +18,14 @@ STATES = {
     "draft": "Draft",
     "unknown": "State unknown",
 }
+TABS = {
+    "pulls": "Pull requests",
+    "issues": "Issues",
+    "releases": "Releases",
+    "milestones": "Milestones",
+    "labels": "Labels",
+    "backports": "Backports",
+}
 METRICS = {
     "first_response": "First response",
     "first_review": "First review",

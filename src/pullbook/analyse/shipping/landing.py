@@ -19,11 +19,11 @@ class Evidence(Enum):
     """The best first. Each value says it to a reader."""
 
     MERGE_COMMIT = "GitHub names this commit as its merge"
-    HEAD = "Its last commit reached the branch here"
-    CLOSED_BY_IT = "This commit on its base branch closed it"
-    MESSAGE = "The commit's message names it"
-    SAME_COMMIT = "The branch has a copy of its last commit"
-    STACKED = "The branch that it was merged into landed here"
+    HEAD = "its last commit reached the branch here"
+    CLOSED_BY_IT = "this commit on its base branch closed it"
+    MESSAGE = "the commit's message names it"
+    SAME_COMMIT = "the branch has a copy of its last commit"
+    STACKED = "the branch that it was merged into landed here"
 
     @property
     def is_deduction(self) -> bool:

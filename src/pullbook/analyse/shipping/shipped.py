@@ -68,6 +68,11 @@ class Shipped:
     def has_releases(self) -> bool:
         return bool(self.releases.oldest_first)
 
+    def merged_since(self) -> list[Summary]:
+        """The pull requests that the clone is too old to have."""
+        later = [pull for pull in self.repo.pulls if (pull.merged_at or "") > self.ends_at]
+        return [pull for pull in later if pull.number not in self.landings]
+
     def original_of(self, commit: Commit) -> int | None:
         """The pull request that it was picked from."""
         copy = self.copies.get(commit.sha)

@@ -3,10 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pullbook.analyse.branches import release_branches
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.readiness import Triage, Waiting
 from pullbook.analyse.relations import Relations
+from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.config.note_layout import Layout
 from pullbook.config.settings import Settings
@@ -29,6 +31,8 @@ class Context:
     _lines: dict[Key, ItemLine] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
+        self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
         self._chips = {
             (repo.name, name): Chip(name, words.tint(name, label.facts.color))
             for repo in self.catalogue.repos.values()
@@ -49,7 +53,23 @@ class Context:
         return next(iter(repos.values())) if len(repos) == 1 else None
 
     def nav(self, repo: Repo) -> Nav:
-        return Nav(repo.name, bool(repo.issues))
+        return self._navs[repo.name]
+
+    def _nav(self, repo: Repo) -> Nav:
+        shipped = self.findings.shipped.get(repo.name)
+        is_shown = {
+            "pulls": True,
+            "issues": bool(repo.issues),
+            "releases": bool(shipped and shipped.has_releases),
+            "milestones": True,
+            "labels": True,
+            "backports": True,
+        }
+        return Nav(repo.name, [tab for tab in is_shown if is_shown[tab]])
+
+    def live_branches(self, repo: str) -> list[str]:
+        """Those of its clone that a next release may come from, the default one first."""
+        return self._live_branches.get(repo, [])
 
     def line(self, item: Summary) -> ItemLine:
         """Made once, as an item is in many lists."""
@@ -90,6 +110,11 @@ class Context:
     def person_path(self, login: str | None) -> str | None:
         person = self.catalogue.people.get((login or "").lower())
         return urls.person(person.login) if person else None
+
+
+def _live_branches(shipped: Shipped) -> list[str]:
+    live = [branch.name for branch in release_branches(shipped.repo, shipped) if branch.is_live]
+    return [shipped.default_branch, *(name for name in live if name in shipped.release_branches)]
 
 
 def _how_long(wait: Waiting) -> str | None:

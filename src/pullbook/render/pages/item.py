@@ -13,6 +13,7 @@ from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.item_sidebar import ItemSidebar, item_sidebar
 from pullbook.render.pages.item_surroundings import Surroundings, surroundings
+from pullbook.render.pages.shipment import Shipment
 from pullbook.render.rendered_item import RenderedItem
 from pullbook.render.templating import Page, render_page
 from pullbook.render.timeline.elements import Element
@@ -65,6 +66,7 @@ class ItemPage(Page, kw_only=True):
     template: ClassVar[str] = "item.html"
     description: str
     header: ItemHeader
+    shipment: Shipment | None
     strip: Strip | None
     notice: GapNotice | None
     timeline: list[Element]
@@ -90,6 +92,7 @@ def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
         tab="pulls" if item.type == "pull" else "issues",
         description=f"{header.state_wording}. Opened by {isolated(words.person(item.author))}. {item.teaser}",
         header=header,
+        shipment=around.shipment,
         strip=lifecycle_strip(item, around.metrics, around.as_of, header.state_wording),
         notice=_notice(item),
         timeline=arrange(timeline_steps(item, links)),

@@ -13,6 +13,7 @@ from pullbook.render import urls
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.lines import Mention
 from pullbook.render.pages.link_targets import link_targets
+from pullbook.render.pages.shipment import Shipment, shipment_of
 from pullbook.render.templating import Nav
 
 
@@ -71,6 +72,7 @@ class SourceLine(NamedTuple):
 class Surroundings(Record, kw_only=True):
     repo: Nav
     state: str  # as it is shown
+    shipment: Shipment | None
     link_targets: dict[str, str]
     person_paths: dict[str, str]  # by login
     labels: list[LabelLink]
@@ -90,6 +92,7 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
     return Surroundings(
         repo=context.nav(repo),
         state=item.shown_state,
+        shipment=shipment_of(context, item),
         link_targets=link_targets(context, item),
         person_paths=_person_paths(context, item),
         labels=labels,

@@ -21,6 +21,7 @@ from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.lines import GroupLine, MoveLine, Shortlist, WaitLine, largest_first
 from pullbook.render.pages.lists import ItemList, ListPage
+from pullbook.render.pages.milestone_release import MilestoneRelease, milestone_release
 from pullbook.render.pages.notes_panel import NotesPanel, notes_panel
 from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import Report, report_on
@@ -50,6 +51,7 @@ class MilestonePage(ListPage):
     facts: Milestone
     counts: Counts
     answer: Answer
+    outcome: MilestoneRelease | None
     as_of: str | None
     days_left: int | None  # None once it is closed
     reasons: dict[str, int]  # why items wait, the commonest first
@@ -90,6 +92,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         facts=group.facts,
         counts=counts,
         answer=_answer(group.facts, counts),
+        outcome=milestone_release(context, repo, group, overflow),
         as_of=repo.as_of,
         days_left=_days_left(group.facts, repo.as_of),
         reasons=dict(Counter(wait.why for wait in waiting).most_common()),

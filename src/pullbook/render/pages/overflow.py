@@ -12,7 +12,7 @@ from pullbook.render.templating import Nav, Page, page_file
 T = TypeVar("T")
 
 # templates/overflow.html can draw each of these.
-Form = Literal["labels", "milestones", "repositories", "moves", "waits", "reviewers"]
+Form = Literal["labels", "milestones", "repositories", "moves", "mentions", "commits", "waits", "reviewers"]
 
 
 class OverflowPage(Page):

@@ -15,6 +15,7 @@ from pullbook.render.pages import (
     label,
     milestone,
     people,
+    releases,
     repository,
     sources,
 )
@@ -38,6 +39,7 @@ _FOR_EACH_REPOSITORY = (
     indexes.labels_of_repository,
     milestone.milestone_pages,
     label.label_pages,
+    releases.release_pages,
     backports.backport_pages,
     feed.atom_feed,
 )
