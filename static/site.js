@@ -122,13 +122,36 @@ window.pullbook = (() => {
     return element("li", {}, icon, element("div", {}, link, ...labels, details, ...snippets));
   }
 
-  function revealTarget() {
-    const target = document.getElementById(location.hash.slice(1));
-    if (!target?.closest("details:not([open])")) return;
-    for (const fold of document.querySelectorAll("details")) {
-      if (fold.contains(target)) fold.open = true;
+  /** @type {Shared["linkTarget"]} */
+  function linkTarget() {
+    const anchor = location.hash.slice(1);
+    try {
+      return document.getElementById(anchor) ?? document.getElementById(decodeURIComponent(anchor));
+    } catch {
+      return null; // a stray "%"
     }
-    target.scrollIntoView();
+  }
+
+  /** @type {Shared["openFoldsAround"]} */
+  function openFoldsAround(node) {
+    const opened = [];
+    for (let fold; (fold = node.closest("details:not([open])")); ) {
+      fold.setAttribute("open", "");
+      opened.push(fold);
+    }
+    return opened;
+  }
+
+  function revealTarget() {
+    const target = linkTarget();
+    if (target && openFoldsAround(target).length) target.scrollIntoView();
+  }
+
+  // For browsers in which print.css cannot open a fold.
+  function openFoldsForPrinting() {
+    const folds = document.querySelectorAll("details:not([open], .others, .reason)");
+    for (const fold of folds) fold.setAttribute("open", "");
+    addEventListener("afterprint", () => folds.forEach((fold) => fold.removeAttribute("open")), { once: true });
   }
 
   /** @param {string} text */
@@ -163,6 +186,7 @@ window.pullbook = (() => {
 
   addEventListener("hashchange", revealTarget);
   revealTarget();
+  addEventListener("beforeprint", openFoldsForPrinting);
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey) return;
     const field = document.getElementById("q");
@@ -173,5 +197,7 @@ window.pullbook = (() => {
     field.select();
   });
 
-  return { root, STATES, load, receive, required, element, counted, isolated, person, row };
+  return {
+    root, STATES, load, receive, required, element, counted, isolated, person, row, linkTarget, openFoldsAround,
+  };
 })();

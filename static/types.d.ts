@@ -25,6 +25,10 @@ interface Shared {
   isolated(text: string): string;
   person(login: string): string;
   row(item: RowItem, options: RowOptions): HTMLElement;
+  /** The element that the address's anchor names. */
+  linkTarget(): HTMLElement | null;
+  /** Opens each closed fold that is or holds the node, and returns those. */
+  openFoldsAround(node: Element): Element[];
 }
 
 type Child = Node | string;
@@ -55,6 +59,26 @@ interface RowOptions {
 
 /** Draws the piece of a title that begins at `start`. */
 type Highlighter = (piece: string, start: number) => Child[];
+
+// place.js
+
+/** Where the reader was, as an entry of the browser's history keeps it. */
+interface SavedPlace {
+  markCount: number;
+  /** Which of the page's marks was nearest the top of the screen, and how far below it. */
+  mark: number;
+  top: number;
+  /** For each fold. */
+  open: boolean[];
+}
+
+/** A node that is kept in view, and where it and the screen were after the last scroll to it. */
+interface Hold {
+  node: Element;
+  scroll(): void;
+  scrolled: number;
+  topInPage: number;
+}
 
 // lists.js
 

@@ -1,7 +1,9 @@
 import os
 import shutil
 import tarfile
+import threading
 from contextlib import chdir
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from dumps import ROOT, write
@@ -88,3 +90,61 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=program, args=[rules, "--disable-quic"])
         yield browser
         browser.close()
+
+
+class Refusal(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.refused.append(self.path)
+        self.send_error(403)
+
+    do_CONNECT = do_POST = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="session")
+def dead_end():
+    """A proxy that forwards nothing, and lists what it `refused`."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusal) as server:
+        server.refused = []
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.fixture(scope="session")
+def firefox(dead_end, tmp_path_factory):
+    from marionette_driver.marionette import Marionette
+
+    names = (os.environ.get("PULLBOOK_FIREFOX", "firefox-esr"), "firefox")
+    program = next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        missing_tool("Firefox is not on PATH: install it, or set PULLBOOK_FIREFOX")
+    # Firefox sends all but loopback through its proxy.
+    preferences = {
+        "network.proxy.type": 1,
+        "network.proxy.http": "127.0.0.1",
+        "network.proxy.http_port": dead_end.server_port,
+        "network.proxy.ssl": "127.0.0.1",
+        "network.proxy.ssl_port": dead_end.server_port,
+        "network.proxy.failover_direct": False,
+        "network.proxy.allow_bypass": False,
+        "network.dns.disabled": True,
+    }
+    folder = tmp_path_factory.mktemp("firefox")
+    browser = Marionette(
+        bin=program,
+        app="fxdesktop",
+        port=0,
+        headless=True,
+        prefs=preferences,
+        workspace=str(folder),
+        gecko_log=str(folder / "log"),
+    )
+    try:
+        browser.start_session({"pageLoadStrategy": "eager"})
+        browser.set_window_rect(width=1280, height=800)
+        yield browser
+    finally:
+        browser.cleanup()

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-from dumps import at, comment, commit, event, inline, issue, pull, review, user
+from dumps import REPO, at, comment, commit, event, inline, issue, pull, review, user
 from selectolax.lexbor import LexborHTMLParser
 
 HOSTILE = """<script>alert(1)</script><img onerror=alert(1)>"'{{ 7*7 }}</script>"""
@@ -88,3 +88,31 @@ def showcase():
             for n in range(10, 130)
         ),
     ]
+
+
+def long_pull():
+    """Pull request 1, several screens long, with each kind of fold. Comment 100 + N is cy's, of day N."""
+    filler = "\n\n".join(["A paragraph."] * 6)
+    wide_table = "|".join(["", *["a_heading_of_some_length"] * 14, "\n", *["-"] * 14, ""])
+    folded = (
+        f"<details><summary>Log</summary>\n\nAn axolotl.[^1][^1]\n\n{wide_table}\n\n</details>\n\n[^1]: Note."
+    )
+    outdated = {"position": None, "original_position": 1, "path": "src/old.c"}
+    link_back = f"See [the thread](https://github.com/{REPO}/pull/1#discussion_r41)."
+    return pull(
+        1,
+        commit("1a2b3c4d", "Rework the gears\n\nA narwhal explains why."),
+        review("ben", at(2), "CHANGES_REQUESTED", "Not yet.", id=31),
+        comment("ana", at(3), f"{folded}\n\n```\n{'wide ' * 80}\n```", id=21),
+        *(comment("cy", at(day), filler, id=100 + day) for day in range(4, 14)),
+        comment("ana", at(14), link_back, id=22),
+        *(comment("cy", at(day), filler, id=100 + day) for day in range(15, 25)),
+        review("ben", at(25), id=32),
+        event("merged", "ben", at(26), id=51),
+        comments=[
+            inline("ben", at(2), f"A wombat.\n\n{filler}", id=41, **outdated),
+            inline("dee", at(3), "Agreed.", id=42, in_reply_to_id=41, **outdated),
+            inline("ben", at(5), "```suggestion\nsize_t size;\n```", id=43),
+        ],
+        merged_at=at(26),
+    )

@@ -1,9 +1,14 @@
 import threading
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, chdir, contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from browsers import ChromiumTab, FirefoxTab
+from dumps import write
+from sites import long_pull
+
+import pullbook
 
 PREFIX = "/some/prefix"
 
@@ -57,3 +62,32 @@ def visit(chromium):
     for context in contexts:
         context.close()
     assert problems == []
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def open_tab(request):
+    """Like `visit`, in each browser in turn. Only in Chromium does a console error fail the test."""
+    if request.param == "chromium":
+        visit = request.getfixturevalue("visit")
+        yield lambda root, path="index.html", **options: ChromiumTab(visit(root, path, **options))
+        return
+    firefox = request.getfixturevalue("firefox")
+    first_window = firefox.current_window_handle
+    firefox.switch_to_window(firefox.open(type="tab", focus=True)["handle"])
+
+    def open_page(root, path="index.html", tolerate=()):
+        tab = FirefoxTab(firefox)
+        tab.go(root + path)
+        return tab
+
+    yield open_page
+    firefox.close()
+    firefox.switch_to_window(first_window)
+
+
+@pytest.fixture(scope="session")
+def long_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("long")
+    with chdir(folder):
+        pullbook.build([write(folder / "dumps", long_pull())], folder / "site")
+    return folder / "site"

@@ -41,9 +41,15 @@ def test_from_home_to_a_timeline_with_no_index_loaded(visit, address_of):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1280)])
-@pytest.mark.parametrize("which", ["samples", "showcase"])
-def test_no_page_scrolls_sideways_or_fails_axe(visit, npm_file, showcase_site, which, scheme, width):
-    site, paths = (ROOT / "site", SAMPLE_PAGES) if which == "samples" else (showcase_site, SHOWCASE_PAGES)
+@pytest.mark.parametrize("which", ["samples", "showcase", "long"])
+def test_no_page_scrolls_sideways_or_fails_axe(
+    visit, npm_file, showcase_site, long_site, which, scheme, width
+):
+    site, paths = {
+        "samples": (ROOT / "site", SAMPLE_PAGES),
+        "showcase": (showcase_site, SHOWCASE_PAGES),
+        "long": (long_site, [f"{REPO}/pull/1.html", f"{REPO}/pull/1.html?person=dee"]),
+    }[which]
     axe, root = npm_file("axe-core/axe.min.js").read_text("utf-8"), f"{site.as_uri()}/"
     page = visit(root, color_scheme=scheme, viewport={"width": width, "height": 800})
     problems = []
@@ -56,11 +62,6 @@ def test_no_page_scrolls_sideways_or_fails_axe(visit, npm_file, showcase_site, w
         found = page.evaluate("axe.run({preload: false})")["violations"]
         problems += [(path, each["id"], each["nodes"][0]["html"][:150]) for each in found]
     assert problems == []
-
-
-def test_a_link_to_an_anchor_opens_its_fold(visit, address_of, showcase_site):
-    page = visit(address_of(showcase_site), f"{REPO}/pull/1.html#issuecomment-21")
-    expect(page.locator("#issuecomment-21")).to_be_in_viewport()
 
 
 def test_the_copy_button_copies_what_the_notes_command_prints(visit, address_of, showcase_site):

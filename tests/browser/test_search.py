@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
+from browsers import ChromiumTab
 from dumps import REPO, ROOT
-from playwright.sync_api import expect
 from sites import HOSTILE
 
 ALL_RESULTS = """async query => {
@@ -27,20 +27,20 @@ CANDIDATES = """async query => {
 }"""
 
 
-def numbers(page, query):
-    return [int(re.search(r"(\d+)\.html", href)[1]) for href in page.evaluate(ALL_RESULTS, query)]
+def numbers(tab, query):
+    return [int(re.search(r"(\d+)\.html", href)[1]) for href in tab.run(ALL_RESULTS, query)]
 
 
 @pytest.fixture
-def search(visit, showcase_site):
-    return visit(f"{showcase_site.as_uri()}/", "search.html")
+def search(open_tab, showcase_site):
+    return open_tab(f"{showcase_site.as_uri()}/", "search.html")
 
 
 def test_javascript_finds_the_terms_of_the_shared_table(search):
     script = """text => pullbook.terms.words(text)
         .flatMap(({ word }) => pullbook.terms.parts(word).map(part => part.term))"""
     for text, expected in json.loads((ROOT / "tests/terms.json").read_bytes()):
-        assert sorted(set(search.evaluate(script, text))) == expected
+        assert sorted(set(search.run(script, text))) == expected
 
 
 def test_finds_words_identifiers_and_phrases_in_every_kind_of_text(search):
@@ -104,35 +104,38 @@ def test_a_malformed_query_gets_a_hint(search):
         ("lable:x", "no qualifier"),
     ):
         numbers(search, query)
-        expect(search.locator("#hint")).to_contain_text(hint)
+        search.until("hint => document.getElementById('hint').textContent.includes(hint)", hint)
 
 
-def test_by_keyboard_to_the_very_comment_and_back(visit, address_of, showcase_site):
-    page = visit(address_of(showcase_site))
-    page.keyboard.type("/zeppelin\n")
-    expect(page.locator(".snippet mark")).to_have_text("zeppelin")
+def test_by_keyboard_to_the_very_comment_and_back(open_tab, address_of, showcase_site):
+    tab = open_tab(address_of(showcase_site))
+    tab.until("() => window.pullbook")
+    tab.type("/zeppelin")
+    tab.press("Enter")
+    tab.until_text(".snippet mark", "zeppelin")
     for key in ("ArrowDown", "ArrowDown", "Enter"):
-        page.keyboard.press(key)
-    expect(page.locator("#issuecomment-21")).to_be_in_viewport()
-    page.go_back()
-    expect(page.locator("#status")).to_have_text("1 result.")
-    page.locator("#q").fill("rattle")
-    expect(page.locator("#results")).to_contain_text("Stop the rattle")
-    assert page.url.endswith("search.html?q=rattle")
-    page.go_back()
-    expect(page.locator("#q")).to_have_value("zeppelin")
+        tab.press(key)
+    tab.until_on_screen("#issuecomment-21")
+    tab.back()
+    tab.until_text("#status", "1 result.")
+    tab.run("() => { document.getElementById('q').focus(); document.getElementById('q').select(); }")
+    tab.type("rattle")
+    tab.until_text("#results a", "fix: Stop the rattle")
+    tab.until("() => location.search === '?q=rattle'")
+    tab.back()
+    tab.until("() => document.getElementById('q').value === 'zeppelin'")
 
 
 def test_dump_text_in_results_stays_text(search):
     assert numbers(search, "quokka") == [3]
-    expect(search.locator("#results a").first).to_have_text(HOSTILE)
-    expect(search.locator("#results img, #results script")).to_have_count(0)
+    search.until_text("#results a", HOSTILE)
+    assert search.count("#results img, #results script") == 0
 
 
-def test_says_so_when_the_index_cannot_be_loaded(visit, showcase_site, tmp_path):
+def test_says_so_when_the_index_cannot_be_loaded(open_tab, showcase_site, tmp_path):
     shutil.copytree(showcase_site, tmp_path / "moved", ignore=shutil.ignore_patterns("terms"))
-    page = visit(f"{tmp_path.as_uri()}/moved/", "search.html?q=gear", tolerate=["ERR_FILE_NOT_FOUND"])
-    expect(page.locator("#status")).to_contain_text("The search failed")
+    tab = open_tab(f"{tmp_path.as_uri()}/moved/", "search.html?q=gear", tolerate=["ERR_FILE_NOT_FOUND"])
+    tab.until("() => document.getElementById('status').textContent.includes('The search failed')")
 
 
 def test_on_secp256k1_finds_all_that_a_plain_scan_finds(visit, address_of, secp256k1_records, secp256k1_site):
@@ -147,12 +150,12 @@ def test_on_secp256k1_finds_all_that_a_plain_scan_finds(visit, address_of, secp2
     items = {record["number"]: list(map(spaced, texts(record))) for record in secp256k1_records}
     comments = [text.split() for each in items.values() for text in each if len(text) > 40]
     wholes = {number: "|".join(each) for number, each in items.items()}
-    page, chance = visit(address_of(secp256k1_site), "search.html"), random.Random(5)
+    tab, chance = ChromiumTab(visit(address_of(secp256k1_site), "search.html")), random.Random(5)
     for turn in range(200):
         words, length = chance.choice(comments), 1 + turn % 2 * chance.randint(1, 3)
         start = chance.randrange(max(1, len(words) - length))
         phrase = " ".join(words[start : start + length])
         expected = {number for number, whole in wholes.items() if f" {phrase} " in whole}
         # Paging through a common word's thousand results is slow, and only a phrase can lose any on the way.
-        found = page.evaluate(CANDIDATES, phrase + " ") if length == 1 else numbers(page, f'"{phrase}"')
+        found = tab.run(CANDIDATES, phrase + " ") if length == 1 else numbers(tab, f'"{phrase}"')
         assert expected <= set(found), phrase

@@ -92,6 +92,7 @@ class Summary(Record):
     subject_marks: str  # likewise, of those commits
     last_commit_author: str | None  # the author of the last one, as a login or a name
     anchors: str  # likewise
+    event_commits: str  # likewise, those that its events name: SHA, or OWNER/REPO@SHA
     gaps: tuple[Gap, ...]
     private: bool | None
     default_branch: str | None
@@ -177,6 +178,7 @@ def summarise(item: Item) -> Summary:
         subject_marks=" ".join(subject_mark(event.message) for event in committed if event.message),
         last_commit_author=committed[-1].authors[0] if committed and committed[-1].authors else None,
         anchors=" ".join(event.anchor for event in events if event.anchor and event.kind not in NOISE),
+        event_commits=_event_commits(item),
         gaps=tuple(item.gaps),
         private=item.private,
         default_branch=item.default_branch,
@@ -195,6 +197,15 @@ def _distinct(logins: list[str | None]) -> tuple[str, ...]:
 def _closer(item: Item) -> Closer:
     closes = [event for event in item.timeline if event.kind == "closed"]
     return Closer(closes[-1].sha, closes[-1].ref) if closes else Closer()
+
+
+def _event_commits(item: Item) -> str:
+    names = []
+    for event in item.timeline:
+        if event.kind not in ("committed", "reviewed"):  # a commit's line links to its diff, a review to none
+            prefix = f"{event.repo}@" if event.repo else ""
+            names += [prefix + sha[:SHA_DIGITS] for sha in (event.before, event.sha) if sha]
+    return " ".join(dict.fromkeys(names))
 
 
 def _sidebar_reviewers(item: Item) -> list[str]:

@@ -69,3 +69,7 @@ def same_account(first: str | None, second: str | None) -> bool:
 
 def item_url(host: str, repo: str, item_type: ItemType | None, number: int) -> str:
     return f"https://{host}/{repo}/{'pull' if item_type == 'pull' else 'issues'}/{number}"
+
+
+def commit_url(host: str, repo: str, sha: str) -> str:
+    return f"https://{host}/{repo}/commit/{sha}"

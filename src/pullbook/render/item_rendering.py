@@ -14,18 +14,19 @@ from pullbook.render import urls
 from pullbook.render.markdown import Texts
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.safe_html import SanitisedHtml
+from pullbook.render.timeline.decisions import is_decision
 
 _TEASER_LENGTH = 200
 _PREVIEW_LENGTH = 70
 _HTML_READ_FOR_PREVIEW = 5000
-_NEVER_LOCAL = re.compile(r"[^/]+/[^/]+/(?:blob|tree|compare|actions|runs|releases|pull/[0-9]+/commits)/")
+_NEVER_LOCAL = re.compile(r"[^/]+/[^/]+/(?:blob|tree|compare|actions|runs|releases)/")
 _TAG = re.compile("<[^>]*>")
 
 
 def give_anchors(item: Item) -> None:
-    """Gives each text without an anchor from GitHub one of ours, so that search can link to it."""
+    """Gives each text or decision without an anchor from GitHub one of ours, for search and the outline."""
     for position, event in enumerate(all_events(item)):
-        if not event.anchor and (event.body or event.kind == "opened"):
+        if not event.anchor and (event.body or event.kind == "opened" or is_decision(event)):
             event.anchor = f"{urls.OWN_ANCHOR}{position}"
 
 

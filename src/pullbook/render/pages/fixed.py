@@ -10,7 +10,18 @@ from pullbook.render.pages.context import Context
 from pullbook.render.template_files import shipped
 from pullbook.render.templating import Page, page_file
 
-_STYLES = ("colours", "icons", "layout", "lists", "charts", "timeline", "releases", "prose", "print")
+_STYLES = (
+    "colours",
+    "icons",
+    "layout",
+    "lists",
+    "charts",
+    "timeline",
+    "outline",
+    "releases",
+    "prose",
+    "print",
+)
 
 
 class SearchPage(Page):

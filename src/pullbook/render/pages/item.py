@@ -18,6 +18,7 @@ from pullbook.render.rendered_item import RenderedItem
 from pullbook.render.templating import Page, render_page
 from pullbook.render.timeline.elements import Element
 from pullbook.render.timeline.folding import arrange
+from pullbook.render.timeline.outline import Outline, outline
 from pullbook.render.timeline.steps import timeline_steps
 from pullbook.render.timeline.strip import Strip, lifecycle_strip
 
@@ -69,6 +70,7 @@ class ItemPage(Page, kw_only=True):
     shipment: Shipment | None
     strip: Strip | None
     notice: GapNotice | None
+    outline: Outline | None
     timeline: list[Element]
     files: list[FileLine]
     sidebar: ItemSidebar
@@ -86,6 +88,8 @@ def make_item_page(site: Site, path: str, around: Surroundings, stored: bytes) -
 def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
     header = _header(item, around.state)
     links = LocalLinks(path, around.link_targets)
+    timeline = arrange(timeline_steps(item, links))
+    its_outline = outline(item, timeline)
     return ItemPage(
         heading=f"{isolated(item.title or 'Untitled')} #{item.number}",
         repo=around.repo,
@@ -93,9 +97,12 @@ def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
         description=f"{header.state_wording}. Opened by {isolated(words.person(item.author))}. {item.teaser}",
         header=header,
         shipment=around.shipment,
-        strip=lifecycle_strip(item, around.metrics, around.as_of, header.state_wording),
+        strip=lifecycle_strip(
+            item, around.metrics, around.as_of, header.state_wording, is_long=bool(its_outline)
+        ),
         notice=_notice(item),
-        timeline=arrange(timeline_steps(item, links)),
+        outline=its_outline,
+        timeline=timeline,
         files=[FileLine(each.path, _lines(each.additions, each.deletions)) for each in item.files or ()],
         sidebar=item_sidebar(item, around),
     )

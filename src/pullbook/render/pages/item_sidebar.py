@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from pullbook.analyse.metrics import NAMES
-from pullbook.model.items import Gap
+from pullbook.model.items import Event, Gap
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.pages.item_surroundings import (
@@ -15,12 +15,14 @@ from pullbook.render.pages.item_surroundings import (
     Surroundings,
 )
 from pullbook.render.rendered_item import RenderedItem
+from pullbook.render.timeline.decisions import dismissed_reviews
 
 
 class RoleHolder(Record):
     login: str
     path: str | None  # of their page
     verdict: str | None = None  # of their review, while it stands
+    anchor: str | None = None  # of that review
     note: str | None = None
 
 
@@ -82,23 +84,26 @@ def _reviewers(item: RenderedItem, paths: dict[str, str]) -> list[RoleHolder]:
     verdicts = _standing_verdicts(item)
     reviewers = []
     for login in item.reviewers or ():
-        reviewer = RoleHolder(login, paths.get(login), verdicts.get(login))
-        if reviewer.verdict:
-            reviewer.note = words.WAITS[reviewer.verdict].lower()
+        reviewer = RoleHolder(login, paths.get(login))
+        if (review := verdicts.get(login)) and review.verdict:
+            reviewer.verdict = review.verdict
+            reviewer.anchor = review.anchor
+            reviewer.note = words.WAITS[review.verdict].lower()
         elif login in (item.requested or ()):
             reviewer.note = "asked"
         reviewers.append(reviewer)
     return reviewers
 
 
-def _standing_verdicts(item: RenderedItem) -> dict[str | None, str]:
-    verdicts: dict[str | None, str] = {}
+def _standing_verdicts(item: RenderedItem) -> dict[str | None, Event]:
+    dismissed = dismissed_reviews(item.all_facts())
+    verdicts: dict[str | None, Event] = {}
     for event in item.timeline:
         review = event.facts
-        if review.verdict in ("approved", "changes_requested"):
-            verdicts[review.actor] = review.verdict
-        elif review.verdict == "dismissed":
+        if review.verdict == "dismissed" or review.anchor in dismissed:
             verdicts.pop(review.actor, None)
+        elif review.verdict in ("approved", "changes_requested"):
+            verdicts[review.actor] = review
     return verdicts
 
 

@@ -1,22 +1,32 @@
 """Which file of the site stands for each address that an item links to."""
 
 import re
+from collections.abc import Iterator
 
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
 from pullbook.render import urls
 from pullbook.render.pages.context import Context
 
-_COMMIT = re.compile(r"/commit/([0-9a-f]{7,40})")
+_COMMIT = re.compile("/commit/([0-9a-fA-F]{7,40})")
+_COMMIT_OF_PULL = re.compile("/(?:commits|changes)/([0-9a-fA-F]{7,40})")  # after /pull/12
+_REVIEW_COMMENT = re.compile("r[0-9]+")  # its anchor beside a diff
+_DESCRIPTION = re.compile("issue-[0-9]+")
 
 
 def link_targets(context: Context, item: Summary) -> dict[str, str]:
     """From an address to its path in the site. What the site lacks is left out, and so stays on GitHub."""
     targets = {}
-    for url in (*item.links, *item.event_links):
+    for url in (*item.links, *item.event_links, *_commit_urls(item)):
         if path := _target(context, item, url):
             targets[url] = path
     return targets
+
+
+def _commit_urls(item: Summary) -> Iterator[str]:
+    for name in item.event_commits.split():
+        repo, _, sha = name.rpartition("@")
+        yield addresses.commit_url(item.host, repo or item.repo, sha)
 
 
 def _target(context: Context, item: Summary, url: str) -> str | None:
@@ -26,32 +36,39 @@ def _target(context: Context, item: Summary, url: str) -> str | None:
     if not address:
         login = url.partition(f"https://{item.host}/")[2]
         return context.person_path(login)
-    if address.number:
-        target = context.catalogue.find(address.repo, address.number)
-        return _place_in_item(context, target, address.rest) if target else None
-    if commit := _COMMIT.fullmatch(address.rest):
-        return _place_of_commit(context, item, address.repo, commit[1])
-    return None
-
-
-def _place_in_item(context: Context, target: Summary, rest_of_address: str) -> str | None:
-    tab, _, anchor = rest_of_address.partition("#")
-    if anchor.startswith("r") and anchor[1:].isdecimal():  # a review comment, as the files tab names it
+    path, _, anchor = address.rest.partition("#")
+    path = path.partition("?")[0].rstrip("/")
+    owner = context.catalogue.find(address.repo, address.number) if address.number else None
+    if _REVIEW_COMMENT.fullmatch(anchor):
         anchor = f"discussion_{anchor}"
-    elif tab.strip("/"):
+    commit = _COMMIT_OF_PULL.fullmatch(path) if address.number else _COMMIT.fullmatch(path)
+    if commit:
+        sha = commit[1].lower()
+        owners = context.relations.with_commit(address.repo, sha)
+        if not anchor:
+            return _place_of_commit(context, item, owners, owner or item, sha)
+        owner = owner or next((each for each in owners if _has_anchor(each, anchor)), None)
+    if not owner:
         return None
-    page = context.line(target).path
-    if not anchor:
-        return page
-    has_anchor = f" {anchor} " in f" {target.anchors} "
-    return f"{page}#{anchor}" if has_anchor else None
+    page = context.line(owner).path
+    if anchor and _has_anchor(owner, anchor):
+        return f"{page}#{anchor}"
+    is_top_of_page = not path and (not anchor or _DESCRIPTION.fullmatch(anchor))
+    return page if is_top_of_page else None
 
 
-def _place_of_commit(context: Context, seen_from: Summary, repo: str, sha: str) -> str | None:
-    owners = context.relations.with_commit(repo, sha)
+def _has_anchor(item: Summary, anchor: str) -> bool:
+    return f" {anchor} " in f" {item.anchors} "
+
+
+def _place_of_commit(
+    context: Context, seen_from: Summary, owners: list[Summary], preferred: Summary, sha: str
+) -> str | None:
     if not owners:
         return None
-    owner = seen_from if any(each is seen_from for each in owners) else owners[0]
+    owner = preferred if any(each is preferred for each in owners) else owners[0]
     page = context.line(owner).path
-    is_on_timeline = f" {sha[:7]}" in f" {owner.commits}"  # a merge commit is not
-    return f"{page}#{urls.commit_anchor(sha)}" if is_on_timeline else page
+    if f" {sha[:7]}" in f" {owner.commits}":
+        return f"{page}#{urls.commit_anchor(sha)}"
+    # A merge commit has no line of its own. The page stands for it, except on that very page.
+    return None if owner is seen_from else page

@@ -82,6 +82,10 @@ def without_actor(kind: str, pieces: list[CaptionPiece]) -> list[CaptionPiece]:
     return [plain(f"This was {participle}"), *rest]
 
 
+def place_in_diff(thread: Event) -> str | None:
+    return f"{isolated(thread.path)}:{thread.line}" if thread.path and thread.line else thread.path
+
+
 @cache
 def _alternatives(wording: str) -> list[list[CaptionPiece | _Detail]]:
     alternatives = []
@@ -102,8 +106,8 @@ def _label(name: str, colour: str | None) -> CaptionPiece:
 def _commit(sha: str | None, event: Event, scene: Scene) -> CaptionPiece | None:
     if not sha:
         return None
-    repo = event.repo or scene.item.repo
-    return CaptionPiece("sha", sha[:7], f"https://{scene.item.host}/{repo}/commit/{sha[:SHA_DIGITS]}")
+    url = addresses.commit_url(scene.item.host, event.repo or scene.item.repo, sha[:SHA_DIGITS])
+    return CaptionPiece("sha", sha[:7], scene.links.href(url))
 
 
 def _other_item(event: Event, scene: Scene) -> CaptionPiece | None:

@@ -68,6 +68,7 @@ class CommitLine(Record):
 class ReviewThread(Record):
     form: ClassVar[str] = "thread"
     byline: Byline
+    path: str | None
     is_open: bool
     hunk: Sequence[DiffRun]
     replies: Sequence[Card]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from markupsafe import Markup
 
-from pullbook.model import times
+from pullbook.model import addresses, times
 from pullbook.model.direction import isolated
 from pullbook.model.items import Event, Link
 from pullbook.render import urls, words
@@ -17,9 +17,11 @@ from pullbook.render.timeline.captions import (
     Scene,
     caption,
     label_changes,
+    place_in_diff,
     plain,
     without_actor,
 )
+from pullbook.render.timeline.decisions import is_close_by_merge
 from pullbook.render.timeline.elements import (
     BareAnchor,
     Byline,
@@ -38,7 +40,6 @@ _SPOKEN_KINDS = ("opened", "commented", "reviewed", "commit-commented")
 _LABEL_KINDS = ("labeled", "unlabeled")
 _VERDICTS = ("approved", "changes_requested")
 _SECONDS_OF_ONE_ACT = 60
-_SECONDS_FROM_CLOSE_TO_MERGE = 5
 _EMOJI = {
     "+1": "👍",
     "-1": "👎",
@@ -75,19 +76,18 @@ class _StepDrawer:
             return self._commit(event)
         if self._only_wraps_a_reply(event):
             return Step(self._bare_anchors([facts]), folds_as="reply", is_visible=False)
-        if _is_close_by_merge(facts, self._item.merged_at):
+        if is_close_by_merge(facts, self._item.merged_at):
             return Step(self._bare_anchors([facts]), folds_as="close", is_visible=False)
         if facts.kind in _SPOKEN_KINDS:
             return self._spoken(event)
         folds_as = style_of(facts).folds_as
-        line = self._line(facts, self._byline(facts), folds_as)
+        line = self._line(facts, self._worded_byline(facts), folds_as)
         return Step([line], line.icon, folds_as, _moments(facts))
 
     def _label_changes(self, changes: list[Event]) -> Step:
         first, *others = changes
         folds_as = style_of(first).folds_as
-        byline = Byline(first.actor, label_changes(changes, self._scene), words.moment(first.at))
-        line = self._line(first, byline, folds_as)
+        line = self._line(first, _byline(first, label_changes(changes, self._scene)), folds_as)
         return Step([line, *self._bare_anchors(others)], line.icon, folds_as, _moments(first))
 
     def _spoken(self, event: RenderedEvent) -> Step:
@@ -106,7 +106,7 @@ class _StepDrawer:
 
     def _thread(self, event: RenderedEvent) -> Step:
         facts = event.facts
-        place = CaptionPiece("code", _place_in_diff(facts))
+        place = CaptionPiece("code", place_in_diff(facts) or "A thread")
         tags = _tags(resolved=facts.resolved, outdated=facts.outdated)
         if not event.comments:
             pieces = [plain("A thread on "), place, plain(", whose comments are not in the dump")]
@@ -115,7 +115,8 @@ class _StepDrawer:
         only_bots = all(comment.is_by_bot for comment in event.comments)
         thread = ReviewThread(
             byline=Byline(caption=[place], when=words.count(len(event.comments), "comment"), tags=tags),
-            is_open=not facts.resolved and not only_bots,
+            path=facts.path,
+            is_open=not (facts.resolved or facts.outdated or only_bots),
             hunk=diff_runs(facts.hunk) if facts.hunk else (),
             replies=[self._reply(comment) for comment in event.comments],
         )
@@ -135,7 +136,7 @@ class _StepDrawer:
         )
         if facts.sha:
             line.anchor = self._claim(urls.commit_anchor(facts.sha))
-            line.sha = Link(facts.sha[:7], f"https://{self._item.host}/{self._item.repo}/commit/{facts.sha}")
+            line.sha = Link(facts.sha[:7], addresses.commit_url(self._item.host, self._item.repo, facts.sha))
         # No moments: a commit's date is whatever its author's clock said.
         return Step([line], "commit", "commit")
 
@@ -164,14 +165,11 @@ class _StepDrawer:
             links=self._links_of_missing_text(event),
         )
 
-    def _byline(self, facts: Event) -> Byline:
-        pieces = caption(style_of(facts).wording, facts, self._scene)
-        if not facts.actor:
-            pieces = without_actor(facts.kind, pieces)
-        return Byline(facts.actor, pieces, words.moment(facts.at))
+    def _worded_byline(self, facts: Event) -> Byline:
+        return _byline(facts, caption(style_of(facts).wording, facts, self._scene))
 
     def _spoken_byline(self, event: RenderedEvent) -> Byline:
-        byline = self._byline(event.facts)
+        byline = self._worded_byline(event.facts)
         byline.tags = _tags(bot=event.is_by_bot, edited=event.facts.edited)
         if self._is_text_missing(event):
             invitation = "Read it all on GitHub" if event.html else "Read on GitHub"
@@ -218,6 +216,12 @@ class _StepDrawer:
         return anchor
 
 
+def _byline(event: Event, pieces: list[CaptionPiece]) -> Byline:
+    if not event.actor:
+        pieces = without_actor(event.kind, pieces)
+    return Byline(event.actor, pieces, words.moment(event.at))
+
+
 def _acts(timeline: list[RenderedEvent]) -> Iterator[list[RenderedEvent]]:
     """Each event on its own, except that label changes made together stay together."""
     act: list[RenderedEvent] = []
@@ -233,11 +237,11 @@ def _acts(timeline: list[RenderedEvent]) -> Iterator[list[RenderedEvent]]:
 def _are_one_act(first: Event, second: Event) -> bool:
     if not (_is_label_change(first) and _is_label_change(second)) or first.actor != second.actor:
         return False
-    if first.anchor == second.anchor:
+    if first.anchor and first.anchor == second.anchor:
         return True
-    if not first.at or not second.at or not times.is_exact(first.at):
+    if not first.at or not second.at or not (times.is_exact(first.at) and times.is_exact(second.at)):
         return False
-    return times.between(first.at, second.at) < _SECONDS_OF_ONE_ACT
+    return abs(times.seconds(second.at) - times.seconds(first.at)) < _SECONDS_OF_ONE_ACT
 
 
 def _is_label_change(event: Event) -> bool:
@@ -250,12 +254,6 @@ def _reviews_of_replies_only(item: RenderedItem) -> set[str | None]:
     with_comments = {event.review for event in events if event.kind == "review_comment"}
     with_threads = {event.review for event in events if event.kind == "review_thread"}
     return with_comments - with_threads
-
-
-def _is_close_by_merge(event: Event, merged_at: str | None) -> bool:
-    if event.kind != "closed" or not merged_at or not event.at or not times.is_exact(event.at):
-        return False
-    return times.between(event.at, merged_at) < _SECONDS_FROM_CLOSE_TO_MERGE
 
 
 def _kind_of_aside(event: RenderedEvent) -> str | None:
@@ -280,12 +278,6 @@ def _doubt(event: Event) -> Doubt | None:
 def _reactions(event: Event) -> list[ReactionCount]:
     counts = event.reactions or {}
     return [ReactionCount(_EMOJI.get(name, name), counts[name]) for name in sorted(counts)]
-
-
-def _place_in_diff(thread: Event) -> str:
-    if not thread.path:
-        return "A thread"
-    return f"{isolated(thread.path)}:{thread.line}" if thread.line else thread.path
 
 
 def _tags(**conditions: bool | None) -> list[str]:

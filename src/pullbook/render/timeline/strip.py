@@ -9,9 +9,11 @@ from pullbook.model.items import Event
 from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.rendered_item import RenderedItem
+from pullbook.render.timeline.decisions import is_decision
 from pullbook.render.timeline.phases import Phase, phases_of
 
 _WIDTH = 1000  # of the viewBox in templates/item.html
+_STOP_WIDTH = 25  # events nearer than this share a link
 _SECONDS_OF_GRACE = 5  # what comes with the ending, such as deleting the branch, still gets a tick
 
 _PHASE_WORDING = {
@@ -47,11 +49,20 @@ class PhaseTotal(Record):
     name: str
     wording: str
     duration: str
+    anchor: str | None  # of the event that first began it
 
 
 class EventTicks(Record):
     name: str
     path: str  # in SVG's syntax
+
+
+class Stop(Record):
+    """A stretch of the strip that links to an event in it."""
+
+    anchor: str
+    width: int
+    title: str
 
 
 class Strip(Record):
@@ -60,6 +71,8 @@ class Strip(Record):
     ticks: list[EventTicks]
     start_caption: str
     end_caption: str
+    end_anchor: str | None
+    stops: list[Stop]
 
 
 class _TimedEvent(Record):
@@ -76,7 +89,9 @@ class _TimeAxis(Record):
         return round(_WIDTH * min(1, max(0, share)))
 
 
-def lifecycle_strip(item: RenderedItem, metrics: Metrics, as_of: str | None, ending: str) -> Strip | None:
+def lifecycle_strip(
+    item: RenderedItem, metrics: Metrics, as_of: str | None, ending: str, is_long: bool
+) -> Strip | None:
     """An unfinished item's strip runs until `as_of`. A finished one has none, and its `ending` is named."""
     start = item.created_at
     end = item.closed_at or as_of
@@ -89,10 +104,12 @@ def lifecycle_strip(item: RenderedItem, metrics: Metrics, as_of: str | None, end
     phases = phases_of(item, metrics, start, end)
     return Strip(
         bands=_bands(phases, events, axis),
-        legend=_legend(phases, is_exact),
+        legend=_legend(phases, events, is_exact),
         ticks=_ticks(events, axis),
         start_caption=f"Opened {words.moment(start)}",
         end_caption=f"{'As of' if as_of else ending} {words.moment(end)}",
+        end_anchor=next((event.anchor for event in reversed(facts) if event.kind == item.state), None),
+        stops=_stops(events, axis) if is_long else [],
     )
 
 
@@ -141,19 +158,27 @@ def _bands(phases: list[Phase], events: list[_TimedEvent], axis: _TimeAxis) -> l
 
 def _first_second(phase: Phase, events: list[_TimedEvent]) -> float:
     """That of the event which began the phase, so that its edge meets the event's tick."""
+    beginning = _beginning(phase, events)
+    return beginning.second if beginning else times.seconds(phase.since)
+
+
+def _beginning(phase: Phase, events: list[_TimedEvent]) -> _TimedEvent | None:
     for timed in events:
-        if timed.event.at == phase.since and timed.event.kind in _KINDS_THAT_BEGIN[phase.name]:
-            return timed.second
-    return times.seconds(phase.since)
+        if timed.event.at == phase.since and timed.event.kind in _KINDS_THAT_BEGIN.get(phase.name, ()):
+            return timed
+    return None
 
 
-def _legend(phases: list[Phase], is_exact: bool) -> list[PhaseTotal]:
+def _legend(phases: list[Phase], events: list[_TimedEvent], is_exact: bool) -> list[PhaseTotal]:
     totals: dict[str, int] = defaultdict(int)
+    anchors: dict[str, str | None] = {}
     for phase in phases:
+        beginning = _beginning(phase, events)
+        anchors.setdefault(phase.name, beginning.event.anchor if beginning else None)
         since = phase.since if is_exact else phase.since[:10]
         totals[phase.name] += times.between(since, phase.until)
     return [
-        PhaseTotal(name, _PHASE_WORDING[name], words.duration(seconds, is_exact))
+        PhaseTotal(name, _PHASE_WORDING[name], words.duration(seconds, is_exact), anchors[name])
         for name, seconds in totals.items()
     ]
 
@@ -169,3 +194,23 @@ def _ticks(events: list[_TimedEvent], axis: _TimeAxis) -> list[EventTicks]:
             path = "".join(f"M{x} 14v-{length}" for x in sorted(places[name]))
             ticks.append(EventTicks(name, path))
     return ticks
+
+
+def _stops(events: list[_TimedEvent], axis: _TimeAxis) -> list[Stop]:
+    """They fill the strip, so a click between ticks goes to the nearest."""
+    by_slot: dict[int, list[Event]] = defaultdict(list)
+    for timed in sorted(events, key=lambda timed: timed.second):
+        if timed.event.anchor and timed.second <= axis.last_second + _SECONDS_OF_GRACE:
+            by_slot[min(axis.x(timed.second), _WIDTH - 1) // _STOP_WIDTH].append(timed.event)
+    if not by_slot:
+        return []
+    halfway = [(slot + 1 + following) * _STOP_WIDTH // 2 for slot, following in pairwise(by_slot)]
+    stops = []
+    for near, (left, right) in zip(by_slot.values(), pairwise([0, *halfway, _WIDTH]), strict=True):
+        event = max(near, key=_prominence)
+        stops.append(Stop(event.anchor or "", right - left, words.day(event.at and event.at[:10])))
+    return stops
+
+
+def _prominence(event: Event) -> tuple[bool, bool, bool]:
+    return event.kind == "merged", is_decision(event), event.kind in ("opened", "commented", "review_comment")

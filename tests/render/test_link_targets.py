@@ -1,0 +1,67 @@
+from dumps import REPO, at, build, commit, event, inline, issue, pull
+from sites import broken_links, html
+
+GITHUB = f"https://github.com/{REPO}"
+OWN, SHARED, MERGE, UNKNOWN = (
+    digits.ljust(40, "0") for digits in ("abc1234", "bcd2345", "feed123", "dead123")
+)
+
+
+def with_commits(*others):
+    merge = event("merged", "ben", at(5), commit_id=MERGE)
+    push = event("head_ref_force_pushed", "ana", at(3), commit_id=OWN)
+    first = pull(
+        1,
+        commit(OWN),
+        commit(SHARED),
+        push,
+        merge,
+        comments=[inline("ben", at(2), id=41)],
+        merged_at=at(5),
+        merge_commit_sha=MERGE,
+    )
+    site = build(first, pull(2, commit(SHARED)), *others)
+    assert broken_links(site) == []
+    return site / REPO
+
+
+def hrefs(page, selector):
+    return [link.attributes["href"] for link in html(page).css(selector)]
+
+
+def test_a_hash_in_an_event_is_local_where_the_site_has_the_commit():
+    events = [
+        event("referenced", "ana", at(2), commit_id=OWN),
+        event("referenced", "ana", at(3), commit_id=UNKNOWN),
+        event("closed", "ben", at(5), commit_id=MERGE),
+    ]
+    folder = with_commits(issue(3, *events, closed_at=at(5)))
+    assert hrefs(folder / "issues/3.html", ".sha") == [
+        "../pull/1.html#commit-abc1234",
+        f"{GITHUB}/commit/{UNKNOWN[:12]}",
+        "../pull/1.html",
+    ]
+    assert hrefs(folder / "pull/1.html", ".push .sha") == ["#commit-abc1234"]
+    assert hrefs(folder / "pull/1.html", ".merged .sha") == [f"{GITHUB}/commit/{MERGE[:12]}"]
+
+
+def test_each_way_to_write_a_commit_or_a_place_is_local_where_the_site_has_it():
+    expected = {
+        f"pull/1/commits/{OWN}": "1.html#commit-abc1234",
+        "pull/1/changes/ABC1234/": "1.html#commit-abc1234",
+        f"pull/2/commits/{SHARED}": "2.html#commit-bcd2345",
+        f"pull/2/commits/{OWN}": "1.html#commit-abc1234",
+        f"commit/{SHARED}?w=1": "1.html#commit-bcd2345",
+        f"pull/1/commits/{OWN}#r41": "1.html#discussion_r41",
+        "pull/1#issue-99": "1.html",
+        "pull/1?w=1": "1.html",
+        f"pull/1/commits/{UNKNOWN}": None,
+        f"pull/1/commits/{OWN}#diff-12R3": None,
+        f"commit/{OWN}#r42": None,
+        "pull/1/commits": None,
+        "pull/1#issuecomment-99": None,
+    }
+    folder = with_commits(pull(3, body=" ".join(f"[link]({GITHUB}/{path})" for path in expected)))
+    assert hrefs(folder / "pull/3.html", ".prose a") == [
+        local or f"{GITHUB}/{path}" for path, local in expected.items()
+    ]
