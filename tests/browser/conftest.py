@@ -1,6 +1,6 @@
 import threading
 from contextlib import ExitStack, chdir, contextmanager
-from functools import partial
+from functools import cache, partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -29,12 +29,16 @@ def served(site):
         server.shutdown()
 
 
-@pytest.fixture(params=["file", "sub-path"])
-def address_of(request):
+@pytest.fixture(scope="session")
+def serve():
+    """Servers outlast the pages, which may still be asking for an icon when their test ends."""
     with ExitStack() as stack:
-        yield (
-            lambda site: f"{site.as_uri()}/" if request.param == "file" else stack.enter_context(served(site))
-        )
+        yield cache(lambda site: stack.enter_context(served(site)))
+
+
+@pytest.fixture(params=["file", "sub-path"])
+def address_of(request, serve):
+    return serve if request.param == "sub-path" else lambda site: f"{site.as_uri()}/"
 
 
 @pytest.fixture

@@ -65,3 +65,11 @@ def test_each_way_to_write_a_commit_or_a_place_is_local_where_the_site_has_it():
     assert hrefs(folder / "pull/3.html", ".prose a") == [
         local or f"{GITHUB}/{path}" for path, local in expected.items()
     ]
+
+
+def test_the_commit_of_a_merge_event_leads_to_its_pull_request_though_the_record_names_a_trial_merge():
+    merged = pull(
+        1, event("merged", "ben", at(5), commit_id=MERGE), merged_at=at(5), merge_commit_sha=UNKNOWN
+    )
+    site = build(merged, pull(2, body=f"Since {MERGE}."))
+    assert hrefs(site / REPO / "pull/2.html", ".prose a") == ["1.html"]

@@ -121,8 +121,7 @@ def _index_commits(catalogue: Catalogue) -> dict[tuple[str, str], list[_PullComm
     index: dict[tuple[str, str], list[_PullCommit]] = {}
     for item in sorted(catalogue.items.values(), key=lambda each: (each.state != "merged", each.number)):
         shas = item.commits.split()
-        if item.merge_commit:
-            shas.append(item.merge_commit)
+        shas += filter(None, (item.merge_commit, item.merge_event_commit))
         for sha in shas:
             index.setdefault((item.repo, sha[:_SHORTEST_SHA]), []).append(_PullCommit(sha, item))
     return index
