@@ -145,12 +145,16 @@ def _claims_in(text: str | None, place: _Place, item: Item) -> Iterator[Claim]:
                 yield from _claims_of(found, phrase.kind, place, item)
 
 
+def without_code_and_quotes(markdown: str) -> str:
+    return _NOT_OWN_WORDS.sub(" ", markdown)
+
+
 def _own_words(description: str, item: Item) -> str:
     """The description without code and quotations, and with each link reduced to its address."""
     if (item.author or "").lower() in item.bots:
         # Update bots quote other projects' release notes, whose references are not this project's.
         description, _, _ = description.partition("<details")
-    return _MARKDOWN_LINK.sub(r"\g<url>", _NOT_OWN_WORDS.sub(" ", description))
+    return _MARKDOWN_LINK.sub(r"\g<url>", without_code_and_quotes(description))
 
 
 def _claims_of(found: re.Match[str], kind: str, place: _Place, item: Item) -> Iterator[Claim]:

@@ -2,11 +2,13 @@
 
 from pullbook.analyse.claims import Claim, claims
 from pullbook.analyse.metrics import Metrics, is_other_person, measure
+from pullbook.analyse.acts import approvers_in_words, packed_acts
 from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url
 from pullbook.model.history import without_pull_numbers
 from pullbook.model.items import (
+    INSIDERS,
     Gap,
     Item,
     ItemType,
@@ -77,6 +79,15 @@ class Summary(Record):
     commenters: tuple[str, ...]
     comments: int
     metrics: Metrics
+    acts: bytes  # see acts.py
+    association: str | None
+    has_conflict: bool | None
+    checks_failed: bool | None
+    review_decision: str | None
+    lines_changed: int | None
+    knows_conversation: bool
+    knows_events: bool
+    knows_pushes: bool
     review_state: ReviewState | None  # of an unfinished pull request
     blocked_since: str | None
     label_times: dict[str, str] | None  # of an open item: when each label was added
@@ -114,6 +125,10 @@ class Summary(Record):
     def shown_state(self) -> str:
         """The state to show. An inferred close is marked as probable; an inferred merge is sure enough."""
         return "probably_closed" if self.state == "closed" and "state" in self.inferred else self.state
+
+    @property
+    def is_by_insider(self) -> bool:
+        return self.association in INSIDERS
 
     @property
     def label_names(self) -> list[str]:
@@ -159,10 +174,25 @@ def summarise(item: Item) -> Summary:
         assignees=None if item.assignees is None else tuple(sorted(item.assignees, key=by_name)),
         reviewers=None if item.reviewers is None else tuple(item.reviewers),
         requested=tuple(item.requested or ()),
-        reviewed_by=_distinct([x for x in (*reviewers, *_sidebar_reviewers(item)) if x != item.author]),
+        reviewed_by=_distinct(
+            [
+                x
+                for x in (*reviewers, *approvers_in_words(item), *_sidebar_reviewers(item))
+                if x != item.author
+            ]
+        ),
         commenters=_distinct([event.actor for event in spoken]),
         comments=len(spoken),
         metrics=metrics,
+        acts=packed_acts(item),
+        association=item.association,
+        has_conflict=item.has_conflict,
+        checks_failed=item.checks_failed,
+        review_decision=item.review_decision,
+        lines_changed=None if item.additions is None else item.additions + (item.deletions or 0),
+        knows_conversation="comments" in item.holds,
+        knows_events="events" in item.holds,
+        knows_pushes=item.type == "issue" or "commits" in item.holds,
         review_state=_review_state(item, metrics) if is_unfinished and item.type == "pull" else None,
         blocked_since=_blocked_since(item) if is_unfinished else None,
         label_times=added,

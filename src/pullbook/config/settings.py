@@ -2,6 +2,7 @@
 
 import tomllib
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 
@@ -27,6 +28,8 @@ class Settings(Record):
     people: list[str] = []
     priority_labels: list[str] | None = None
     blocked_labels: list[str] | None = None
+    quiet_days: Annotated[int, msgspec.Meta(gt=0)] = 30
+    dormant_days: Annotated[int, msgspec.Meta(gt=0)] = 365
     exclude: Exclusions = msgspec.field(default_factory=Exclusions)
 
 

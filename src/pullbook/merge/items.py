@@ -15,6 +15,7 @@ _FACTS = (
     "type",
     "title",
     "author",
+    "association",
     "base",
     "head",
     "head_sha",

@@ -14,6 +14,8 @@ GITHUB = "github.com"
 GHOST = "ghost"  # any deleted account
 BOT_SUFFIX = "[bot]"  # readers add it where the dump shows a bot; merging moves the fact to Item.bots
 
+INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")  # the associations of those who have rights in a repository
+
 # The parts of a conversation that a dump can hold whole, in part or not at all.
 SECTIONS = ("comments", "events", "reviews", "review_comments", "commits", "files")
 
@@ -71,6 +73,7 @@ class Event(Record):
     anchor: str | None = None  # GitHub's, without the "#"; commits and threads have none
     actor: str | None = None
     at: str | None = None
+    association: str | None = None  # of a text's author with the repository: MEMBER, CONTRIBUTOR, ...
     reason: str | None = None  # set when the kind is a deduction: why we think so
     candidates: list[str] | None = None  # what an `unknown` event could be
     body: str | None = None  # Markdown
@@ -124,6 +127,7 @@ class Item(Record):
     excerpt: bool = False  # the body is only the start of the description, without its markup
     reactions: dict[str, int] | None = None
     author: str | None = None
+    association: str | None = None  # the author's, as on an event
     state: State = "unknown"
     draft: bool | None = None  # a closed pull request can still be one
     created_at: str | None = None
@@ -136,6 +140,10 @@ class Item(Record):
     head_sha: str | None = None
     merged_by: str | None = None
     merge_commit: str | None = None
+    has_conflict: bool | None = None
+    checks_failed: bool | None = None  # those of the head, taken together
+    review_decision: str | None = None  # GitHub's: APPROVED, CHANGES_REQUESTED or REVIEW_REQUIRED
+    issue_type: str | None = None
     labels: list[Label] | None = None
     milestone: Milestone | None = None  # None means "none" when `holds` has "milestone"
     assignees: list[str] | None = None

@@ -45,7 +45,9 @@ def _spoken(kind: str, prefix: str, record: Json, time_key: str = "created_at") 
     anchor = _anchor(prefix, record.get("id")) or _anchor_in(record.get("html_url"))
     author = login_of(record.get("user") or record.get("actor"))
     at = times.parse(record.get(time_key))
-    return Event(kind, anchor, author, at, body=record.get("body") or "", reactions=reactions(record))
+    event = Event(kind, anchor, author, at, body=record.get("body") or "", reactions=reactions(record))
+    event.association = record.get("author_association")
+    return event
 
 
 def comment(record: Json) -> Event:

@@ -21,6 +21,7 @@ def read_item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
     """With `omits_nulls`, a missing key means "none" rather than "not asked for"."""
     item = Item(format, number=record.get("number"), title=record.get("title"), reactions=reactions(record))
     _locate(item, record)
+    item.association = record.get("author_association")
     if omits_nulls or "body" in record:
         item.body = record.get("body") or ""
     if omits_nulls or "user" in record:
@@ -78,6 +79,8 @@ def _add_pull_fields(item: Item, record: Json) -> None:
     owner = owner_in_label or (head.get("user") or {}).get("login")
     item.head = head_name(head.get("ref"), owner, item.repo)
     item.head_sha = head.get("sha")
+    if isinstance(record.get("mergeable"), bool):
+        item.has_conflict = not record["mergeable"]
     item.additions = record.get("additions")
     item.deletions = record.get("deletions")
     if item.state == "merged":  # before that, the commit is only a trial merge

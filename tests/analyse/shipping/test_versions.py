@@ -31,7 +31,7 @@ def test_other_tags_are_none(tag):
 
 def test_a_setting_names_tags_of_another_shape():
     ordered = ["REL_9_6", "REL_10_BETA1", "REL_10_0"]
-    assert sorted(ordered[::-1], key=lambda tag: version_of(tag, ["REL_*"])) == ordered
+    assert sorted(set(ordered), key=lambda tag: version_of(tag, ["REL_*"])) == ordered
     assert [version_of(tag, ["REL_*"]).is_final for tag in ordered] == [True, False, True]
 
 

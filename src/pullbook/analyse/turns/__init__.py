@@ -1,0 +1,1 @@
+"""Whose move it is. `standing` replays what people did, and `rules` decides."""

@@ -1,0 +1,106 @@
+"""Where a conversation stands, as its acts are replayed."""
+
+from pullbook.analyse.summary import Summary
+from pullbook.analyse.acts import SPEECH, Act, Deed
+from pullbook.model import addresses
+from pullbook.model.items import GHOST
+
+
+class Roles:
+    """Who is who in one item."""
+
+    def __init__(self, item: Summary, acts: list[Act], mergers: set[str], bots: frozenset[str]) -> None:
+        self._author = item.author
+        self._bots = bots
+        asked = {act.detail for act in acts if act.deed is Deed.ASKED and act.detail}
+        self._maintainers = mergers | {login.lower() for login in (*asked, *item.requested)}
+
+    def is_person(self, login: str | None) -> bool:
+        return bool(login) and login != GHOST and (login or "").lower() not in self._bots
+
+    def is_author(self, login: str | None) -> bool:
+        return addresses.same_account(login, self._author)
+
+    def is_maintainers(self, act: Act) -> bool:
+        """Where the dump does not say, every person but the author counts."""
+        if not self.is_person(act.actor) or self.is_author(act.actor):
+            return False
+        return act.is_insider is not False or (act.actor or "").lower() in self._maintainers
+
+
+class Standing:
+    def __init__(self, roles: Roles) -> None:
+        self.verdicts: dict[str, Act] = {}  # each maintainer's last approval or request for changes
+        self.reviewers: dict[str, None] = {}  # the maintainers who have spoken, in order
+        self.unanswered: Act | None = None  # a maintainer's first words since the author last acted
+        self.handed_back: Act | None = None  # the author's act that answered them
+        self.last_by_author: Act | None = None
+        self.last_push: Act | None = None
+        self.last_by_a_person: Act | None = None
+        self.has_response = False  # from any person but the author
+        self._roles = roles
+        self._unheeded: set[str] = set()  # whose request for changes the author has not acted on
+        self._pushed_over: set[str] = set()  # whose verdict was given before the last push
+
+    def add(self, act: Act) -> None:
+        roles = self._roles
+        is_unsigned_push = act.deed is Deed.PUSHED and not act.actor
+        if is_unsigned_push or roles.is_person(act.actor):
+            self.last_by_a_person = act
+        if act.deed is Deed.PUSHED:
+            self.last_push = act
+            self._pushed_over = set(self.verdicts)
+        if is_unsigned_push or roles.is_author(act.actor):
+            self._add_authors(act)
+        elif act.deed in SPEECH and roles.is_person(act.actor):
+            self.has_response = True
+            if roles.is_maintainers(act):
+                self._add_maintainers(act, act.actor or "")
+
+    def requests_for_changes(self) -> list[Act]:
+        return [act for act in self.verdicts.values() if act.deed is Deed.REQUESTED_CHANGES]
+
+    def unheeded_requests(self) -> list[Act]:
+        return [act for act in self.requests_for_changes() if act.actor in self._unheeded]
+
+    def approvals(self, head: str | None) -> list[Act]:
+        """One that names a commit lapses when the head moves on. Without `head`, any push moves it."""
+        standing = []
+        for login, act in self.verdicts.items():
+            named = act.detail
+            has_moved = (
+                not head.startswith(named[: len(head)]) if named and head else login in self._pushed_over
+            )
+            if act.deed is not Deed.REQUESTED_CHANGES and not (named and has_moved):
+                standing.append(act)
+        return standing
+
+    def _add_authors(self, act: Act) -> None:
+        if act.deed not in (*SPEECH, Deed.PUSHED, Deed.ASKED, Deed.MADE_READY):
+            return
+        # A reply often only promises the work, so a later push restarts the reviewers' wait; a reminder does not.
+        if (
+            self.unanswered
+            or self._unheeded
+            or act.deed is Deed.MADE_READY
+            or (self.reviewers and act.deed is Deed.PUSHED)
+        ):
+            self.handed_back = act
+        self.last_by_author = act
+        self.unanswered = None
+        self._unheeded.clear()
+
+    def _add_maintainers(self, act: Act, login: str) -> None:
+        self.reviewers[login] = None
+        if act.deed in (Deed.APPROVED, Deed.APPROVED_IN_WORDS, Deed.REQUESTED_CHANGES):
+            self.verdicts.pop(login, None)  # so that they stay in order of time
+            self.verdicts[login] = act
+            self._pushed_over.discard(login)
+        if act.deed is Deed.WITHDREW:
+            self.verdicts.pop(login, None)
+        if act.deed is Deed.REQUESTED_CHANGES:
+            self._unheeded.add(login)
+        if act.deed in (Deed.APPROVED, Deed.APPROVED_IN_WORDS):
+            self.unanswered = None
+        elif act.deed is not Deed.ENCOURAGED and act.detail != "dismissed":
+            self.unanswered = self.unanswered or act

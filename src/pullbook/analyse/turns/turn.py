@@ -1,0 +1,25 @@
+"""Whose move an unfinished item waits for, and the evidence."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pullbook.analyse.summary import Key, Summary
+
+On = Literal["author", "reviewers", "merger", "blocker", "fix", "assignees", "triage", "nobody", "unknown"]
+Pace = Literal["active", "quiet", "dormant"]
+
+
+@dataclass
+class Turn:
+    item: Summary
+    on: On
+    who: list[str]
+    since: str | None
+    why: str
+    anchor: str | None = None  # of the evidence, on the item's page
+    fix: Key | None = None  # the pull request that an issue waits on
+    approvers: list[str] = field(default_factory=list)  # the maintainers whose approval stands
+    is_unanswered: bool = False
+    last_act_at: str | None = None  # by a person
+    pace: Pace = "active"
+    as_of: str | None = None
