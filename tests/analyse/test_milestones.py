@@ -6,7 +6,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 from sites import LAST, NEXT, html, text
 
-from pullbook.analyse.readiness import Triage
+from pullbook.analyse.priorities import rank_of
 
 PAGE = f"{REPO}/milestone/2.html"
 
@@ -46,15 +46,19 @@ def test_open_work_is_by_priority_with_why_it_waits_and_how_long():
         {"url": f"https://github.com/{REPO}/pull/6", "milestone": {"number": 2}},
     )
     assert [node.text().strip() for node in html(site / PAGE).css("#open li > p")] == [
-        *("Changes requested for 10 days", "No review yet for 19 days", "Draft for 19 days"),
-        *("Approved for 5 days", "Blocked for 3 days", "Not known to be finished"),
+        "Author’s move waits on ana for 10 days",
+        "Reviewers’ move waits on any reviewer for 19 days",
+        "Cannot tell whose move",
+        "Ready to merge waits on ben for 5 days",
+        "Blocked  for 3 days",
+        "Author’s move waits on ana for 19 days",
     ]
     assert "Due 28 Mar 2025, 8 days away" in text(site / PAGE, ".verdict")
 
 
 def test_priority_labels_can_be_configured():
-    assert Triage().rank("P-high") < Triage().rank("low priority") < Triage().rank("pickles")
-    assert Triage(["now", "P0"]).rank("NOW") < Triage(["now", "P0"]).rank("P0") < Triage(["now"]).rank("P0")
+    assert rank_of("P-high") < rank_of("low priority") < rank_of("pickles")
+    assert rank_of("NOW", ["now", "P0"]) < rank_of("P0", ["now", "P0"]) < rank_of("P0", ["now"])
 
 
 def test_progress_is_of_the_dumps_with_githubs_totals_and_never_a_bare_percentage():

@@ -98,7 +98,7 @@ def test_labels_and_milestones_of_one_name_are_joined(showcase_site):
 
 
 def test_a_persons_page_shows_what_waits_on_them(showcase_site):
-    assert "Speed up the gear train" in text(showcase_site / "_people/ana.html", ".waits")
+    assert "Speed up the gear train" in text(showcase_site / "_people/ana.html", ".turns")
     assert "reviewed 1" in text(showcase_site / "_people/ben.html", ".lead")
 
 

@@ -4,8 +4,14 @@ from enum import IntEnum, auto
 
 import msgspec
 
+from pullbook.analyse.approvals import (
+    WordedApproval,
+    approval_in,
+    only_encourages,
+    only_promises,
+    withdraws_approval,
+)
 from pullbook.analyse.metrics import is_other_person
-from pullbook.analyse.approvals import approval_in, only_encourages, withdraws_approval
 from pullbook.model.items import INSIDERS, Event, Item, all_events
 from pullbook.model.record import Record
 
@@ -13,6 +19,7 @@ from pullbook.model.record import Record
 class Deed(IntEnum):
     SPOKE = auto()
     ENCOURAGED = auto()
+    PROMISED = auto()
     APPROVED = auto()
     APPROVED_IN_WORDS = auto()
     WITHDREW = auto()  # an approval
@@ -31,6 +38,7 @@ class Deed(IntEnum):
 SPEECH = (
     Deed.SPOKE,
     Deed.ENCOURAGED,
+    Deed.PROMISED,
     Deed.APPROVED,
     Deed.APPROVED_IN_WORDS,
     Deed.WITHDREW,
@@ -84,14 +92,17 @@ def unpacked_acts(packed: bytes) -> list[Act]:
     return _decode_acts(packed)
 
 
+def worded_approval(item: Item, event: Event) -> WordedApproval | None:
+    can_approve = (
+        item.type == "pull" and event.kind in ("commented", "reviewed") and is_other_person(item, event.actor)
+    )
+    is_overruled = event.verdict in ("changes_requested", "dismissed")
+    return approval_in(event.body) if event.body and can_approve and not is_overruled else None
+
+
 def approvers_in_words(item: Item) -> list[str]:
-    """Other people than the author, whether or not their approval still stands."""
-    if item.type != "pull":
-        return []
-    said = [
-        event for event in item.timeline if event.kind == "commented" and is_other_person(item, event.actor)
-    ]
-    return [event.actor for event in said if event.actor and approval_in(event.body or "")]
+    """Whether or not their approval still stands."""
+    return [event.actor for event in item.timeline if event.actor and worded_approval(item, event)]
 
 
 def _act(item: Item, event: Event, at: str, is_dismissed: bool) -> Act | None:
@@ -99,7 +110,11 @@ def _act(item: Item, event: Event, at: str, is_dismissed: bool) -> Act | None:
         act = Act(Deed.SPOKE, at, event.actor, event.anchor)
         if event.association:
             act.is_insider = event.association in INSIDERS
-        if item.type == "pull" and event.kind != "review_comment":
+        if item.type == "issue":
+            return act
+        if event.actor == item.author:
+            act.deed = Deed.PROMISED if only_promises(event.body or "") else Deed.SPOKE
+        elif event.kind != "review_comment":
             _read_verdict(act, event, is_dismissed)
         return act
     if event.kind not in _DEED_OF_KIND:

@@ -1,10 +1,13 @@
 """All that is worked out across items, for the pages and the exports to draw on."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.summary import Key, Summary
+from pullbook.analyse.turns.turn import Turn
 
 
 @dataclass
@@ -12,3 +15,7 @@ class Findings:
     catalogue: Catalogue
     relations: Relations
     shipped: dict[str, Shipped]  # for each repository that has a usable clone
+    turns: dict[Key, Turn]  # for each item that is not known to be finished
+
+    def turns_of(self, items: Iterable[Summary]) -> list[Turn]:
+        return [self.turns[item.key] for item in items if not item.is_finished]

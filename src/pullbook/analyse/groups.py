@@ -1,7 +1,7 @@
 """Items by repository, milestone, label and person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,8 +41,6 @@ class Person:
     login: str
     authored: list[Summary] = field(default_factory=list)
     reviewed: list[Summary] = field(default_factory=list)
-    asked: list[Summary] = field(default_factory=list)  # open, and waiting for their review
-    assigned: list[Summary] = field(default_factory=list)  # open
 
 
 class Repo:
@@ -224,13 +222,9 @@ def _people(items: list[Summary]) -> dict[str, Person]:
     """Everyone with a part in the items, by their login in lower case."""
     people: dict[str, Person] = {}
 
-    def named(logins: Iterable[str]) -> Iterator[Person]:
-        for login in logins:
-            if login == GHOST or "/" in login:  # a slash marks a team
-                continue
-            if login.lower() not in people:
-                people[login.lower()] = Person(login)
-            yield people[login.lower()]
+    def named(logins: Iterable[str]) -> list[Person]:
+        accounts = [login for login in logins if login != GHOST and "/" not in login]  # a slash marks a team
+        return [people.setdefault(login.lower(), Person(login)) for login in accounts]
 
     for item in items:
         for person in named([item.author or GHOST]):
@@ -238,8 +232,8 @@ def _people(items: list[Summary]) -> dict[str, Person]:
         for person in named(item.reviewed_by):
             person.reviewed.append(item)
         if not item.is_finished:
-            for person in named(item.requested):
-                person.asked.append(item)
-            for person in named(item.assignees or ()):
-                person.assigned.append(item)
+            # Their move may be awaited, so they get a page too.
+            named(
+                [*item.requested, *(item.assignees or ()), *(item.commenters if item.type == "pull" else ())]
+            )
     return dict(sorted(people.items()))

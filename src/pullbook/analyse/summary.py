@@ -1,8 +1,8 @@
 """The little about each item that stays in memory: enough for every page but its own."""
 
-from pullbook.analyse.claims import Claim, claims
-from pullbook.analyse.metrics import Metrics, is_other_person, measure
 from pullbook.analyse.acts import approvers_in_words, packed_acts
+from pullbook.analyse.claims import Claim, claims
+from pullbook.analyse.metrics import Metrics, measure
 from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url
@@ -36,11 +36,6 @@ class Move(Record):
     title: str | None
     number: int | None
     at: str | None
-
-
-class ReviewState(Record):
-    name: str  # draft, changes_requested, approved, in_review, no_review or reviews_unknown
-    since: str | None
 
 
 class Closer(Record):
@@ -86,11 +81,9 @@ class Summary(Record):
     review_decision: str | None
     lines_changed: int | None
     knows_conversation: bool
+    knows_verdicts: bool
     knows_events: bool
     knows_pushes: bool
-    review_state: ReviewState | None  # of an unfinished pull request
-    blocked_since: str | None
-    label_times: dict[str, str] | None  # of an open item: when each label was added
     left: tuple[Move, ...]
     claims: tuple[Claim, ...]
     referrers: tuple[Ref, ...]  # items that the timeline says mention this one
@@ -141,10 +134,6 @@ def summarise(item: Item) -> Summary:
     spoken = [event for event in events if event.kind in ("commented", "review_comment") or event.body]
     reviewers = [event.actor for event in events if event.kind in ("reviewed", "review_comment")]
     metrics = measure(item)
-    is_unfinished = item.state not in ("merged", "closed")
-    added = (
-        {e.label: e.at for e in events if e.kind == "labeled" and e.label and e.at} if is_unfinished else None
-    )
     committed = [event for event in events if event.kind == "committed"]
     commits = [event.sha[:SHA_DIGITS] for event in committed if event.sha]
     merges = [event.sha for event in events if event.kind == "merged"]
@@ -191,11 +180,9 @@ def summarise(item: Item) -> Summary:
         review_decision=item.review_decision,
         lines_changed=None if item.additions is None else item.additions + (item.deletions or 0),
         knows_conversation="comments" in item.holds,
+        knows_verdicts=metrics.knows_reviews and all(gap.key != "verdicts" for gap in item.gaps),
         knows_events="events" in item.holds,
         knows_pushes=item.type == "issue" or "commits" in item.holds,
-        review_state=_review_state(item, metrics) if is_unfinished and item.type == "pull" else None,
-        blocked_since=_blocked_since(item) if is_unfinished else None,
-        label_times=added,
         left=tuple(Move(e.milestone, e.milestone_number, e.at) for e in events if e.kind == "demilestoned"),
         claims=tuple(claims(item)),
         referrers=tuple(mentions),
@@ -240,37 +227,3 @@ def _event_commits(item: Item) -> str:
 
 def _sidebar_reviewers(item: Item) -> list[str]:
     return [login for login in item.reviewers or () if login not in (item.requested or ())]
-
-
-def _review_state(item: Item, metrics: Metrics) -> ReviewState:
-    if item.state == "draft":
-        return ReviewState("draft", metrics.draft_since or item.created_at)
-    dismissed = {event.review for event in item.timeline if event.kind == "review_dismissed"}
-    standing: dict[str | None, ReviewState] = {}
-    reviews = [event for event in all_events(item) if event.kind in ("reviewed", "review_comment")]
-    reviews = [event for event in reviews if is_other_person(item, event.actor)]
-    for event in reviews:
-        # A reviewer's later comment leaves their verdict standing.
-        if event.verdict == "dismissed" or (event.anchor and event.anchor in dismissed):
-            standing.pop(event.actor, None)
-        elif event.verdict in ("approved", "changes_requested"):
-            standing[event.actor] = ReviewState(event.verdict, event.at)
-    for verdict in ("changes_requested", "approved"):
-        if moments := [each.since for each in standing.values() if each.name == verdict]:
-            return ReviewState(verdict, times.newest(*moments))
-    if not metrics.knows_reviews:
-        return ReviewState("reviews_unknown", metrics.start or item.created_at)
-    if reviews:
-        return ReviewState("in_review", times.newest(*(event.at for event in reviews)))
-    return ReviewState("no_review", metrics.start or item.created_at)
-
-
-def _blocked_since(item: Item) -> str | None:
-    blockers: dict[object, str] = {}
-    for event in item.timeline:
-        blocker = event.ref and (event.ref.repo, event.ref.number)
-        if event.kind == "blocked_by_added" and event.at:
-            blockers[blocker] = event.at
-        elif event.kind == "blocked_by_removed":
-            blockers.pop(blocker, None)
-    return min(blockers.values(), default=None)

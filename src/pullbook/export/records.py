@@ -8,6 +8,7 @@ from pullbook.analyse.findings import Findings
 from pullbook.analyse.metrics import NAMES, Metrics
 from pullbook.analyse.relations import KINDS, Relation
 from pullbook.analyse.summary import Summary
+from pullbook.analyse.turns.turn import Turn
 from pullbook.model import addresses
 from pullbook.model.items import Event, Item
 
@@ -77,6 +78,7 @@ def short_record(item: Summary, findings: Findings) -> ExportRecord:
         "metrics": _metrics(item.metrics, repo.as_of),
         "landed_as": landing.commit.sha if landing else None,
         "released_in": None if releases is None else [release.tag for release in releases],
+        "waiting": _waiting(findings.turns.get(item.key)),
     }
 
 
@@ -87,6 +89,10 @@ def full_record(short: ExportRecord, item: Item) -> ExportRecord:
         "gaps": [{"key": gap.key, "reason": gap.reason} for gap in item.gaps],
         "timeline": [_event(event) for event in item.timeline],
     }
+
+
+def _waiting(turn: Turn | None) -> dict[str, object] | None:
+    return {"on": turn.on, "who": turn.who, "since": turn.since, "why": turn.why} if turn else None
 
 
 def _targets(relations: list[Relation]) -> list[str]:

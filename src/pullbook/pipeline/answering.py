@@ -8,6 +8,7 @@ from pullbook.analyse.groups import Catalogue, MilestoneGroup
 from pullbook.analyse.notes import notes_of_milestone
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.summary import summarise
+from pullbook.analyse.turns.rules import find_turns
 from pullbook.config.release_yml import load_layout
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
@@ -62,7 +63,8 @@ def _analyse(request: Request, store: Store, console: Reporter, jobs: int) -> _A
     relations = Relations(catalogue, collection.rules.exclude)
     clones = join_clones(request.settings, collection, catalogue, relations, store, console)
     shipped = {name: each.shipped for name, each in clones.items()}
-    return _Analysis(collection, Findings(catalogue, relations, shipped))
+    turns = find_turns(catalogue, relations, request.settings)
+    return _Analysis(collection, Findings(catalogue, relations, shipped, turns))
 
 
 def _find_milestone(catalogue: Catalogue, wanted: str) -> _Milestone:

@@ -7,8 +7,8 @@ from pathlib import Path
 from pullbook import limits
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue
-from pullbook.analyse.readiness import Triage
 from pullbook.analyse.relations import Relations
+from pullbook.analyse.turns.rules import find_turns
 from pullbook.config.release_yml import load_layout
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
@@ -64,10 +64,10 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         relations = Relations(catalogue, collection.rules.exclude)
         clones = join_clones(settings, collection, catalogue, relations, store, console)
         _check_strict(options, console, "nothing was written")
-        findings = Findings(catalogue, relations, {name: each.shipped for name, each in clones.items()})
+        shipped = {name: each.shipped for name, each in clones.items()}
+        findings = Findings(catalogue, relations, shipped, find_turns(catalogue, relations, settings))
         attachments = Attachments(collection.repositories, catalogue)
-        triage = Triage(settings.priority_labels, settings.blocked_labels)
-        context = Context(settings, collection, findings, attachments, triage, layout)
+        context = Context(settings, collection, findings, attachments, layout)
         plan = plan_site(context, prepared, index)
         outcome = write_site(plan, options.output, store, workers, console)
     store.save()

@@ -5,6 +5,7 @@ from html import unescape
 
 from msgspec.structs import replace
 
+from pullbook.analyse.acts import worded_approval
 from pullbook.analyse.metrics import draft_spans
 from pullbook.analyse.summary import NOISE
 from pullbook.model import addresses
@@ -63,6 +64,7 @@ class ItemRenderer:
             drafts=draft_spans(item) if item.type == "pull" else None,
             base=item.base,
             head=item.head,
+            head_sha=item.head_sha,
             additions=item.additions,
             deletions=item.deletions,
             file_count=item.counts.get("files"),
@@ -104,6 +106,7 @@ class ItemRenderer:
             facts=replace(event, body=None, comments=None),
             html=html,
             is_by_bot=is_by_bot,
+            approval=worded_approval(self._item, event),
             preview=_preview(html) if html and is_by_bot else "",
             comments=[self._comment(comment, event) for comment in event.comments or ()],
         )

@@ -1,5 +1,6 @@
 """An item as it is stored for its page: its texts are sanitised HTML, and their Markdown is left behind."""
 
+from pullbook.analyse.approvals import WordedApproval
 from pullbook.analyse.metrics import DraftSpan
 from pullbook.model.items import ChangedFile, Event, Gap, ItemType, State
 from pullbook.model.record import Record
@@ -11,6 +12,7 @@ class RenderedEvent(Record):
     html: SanitisedHtml | None = None  # None if the dump lacks the text. Of a commit: all but its title
     commit_title: SanitisedHtml | None = None
     is_by_bot: bool = False
+    approval: WordedApproval | None = None  # that its text gives, to the pull request of another
     preview: str = ""  # the start of a bot's text, as plain text
     comments: "list[RenderedEvent]" = []
 
@@ -37,6 +39,7 @@ class RenderedItem(Record, kw_only=True):
     drafts: list[DraftSpan] | None  # None for an issue, and when the dump cannot tell
     base: str | None
     head: str | None
+    head_sha: str | None
     additions: int | None
     deletions: int | None
     file_count: int | None  # GitHub's, which can be more than the dump lists

@@ -14,6 +14,7 @@ SEARCH = "search.html"
 SOURCES = "sources.html"
 NOT_FOUND = "404.html"
 DEFINITIONS = "metrics.html"
+QUEUE = "queue.html"
 PEOPLE = "people.html"
 REPOSITORIES = "repositories.html"
 ALL_LABELS = "labels.html"
@@ -26,7 +27,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)", r
 _OWN_SLUG = re.compile(r"[a-z0-9]+(?:[.-][a-z0-9]+)*")
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,60}")
 _LONGEST_STEM = 40
-_TABS = ("pulls", "issues", "releases", "milestones", "labels", "backports")
+_TABS = ("queue", "pulls", "issues", "releases", "milestones", "labels", "backports")
 
 
 @lru_cache(maxsize=8192)
@@ -155,6 +156,7 @@ class Frame(NamedTuple):
     home: str
     search: str
     repositories: str
+    queue: str
     people: str
     sources: str
     static: str
@@ -168,6 +170,7 @@ def frame(from_folder: str, repo: str | None) -> Frame:
         home=relative(from_folder, HOME),
         search=relative(from_folder, SEARCH),
         repositories=relative(from_folder, REPOSITORIES),
+        queue=relative(from_folder, QUEUE),
         people=relative(from_folder, PEOPLE),
         sources=relative(from_folder, SOURCES),
         static=relative(from_folder, static("")),

@@ -19,6 +19,7 @@ STATES = {
     "unknown": "State unknown",
 }
 TABS = {
+    "queue": "Queue",
     "pulls": "Pull requests",
     "issues": "Issues",
     "releases": "Releases",
@@ -33,16 +34,16 @@ METRICS = {
     "to_close": "Time to close",
     "in_draft": "Time in draft",
 }
-WAITS = {
-    "draft": "Draft",
-    "no_review": "No review yet",
-    "changes_requested": "Changes requested",
-    "approved": "Approved",
-    "blocked": "Blocked",
-    "in_review": "In review",
-    "open": "Open issue",
-    "reviews_unknown": "Open, reviews unknown",
-    "state_unknown": "Not known to be finished",
+MOVES = {
+    "author": "Author’s move",
+    "reviewers": "Reviewers’ move",
+    "merger": "Ready to merge",
+    "blocker": "Blocked",
+    "fix": "Has a fix",
+    "assignees": "Assigned",
+    "triage": "To triage",
+    "nobody": "Nobody has it",
+    "unknown": "Cannot tell whose move",
 }
 GAPS = {
     "body": "description",

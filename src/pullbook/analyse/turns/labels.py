@@ -4,7 +4,9 @@ import re
 
 # "status: blocked", "on-hold" or "do not merge", but not "unblocked" or "not blocked".
 _BLOCKING = re.compile(
-    r"(?<![a-z])(?<!not[ _-])(?:blocked|on[ _-]hold|do[ _-]not[ _-]merge)\b", re.IGNORECASE
+    r"(?<![a-z])(?<!\bnot[ _-])(?<!\bnon[ _-])(?<!\bun[ _-])(?<!no[ _-]longer[ _-])"
+    r"(?:blocked|on[ _-]hold|do[ _-]not[ _-]merge)\b",
+    re.IGNORECASE,
 )
 _FOR_THE_AUTHOR = re.compile(
     r"""

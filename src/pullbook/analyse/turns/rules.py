@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from pullbook.analyse.acts import Act, Deed, unpacked_acts
 from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns import labels
-from pullbook.analyse.acts import Act, Deed, unpacked_acts
 from pullbook.analyse.turns.standing import Roles, Standing
 from pullbook.analyse.turns.turn import On, Pace, Turn
 from pullbook.config.settings import Settings
@@ -19,10 +19,12 @@ def find_turns(catalogue: Catalogue, relations: Relations, settings: Settings) -
     turns = {}
     for repo in catalogue.repos.values():
         mergers = mergers_of(repo)
+        contributors = {pull.author for pull in repo.pulls if pull.state == "merged"}
         for item in repo.items:
             if not item.is_finished:
                 fixes = _open_fixes(item, catalogue, relations)
-                turns[item.key] = _Case(item, mergers, catalogue.bots, settings, fixes).turn(repo.as_of)
+                case = _Case(item, mergers, contributors, catalogue.bots, settings, fixes)
+                turns[item.key] = case.turn(repo.as_of)
     return turns
 
 
@@ -42,11 +44,18 @@ class _Case:
     """One item's facts. Each rule yields a turn if it fits, and the first decides."""
 
     def __init__(
-        self, item: Summary, mergers: set[str], bots: frozenset[str], settings: Settings, fixes: list[Summary]
+        self,
+        item: Summary,
+        mergers: set[str],
+        contributors: set[str | None],
+        bots: frozenset[str],
+        settings: Settings,
+        fixes: list[Summary],
     ) -> None:
         self._item = item
         self._settings = settings
         self._fixes = fixes
+        self._contributors = contributors
         self._acts = unpacked_acts(item.acts)
         self._roles = Roles(item, self._acts, mergers, bots)
         self._standing = Standing(self._roles)
@@ -62,17 +71,12 @@ class _Case:
         turn.is_unanswered = item.knows_conversation and not standing.has_response
         last_act = standing.last_by_a_person
         turn.last_act_at = times.newest(item.created_at, last_act.at if last_act else None)
-        if not item.knows_conversation or not item.knows_pushes:  # so only GitHub's own stamp shows all acts
-            turn.last_act_at = times.newest(turn.last_act_at, self._unexplained_change())
+        if not item.knows_conversation:
+            turn.last_act_at = item.active_at
+        turn.is_by_first_timer = item.type == "pull" and self._is_first_timer()
         turn.as_of = as_of
         turn.pace = self._pace(turn.last_act_at, as_of)
         return turn
-
-    def _unexplained_change(self) -> str | None:
-        """The last change, unless an act that the dumps do have accounts for it."""
-        changed = self._item.active_at
-        is_explained = changed and self._acts and times.between(self._acts[-1].at or changed, changed) < 60
-        return None if is_explained else changed
 
     def _pace(self, last_act_at: str | None, as_of: str | None) -> Pace:
         idle_days = times.between(last_act_at, as_of) / times.DAY if last_act_at and as_of else 0
@@ -99,8 +103,12 @@ class _Case:
             yield self._because(unheeded[0], "author", self._author, why)
         if self._approvals and not standing.requests_for_changes():
             yield from self._approved()
-        if not item.metrics.knows_reviews:
+        if not item.knows_verdicts:
             yield from self._by_githubs_decision()
+        if standing.promise:
+            yield self._because(
+                standing.promise, "author", self._author, "The author said they would work on it"
+            )
         if said := standing.unanswered:
             why = f"{_named([said])} commented, and the author has not acted since"
             yield self._because(said, "author", self._author, why)
@@ -141,8 +149,8 @@ class _Case:
                 blockers[act.detail] = act
             elif act.deed is Deed.UNBLOCKED:
                 blockers.pop(act.detail, None)
-        for name, act in blockers.items():
-            other = (name or "another item").removeprefix(self._item.repo)
+        for blocker, act in blockers.items():
+            other = (blocker or "another item").removeprefix(self._item.repo)
             yield self._because(act, "blocker", [], f"It is marked as blocked by {other}")
 
     def _labelled_for_author(self) -> Iterator[Turn]:
@@ -192,6 +200,12 @@ class _Case:
         return any(act.deed is Deed.LABELLED and self._roles.is_maintainers(act) for act in self._acts) or (
             bool(names) and self._item.is_by_insider
         )
+
+    def _is_first_timer(self) -> bool:
+        """GitHub tells most tokens NONE for someone who has no commit in the repository yet."""
+        item = self._item
+        is_new = item.association in ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER", "NONE")
+        return is_new and self._roles.is_person(item.author) and item.author not in self._contributors
 
     def _last(self, deed: Deed, detail: str | None = None) -> Act | None:
         fitting = (act for act in reversed(self._acts) if act.deed is deed and detail in (None, act.detail))

@@ -1,7 +1,7 @@
 """Where a conversation stands, as its acts are replayed."""
 
-from pullbook.analyse.summary import Summary
 from pullbook.analyse.acts import SPEECH, Act, Deed
+from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
 from pullbook.model.items import GHOST
 
@@ -34,7 +34,7 @@ class Standing:
         self.reviewers: dict[str, None] = {}  # the maintainers who have spoken, in order
         self.unanswered: Act | None = None  # a maintainer's first words since the author last acted
         self.handed_back: Act | None = None  # the author's act that answered them
-        self.last_by_author: Act | None = None
+        self.promise: Act | None = None  # to act on those words, not yet kept
         self.last_push: Act | None = None
         self.last_by_a_person: Act | None = None
         self.has_response = False  # from any person but the author
@@ -78,7 +78,10 @@ class Standing:
     def _add_authors(self, act: Act) -> None:
         if act.deed not in (*SPEECH, Deed.PUSHED, Deed.ASKED, Deed.MADE_READY):
             return
-        # A reply often only promises the work, so a later push restarts the reviewers' wait; a reminder does not.
+        if act.deed is Deed.PROMISED and (self.unanswered or self._unheeded):
+            self.promise = act
+            return
+        # A later push restarts the reviewers' wait. A reminder does not.
         if (
             self.unanswered
             or self._unheeded
@@ -86,7 +89,7 @@ class Standing:
             or (self.reviewers and act.deed is Deed.PUSHED)
         ):
             self.handed_back = act
-        self.last_by_author = act
+        self.promise = None
         self.unanswered = None
         self._unheeded.clear()
 
@@ -101,6 +104,6 @@ class Standing:
         if act.deed is Deed.REQUESTED_CHANGES:
             self._unheeded.add(login)
         if act.deed in (Deed.APPROVED, Deed.APPROVED_IN_WORDS):
-            self.unanswered = None
+            self.unanswered = self.promise = None
         elif act.deed is not Deed.ENCOURAGED and act.detail != "dismissed":
             self.unanswered = self.unanswered or act

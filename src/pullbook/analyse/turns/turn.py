@@ -20,6 +20,7 @@ class Turn:
     fix: Key | None = None  # the pull request that an issue waits on
     approvers: list[str] = field(default_factory=list)  # the maintainers whose approval stands
     is_unanswered: bool = False
+    is_by_first_timer: bool = False
     last_act_at: str | None = None  # by a person
     pace: Pace = "active"
     as_of: str | None = None

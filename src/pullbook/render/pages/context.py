@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pullbook.analyse.branches import release_branches
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue, Repo
-from pullbook.analyse.readiness import Triage, Waiting
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
@@ -16,7 +15,7 @@ from pullbook.merge.collection import Collection
 from pullbook.model import addresses
 from pullbook.render import urls, words
 from pullbook.render.attachments import Attachments
-from pullbook.render.pages.lines import Chip, ItemLine, Mention, WaitLine
+from pullbook.render.pages.lines import Chip, ItemLine, Mention
 from pullbook.render.templating import Nav
 
 
@@ -26,7 +25,6 @@ class Context:
     collection: Collection
     findings: Findings
     attachments: Attachments
-    triage: Triage
     layout: Layout
     _lines: dict[Key, ItemLine] = field(default_factory=dict)
 
@@ -58,6 +56,7 @@ class Context:
     def _nav(self, repo: Repo) -> Nav:
         shipped = self.findings.shipped.get(repo.name)
         is_shown = {
+            "queue": True,
             "pulls": True,
             "issues": bool(repo.issues),
             "releases": bool(shipped and shipped.has_releases),
@@ -101,12 +100,6 @@ class Context:
             return Mention(self.line(item).path, name, item.title, item.shown_state, item.type)
         return Mention(addresses.item_url(seen_from.host if seen_from else "", repo, None, number), name)
 
-    def wait_lines(self, waits: Iterable[Waiting], seen_from: Repo | None) -> list[WaitLine]:
-        return [
-            WaitLine(self.mention(wait.item.key, seen_from), wait.item.author, wait.why, _how_long(wait))
-            for wait in waits
-        ]
-
     def person_path(self, login: str | None) -> str | None:
         person = self.catalogue.people.get((login or "").lower())
         return urls.person(person.login) if person else None
@@ -115,12 +108,3 @@ class Context:
 def _live_branches(shipped: Shipped) -> list[str]:
     live = [branch.name for branch in release_branches(shipped.repo, shipped) if branch.is_live]
     return [shipped.default_branch, *(name for name in live if name in shipped.release_branches)]
-
-
-def _how_long(wait: Waiting) -> str | None:
-    if wait.seconds is None:
-        return None
-    if not wait.seconds and not wait.exact:
-        return "since that day"
-    duration = words.duration(wait.seconds, wait.exact)
-    return f"opened {duration} ago" if wait.why == "state_unknown" and wait.seconds else f"for {duration}"

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
-from markupsafe import Markup
-
 from pullbook.analyse import figures
 from pullbook.analyse.figures import Counts, count_states
 from pullbook.model.items import GITHUB
-from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.charts.chart import Chart
 from pullbook.render.charts.over_time import activity_chart
@@ -17,7 +14,7 @@ from pullbook.render.pages.across import RepositoryLine
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.indexes import most_pressing
 from pullbook.render.pages.lines import GroupLine, ItemLine, Shortlist, largest_first, shortlist
-from pullbook.render.safe_html import mark_safe
+from pullbook.render.pages.markdown_text import MarkdownText
 from pullbook.render.templating import Page, page_file
 
 _MOST_REPOS = 60
@@ -26,23 +23,9 @@ _MOST_RECENT = 10
 _MOST_MILESTONES = 8
 
 
-class Introduction(Record):
-    """The text from the settings."""
-
-    markdown: str
-    repo: str  # the one that "#12" means
-    page_url: str
-
-    @property
-    def html(self) -> Markup:
-        from pullbook.render.markdown import Texts  # slow to import, and this page seldom changes
-
-        return mark_safe(Texts(GITHUB, self.repo, self.page_url).markdown(self.markdown))
-
-
 class HomePage(Page):
     template = "home.html"
-    introduction: Introduction | None
+    introduction: MarkdownText | None
     as_of: str | None
     pulls: Counts
     issues: Counts
@@ -76,11 +59,11 @@ def home_page(context: Context) -> Iterator[SiteFile]:
     yield page_file(urls.HOME, page)
 
 
-def _introduction(context: Context, repo: str) -> Introduction | None:
+def _introduction(context: Context, repo: str) -> MarkdownText | None:
     settings = context.settings
     if not settings.introduction:
         return None
-    return Introduction(settings.introduction, repo, settings.base_url or f"https://{GITHUB}/{repo}/")
+    return MarkdownText(settings.introduction, GITHUB, repo, settings.base_url or f"https://{GITHUB}/{repo}/")
 
 
 def _milestones(context: Context) -> Shortlist[GroupLine]:

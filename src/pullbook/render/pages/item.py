@@ -14,6 +14,7 @@ from pullbook.render.pages.context import Context
 from pullbook.render.pages.item_sidebar import ItemSidebar, item_sidebar
 from pullbook.render.pages.item_surroundings import Surroundings, surroundings
 from pullbook.render.pages.shipment import Shipment
+from pullbook.render.pages.turn_lines import TurnLine
 from pullbook.render.rendered_item import RenderedItem
 from pullbook.render.templating import Page, render_page
 from pullbook.render.timeline.elements import Element
@@ -68,6 +69,8 @@ class ItemPage(Page, kw_only=True):
     description: str
     header: ItemHeader
     shipment: Shipment | None
+    turn: TurnLine | None
+    blind_spots: str | None
     strip: Strip | None
     notice: GapNotice | None
     outline: Outline | None
@@ -97,6 +100,8 @@ def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
         description=f"{header.state_wording}. Opened by {isolated(words.person(item.author))}. {item.teaser}",
         header=header,
         shipment=around.shipment,
+        turn=around.turn,
+        blind_spots=around.blind_spots,
         strip=lifecycle_strip(
             item, around.metrics, around.as_of, header.state_wording, is_long=bool(its_outline)
         ),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from pullbook.analyse.metrics import NAMES
-from pullbook.model.items import Event, Gap
+from pullbook.model.items import GHOST, Gap, by_name
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.pages.item_surroundings import (
@@ -14,7 +14,7 @@ from pullbook.render.pages.item_surroundings import (
     SourceLine,
     Surroundings,
 )
-from pullbook.render.rendered_item import RenderedItem
+from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.timeline.decisions import dismissed_reviews
 
 
@@ -81,30 +81,39 @@ def _roles(item: RenderedItem, paths: dict[str, str]) -> list[Role]:
 
 
 def _reviewers(item: RenderedItem, paths: dict[str, str]) -> list[RoleHolder]:
-    verdicts = _standing_verdicts(item)
+    verdicts = _last_verdicts(item)
     reviewers = []
-    for login in item.reviewers or ():
+    for login in sorted({*(item.reviewers or ()), *verdicts} - {GHOST, item.author or ""}, key=by_name):
         reviewer = RoleHolder(login, paths.get(login))
-        if (review := verdicts.get(login)) and review.verdict:
-            reviewer.verdict = review.verdict
-            reviewer.anchor = review.anchor
-            reviewer.note = words.WAITS[review.verdict].lower()
+        if given := verdicts.get(login):
+            reviewer.verdict, reviewer.note = _worded(given, item.head_sha)
+            reviewer.anchor = given.facts.anchor
         elif login in (item.requested or ()):
             reviewer.note = "asked"
         reviewers.append(reviewer)
     return reviewers
 
 
-def _standing_verdicts(item: RenderedItem) -> dict[str | None, Event]:
+def _last_verdicts(item: RenderedItem) -> dict[str, RenderedEvent]:
     dismissed = dismissed_reviews(item.all_facts())
-    verdicts: dict[str | None, Event] = {}
+    verdicts: dict[str, RenderedEvent] = {}
     for event in item.timeline:
         review = event.facts
         if review.verdict == "dismissed" or review.anchor in dismissed:
-            verdicts.pop(review.actor, None)
-        elif review.verdict in ("approved", "changes_requested"):
-            verdicts[review.actor] = review
+            verdicts.pop(review.actor or "", None)
+        elif review.actor and (event.approval or review.verdict in ("approved", "changes_requested")):
+            verdicts[review.actor] = event
     return verdicts
+
+
+def _worded(given: RenderedEvent, head: str | None) -> tuple[str, str]:
+    """The class that colours a verdict, and its words."""
+    if given.facts.verdict == "changes_requested":
+        return "changes_requested", "changes requested"
+    named = given.approval.commit if given.approval else None
+    if named and head and not head.startswith(named[: len(head)]):
+        return "draft", "approved an earlier commit"
+    return "approved", "approved" if given.facts.verdict == "approved" else "approved in words"
 
 
 def _times(item: RenderedItem, around: Surroundings) -> list[TimeTaken]:

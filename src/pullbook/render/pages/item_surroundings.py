@@ -14,6 +14,7 @@ from pullbook.render.pages.context import Context
 from pullbook.render.pages.lines import Mention
 from pullbook.render.pages.link_targets import link_targets
 from pullbook.render.pages.shipment import Shipment, shipment_of
+from pullbook.render.pages.turn_lines import TurnLine, blind_spots, turn_line
 from pullbook.render.templating import Nav
 
 
@@ -73,6 +74,8 @@ class Surroundings(Record, kw_only=True):
     repo: Nav
     state: str  # as it is shown
     shipment: Shipment | None
+    turn: TurnLine | None
+    blind_spots: str | None
     link_targets: dict[str, str]
     person_paths: dict[str, str]  # by login
     labels: list[LabelLink]
@@ -89,10 +92,13 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
         LabelLink(chip.name, chip.tint, urls.label(repo.name, chip.name))
         for chip in context.line(item).labels
     ]
+    turn = context.findings.turns.get(item.key)
     return Surroundings(
         repo=context.nav(repo),
         state=item.shown_state,
         shipment=shipment_of(context, item),
+        turn=turn_line(context, turn, repo) if turn else None,
+        blind_spots=blind_spots([turn]) if turn else None,
         link_targets=link_targets(context, item),
         person_paths=_person_paths(context, item),
         labels=labels,
@@ -106,7 +112,7 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
 
 def _person_paths(context: Context, item: Summary) -> dict[str, str]:
     paths = {}
-    for login in (item.author, *(item.assignees or ()), *(item.reviewers or ())):
+    for login in (item.author, *(item.assignees or ()), *(item.reviewers or ()), *item.reviewed_by):
         if login and (path := context.person_path(login)):
             paths[login] = path
     return paths

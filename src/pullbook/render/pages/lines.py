@@ -47,13 +47,6 @@ class Mention(Record):
     type: str = "pull"
 
 
-class WaitLine(Record):
-    item: Mention
-    author: str | None
-    why: str
-    how_long: str | None
-
-
 class MoveLine(Record):
     item: Mention
     where: str  # the milestone that it came from, or is in now

@@ -8,8 +8,10 @@ from pullbook.analyse import figures
 from pullbook.analyse.figures import Counts
 from pullbook.analyse.groups import MilestoneGroup, Repo
 from pullbook.analyse.notes import notes_of_milestone
-from pullbook.analyse.readiness import Waiting
+from pullbook.analyse.priorities import Priority, priority_of
 from pullbook.analyse.summary import Summary
+from pullbook.analyse.turns.queue import most_pressing_first
+from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
 from pullbook.model.items import Milestone
 from pullbook.model.record import Record
@@ -19,12 +21,14 @@ from pullbook.render.charts.lanes import Lanes, Life, lay_out, thin_lanes_chart
 from pullbook.render.charts.over_time import burn_up_chart
 from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context
-from pullbook.render.pages.lines import GroupLine, MoveLine, Shortlist, WaitLine, largest_first
+from pullbook.render.pages.lines import GroupLine, MoveLine, Shortlist, largest_first
 from pullbook.render.pages.lists import ItemList, ListPage
+from pullbook.render.pages.markdown_text import MarkdownText
 from pullbook.render.pages.milestone_release import MilestoneRelease, milestone_release
 from pullbook.render.pages.notes_panel import NotesPanel, notes_panel
 from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import Report, report_on
+from pullbook.render.pages.turn_lines import TurnLine, blind_spots, turn_lines
 
 # These keep the page small however large the milestone; the lists have the rest.
 _MOST_WAITING = 150
@@ -41,21 +45,24 @@ class Answer(Record):
     text: str
 
 
-class Priority(Record):
-    label: str | None
-    waits: list[WaitLine]
+class OpenWork(Record):
+    priority: str  # its label, if any
+    total: int
+    lines: list[TurnLine]
 
 
 class MilestonePage(ListPage):
     template = "milestone.html"
     facts: Milestone
+    description: MarkdownText | None
     counts: Counts
     answer: Answer
     outcome: MilestoneRelease | None
     as_of: str | None
     days_left: int | None  # None once it is closed
-    reasons: dict[str, int]  # why items wait, the commonest first
-    priorities: list[Priority]
+    reasons: dict[str, int]  # whose move items wait for, the commonest first
+    open_work: list[OpenWork]
+    blind_spots: str | None
     waits_shown: int
     lane_count: int
     named_lanes: Lanes | None
@@ -79,7 +86,8 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     listed = ItemList(context, path, items)
     overflow = Overflow(path, group.title, context.nav(repo), "milestones")
     counts = figures.count_states(items)
-    waiting = context.triage.by_priority(items, repo.as_of)
+    by_priority = _by_priority(context, items)
+    waiting = context.findings.turns_of(items)
     notes = notes_of_milestone(group, repo, context.findings, context.layout)
     panel, notes_files = notes_panel(context, repo, path, notes)
     lives = _lives(context, repo, items)
@@ -90,13 +98,15 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         tab="milestones",
         listing=listed.first,
         facts=group.facts,
+        description=_description(repo, group.facts),
         counts=counts,
         answer=_answer(group.facts, counts),
         outcome=milestone_release(context, repo, group, overflow),
         as_of=repo.as_of,
         days_left=_days_left(group.facts, repo.as_of),
-        reasons=dict(Counter(wait.why for wait in waiting).most_common()),
-        priorities=_priorities(context, repo, waiting[:_MOST_WAITING]),
+        reasons=dict(Counter(turn.on for turn in waiting).most_common()),
+        open_work=_open_work(context, repo, by_priority),
+        blind_spots=blind_spots(waiting),
         waits_shown=min(len(waiting), _MOST_WAITING),
         lane_count=len(lives),
         named_lanes=lay_out(lives) if 0 < len(lives) <= _MOST_NAMED_LANES else None,
@@ -112,6 +122,13 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     yield from listed.site_files(page)
     yield from overflow.files
     yield from notes_files
+
+
+def _description(repo: Repo, facts: Milestone) -> MarkdownText | None:
+    if not facts.description:
+        return None
+    url = f"https://{repo.host}/{repo.name}/milestone/{facts.number or ''}"
+    return MarkdownText(facts.description, repo.host, repo.name, url)
 
 
 def _answer(facts: Milestone, counts: Counts) -> Answer:
@@ -135,11 +152,23 @@ def _days_left(facts: Milestone, as_of: str | None) -> int | None:
     return (times.seconds(facts.due_on) - times.seconds(as_of[:10])) // times.DAY
 
 
-def _priorities(context: Context, repo: Repo, waiting: list[Waiting]) -> list[Priority]:
-    by_label: dict[str | None, list[Waiting]] = defaultdict(list)
-    for wait in waiting:
-        by_label[wait.priority].append(wait)
-    return [Priority(label, context.wait_lines(waits, repo)) for label, waits in by_label.items()]
+def _by_priority(context: Context, items: list[Summary]) -> dict[Priority, list[Turn]]:
+    """The most urgent first, and pull requests before issues."""
+    turns = most_pressing_first(context.findings.turns_of(items))
+    by_priority = defaultdict(list)
+    for turn in sorted(turns, key=lambda turn: turn.item.type != "pull"):
+        by_priority[priority_of(turn.item, context.settings.priority_labels)].append(turn)
+    return dict(sorted(by_priority.items()))
+
+
+def _open_work(context: Context, repo: Repo, by_priority: dict[Priority, list[Turn]]) -> list[OpenWork]:
+    shown = []
+    room = _MOST_WAITING
+    for priority, turns in by_priority.items():
+        if room > 0:
+            shown.append(OpenWork(priority.label, len(turns), turn_lines(context, turns[:room], repo)))
+        room -= len(turns)
+    return shown
 
 
 def _lives(context: Context, repo: Repo, items: list[Summary]) -> list[Life]:

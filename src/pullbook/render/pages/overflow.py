@@ -1,5 +1,6 @@
 """A list that is too long for its page says so, and goes on in pages of its own."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, TypeVar
 
@@ -12,7 +13,7 @@ from pullbook.render.templating import Nav, Page, page_file
 T = TypeVar("T")
 
 # templates/overflow.html can draw each of these.
-Form = Literal["labels", "milestones", "repositories", "moves", "mentions", "commits", "waits", "reviewers"]
+Form = Literal["labels", "milestones", "repositories", "moves", "mentions", "commits", "turns", "reviewers"]
 
 
 class OverflowPage(Page):
@@ -34,7 +35,7 @@ class Overflow:
         self._tab = tab
 
     def cut(self, entries: Sequence[T], most: int, form: Form, heading: str) -> Shortlist[T]:
-        path = urls.sibling(self._path, heading.lower().replace(" ", "-"))
+        path = urls.sibling(self._path, "-".join(re.findall("[a-z]+", heading.lower())))
         if len(entries) > most:
             listings: list[Listing[object]] = in_pages(path, entries)
             for listing in listings:

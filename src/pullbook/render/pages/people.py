@@ -1,28 +1,32 @@
 """A page for each person: what they wrote, what they reviewed, and what waits on them."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from pullbook.analyse.figures import Counts, count_states
-from pullbook.analyse.groups import Person
+from pullbook.analyse.turns.queue import most_pressing_first
+from pullbook.analyse.turns.turn import Turn
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context
-from pullbook.render.pages.lines import ItemLine, Shortlist, WaitLine
+from pullbook.render.pages.lines import ItemLine, Shortlist
 from pullbook.render.pages.lists import ItemList, Listing, ListPage, in_pages, plain_list
 from pullbook.render.pages.overflow import Overflow
+from pullbook.render.pages.turn_lines import TurnLine, blind_spots, turn_lines
 from pullbook.render.templating import Page, page_file
 
 _MOST_WAITING = 50
 _MOST_REVIEWED = 5
-_AUTHORS_TURN = ("changes_requested", "draft")
 
 
 class PersonPage(ListPage):
     template = "person.html"
     is_bot: bool
     pulls: Counts
-    waiting: dict[str, Shortlist[WaitLine]]  # by heading
+    waiting: Shortlist[TurnLine]
+    dormant: Shortlist[TurnLine]
+    blind_spots: str | None
     reviewed: Shortlist[ItemLine]
 
 
@@ -42,18 +46,24 @@ class PeoplePage(Page):
 
 def people_pages(context: Context) -> Iterator[SiteFile]:
     lines = []
+    awaited = _turns_by_person(context)
     for person in context.catalogue.people.values():
         path = urls.person(person.login)
         listed = ItemList(context, path, person.authored)
         overflow = Overflow(path, person.login, None, "people")
         reviewed_path = urls.sibling(path, "reviewed")
+        turns = awaited.get(person.login.lower(), [])
+        current = turn_lines(context, [turn for turn in turns if turn.pace != "dormant"], context.only_repo)
+        dormant = turn_lines(context, [turn for turn in turns if turn.pace == "dormant"], context.only_repo)
         page = PersonPage(
             heading=person.login,
             tab="people",
             listing=listed.first,
             is_bot=person.login.lower() in context.catalogue.bots,
             pulls=count_states([item for item in person.authored if item.type == "pull"]),
-            waiting=_waiting_on(context, person, overflow),
+            waiting=overflow.cut(current, _MOST_WAITING, "turns", "Waiting on them"),
+            dormant=overflow.cut(dormant, _MOST_WAITING, "turns", "Dormant"),
+            blind_spots=blind_spots(turns),
             reviewed=Shortlist(
                 context.lines(person.reviewed[:_MOST_REVIEWED]), len(person.reviewed), reviewed_path
             ),
@@ -63,7 +73,7 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
         if page.reviewed.is_cut:
             heading = f"Reviewed by {person.login}"
             yield from plain_list(context, reviewed_path, person.reviewed, heading, None, "people")
-        waiting = sum(waits.total for waits in page.waiting.values())
+        waiting = page.waiting.total
         lines.append(
             PersonLine(person.login, path, page.is_bot, len(person.authored), len(person.reviewed), waiting)
         )
@@ -72,12 +82,10 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
         yield page_file(listing.path, PeoplePage(listing, heading="People"))
 
 
-def _waiting_on(context: Context, person: Person, overflow: Overflow) -> dict[str, Shortlist[WaitLine]]:
-    own = [item for item in person.authored if item.review_state and item.review_state.name in _AUTHORS_TURN]
-    by_heading = {"Asked to review": person.asked, "Theirs to finish": own, "Assigned": person.assigned}
-    sections = {}
-    for heading, items in by_heading.items():
-        if waits := context.triage.longest_first(items, context.catalogue):
-            lines = context.wait_lines(waits, context.only_repo)
-            sections[heading] = overflow.cut(lines, _MOST_WAITING, "waits", heading)
-    return sections
+def _turns_by_person(context: Context) -> dict[str, list[Turn]]:
+    awaited = defaultdict(list)
+    for turn in most_pressing_first(context.findings.turns.values()):
+        if turn.on != "fix":  # the pull request that fixes it has a turn of its own
+            for login in turn.who:
+                awaited[login.lower()].append(turn)
+    return awaited

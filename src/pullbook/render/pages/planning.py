@@ -15,6 +15,7 @@ from pullbook.render.pages import (
     label,
     milestone,
     people,
+    queue,
     releases,
     repository,
     sources,
@@ -26,6 +27,7 @@ from pullbook.render.template_files import templates_version
 _FOR_THE_SITE = (
     home.home_page,
     across.pages_across_repositories,
+    queue.queue_of_all,
     people.people_pages,
     sources.source_pages,
     fixed.fixed_pages,
@@ -33,6 +35,7 @@ _FOR_THE_SITE = (
 )
 _FOR_EACH_REPOSITORY = (
     repository.overview,
+    queue.queue_of_repository,
     repository.item_lists,
     repository.table,
     indexes.milestones_of_repository,

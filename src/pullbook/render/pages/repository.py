@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pullbook.analyse import backports
 from pullbook.analyse.groups import Repo, newest_first
 from pullbook.analyse.summary import Summary
+from pullbook.analyse.turns.queue import most_pressing_first
 from pullbook.export.csv_table import csv_lines
 from pullbook.export.records import short_record
 from pullbook.model.record import Record
@@ -18,7 +19,6 @@ from pullbook.render.pages.lines import (
     ItemLine,
     Mention,
     Shortlist,
-    WaitLine,
     label_line,
     largest_first,
     milestone_line,
@@ -27,6 +27,7 @@ from pullbook.render.pages.lines import (
 from pullbook.render.pages.lists import plain_list
 from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import Report, report_on
+from pullbook.render.pages.turn_lines import TurnLine, turn_lines
 from pullbook.render.templating import Page, page_file
 
 _A_FEW = 6
@@ -52,7 +53,7 @@ class RepositoryPage(Page):
     report: Report
     milestones: Shortlist[GroupLine]
     labels: Shortlist[GroupLine]
-    waits: list[WaitLine]
+    waits: list[TurnLine]
     outstanding_backports: int
     strays: list[Strays]
     recent: list[ItemLine]
@@ -62,7 +63,7 @@ def overview(context: Context, repo: Repo) -> Iterator[SiteFile]:
     milestones = [milestone_line(repo, group) for group in repo.milestones]
     labels = [label_line(repo, group.facts, group.items) for group in repo.labels.values()]
     originals = backports.originals(repo, context.catalogue, context.relations)
-    waiting = context.triage.longest_first(repo.pulls, context.catalogue)
+    waiting = most_pressing_first(context.findings.turns_of(repo.pulls))
     path = urls.repository(repo.name)
     overflow = Overflow(path, repo.name, context.nav(repo), "overview")
     page = RepositoryPage(
@@ -77,7 +78,7 @@ def overview(context: Context, repo: Repo) -> Iterator[SiteFile]:
             most_pressing(milestones)[:_MOST_MILESTONES], len(milestones), urls.index(repo.name, "milestones")
         ),
         labels=shortlist(largest_first(labels), _MOST_LABELS, urls.index(repo.name, "labels")),
-        waits=context.wait_lines(waiting[:_A_FEW], repo),
+        waits=turn_lines(context, waiting[:_A_FEW], repo),
         outstanding_backports=sum(original.is_outstanding for original in originals),
         strays=_strays(context, repo),
         recent=context.lines(repo.pulls[:_A_FEW]),

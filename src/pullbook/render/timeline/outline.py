@@ -74,8 +74,10 @@ def _decisions_and_last_comment(item: RenderedItem) -> list[OutlineEntry]:
         facts = event.facts
         if is_decision(facts) and not is_close_by_merge(facts, item.merged_at):
             entries.append(_decision(facts, facts.anchor in dismissed))
+        elif event.approval:
+            entries.append(_entry(facts, "check", f"{words.person(facts.actor)} approved in words"))
         for each in (event, *event.comments):
-            if each.facts is last_comment:
+            if not each.approval and each.facts is last_comment:
                 text = f"Last comment, by {words.person(each.facts.actor)}"
                 entries.append(_entry(each.facts, "comment", text))
     return [entry for entry in entries if entry.anchor]

@@ -1,0 +1,194 @@
+from pathlib import Path
+
+import pytest
+from dumps import REPO, at, build, comment, commit, event, export, issue, pull, rest_pull, review, user
+from sites import broken_links, html, text
+
+HEAD = {"ref": "change", "sha": "abc1234".ljust(40, "0")}
+OUTSIDER = {"author_association": "NONE"}
+
+
+def push(when):
+    return event("head_ref_force_pushed", "ana", when)
+
+
+def asks(login, when):
+    return event("review_requested", "ana", when, requested_reviewer=user(login))
+
+
+def waiting(*dumps):
+    found = export(*dumps)[1]["waiting"]
+    return found and (found["on"], found["who"], int(found["since"][8:10]))
+
+
+CHANGES = review("ben", at(2), "CHANGES_REQUESTED")
+CASES = {
+    "never answered": ([], ("reviewers", [], 1)),
+    "a bot is no answer": ([comment("ci[bot]", at(2))], ("reviewers", [], 1)),
+    "changes requested": ([CHANGES], ("author", ["ana"], 2)),
+    "sent back by a push": ([CHANGES, push(at(4))], ("reviewers", ["ben"], 4)),
+    "sent back by a commit of an older date": ([CHANGES, commit("abc1234")], ("reviewers", ["ben"], 2)),
+    "sent back by a request": ([CHANGES, asks("ben", at(5))], ("reviewers", ["ben"], 5)),
+    "a reminder keeps the date": (
+        [CHANGES, push(at(4)), comment("ana", at(9), "Ping")],
+        ("reviewers", ["ben"], 4),
+    ),
+    "only a promise": ([CHANGES, comment("ana", at(3), "I'll fix that.")], ("author", ["ana"], 2)),
+    "a promise after a comment": (
+        [comment("ben", at(2)), comment("ana", at(3), "Will do")],
+        ("author", ["ana"], 3),
+    ),
+    "approved": ([review("ben", at(3))], ("merger", ["ben"], 3)),
+    "approved by one, held by another": (
+        [CHANGES, review("cy", at(3)), push(at(4))],
+        ("reviewers", ["ben", "cy"], 4),
+    ),
+    "a passer-by approves": ([review("zed", at(3), **OUTSIDER)], ("reviewers", [], 1)),
+    "a passer-by who was asked": (
+        [asks("zed", at(2)), review("zed", at(3), **OUTSIDER)],
+        ("merger", ["zed"], 3),
+    ),
+    "a dismissed approval": ([review("ben", at(3), "DISMISSED")], ("reviewers", ["ben"], 1)),
+    "a maintainer spoke last": ([comment("ana", at(2)), comment("ben", at(3))], ("author", ["ana"], 3)),
+    "an ACK of the head": ([comment("ben", at(3), "utACK abc1234")], ("merger", ["ben"], 3)),
+    "an ACK that lapsed": ([comment("ben", at(3), "ACK `fff1234`"), push(at(4))], ("reviewers", ["ben"], 4)),
+    "an approval taken back": (
+        [comment("ben", at(2), "/lgtm"), comment("ben", at(3), "/lgtm cancel")],
+        ("author", ["ana"], 3),
+    ),
+    "a bare Concept ACK": ([comment("ben", at(3), "Concept ACK")], ("reviewers", ["ben"], 1)),
+    "the author's own LGTM": ([comment("ana", at(3), "LGTM")], ("reviewers", [], 1)),
+}
+
+
+@pytest.mark.parametrize(("events", "expected"), CASES.values(), ids=CASES)
+def test_the_conversation_tells_whose_move_it_is(events, expected):
+    assert waiting(pull(1, *events, head=HEAD)) == expected
+
+
+@pytest.mark.parametrize(
+    "words", ["ACK", "tACK", "re-ACK", "Code review ACK", "Thanks!\n\nLGTM.", "/approve", "@bors r+"]
+)
+def test_approvals_in_words(words):
+    assert waiting(pull(1, comment("ben", at(3), words)))[0] == "merger"
+
+
+@pytest.mark.parametrize(
+    "words", ["NACK", "> ACK\n\nNo.", "```\nACK\n```", "Acknowledged", "No ACK yet", "LGTM?"]
+)
+def test_words_that_are_no_approval(words):
+    assert waiting(pull(1, comment("ben", at(3), words)))[0] == "author"
+
+
+@pytest.mark.parametrize(
+    ("fields", "on"),
+    [
+        ({"labels": ["status: blocked"], "draft": True}, "blocker"),
+        ({"labels": ["not blocked"]}, "merger"),
+        ({"labels": ["S-waiting-on-author"]}, "author"),
+        ({"labels": ["Needs rebase"]}, "author"),
+        ({"draft": True}, "author"),
+        ({"mergeable": False}, "author"),
+    ],
+)
+def test_what_overrules_an_approval(fields, on):
+    assert waiting(pull(1, review("ben", at(3)), **fields))[0] == on
+
+
+def test_whoever_merged_something_is_a_maintainer_and_an_assignee_merges():
+    merged = pull(2, merged_at=at(2), merged_by=user("zed"))
+    approved = pull(1, review("zed", at(3), **OUTSIDER), assignees=[user("cy")])
+    assert waiting(approved, merged) == ("merger", ["cy"], 3)
+
+
+def test_without_its_conversation_nobody_can_tell_and_a_finished_one_waits_for_nothing():
+    assert waiting(rest_pull(1))[0] == "unknown"
+    assert waiting(pull(1, merged_at=at(2))) is None
+
+
+def test_an_issue_waits_on_its_fix_its_assignees_or_triage():
+    by_template = event("labeled", "ana", at(1), label={"name": "bug"})
+    by_maintainer = event("labeled", "ben", at(2), label={"name": "bug"})
+    records = export(
+        issue(1, assignees=[user("cy")]),
+        issue(2, assignees=[user("cy")]),
+        issue(3, by_template, comment("zed", at(2), **OUTSIDER), labels=["bug"]),
+        issue(4, by_maintainer, labels=["bug"]),
+        issue(5, comment("ben", at(2))),
+        pull(6, body="Fixes #1", author="ben"),
+    )
+    found = [(records[number]["waiting"]["on"], records[number]["waiting"]["who"]) for number in range(1, 6)]
+    assert found == [("fix", ["ben"]), ("assignees", ["cy"]), ("triage", []), ("nobody", []), ("nobody", [])]
+
+
+def piles(page):
+    groups = html(page).css("main section, main details")
+    return {
+        group.css_first("[id]").id: [
+            int(row.text().split()[0][1:]) for row in group.css("li div p:first-of-type")
+        ]
+        for group in groups
+    }
+
+
+def test_the_queue_puts_each_in_one_pile():
+    Path("pullbook.toml").write_text("quiet_days = 10\ndormant_days = 18")
+    recent = {"created_at": at(15)}
+    site = build(
+        pull(1, review("ben", at(16)), **recent),
+        pull(2, **recent, **OUTSIDER),
+        pull(3, comment("ben", at(16)), push(at(17)), **recent),
+        pull(4, comment("ben", at(16), id=44), **recent),
+        pull(5, labels=["on hold"], **recent),
+        pull(6, comment("ben", at(5)), comment("ci[bot]", at(19))),
+        issue(7, **recent),
+        pull(8),
+        pull(9, merged_at=at(2), author="cy"),
+    )
+    page = site / REPO / "queue/index.html"
+    names = ["ready", "unanswered", "reviewers", "author", "blocked", "quiet", "triage", "dormant"]
+    assert piles(page) == {name: [number] for number, name in enumerate(names, 1)}
+    assert html(page).css_first("#author p + p a").attributes["href"] == "../pull/4.html#issuecomment-44"
+    assert [tag.parent.css_first("a").text() for tag in html(page).css(".tag")] == ["Change 2"]
+    agenda = (site / "_data" / REPO / "queue/index~agenda.js").read_text()
+    assert "## Ready to merge (1)" in agenda and "@" not in agenda
+    assert text(site / REPO / "pull/4.html", ".turn").startswith(
+        "Author’s move: ana, since 16 Mar 2025 ben commented"
+    )
+    assert broken_links(site) == []
+
+
+def test_a_persons_page_has_each_item_once_and_not_what_they_sent_back():
+    site = build(pull(1, CHANGES, assignees=[user("ana")]), pull(2, CHANGES, push(at(4))))
+    assert [text(site / f"_people/{login}.html", ".turns div > a") for login in ("ana", "ben")] == [
+        "Change 1",
+        "Change 2",
+    ]
+
+
+def test_an_approval_in_words_makes_a_reviewer_and_leaves_the_metrics():
+    dump = pull(1, comment("ben", at(3), "ACK abc1234"), head=HEAD, merged_at=at(4))
+    assert "benapproved in words" in text(build(dump) / REPO / "pull/1.html", "aside")
+    assert export(dump)[1]["metrics"]["first_review"] is None
+
+
+def test_a_page_says_once_that_its_dumps_may_hide_a_verdict():
+    dumps = [rest_pull(number) | {"comment_regular_data": []} for number in (1, 2)]
+    assert (
+        text(build(*dumps) / REPO / "queue/index.html").count("The dumps lack the verdicts and pushes") == 1
+    )
+
+
+def test_a_milestone_names_who_has_its_work_and_renders_its_description():
+    milestone = {"number": 1, "title": "1.0", "description": "**Soon**"}
+    site = build(
+        issue(1, milestone=milestone),
+        issue(2, comment("ben", at(2)), milestone=milestone),
+        pull(
+            3, body="Fixes #1", assignees=[user("cy")], requested_reviewers=[user("ben")], milestone=milestone
+        ),
+    )
+    page = site / REPO / "milestone/1.html"
+    assert text(page, ".introduction strong") == "Soon"
+    for expected in ("assigned to cy", "waits on ben", "Change 3 #3 would fix it", "Nobody has it"):
+        assert expected in text(page, "#open")
