@@ -184,6 +184,19 @@ window.pullbook = (() => {
     );
   }
 
+  // From file://, browsers ignore `download` on a link to a file, but not on one to a blob.
+  for (const link of location.protocol === "file:" ? document.querySelectorAll("a") : []) {
+    const url = link.dataset.save;
+    if (!url) continue;
+    link.onclick = (event) => {
+      event.preventDefault();
+      load(url).then(String).then((text) => {
+        const href = URL.createObjectURL(new Blob([text], { type: "text/markdown" }));
+        element("a", { href, download: link.download }).click();
+      }, () => location.assign(link.href));
+    };
+  }
+
   addEventListener("hashchange", revealTarget);
   revealTarget();
   addEventListener("beforeprint", openFoldsForPrinting);

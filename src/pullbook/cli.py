@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from functools import wraps
 from itertools import chain, islice
 from pathlib import Path
@@ -105,6 +106,15 @@ def _base_url(ctx: click.Context, parameter: click.Parameter, value: str | None)
         return checked_base_url(value) if value else None
     except ValueError as error:
         raise click.BadParameter(str(error)) from None
+
+
+def _day(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
+    if value is None:
+        return None
+    try:
+        return date.fromisoformat(value).isoformat()
+    except ValueError:
+        raise click.BadParameter(f"{value!r} is not a day like 2026-08-31") from None
 
 
 def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
@@ -217,12 +227,45 @@ def export(request: Request, style: str, output: str | None) -> None:
 
 @commands.command()
 @_reads_dumps
-@click.option("--milestone", required=True, metavar="TITLE_OR_NUMBER")
-def notes(request: Request, milestone: str) -> None:
-    """Print a milestone's release notes as Markdown."""
+@click.option(
+    "--milestone", metavar="TITLE_OR_NUMBER", help="Its pull requests, and the fixes of its issues."
+)
+@click.option("--release", metavar="TAG_OR_BRANCH", help="What it has shipped, or has yet to. Needs --git.")
+@click.option("--from", "from_tag", metavar="TAG", help="Start after this release. [default: the previous]")
+@click.option("--since", metavar="DATE", callback=_day, help="What landed on or after this UTC day.")
+@click.option("--until", metavar="DATE", callback=_day, help="The last day that counts.")
+@click.option("--base", metavar="BRANCH", help="Where it landed. [default: the default branch]")
+def notes(
+    request: Request,
+    milestone: str | None,
+    release: str | None,
+    from_tag: str | None,
+    since: str | None,
+    until: str | None,
+    base: str | None,
+) -> None:
+    """Print the release notes of a milestone, a release or a period, as Markdown."""
     from pullbook.pipeline import answering
+    from pullbook.pipeline.note_scopes import OfMilestone, OfPeriod, OfRelease, Scope
 
-    text = answering.notes(request, milestone, Console(), default_jobs())
+    scopes: list[Scope] = []
+    if milestone:
+        scopes.append(OfMilestone(milestone))
+    if release:
+        scopes.append(OfRelease(release, from_tag))
+    if since:
+        scopes.append(OfPeriod(since, until, base))
+    if len(scopes) != 1:
+        raise click.UsageError("give one of --milestone, --release and --since")
+    if from_tag and not release:
+        raise click.UsageError("--from goes with --release")
+    if (until or base) and not since:
+        raise click.UsageError("--until and --base go with --since")
+    if since and until and until < since:
+        raise click.UsageError(f"--until {until} is before --since {since}")
+    if release and not request.settings.git:
+        raise click.UsageError("--release needs a clone: give --git CLONE. Without one, use --since")
+    text = answering.notes(request, scopes[0], Console(), default_jobs())
     _write([printable(text, "utf-8").encode()], output=None)
 
 

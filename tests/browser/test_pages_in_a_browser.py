@@ -76,6 +76,15 @@ def test_the_copy_button_copies_what_the_notes_command_prints(visit, address_of,
     assert page.evaluate("navigator.clipboard.readText()") == printed
 
 
+def test_download_saves_the_notes_and_stays_on_the_page(visit, address_of, showcase_site):
+    page = visit(address_of(showcase_site), f"{REPO}/milestone/2.html")
+    with page.expect_download() as saving:
+        page.get_by_role("link", name="Download", exact=True).click()
+    assert saving.value.suggested_filename == "2.0-notes.md"
+    assert saving.value.path().read_bytes() == (showcase_site / REPO / "milestone/2.md").read_bytes()
+    assert page.url.endswith("2.html")
+
+
 def test_an_outstanding_backport_is_two_clicks_from_home(visit, showcase_site):
     page = visit(f"{showcase_site.as_uri()}/")
     page.get_by_role("link", name=REPO, exact=True).click()

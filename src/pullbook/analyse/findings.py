@@ -1,9 +1,10 @@
 """All that is worked out across items, for the pages and the exports to draw on."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.authorship import Authorship
+from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
@@ -16,6 +17,13 @@ class Findings:
     relations: Relations
     shipped: dict[str, Shipped]  # for each repository that has a usable clone
     turns: dict[Key, Turn]  # for each item that is not known to be finished
+    _authorships: dict[str, Authorship] = field(default_factory=dict, init=False)
 
     def turns_of(self, items: Iterable[Summary]) -> list[Turn]:
         return [self.turns[item.key] for item in items if not item.is_finished]
+
+    def authorship(self, repo: Repo) -> Authorship:
+        """Made once, as it reads the whole history."""
+        if repo.name not in self._authorships:
+            self._authorships[repo.name] = Authorship(repo, self.catalogue, self.shipped.get(repo.name))
+        return self._authorships[repo.name]

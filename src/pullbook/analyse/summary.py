@@ -3,12 +3,15 @@
 from pullbook.analyse.acts import approvers_in_words, packed_acts
 from pullbook.analyse.claims import Claim, claims
 from pullbook.analyse.metrics import Metrics, measure
+from pullbook.analyse.release_note import declares_a_break, release_note
 from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url
+from pullbook.model.credits import Credit, co_authors_in, credit_of
 from pullbook.model.history import without_pull_numbers
 from pullbook.model.items import (
     INSIDERS,
+    Event,
     Gap,
     Item,
     ItemType,
@@ -43,6 +46,7 @@ class Closer(Record):
 
     commit: str | None = None
     item: Ref | None = None
+    repo: str | None = None  # where the commit lives
 
 
 class Summary(Record):
@@ -54,6 +58,10 @@ class Summary(Record):
     state: State
     inferred: tuple[str, ...]
     author: str | None
+    commit_authors: tuple[Credit, ...]
+    co_authors: tuple[Credit, ...]  # whom its commits name besides
+    release_note: str | None
+    declares_a_break: bool
     created_at: str | None
     merged_at: str | None
     closed_at: str | None
@@ -147,6 +155,10 @@ def summarise(item: Item) -> Summary:
         state=item.state,
         inferred=tuple(item.inferred),
         author=item.author,
+        commit_authors=_commit_authors(committed),
+        co_authors=_co_authors(committed),
+        release_note=release_note(item),
+        declares_a_break=declares_a_break(item),
         created_at=item.created_at,
         merged_at=item.merged_at,
         closed_at=item.closed_at,
@@ -211,9 +223,24 @@ def _distinct(logins: list[str | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, logins)))
 
 
+def _commit_authors(committed: list[Event]) -> tuple[Credit, ...]:
+    written = (event for event in committed if not (event.message or "").startswith("Merge "))
+    authors = (Credit(credit_of(e.authors[0], "").name, e.actor) for e in written if e.authors)
+    return tuple(dict.fromkeys(authors))
+
+
+def _co_authors(committed: list[Event]) -> tuple[Credit, ...]:
+    """A dump that lists several authors for a commit has already read its trailers."""
+    found: list[Credit] = []
+    for event in committed:
+        listed = [credit_of(name, "") for name in (event.authors or [])[1:]]
+        found += listed or co_authors_in(event.message or "")
+    return tuple(dict.fromkeys(found))
+
+
 def _closer(item: Item) -> Closer:
     closes = [event for event in item.timeline if event.kind == "closed"]
-    return Closer(closes[-1].sha, closes[-1].ref) if closes else Closer()
+    return Closer(closes[-1].sha, closes[-1].ref, closes[-1].repo) if closes else Closer()
 
 
 def _event_commits(item: Item) -> str:

@@ -2,6 +2,21 @@
 
 from dataclasses import dataclass, field
 
+BREAKING = "Breaking changes"
+SECURITY = "Security"
+FEATURES = "Features"
+FIXES = "Fixes"
+PERFORMANCE = "Performance"
+REMOVALS = "Removals and deprecations"
+ROLLBACKS = "Rollbacks"
+IMPROVEMENTS = "Improvements"
+UPSTREAM = "Ported from upstream"
+DOCUMENTATION = "Documentation"
+DEPENDENCIES = "Dependencies"
+MAINTENANCE = "Maintenance"
+OTHER = "Other changes"
+REVERTED = "Reverted"
+
 
 @dataclass
 class Section:
@@ -12,36 +27,59 @@ class Section:
     excluded_authors: frozenset[str] = frozenset()
 
 
-def _section(title: str, labels: str, prefixes: str) -> Section:
-    return Section(title, frozenset(labels.split(", ")), frozenset(prefixes.split(", ")))
+def _section(title: str, labels: str = "", prefixes: str = "") -> Section:
+    return Section(title, frozenset(filter(None, labels.split(", "))), frozenset(prefixes.split()))
 
 
 def _usual_sections() -> list[Section]:
+    """Labels are written as plain words: `api-break` is "api break"."""
     return [
         _section(
-            "Breaking changes", labels="breaking, breaking change, breaking-change, api break", prefixes="!"
+            BREAKING,
+            labels="breaking, breaking change, breaking changes, api break, semver major, "
+            "backwards incompatible, release note action required",
+            prefixes="breaking",
         ),
-        _section("Security", labels="security", prefixes="security"),
-        _section("Features", labels="feature, enhancement, feat, new feature", prefixes="feat, feature"),
-        _section("Fixes", labels="bug, fix, bugfix, bug fix, regression", prefixes="fix, bugfix, hotfix"),
-        _section("Performance", labels="performance, perf", prefixes="perf"),
-        _section("Documentation", labels="documentation, docs, doc", prefixes="docs, doc"),
-        _section("Dependencies", labels="dependencies, deps", prefixes="deps"),
+        _section(SECURITY, labels="security, vulnerability, side channel", prefixes="security sec"),
         _section(
-            "Maintenance",
-            labels=(
-                "ci, ci/cd, build, chore, cleanup, refactor, refactoring, test, tests, testing, maintenance"
-            ),
-            prefixes="ci, build, chore, cleanup, refactor, test, tests, style",
+            FEATURES,
+            labels="feature, features, enhancement, feat, new feature, feature request",
+            prefixes="feat feature features enh enhancement fea add added new",
+        ),
+        _section(
+            FIXES,
+            labels="bug, bugs, fix, bugfix, bug fix, defect, regression, crash, bug regression, bug crash",
+            prefixes="fix fixes fixed bug bugfix hotfix regr",
+        ),
+        _section(PERFORMANCE, labels="performance, perf, optimization", prefixes="perf performance"),
+        _section(IMPROVEMENTS, labels="improvement", prefixes="improve improvement"),
+        _section(
+            REMOVALS, labels="deprecation, deprecated, removal", prefixes="deprecate deprecation depr remove"
+        ),
+        _section(ROLLBACKS, labels="revert", prefixes="revert"),
+        _section(UPSTREAM, labels="vim patch", prefixes="vim-patch upstream"),
+        _section(
+            DOCUMENTATION,
+            labels="documentation, docs, doc, user documentation, examples",
+            prefixes="docs doc documentation readme changelog example examples man typo comment comments",
+        ),
+        _section(
+            DEPENDENCIES, labels="dependencies, dependency, deps", prefixes="deps deps-dev dependencies"
+        ),
+        _section(
+            MAINTENANCE,
+            labels="ci, ci cd, build, chore, cleanup, refactor, refactoring, test, tests, testing, "
+            "maintenance, internal, infrastructure, tooling, packaging, github actions, tech debt, release",
+            prefixes="ci build chore cleanup refactor refactoring test tests testing style lint maint "
+            "mnt tst bld infra tools scripts release nfc bench benchmark benchmarks fuzz "
+            "cmake autotools autoconf configure make makefile meson bazel docker",
         ),
     ]
 
 
 @dataclass
 class Layout:
-    """A pull request goes to the first section that takes one of its labels, else its title's prefix."""
-
     sections: list[Section] = field(default_factory=_usual_sections)
     excluded_labels: frozenset[str] = frozenset()
     excluded_authors: frozenset[str] = frozenset()
-    is_projects_own: bool = False
+    is_projects_own: bool = False  # then only labels count, and only as they are written

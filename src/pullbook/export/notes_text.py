@@ -1,21 +1,26 @@
-"""Release notes as Markdown, in which a title stays text."""
+"""Release notes as Markdown, in which a title stays text, apart from its code spans."""
 
 import re
 
-from pullbook.analyse.notes import Line, Notes
-from pullbook.model import addresses
+from pullbook.analyse.notes.records import Line, Notes, Source
+from pullbook.model.code_spans import CODE_SPAN
+from pullbook.model.credits import Credit
 from pullbook.model.direction import CONTROLS, isolated
 
 _COULD_BE_MARKUP = re.compile(
     r"""
-      [\\`*_\[\]<>~&|$#@!]      # anywhere
-    | : (?= // | [\w+-]+: )     # in https:// or :tada:
-    | (?<=www) \.               # in www.example.com
-    | ^[-+=]                    # a bullet, or the underline of a heading
-    | (?<=\d) [.)] (?=[ ]|$)    # the dot of a numbered list
+      [\\`*\[\]<>~|$]                                 # anywhere
+    | (?<![^\W_]) _ | _ (?![^\W_])                    # except inside a word, as in ecmult_gen
+    | & (?! [ ] )                                     # of an entity
+    | \# (?![0-9])                                    # of a heading
+    | : (?= // | (?![0-9a-f]{7,}:) [\w+-]+: )         # in https:// or :tada:, but not around a hash
+    | (?<=www) \.                                     # in www.example.com
     """,
     re.VERBOSE,
 )
+_STARTS_A_LIST = re.compile(r"^(?=[-+=])|^[0-9]+(?=[.)](?: |$))")
+# GitHub links these even after a backslash, but not across a comment.
+_COULD_REFER = re.compile(r"@(?=[\w\\])|#(?=[0-9])|\bGH-(?=[0-9])", re.IGNORECASE)
 _DIRECTION_CONTROL = re.compile(f"[{CONTROLS}]")
 _PLAIN_LOGIN = re.compile(r"[\w-]+")
 
@@ -26,33 +31,63 @@ def as_markdown(notes: Notes) -> str:
         blocks.append(f"## {_as_text(chapter.title)}")
         blocks.append("\n".join(_markdown_line(notes, line) for line in chapter.lines))
     if not notes.chapters:
-        blocks.append("No merged pull requests.")
+        blocks.append("No changes to list.")
+    if notes.new_contributors:
+        whose = "contributor" if len(notes.new_contributors) == 1 else "contributors"
+        blocks.append(f"Welcome to our new {whose}: {', '.join(map(_mention, notes.new_contributors))}.")
     if notes.thanks:
-        blocks.append(f"Thanks to {_mentions(notes.thanks)}.")
+        blocks.append(f"Thanks to {_names(notes.thanks)}".removesuffix(".") + ".")
     return "\n\n".join(blocks) + "\n"
 
 
 def _markdown_line(notes: Notes, line: Line) -> str:
-    url = addresses.item_url(notes.host, notes.repo, "pull", line.number)
-    text = f"- {_as_text(line.title)} ([#{line.number}]({url}))"
+    earlier = f" and {line.earlier_commits:,} earlier" if line.earlier_commits else ""
+    text = f"- {_with_code_spans(line.title)} ({_links(notes, line.sources)}{earlier})"
     if line.authors:
-        text += f" by {_mentions(line.authors)}"
+        text += f" by {_names(line.authors)}"
     if line.originals:
         text += f", backport of {', '.join(line.originals)}"
     if line.backporter:
-        text += f" (backported by {_mentions([line.backporter])})"
+        text += f" (backported by {_mention(line.backporter)})"
+    if line.reverted_by:
+        text += f", reverted in {_links(notes, line.reverted_by)}"
+    if line.shipped_in:
+        text += f" (already in {_as_text(line.shipped_in)})"
     return text
 
 
-def _mentions(logins: list[str]) -> str:
-    names = (login if _PLAIN_LOGIN.fullmatch(login) else _as_text(login) for login in logins)
-    return ", ".join(f"@{name}" for name in names)
+def _links(notes: Notes, sources: list[Source]) -> str:
+    return ", ".join(f"[{source.name}]({source.url(notes.host, notes.repo)})" for source in sources)
+
+
+def _names(credits: list[Credit]) -> str:
+    return ", ".join(_mention(each.login) if each.login else _as_text(each.name) for each in credits)
+
+
+def _mention(login: str) -> str:
+    return f"@{login if _PLAIN_LOGIN.fullmatch(login) else _as_text(login)}"
+
+
+def _with_code_spans(title: str) -> str:
+    title = " ".join(title.split())
+    if _DIRECTION_CONTROL.search(title):  # an entity cannot stand in code
+        return _as_text(title)
+    pieces = []
+    done = 0
+    for span in CODE_SPAN.finditer(title):
+        pieces += [_escaped(title[done : span.start()]), span[0]]
+        done = span.end()
+    return _STARTS_A_LIST.sub(r"\g<0>\\", "".join([*pieces, _escaped(title[done:])]))
 
 
 def _as_text(text: str) -> str:
-    """On one line, and with a backslash before whatever could be markup."""
-    text = _COULD_BE_MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    """On one line, and with nothing that could be markup."""
+    text = _STARTS_A_LIST.sub(r"\g<0>\\", _escaped(" ".join(text.split())))
     if not _DIRECTION_CONTROL.search(text):
         return text
     # As entities, they act where the notes are rendered, and not in a terminal or an editor.
     return _DIRECTION_CONTROL.sub(lambda found: f"&#x{ord(found[0]):X};", isolated(text))
+
+
+def _escaped(text: str) -> str:
+    return _COULD_REFER.sub(r"\g<0><!-- -->", _COULD_BE_MARKUP.sub(r"\\\g<0>", text))

@@ -2,6 +2,7 @@
 
 import re
 
+from pullbook.model.credits import Credit
 from pullbook.model.record import Record
 
 _PULL_NUMBERS = re.compile(r"(?: ?\((?:#|GH-|gh-)[0-9]+\)){1,5}$")
@@ -32,6 +33,7 @@ class Commit(Record):
     pulls: tuple[PullName, ...] = ()  # a backport often names its original first, and itself last
     picked_from: tuple[str, ...] = ()  # whole or abbreviated hashes
     reverts: tuple[str, ...] = ()
+    co_authors: tuple[Credit, ...] = ()
 
     @property
     def title(self) -> str:

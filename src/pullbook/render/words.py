@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.model import times
+from pullbook.model.code_spans import CODE_SPAN, LONGEST_TITLE
 from pullbook.model.direction import isolated
 from pullbook.model.items import GHOST
 
@@ -80,8 +81,6 @@ _UNITS = (
     _Unit(10**12, 31_557_600, "year"),
 )
 _HUES = 8
-_CODE_SPAN = re.compile(r"(?<!`)(`+)(?P<code>[^`](?:.*?[^`])??)\1(?!`)")
-_LONGEST_TITLE = 1024
 _COLOUR = re.compile("[0-9a-fA-F]{6}")
 
 
@@ -152,12 +151,12 @@ def hue(name: str | None) -> int:
 
 def title_parts(title: str | None) -> list[TitlePart]:
     """Text and code spans in turn, the only markup that GitHub shows in a title."""
-    if not title or "`" not in title or len(title) > _LONGEST_TITLE:
+    if not title or "`" not in title or len(title) > LONGEST_TITLE:
         return [TitlePart(isolated(title or "Untitled"))]
     title = isolated(title)  # as a whole, or a right-to-left title's parts would stand in the wrong order
     parts = []
     done = 0
-    for span in _CODE_SPAN.finditer(title):
+    for span in CODE_SPAN.finditer(title):
         parts += [TitlePart(title[done : span.start()]), TitlePart(span["code"], is_code=True)]
         done = span.end()
     parts.append(TitlePart(title[done:]))

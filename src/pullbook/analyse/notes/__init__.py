@@ -1,60 +1,46 @@
-"""Release notes: every merged pull request of a milestone, once, in sections."""
+"""Release notes: of a milestone, of what a release or a branch contains, or of a period."""
 
-import re
+from collections.abc import Iterator
 
+from pullbook.analyse.closing import Outcome, outcome_of
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Catalogue, MilestoneGroup, Repo
-from pullbook.analyse.relations import Relations
-from pullbook.analyse.shipping.contents import Contents
+from pullbook.analyse.groups import MilestoneGroup, Repo
+from pullbook.analyse.landed import landed_at
+from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_commit, change_of_pull
+from pullbook.analyse.notes.composing import compose
+from pullbook.analyse.notes.coverage import milestone_shortfalls, period_shortfalls
+from pullbook.analyse.notes.records import Notes
+from pullbook.analyse.shipping.contents import Contents, contents_of_commits
+from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.shipping.versions import is_release_branch
 from pullbook.analyse.summary import Summary
 from pullbook.config.note_layout import Layout
-from pullbook.model.items import BOT_SUFFIX
-from pullbook.model.record import Record
+from pullbook.model import times
+from pullbook.model.history import Commit
 
-OTHER = "Other changes"
-
-_PREFIX = re.compile(r"\s*(\w+)(?:\([^()]*\))?(!)?: ")
-
-
-class Line(Record):
-    number: int
-    title: str
-    authors: list[str]
-    originals: list[str]  # of a backport: "#12" or "owner/repo#12"
-    backporter: str | None
-
-
-class Chapter(Record):
-    """The lines under one heading."""
-
-    title: str
-    lines: list[Line]
-
-
-class Notes(Record):
-    title: str
-    host: str
-    repo: str
-    chapters: list[Chapter]
-    thanks: list[str]
-    excluded: int
-    new_contributors: list[str] = []
-
-    @property
-    def size(self) -> int:
-        return sum(len(chapter.lines) for chapter in self.chapters)
+__all__ = ["Notes", "notes_of_contents", "notes_of_milestone", "notes_of_period"]
 
 
 def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, layout: Layout) -> Notes:
-    return _notes(
-        group.title, [item for item in group.items if item.state == "merged"], repo, findings, layout
-    )
+    """Its pull requests that landed, and those that closed its issues."""
+    candidates = [item for item in group.items if item.type == "pull"]
+    candidates += [fix for item in group.items if item.type == "issue" for fix in _fixes_of(item, findings)]
+    pulls = _landed(candidates, findings)
+    changes = [change_of_pull(pull, repo, findings) for pull in pulls]
+    notes = compose(group.title, changes, repo, findings, layout)
+    notes.shortfalls = list(milestone_shortfalls(group, pulls, repo, findings))
+    return notes
 
 
 def notes_of_contents(
     title: str, contents: Contents, repo: Repo, findings: Findings, layout: Layout
 ) -> Notes:
-    return _notes(title, contents.pulls, repo, findings, layout)
+    changes = [change_of_pull(pull, repo, findings) for pull in contents.pulls]
+    changes += _beyond_the_dumps(contents, repo, findings)
+    for change in changes:
+        if earlier := contents.shipped_before.get(change.source.number or 0):
+            change.line.shipped_in = earlier.tag
+    return compose(title, _as_they_landed(changes, findings.shipped[repo.name]), repo, findings, layout)
 
 
 def notes_of_period(
@@ -67,58 +53,85 @@ def notes_of_period(
     layout: Layout,
 ) -> Notes:
     """Both days count. Without `base`, it is the default branch."""
-    pulls = [
-        pull
-        for pull in repo.pulls
-        if pull.merged_at
-        and since <= pull.merged_at[:10] <= (until or "9999")
-        and (pull.base == base if base else repo.is_default_branch(pull.base))
-    ]
-    return _notes(title, pulls, repo, findings, layout)
+
+    def is_within(time: str | None) -> bool:
+        return since <= (time or "")[:10] <= (until or "9")
+
+    on_branch = [pull for pull in repo.pulls if _is_towards(pull, base, repo)]
+    pulls = _landed([pull for pull in on_branch if is_within(landed_at(pull, findings))], findings)
+    changes = [change_of_pull(pull, repo, findings) for pull in pulls]
+    if shipped := findings.shipped.get(repo.name):
+        commits = _commits_within(since, until, base or shipped.default_branch, shipped)
+        contents = contents_of_commits(shipped, commits)
+        picked = [pull for pull in contents.pulls if _is_only_picked(pull, contents, shipped)]
+        changes += [change_of_pull(pull, repo, findings) for pull in picked if pull not in pulls]
+        changes = _as_they_landed(changes + _beyond_the_dumps(contents, repo, findings), shipped)
+    notes = compose(title, changes, repo, findings, layout)
+    notes.shortfalls = list(period_shortfalls(since, until, repo, findings))
+    return notes
 
 
-def _notes(title: str, pulls: list[Summary], repo: Repo, findings: Findings, layout: Layout) -> Notes:
+def _fixes_of(issue: Summary, findings: Findings) -> Iterator[Summary]:
+    """The pull requests of its own repository that closed it."""
     catalogue, relations = findings.catalogue, findings.relations
-    merged = sorted(pulls, key=lambda item: item.number)
-    sections: dict[str | None, list[Line]] = {section.title: [] for section in layout.sections}
-    sections.setdefault(OTHER, [])
-    for pull in merged:
-        sections.setdefault(_section_of(layout, pull), []).append(_line(pull, catalogue, relations))
-    shown = [Chapter(title, lines) for title, lines in sections.items() if title and lines]
-    listed = [line for chapter in shown for line in chapter.lines]
-    people = {login for line in listed for login in (*line.authors, line.backporter) if login}
-    thanks = sorted(people, key=lambda login: (login.lower(), login))
-    return Notes(title, repo.host, repo.name, shown, thanks, len(sections.get(None, ())))
+    if issue.state != "closed":
+        return
+    named = issue.closer.item
+    found = [catalogue.find(named.repo, named.number)] if named else []
+    if issue.closer.commit:
+        found += relations.with_commit(issue.repo, issue.closer.commit)[:1]
+    if shipped := findings.shipped.get(issue.repo):
+        found.append(shipped.fix_of(issue))
+    for claim in relations.incoming.get(issue.key, ()):
+        if claim.kind == "closes" and outcome_of(claim, catalogue, relations) is Outcome.CLOSED_IT:
+            found.append(catalogue.items[claim.source])
+    yield from (pull for pull in found if pull and pull.repo == issue.repo and pull.type == "pull")
 
 
-def _section_of(layout: Layout, pull: Summary) -> str | None:
-    """None for one that the project keeps out of its notes."""
-    labels = {name.lower() for name in pull.label_names}
-    author = (pull.author or "").lower().removesuffix(BOT_SUFFIX)
-    if labels & layout.excluded_labels or author in layout.excluded_authors:
-        return None
-    if not layout.is_projects_own:  # "type: bug" and "kind/bug" are "bug"
-        labels |= {re.split("[:/] ?", name)[-1] for name in labels}
-    prefix = _PREFIX.match(pull.title or "")
-    open_to_it = [
-        s for s in layout.sections if not labels & s.excluded_labels and author not in s.excluded_authors
-    ]
-    by_label = (
-        s for s in open_to_it if labels & s.labels or "*" in s.labels or (prefix and prefix[2] in s.prefixes)
-    )
-    by_prefix = (s for s in open_to_it if prefix and prefix[1].lower() in s.prefixes)
-    section = next(by_label, None) or next(by_prefix, None)
-    return section.title if section else OTHER
+def _landed(pulls: list[Summary], findings: Findings) -> list[Summary]:
+    """Each once, oldest first."""
+    landed = {pull.number: pull for pull in pulls if landed_at(pull, findings) is not None}
+    return sorted(landed.values(), key=lambda pull: (landed_at(pull, findings), pull.number))
 
 
-def _line(pull: Summary, catalogue: Catalogue, relations: Relations) -> Line:
-    author = pull.author if catalogue.is_person(pull.author) else None
-    line = Line(
-        pull.number, " ".join((pull.title or "Untitled").split()), [author] if author else [], [], None
-    )
-    if targets := [relation.target for relation in relations.of(pull, "backport_of")]:
-        line.originals = [f"{'' if repo == pull.repo else repo}#{number}" for repo, number in targets]
-        writers = (catalogue.items[key].author for key in targets if key in catalogue.items)
-        line.authors = list(dict.fromkeys(login for login in writers if login and catalogue.is_person(login)))
-        line.backporter = author if author not in line.authors else None
-    return line
+def _is_towards(pull: Summary, base: str | None, repo: Repo) -> bool:
+    if base and base != repo.default_branch:
+        return pull.base == base
+    if not pull.base or not repo.default_branch:
+        return not is_release_branch(pull.base or "")
+    was_renamed = {pull.base, repo.default_branch} == {"main", "master"}
+    return pull.base == repo.default_branch or was_renamed
+
+
+def _commits_within(since: str, until: str | None, branch: str, shipped: Shipped) -> list[Commit]:
+    """What the branch gained in those days, newest first. A merge dates all that it brings in."""
+    if branch not in shipped.releases.branches:
+        return []
+    newest = None
+    for commit in shipped.graph.first_parents(shipped.releases.branches[branch]):
+        day = times.from_seconds(commit.committed)[:10]
+        if day < since:
+            return shipped.graph.between(commit.sha, newest.sha) if newest else []
+        if not newest and day <= (until or day):
+            newest = commit
+    return shipped.graph.between(None, newest.sha) if newest else []
+
+
+def _is_only_picked(pull: Summary, contents: Contents, shipped: Shipped) -> bool:
+    commits = contents.commits_of[pull.number]
+    return bool(commits) and all(shipped.owner.get(commit.sha) != pull.number for commit in commits)
+
+
+def _beyond_the_dumps(contents: Contents, repo: Repo, findings: Findings) -> list[Change]:
+    absent = [change_of_absent(pull, repo, findings) for pull in contents.absent]
+    return absent + [change_of_commit(each, repo, findings) for each in contents.direct if not each.is_merge]
+
+
+def _as_they_landed(changes: list[Change], shipped: Shipped) -> list[Change]:
+    position = shipped.graph.position
+
+    def place(change: Change) -> int:
+        landing = shipped.landings.get(change.source.number or 0)
+        return position.get(landing.commit.sha if landing else change.source.sha or "", len(position))
+
+    return sorted(changes, key=place)

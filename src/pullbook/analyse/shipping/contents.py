@@ -25,7 +25,9 @@ class Contents:
 
 def contents_of_release(shipped: Shipped, release: Release, since: Release | None = None) -> Contents:
     start = since or release.previous
-    contents = _contents(shipped, shipped.graph.between(start.commit if start else None, release.commit))
+    contents = contents_of_commits(
+        shipped, shipped.graph.between(start.commit if start else None, release.commit)
+    )
     for number in contents.commits_of:
         for other in shipped.releases_of_pull(number):
             is_patch_of_series = other.is_final and other.version.series == release.version.series
@@ -44,14 +46,16 @@ def contents_of_branch(shipped: Shipped, branch: str, since: Release | None = No
     """What no final release has yet, or else what `since` lacks."""
     releases = shipped.releases
     if since:
-        return _contents(shipped, shipped.graph.between(since.commit, releases.branches[branch]))
+        return contents_of_commits(shipped, shipped.graph.between(since.commit, releases.branches[branch]))
     on_branch = (
         commit for commit in reversed(shipped.graph.oldest_first) if releases.is_on(branch, commit.sha)
     )
-    return _contents(shipped, [commit for commit in on_branch if not releases.first_final(commit.sha)])
+    return contents_of_commits(
+        shipped, [commit for commit in on_branch if not releases.first_final(commit.sha)]
+    )
 
 
-def _contents(shipped: Shipped, newest_first: list[Commit]) -> Contents:
+def contents_of_commits(shipped: Shipped, newest_first: list[Commit]) -> Contents:
     contents = Contents(len(newest_first))
     in_range = {commit.sha for commit in newest_first}
     for commit in reversed(newest_first):

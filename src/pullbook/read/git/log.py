@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from pullbook.model.credits import co_authors_in, credit_of
 from pullbook.model.history import Commit, History, Tag
 from pullbook.read.git import messages
 from pullbook.read.git.clone import Clone
 from pullbook.read.git.refs import Refs
 
 _FIELDS = ("%H", "%P", "%ct", "%at", "%an", "%ae", "%s", "%b")
-_GITHUBS_ADDRESS = re.compile(r"(?:[0-9]+\+)?([\w\[\]-]+)@users\.noreply\.github\.com")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
 _TAGGER_TIME = re.compile(rb"^tagger .* ([0-9]+) [+-][0-9]+$", re.MULTILINE)
 _LONGEST_SUBJECT = 300
@@ -92,18 +92,19 @@ def _commit(
 ) -> Commit:
     subject = _ADDRESS.sub("…@…", subject[:_LONGEST_SUBJECT])
     first_line, _, rest = body.strip().partition("\n")  # a merge has its pull request's title there
-    login = _GITHUBS_ADDRESS.fullmatch(address)
+    author = credit_of(name, address)
     return Commit(
         sha=sha,
         parents=tuple(parents.split()),
         committed=_time(committed),
         authored=_time(authored),
-        author=name.partition("@")[0],  # some people give git their address as their name
+        author=author.name,
         subject=subject,
-        login=login[1] if login else None,
+        login=author.login,
         pulls=messages.pulls_named(subject, _ADDRESS.sub("…@…", first_line[:_LONGEST_SUBJECT]) + "\n" + rest),
         picked_from=messages.picked_from(body),
         reverts=messages.reverted(body),
+        co_authors=co_authors_in(body),
     )
 
 

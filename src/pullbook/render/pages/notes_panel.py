@@ -1,11 +1,13 @@
 """Release notes on a page, with the files behind Copy and Download."""
 
+import re
 from typing import NamedTuple
 
 from msgspec import structs
 
 from pullbook.analyse.groups import Repo
-from pullbook.analyse.notes import Chapter, Notes
+from pullbook.analyse.notes import Notes
+from pullbook.analyse.notes.records import Chapter, Source
 from pullbook.export.notes_text import as_markdown
 from pullbook.model.record import Record
 from pullbook.render import urls, words
@@ -16,10 +18,13 @@ _MOST_NOTES = 400
 
 
 class NotesPanel(Record):
-    notes: Notes
+    notes: Notes  # shortened; the Markdown has the rest
     not_shown: int
+    paths: dict[str, str]  # by a source's name: its page, or else its address on GitHub
+    thanks: list[str]
     markdown: str  # the path of the file
     script: str  # the path of the same text as data
+    file_name: str
 
 
 class PanelAndFiles(NamedTuple):
@@ -29,8 +34,19 @@ class PanelAndFiles(NamedTuple):
 
 def notes_panel(context: Context, repo: Repo, page_path: str, notes: Notes) -> PanelAndFiles:
     shown = _shortened(notes)
+    lines = [line for chapter in shown.chapters for line in chapter.lines]
+    sources = [source for line in lines for source in (*line.sources, *line.reverted_by)]
+    thanks = [credit.name for credit in shown.thanks]
+    if unnamed := len(notes.thanks) - len(thanks):
+        thanks.append(words.count(unnamed, "other"))
     panel = NotesPanel(
-        shown, notes.size - shown.size, urls.notes(page_path), urls.data(urls.sibling(page_path, "notes"))
+        notes=shown,
+        not_shown=notes.size - shown.size,
+        paths={source.name: _path(source, repo, context) for source in sources},
+        thanks=thanks,
+        markdown=urls.notes(page_path),
+        script=urls.data(urls.sibling(page_path, "notes")),
+        file_name="-".join(re.findall(r"[A-Za-z0-9.]+", f"{notes.title[:80]} notes.md")).lstrip(".-"),
     )
     markdown = as_markdown(notes)
     files = [
@@ -40,6 +56,11 @@ def notes_panel(context: Context, repo: Repo, page_path: str, notes: Notes) -> P
     return PanelAndFiles(panel, files if notes.size else [])
 
 
+def _path(source: Source, repo: Repo, context: Context) -> str:
+    item = context.catalogue.items.get((repo.name, source.number or 0))
+    return context.line(item).path if item else source.url(repo.host, repo.name)
+
+
 def _shortened(notes: Notes) -> Notes:
     room = _MOST_NOTES
     chapters = []
@@ -47,7 +68,4 @@ def _shortened(notes: Notes) -> Notes:
         if room > 0:
             chapters.append(Chapter(chapter.title, chapter.lines[:room]))
         room -= len(chapter.lines)
-    thanks = notes.thanks[:_MOST_NOTES]
-    if unnamed := len(notes.thanks) - len(thanks):
-        thanks.append(words.count(unnamed, "other"))
-    return structs.replace(notes, chapters=chapters, thanks=thanks)
+    return structs.replace(notes, chapters=chapters, thanks=notes.thanks[:_MOST_NOTES])

@@ -207,8 +207,8 @@ class _ReleasePlanner:
             notes=panel,
             issues=overflow.cut(issues, _MOST_ISSUES, "mentions", "Issues closed"),
             contributors=[
-                Contributor(name, context.person_path(name), name in stock.notes.new_contributors)
-                for name in stock.notes.thanks
+                Contributor(name, context.person_path(login), login in stock.notes.new_contributors)
+                for name, login in stock.notes.thanks
             ],
             commits=overflow.cut(commits, _MOST_COMMIT_GROUPS, "commits", "Every commit"),
             commits_left_out=stock.contents.left_out,

@@ -1,0 +1,128 @@
+"""Pull requests and direct commits in one shape, from which the lines are made."""
+
+import re
+from dataclasses import dataclass, field, replace
+
+from msgspec import structs
+
+from pullbook.analyse.authorship import distinct
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.groups import Repo
+from pullbook.analyse.landed import MERGED_BY_BORS
+from pullbook.analyse.notes.records import Line, Source
+from pullbook.analyse.shipping.ownership import AbsentPull
+from pullbook.analyse.summary import Key, Summary
+from pullbook.model.history import Commit, without_pull_numbers
+
+_BACKPORT_MARK = re.compile(r"\[backport\b[^\]]*\]:? *|backport(?:\([^()]*\))?: +", re.IGNORECASE)
+_FOR_MACHINES = re.compile(r" ?(?:\[(?:skip ci|ci skip|no ci)\]|skip-checks: ?true)", re.IGNORECASE)
+_ONLY_SAYS_BACKPORT = re.compile(
+    r"(?:\[\S+\] )?back-?ports?(?: of| PRs?| and|,| #[0-9]+)*(?: (?:to|for) \S+)?", re.IGNORECASE
+)
+
+
+@dataclass(eq=False)
+class Change:
+    line: Line
+    title: str  # the line may have a release note instead
+    author: str | None  # a login, even a bot's; else a name from git
+    labels: list[str] = field(default_factory=list)
+    is_breaking: bool = False
+    pull: Summary | None = None
+    commits: list[Commit] = field(default_factory=list)  # from the clone, without merges
+    originals: list[Key] = field(default_factory=list)
+
+    @property
+    def source(self) -> Source:
+        return self.line.sources[0]
+
+
+def change_of_pull(pull: Summary, repo: Repo, findings: Findings) -> Change:
+    title = _plain_title(pull.title)
+    line = Line(pull.release_note or title, [Source(pull.number)], findings.authorship(repo).of_pull(pull))
+    commits = _commits(pull.number, repo, findings)
+    change = Change(line, title, pull.author, pull.label_names, pull.declares_a_break, pull, commits)
+    change.originals = [relation.target for relation in findings.relations.of(pull, "backport_of")]
+    return _with_originals(change, repo, findings)
+
+
+def change_of_absent(pull: AbsentPull, repo: Repo, findings: Findings) -> Change:
+    title = _plain_title(pull.title)
+    commits = _commits(pull.number, repo, findings)
+    # A merge names the owner of the branch, which for a branch of the repository itself is no person.
+    is_owner = (pull.login or "").lower() == repo.name.partition("/")[0].lower()
+    authors = findings.authorship(repo).of_commits(commits, None if is_owner else pull.login)
+    line = Line(title, [Source(pull.number)], authors)
+    return _with_originals(Change(line, title, pull.login or pull.author, commits=commits), repo, findings)
+
+
+def change_of_commit(commit: Commit, repo: Repo, findings: Findings) -> Change:
+    title = _plain_title(commit.subject)
+    line = Line(title, [Source(sha=commit.sha)], findings.authorship(repo).of_commits([commit]))
+    return Change(line, title, commit.login or commit.author, commits=[commit])
+
+
+def one_for_each_original(change: Change, repo: Repo, findings: Findings) -> list[Change]:
+    """A batch called "Backports" says nothing, so each change in it gets its own line."""
+    is_batch = len(change.originals) > 1 and _ONLY_SAYS_BACKPORT.fullmatch(change.title)
+    if not is_batch or not all(key in findings.catalogue.items for key in change.originals):
+        return [change]
+    parts = []
+    for key in change.originals:
+        line = structs.replace(change.line, sources=[change.source])
+        line.authors = findings.authorship(repo).of_pull(change.pull) if change.pull else []
+        parts.append(_with_originals(replace(change, line=line, originals=[key]), repo, findings))
+    return parts
+
+
+def _plain_title(title: str | None) -> str:
+    """Without what was put there by a bot, or for one."""
+    title = " ".join(_FOR_MACHINES.sub("", title or "").split())
+    for mark in (MERGED_BY_BORS, _BACKPORT_MARK):
+        if found := mark.match(title):
+            title = title[found.end() :] or title
+    return title or "Untitled"
+
+
+def _commits(number: int, repo: Repo, findings: Findings) -> list[Commit]:
+    shipped = findings.shipped.get(repo.name)
+    commits = shipped.commits_of.get(number, []) if shipped else []
+    return [commit for commit in reversed(commits) if not commit.is_merge]
+
+
+def _with_originals(change: Change, repo: Repo, findings: Findings) -> Change:
+    """A backport credits those who wrote the original, and takes over what was said of it."""
+    shipped = findings.shipped.get(repo.name)
+    if shipped and not change.originals:
+        numbers = dict.fromkeys(map(shipped.original_of, change.commits))
+        if None not in numbers:  # with work of its own besides, it is more than a backport
+            unlisted = {change.source.number, *shipped.left_out}
+            change.originals = [
+                (repo.name, number) for number in numbers if number and number not in unlisted
+            ]
+    if not change.originals:
+        return change
+
+    line, catalogue = change.line, findings.catalogue
+    line.originals = [f"{'' if name == repo.name else name}#{number}" for name, number in change.originals]
+    known = [catalogue.items[key] for key in change.originals if key in catalogue.items]
+    opener = next((each.login for each in line.authors[:1] if each.login == change.author), None)
+    line.authors = distinct(
+        credit for pull in known for credit in findings.authorship(catalogue.repos[pull.repo]).of_pull(pull)
+    )
+    line.backporter = None if any(each.login == opener for each in line.authors) else opener
+    if len(known) == len(change.originals) == 1:
+        _take_over(change, known[0])
+    return change
+
+
+def _take_over(backport: Change, original: Summary) -> None:
+    backport.labels = [*backport.labels, *original.label_names]
+    backport.is_breaking |= original.declares_a_break
+    title = _plain_title(original.title)
+    if original.title and (
+        _ONLY_SAYS_BACKPORT.fullmatch(backport.title) or without_pull_numbers(title) in backport.title
+    ):
+        backport.title = title
+    own_note = backport.pull and backport.pull.release_note
+    backport.line.title = own_note or original.release_note or backport.title

@@ -1,0 +1,189 @@
+"""What notes may be missing, and how to get the whole."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+
+from pullbook.analyse.branches import release_branches
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.groups import MilestoneGroup, Repo
+from pullbook.analyse.landed import landed_at
+from pullbook.analyse.notes.records import Shortfall
+from pullbook.analyse.shipping.contents import contents_of_release
+from pullbook.analyse.shipping.milestones import releases_of_milestones
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.shipping.versions import Version, version_of
+from pullbook.analyse.summary import Summary
+from pullbook.model import times
+from pullbook.model.direction import isolated
+
+# The share of a period's numbers that whole dumps hold. Issues take numbers too.
+_DENSE = 0.8
+_DENSE_WITHOUT_ISSUES = 0.25
+
+
+def milestone_shortfalls(
+    group: MilestoneGroup, pulls: list[Summary], repo: Repo, findings: Findings
+) -> Iterator[Shortfall]:
+    shipped = findings.shipped.get(repo.name)
+    if shipped and (release := releases_of_milestones([group], shipped.releases).get(group)):
+        yield from _beside_release(release, pulls, shipped, findings)
+        return
+    yield from _beside_period(group, pulls, repo, findings)
+    finished = sum(item.is_finished for item in group.items)
+    if (counted := group.facts.closed_count or 0) > finished:
+        text = f"GitHub counted {counted:,} closed items in this milestone, and the dumps show {finished:,}."
+        yield Shortfall(text, f"pullbook fetch {repo.name}")
+
+
+def period_shortfalls(since: str, until: str | None, repo: Repo, findings: Findings) -> Iterator[Shortfall]:
+    fetch = f"pullbook fetch {repo.name}"
+    shipped = findings.shipped.get(repo.name)
+    known_to = times.newest(repo.as_of, shipped.ends_at if shipped else None)
+    if known_to and known_to[:10] < (until or since):
+        yield Shortfall(f"The dumps end on {known_to[:10]}, before the period does.", fetch)
+    if shipped:
+        return
+    oldest = repo.items[-1] if repo.items else None
+    if oldest and oldest.number > 1 and since < (oldest.created_at or "")[:10]:
+        began = (oldest.created_at or "")[:10]
+        yield Shortfall(f"The dumps begin on {began}, with #{oldest.number}, after the period does.", fetch)
+    opened = [item.number for item in repo.items if since <= (item.created_at or "")[:10] <= (until or "9")]
+    if opened:
+        span = max(opened) - min(opened) + 1
+        held = sum(min(opened) <= item.number <= max(opened) for item in repo.items)
+        if held < span * (_DENSE if repo.issues else _DENSE_WITHOUT_ISSUES):
+            yield Shortfall(
+                f"The dumps hold {held:,} of the {span:,} numbers given out in the period.", fetch
+            )
+
+
+def branch_shortfalls(branch: str, shipped: Shipped) -> Iterator[Shortfall]:
+    later = [pull for pull in shipped.merged_since() if pull.base == branch]
+    if later:
+        text = (
+            f"The clone is behind the dumps: it lacks {len(later):,} of the merges into {isolated(branch)}."
+        )
+        yield Shortfall(text, "git fetch")
+
+
+def _version(group: MilestoneGroup) -> Version | None:
+    """Of a title such as "0.13", "v2.0.0" or "cuda.core 1.2"."""
+    return version_of(group.title.replace(" ", "-"), [])
+
+
+def _significant(version: Version) -> tuple[int, ...]:
+    """1.2 and 1.2.0 are one version."""
+    numbers = version.numbers
+    while numbers and not numbers[-1]:
+        numbers = numbers[:-1]
+    return numbers
+
+
+def _beside_release(
+    release: Release, pulls: list[Summary], shipped: Shipped, findings: Findings
+) -> Iterator[Shortfall]:
+    contents = contents_of_release(shipped, release)
+    whole = set(contents.commits_of)
+    listed = whole & _with_originals(pulls, findings)
+    direct = sum(not commit.is_merge for commit in contents.direct)
+    tag = isolated(release.tag)
+    commits = f"{direct:,} commit{'' if direct == 1 else 's'} with no known pull request"
+    if listed != whole:
+        text = f"These notes list {len(listed):,} of the {len(whole):,} pull requests in {tag}"
+        text += f", which also has {commits}" if direct else ""
+    elif direct:
+        text = f"{tag} also has {commits}, which these notes lack"
+    else:
+        return
+    yield Shortfall(f"{text}.", _command(shipped.repo, findings, "--git", "CLONE", "--release", release.tag))
+
+
+def _beside_period(
+    group: MilestoneGroup, pulls: list[Summary], repo: Repo, findings: Findings
+) -> Iterator[Shortfall]:
+    """Counts what its branch gained since the version before. "Backlog" and the like never ship."""
+    if not pulls or not any(map(str.isdigit, group.title)):
+        return
+    version = _version(group)
+    patched = _branch_of(version, repo) if version and _is_patch(version) else None
+    base = patched or Counter(pull.base for pull in pulls).most_common(1)[0][0]
+    own = _merge_times(pulls, base, repo, findings)
+    if not own:
+        return
+    start = (version and _start_of(version, base, own[-1], repo, findings)) or own[0]
+    end = own[-1] if group.facts.state == "closed" else None
+    on_base = [pull for pull in repo.pulls if pull.base == base]
+    whole = [pull for pull in on_base if start <= (landed_at(pull, findings) or "") <= (end or "9")]
+    listed = _with_originals(pulls, findings)
+    unlisted = [pull for pull in whole if pull.number not in listed]
+    if all(pull.milestone for pull in unlisted):
+        return
+    options = ["--since", start[:10]]
+    options += ["--until", end[:10]] if end else []
+    options += ["--base", base] if base else []
+    period = f"from {start[:10]} to {end[:10]}" if end else f"since {start[:10]}"
+    text = (
+        f"These notes list {len(whole) - len(unlisted):,} of about {len(whole):,} pull requests "
+        f"that went into {isolated(base or repo.name)} {period}."
+    )
+    yield Shortfall(text, _command(repo, findings, *options))
+
+
+def _is_patch(version: Version) -> bool:
+    return len(_significant(version)) > 2
+
+
+def _branch_of(version: Version, repo: Repo) -> str | None:
+    """The release branch of its line, such as `release-1.2` for 1.2.3."""
+    for branch in release_branches(repo, None):
+        if tuple(map(int, re.findall("[0-9]{1,9}", branch.name))) == version.numbers[:2]:
+            return branch.name
+    return None
+
+
+def _merge_times(items: list[Summary], base: str | None, repo: Repo, findings: Findings) -> list[str]:
+    """When they, or their backports, reached the branch; oldest first."""
+    related = (
+        findings.catalogue.items.get((repo.name, number)) for number in _with_originals(items, findings)
+    )
+    return sorted(pull.merged_at for pull in related if pull and pull.merged_at and pull.base == base)
+
+
+def _start_of(own: Version, base: str | None, end: str, repo: Repo, findings: Findings) -> str | None:
+    """When the version before it was done: when it got its own branch, or else at its last merge."""
+    earlier = {
+        version: group
+        for group in repo.milestones
+        if (version := _version(group))
+        and version.series == own.series
+        and _significant(version) < _significant(own)
+    }
+    for version in sorted(earlier, reverse=True):
+        if branch := _branch_of(version, repo):
+            on_branch = [pull.merged_at for pull in repo.pulls if pull.base == branch and pull.merged_at]
+            is_forked_off = branch != base or not _is_patch(version)
+            if is_forked_off and on_branch and min(on_branch) < end:
+                return min(on_branch)
+        merges = _merge_times(earlier[version].items, base, repo, findings)
+        if merges and merges[-1] < end:
+            return merges[-1]
+    return None
+
+
+def _with_originals(pulls: list[Summary], findings: Findings) -> set[int]:
+    """Their numbers, with those of the originals and backports that their lines stand for."""
+    numbers = {pull.number for pull in pulls}
+    relations = findings.relations
+    for pull in pulls:
+        for relation in (*relations.of(pull, "backport_of"), *relations.incoming.get(pull.key, ())):
+            if relation.kind == "backport_of" and relation.source[0] == relation.target[0]:
+                numbers.update((relation.source[1], relation.target[1]))
+    return numbers
+
+
+def _command(repo: Repo, findings: Findings, *options: str) -> str:
+    which = ["--repo", repo.name] if len(findings.catalogue.repos) > 1 else []
+    return shlex.join(["pullbook", "notes", "DUMPS", *which, *options])

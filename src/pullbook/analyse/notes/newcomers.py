@@ -1,0 +1,51 @@
+"""Who is a new contributor. It is claimed only where the time before is known."""
+
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.groups import Repo
+from pullbook.analyse.landed import landed_at
+from pullbook.analyse.notes.changes import Change
+from pullbook.model.items import by_name
+
+_FIRST_TIME = ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER")
+_NEARLY_ALL = 0.95  # of the numbers: deleted items and spam leave holes in the fullest backup
+
+
+def new_contributors(changes: list[Change], repo: Repo, findings: Findings) -> list[str]:
+    numbers = {source.number for change in changes for source in change.line.sources}
+    commits = {commit.sha for change in changes for commit in change.commits}
+    firsts: dict[str, Change] = {}
+    for change in changes:
+        login = change.line.authors[0].login if change.line.authors else None
+        if login and login.lower() == (change.author or "").lower() and change.source.number:
+            firsts.setdefault(login, change)
+
+    found = []
+    for login, change in firsts.items():
+        first_pull = _first_landed(login, repo, findings)
+        if change.line.shipped_in or change.originals or (first_pull and first_pull not in numbers):
+            continue
+        number = change.source.number or 0
+        if first_commit := findings.authorship(repo).first_commit(login, number):
+            is_new = first_commit.sha in commits
+        else:
+            is_stated = change.pull is not None and change.pull.association in _FIRST_TIME
+            is_new = is_stated or _covers_time_before(number, numbers, repo)
+        if is_new:
+            found.append(login)
+    return sorted(found, key=by_name)
+
+
+def _first_landed(login: str, repo: Repo, findings: Findings) -> int | None:
+    person = findings.catalogue.people.get(login.lower())
+    own = (
+        [item for item in person.authored if item.repo == repo.name and item.type == "pull"] if person else []
+    )
+    moments = {pull.number: at for pull in own if (at := landed_at(pull, findings)) is not None}
+    return min(moments, key=lambda number: (moments[number], number), default=None)
+
+
+def _covers_time_before(number: int, listed: set[int | None], repo: Repo) -> bool:
+    """In a project's first notes nobody is new: its founders may have worked without pull requests."""
+    earlier = [item for item in repo.items if item.number < number]
+    has_a_past = any(item.state == "merged" and item.number not in listed for item in earlier)
+    return has_a_past and len(earlier) >= _NEARLY_ALL * (number - 1)

@@ -1,0 +1,130 @@
+"""Changes that belong on one line: a change with its backport, and a change with its revert."""
+
+import re
+from collections import defaultdict
+from typing import NamedTuple
+
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.groups import Repo
+from pullbook.analyse.notes.changes import Change
+from pullbook.analyse.notes.sections import parse_title
+from pullbook.model.history import without_pull_numbers
+
+_SAYS_REVERT = re.compile(r"\b(?:revert|reapply|re-?land|undo|back(?:ed)? out|roll ?back)", re.IGNORECASE)
+_SAYS_PARTLY = re.compile(r"\b(?:partial(?:ly)?|partly|parts? of|some of)\b", re.IGNORECASE)
+_QUOTED = re.compile(r'revert:? +["“](?P<title>.+)["”]|revert: (?P<bare>.+)', re.IGNORECASE)
+
+
+class Sorted(NamedTuple):
+    standing: list[Change]
+    reverted: list[Change]
+
+
+def join_backports(changes: list[Change], repo: Repo) -> list[Change]:
+    """A backport whose originals are all here becomes a second number on their lines."""
+    originals = {(repo.name, each.source.number): each for each in changes if not each.originals}
+    kept = []
+    for change in changes:
+        if change.originals and all(key in originals for key in change.originals):
+            for key in change.originals:
+                originals[key].line.sources.append(change.source)
+        else:
+            kept.append(change)
+    return kept
+
+
+def set_reverted_apart(changes: list[Change], repo: Repo, findings: Findings) -> Sorted:
+    """`changes` is oldest first. A revert of a revert leaves the first change standing."""
+    finder = _Finder(changes, repo, findings)
+    targets = {change: finder.undone_by(change) for change in changes}
+    gone: set[Change] = set()
+    reverted = []
+    for revert in reversed(changes):
+        if revert in gone or not targets[revert]:
+            continue
+        gone.update([revert, *targets[revert]])
+        for target in targets[revert]:
+            for restored in targets[target]:
+                restored.line.sources += [*target.line.sources, *revert.line.sources]
+            if not targets[target]:
+                if not target.line.reverted_by:
+                    reverted.append(target)
+                target.line.reverted_by += revert.line.sources
+    return Sorted([change for change in changes if change not in gone], reverted[::-1])
+
+
+class _Finder:
+    def __init__(self, changes: list[Change], repo: Repo, findings: Findings) -> None:
+        self._findings = findings
+        self._shipped = findings.shipped.get(repo.name)
+        self._position = {change: at for at, change in enumerate(changes)}
+        self._by_key = {key: change for change in changes for key in change.originals}
+        self._by_key |= {(repo.name, each.source.number or 0): each for each in changes if each.source.number}
+        self._repo = repo.name
+        self._by_sha = {commit.sha: change for change in changes for commit in change.commits}
+        self._by_title: dict[str, list[Change]] = defaultdict(list)
+        for change in changes:
+            self._by_title[without_pull_numbers(change.title)].append(change)
+
+    def undone_by(self, revert: Change) -> list[Change]:
+        """Empty unless it does nothing but take back whole changes that no release has had."""
+        if not _is_only_a_revert(revert):
+            return []
+        named = self._by_its_commits(revert) or self._by_its_claims(revert) or self._by_its_title(revert)
+        targets = [each for each in dict.fromkeys(named) if each and each is not revert]
+        is_news = any(each.line.shipped_in != revert.line.shipped_in for each in targets)
+        return [] if None in named or is_news else targets
+
+    def _by_its_commits(self, revert: Change) -> list[Change | None]:
+        """None stands for a change that is not in these notes, or is undone only in part."""
+        if not self._shipped:
+            return []
+        found = (self._shipped.graph.find(sha) for commit in revert.commits for sha in commit.reverts)
+        undone = {commit.sha: commit for commit in found if commit}
+        targets: list[Change | None] = []
+        for sha, commit in undone.items():
+            if commit.is_merge:
+                targets.append(self._by_key.get((self._repo, self._shipped.owner.get(sha, 0))))
+            else:
+                target = self._by_sha.get(sha)
+                is_whole = target and all(each.sha in undone for each in target.commits)
+                targets.append(target if is_whole else None)
+        return targets
+
+    def _by_its_claims(self, revert: Change) -> list[Change | None]:
+        if not revert.pull:
+            return []
+        relations = self._findings.relations.of(revert.pull, "reverts")
+        targets = [self._by_key.get(relation.target) for relation in relations]
+        return [each if each and _claims_all_of(revert, each) else None for each in targets]
+
+    def _by_its_title(self, revert: Change) -> list[Change | None]:
+        quoted = _QUOTED.match(revert.title)
+        if not quoted:
+            return []
+        alike = self._by_title.get(without_pull_numbers(quoted["title"] or quoted["bare"]), [])
+        earlier = [each for each in alike if self._position[each] < self._position[revert]]
+        return [earlier[-1]] if earlier else []
+
+
+def _is_only_a_revert(change: Change) -> bool:
+    """A fix that takes a change back and does it another way is news of its own."""
+    if _SAYS_PARTLY.search(change.title.partition('"')[0]):
+        return False
+    title = parse_title(change.title)
+    if "revert" in title.prefixes or _SAYS_REVERT.match(title.words):
+        return True
+    commit_count = len(change.commits) or (change.pull and change.pull.commit_count) or 1
+    return not title.prefixes and commit_count == 1
+
+
+def _claims_all_of(revert: Change, target: Change) -> bool:
+    """Whether it names the pull request, its merge or all its commits, rather than some of them."""
+    if not revert.pull or not target.pull:
+        return True
+    claims = [claim for claim in revert.pull.claims if claim.kind == "reverts"]
+    named = {claim.sha[:7] for claim in claims if claim.sha}
+    if any(claim.number == target.pull.number for claim in claims):
+        return True
+    commits = {sha[:7] for sha in target.pull.commits.split()}
+    return (target.pull.merge_commit or "")[:7] in named or commits <= named

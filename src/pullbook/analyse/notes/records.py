@@ -1,0 +1,60 @@
+"""Release notes, ready to be written out."""
+
+from typing import NamedTuple
+
+from pullbook.model.credits import Credit
+from pullbook.model.record import Record
+
+
+class Source(NamedTuple):
+    """A pull request, or else a commit that belongs to none."""
+
+    number: int | None = None
+    sha: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"#{self.number}" if self.number else (self.sha or "")[:7]
+
+    def url(self, host: str, repo: str) -> str:
+        return f"https://{host}/{repo}/" + (f"pull/{self.number}" if self.number else f"commit/{self.sha}")
+
+
+class Line(Record):
+    title: str
+    sources: list[Source]
+    authors: list[Credit]
+    originals: list[str] = []  # of a backport: "#12" or "owner/repo#12"
+    backporter: str | None = None
+    reverted_by: list[Source] = []
+    shipped_in: str | None = None  # the patch release that already had it
+    earlier_commits: int = 0  # more of the same, which are not linked
+
+
+class Chapter(Record):
+    """The lines under one heading."""
+
+    title: str
+    lines: list[Line]
+
+
+class Shortfall(Record):
+    """Why the notes may lack some of what shipped."""
+
+    text: str
+    command: str  # the one that gives the whole
+
+
+class Notes(Record):
+    title: str
+    host: str
+    repo: str
+    chapters: list[Chapter]
+    thanks: list[Credit]
+    new_contributors: list[str]  # logins
+    excluded: int  # by the project's release.yml, or by a `release-note` block
+    shortfalls: list[Shortfall] = []
+
+    @property
+    def size(self) -> int:
+        return sum(len(chapter.lines) for chapter in self.chapters)

@@ -1,0 +1,205 @@
+"""Which section a change belongs in."""
+
+import re
+from typing import NamedTuple
+
+from pullbook.analyse.notes.changes import Change
+from pullbook.config import note_layout as usual
+from pullbook.config.note_layout import Layout, Section
+from pullbook.model.items import BOT_SUFFIX
+
+# Their labels say what kind of change it is. The others' say where it is, which a title's prefix overrules.
+_KINDS = (usual.BREAKING, usual.SECURITY, usual.FEATURES, usual.FIXES)
+_SKIP_LABELS = {"release note none", "skip changelog", "no changelog", "ignore for release"}
+_SECTION_OF_PREFIX = {prefix: each.title for each in Layout().sections for prefix in each.prefixes}
+_DEPENDENCY_SCOPES = {"deps", "deps-dev", "dependencies"}
+
+_PREFIX = re.compile(
+    r"""
+      \[ (?P<bracketed> [^\[\]]{1,40} ) \] [ :-]*                   # [Bug] or [1.x]
+    | (?P<word> [\w./+-]{1,30} (?: ,[ ]?[\w./+-]{1,30} ){0,3} )     # fix, or "ci, docs"
+      (?P<early>!)? (?: \( (?P<scope> [^()]{0,60} ) \) )? (?P<late>!)? :(?![:/]) [ ]*
+    """,
+    re.VERBOSE,
+)
+_BUMP = re.compile(
+    r"""
+    (?: bump | update | upgrade ) [ ] (?: (?:dependency|module|the|rust[ ]crate) [ ] )?
+    `? (?P<package> [^\s`]+ ) `? (?: [ ] (?:action|digest|requirement|docker[ ]tag) )?
+    (?: (?: [ ]from[ ] \S+ )? [ ]to[ ] `? (?P<version> [<>=~^v]*[0-9][^\s`]* | [0-9a-f]{7,40}\b )
+      | $ | [ ]group\b )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_TAKES_FROM_THE_API = re.compile(r"(?i:remove|drop|delete|deprecate)\w* .*\b(?:API|public)\b")
+_UPDATE_BOTS = ("dependabot", "renovate", "pre-commit-ci", "pyup", "greenkeeper", "snyk", "depfu")
+
+
+class _Wording(NamedTuple):
+    section: str
+    example: str
+    pattern: str  # matched at the start of what follows the prefixes
+
+
+_FEW_WORDS = r"(?:\S+ ){0,4}?"
+WORDINGS = (
+    _Wording(usual.ROLLBACKS, 'Revert "Add a gear"', r"revert|roll ?back|back out"),
+    _Wording(usual.DOCUMENTATION, "Document the gear", r"document|clarify|mention|explain|reword"),
+    _Wording(
+        usual.DOCUMENTATION,
+        "Fix a typo",
+        rf"{_FEW_WORDS}(?:typos?|spelling|grammar|readme|changelog|docs|documentation|docstrings?)",
+    ),
+    _Wording(
+        usual.MAINTENANCE,
+        "Add tests for the gear",
+        r"(?:add|fix|improve|update|extend|remove|enable|disable|skip|run)\w* (?:\S+ ){0,2}?"
+        r"(?:tests?|ci|benchmarks?)(?= |$)",
+    ),
+    _Wording(
+        usual.MAINTENANCE,
+        "Remove an unused gear",
+        r"(?:remove|drop|delete)\w* (?:\S+ ){0,2}?"
+        r"(?:unused|dead|unneeded|unnecessary|redundant|duplicated?|obsolete|leftover|stale|useless)",
+    ),
+    _Wording(
+        usual.MAINTENANCE,
+        "Simplify the gear",
+        r"refactor\w*|clean ?ups?|tidy|simplify|rename|move|split|extract|inline|reformat|reorgani[sz]e"
+        r"|deduplicate|test|prepare|release|bump (?:the )?version|(?:\S+ ){1,3}(?:clean ?ups?|follow-?ups?)",
+    ),
+    _Wording(usual.FIXES, "Fix the gear", r"fix(?:e[sd]|ing|up)?|correct(?:s|ed|ly)?|repair|resolve|prevent"),
+    _Wording(
+        usual.PERFORMANCE,
+        "Speed up the gear",
+        rf"speed ?up|optimi[sz]e|{_FEW_WORDS}(?:faster|performance|speedups?)",
+    ),
+    _Wording(usual.FIXES, "Don't jam the gear", r"avoid|don['’]?t|do not|handle|ensure|restore|work ?around"),
+    _Wording(usual.REMOVALS, "Deprecate the gear", r"(?:remove|deprecate|delete)[sd]?|drop(?:s|ped)?"),
+    _Wording(
+        usual.FEATURES,
+        "Add a gear",
+        r"(?:add|implement|support|allow)(?:s|ed|ing)?|(?:introduce|expose|enable|provide)[sd]?|new",
+    ),
+    _Wording(
+        usual.IMPROVEMENTS,
+        "Improve the gear",
+        r"(?:improve|enhance|update|change|replace|use|reduce|increase)[sd]?|better|make|switch|extend|prefer",
+    ),
+)
+
+
+class Title(NamedTuple):
+    prefixes: list[str]  # in lower case: types, such as "fix", and areas, such as "musig"
+    scope: str  # the "ui" of "fix(ui):"
+    is_breaking: bool
+    words: str  # all that follows
+
+
+class Bump(NamedTuple):
+    package: str
+    version: str | None
+
+
+def parse_title(title: str) -> Title:
+    prefixes: list[str] = []
+    scope, is_breaking = "", False
+    while found := _PREFIX.match(title):
+        prefixes += re.split(r"[,/] ?| ", (found["word"] or found["bracketed"]).lower())
+        scope = scope or (found["scope"] or "").lower()
+        is_breaking |= bool(found["early"] or found["late"])
+        title = title[found.end() :]
+    return Title(prefixes, scope, is_breaking or title.startswith("BREAKING"), title)
+
+
+def bump_in(change: Change) -> Bump | None:
+    """None for "Update the guide to 2.0", which only reads like one."""
+    return _bump(parse_title(change.title)) if _is_about_dependencies(change) else None
+
+
+def is_left_out(change: Change, layout: Layout) -> bool:
+    if layout.excluded_labels & _labels(change) or _author(change) in layout.excluded_authors:
+        return True
+    if not layout.is_projects_own and _SKIP_LABELS & _plain_labels(change):
+        return True
+    return change.line.title != change.title and change.line.title.strip("\"'.").lower() == "none"
+
+
+def section_of(change: Change, layout: Layout) -> str:
+    if layout.is_projects_own:
+        return next((each.title for each in layout.sections if _takes(each, change)), usual.OTHER)
+    title = parse_title(change.title)
+    if change.is_breaking or title.is_breaking or change.line.title.lower().startswith("action required"):
+        return usual.BREAKING
+    labels = _plain_labels(change)
+    by_label = [each.title for each in layout.sections if labels & each.labels]
+    by_prefix = _by_prefix(title)
+    for urgent in (usual.BREAKING, usual.SECURITY):
+        if urgent in by_label or urgent in by_prefix:
+            return urgent
+    if _is_about_dependencies(change):
+        return usual.DEPENDENCIES
+    if not by_prefix and _TAKES_FROM_THE_API.match(title.words):
+        return usual.REMOVALS
+    by_kind = [each for each in by_label if each in _KINDS]
+    by_wording = _by_wording(title.words)
+    says_fix = by_wording == usual.FIXES and title.words.lower().startswith("fix")
+    by_area = [] if says_fix else by_label
+    return next(iter([*by_kind, *by_prefix, *by_area]), by_wording)
+
+
+def _by_prefix(title: Title) -> list[str]:
+    return [_SECTION_OF_PREFIX[prefix] for prefix in title.prefixes if prefix in _SECTION_OF_PREFIX]
+
+
+def _bump(title: Title) -> Bump | None:
+    found = _BUMP.match(title.words)
+    if not found or found["package"].lower() == "version":
+        return None
+    return Bump(found["package"], found["version"] and found["version"].rstrip("."))
+
+
+def _is_about_dependencies(change: Change) -> bool:
+    if (change.author or "").lower().startswith(_UPDATE_BOTS) and not change.line.authors:
+        return True
+    title = parse_title(change.title)
+    kind = next(iter(_by_prefix(title)), None)
+    bump = _bump(title)
+    if title.scope in _DEPENDENCY_SCOPES or kind == usual.DEPENDENCIES:
+        return kind in (usual.MAINTENANCE, usual.DEPENDENCIES) or bump is not None
+    if not bump or not bump.version or kind not in (None, usual.MAINTENANCE):
+        return False
+    is_bump_in_words = title.words.lower().startswith("bump") and (not kind or " from " in title.words)
+    return is_bump_in_words or "dependencies" in _plain_labels(change)
+
+
+def _by_wording(words: str) -> str:
+    fitting = (each for each in WORDINGS if re.match(rf"(?:{each.pattern})(?![\w-])", words, re.IGNORECASE))
+    return next((each.section for each in fitting), usual.OTHER)
+
+
+def _takes(section: Section, change: Change) -> bool:
+    labels = _labels(change)
+    if labels & section.excluded_labels or _author(change) in section.excluded_authors:
+        return False
+    return "*" in section.labels or bool(labels & section.labels)
+
+
+def _author(change: Change) -> str:
+    return (change.author or "").lower().removesuffix(BOT_SUFFIX)
+
+
+def _labels(change: Change) -> set[str]:
+    return {name.lower() for name in change.labels}
+
+
+def _plain_labels(change: Change) -> set[str]:
+    """`type: bug`, `kind/bug`, `C-bug`, `🐛 bug` and `:bug: bug` are all "bug"."""
+    plain = set()
+    for name in _labels(change):
+        name = re.sub(r"(?<!\w):[\w+-]+:", "", name) or name
+        if re.match(r"(?:needs?|not?|non|missing)\b", name) and "changelog" not in name:
+            continue  # "needs: docs" says what it lacks
+        without_group = re.sub(r"^(?:.*[:/]|(?:[a-z]|type|kind|area)[-_])", "", name)
+        plain |= {" ".join(re.findall(r"[^\W_]+", each)) for each in (name, without_group)}
+    return plain

@@ -1,0 +1,25 @@
+"""The people whom a commit credits."""
+
+import re
+from typing import NamedTuple
+
+_GITHUBS_ADDRESS = re.compile(r"(?:[0-9]+\+)?([\w\[\]-]+)@users\.noreply\.github\.com")
+_TRAILER = re.compile(
+    r"^ *Co-authored-by:([^<\n]{1,100})(?:<([^<>\n]{0,200})>)?", re.IGNORECASE | re.MULTILINE
+)
+
+
+class Credit(NamedTuple):
+    name: str  # the name that git has, or else the login; never an address
+    login: str | None = None
+
+
+def credit_of(name: str, address: str) -> Credit:
+    """Some people give git their address as their name. Only GitHub's own addresses hold a login."""
+    login = _GITHUBS_ADDRESS.fullmatch(address)
+    return Credit(name.partition("@")[0].strip(), login[1] if login else None)
+
+
+def co_authors_in(message: str) -> tuple[Credit, ...]:
+    named = (credit_of(name.strip().lstrip("@"), address) for name, address in _TRAILER.findall(message))
+    return tuple(dict.fromkeys(credit for credit in named if credit.name.strip("…")))
