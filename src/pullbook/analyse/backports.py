@@ -1,100 +1,206 @@
-"""Originals against branches: what was backported where, and what a label still asks for."""
+"""For each release branch: which backports are owed, in progress and done."""
 
-import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from enum import Enum
 
-from pullbook.analyse.groups import Catalogue, Repo
-from pullbook.analyse.relations import Relations
-from pullbook.analyse.summary import Key, Summary
+from pullbook.analyse.backport_labels import ANY_BRANCH, asked_branch, served_branch
+from pullbook.analyse.branches import Branch, is_recent, is_within_a_year, judge_branches, line_of
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.groups import Repo
+from pullbook.analyse.ports import Change, Port, ports_by_branch, standing_revert
+from pullbook.analyse.summary import Summary
+from pullbook.model import times
+from pullbook.model.history import Commit
 
-ANY_BRANCH = ""
 
-_GAP = r"[ :/_-]+"
-_ASKING_LABEL = re.compile(
-    rf"""
-    (?: \w+:[ ]? )?                                                     # ci:backport
-    (?: (?:needs?|to[ -]be|pending|status|requires?) {_GAP} )?          # needs backport
-    back-?port
-    (?: (?<=be[ -]backport) ed )?                                       # to-be-backported, but not backported
-    (?: {_GAP} (?:needed|required|requested|candidate|pending) )?       # backport-candidate
-    (?: {_GAP} (?:to{_GAP})? (?P<branch>\S+) )?                         # backport 2.x or backport-to/1.4
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-# What stands where a branch would in a label that asks for nothing, such as backport-done.
-_NOT_A_BRANCH = re.compile(r"done|complete|skip|no\b|none|not\b|declined|merged|failed|pr$", re.IGNORECASE)
+class Standing(Enum):
+    """Where an original stands with a branch."""
+
+    OWED = "owed"
+    IN_PROGRESS = "in_progress"
+    DONE = "done"
+    ALREADY_THERE = "already_there"  # the branch was cut after it, or has it from another branch
+    LABELLED_DONE = "labelled_done"
+    NOT_MERGED = "not_merged"
+    ORIGINAL_REVERTED = "original_reverted"
+    BACKPORT_REVERTED = "backport_reverted"
+    GIVEN_UP = "given_up"
+    LAPSED = "lapsed"
+
+
+_DONE = (Standing.DONE, Standing.ALREADY_THERE, Standing.LABELLED_DONE)
 
 
 @dataclass
 class Original:
-    key: Key
-    item: Summary | None
-    backports: dict[str, list[Summary]] = field(default_factory=dict)  # by branch
-    asked: dict[str, str] = field(default_factory=dict)  # branch -> the label, where none is merged or open
+    change: Change
+    ports: list[Port] = field(default_factory=list)
+    label: str | None = None  # that asks for it, or says that it is done
+    standing: Standing = Standing.DONE
+    at: str | None = None  # of its backport, or else of its own merge
+    commit: Commit | None = None  # by which the branch has it
+    reverted_by: Change | None = None
 
-    @property
-    def is_outstanding(self) -> bool:
-        has_unfinished = any(not pull.is_finished for pulls in self.backports.values() for pull in pulls)
-        return bool(self.asked) or has_unfinished
 
-    def has_backport_to(self, branch: str) -> bool:
-        """Whether a backport to the branch exists that was not closed without a merge."""
-        return any(
-            pull.state != "closed"
-            for name, pulls in self.backports.items()
-            if branch in (name, ANY_BRANCH)
-            for pull in pulls
+@dataclass
+class Ledger:
+    """The lists are newest first."""
+
+    branch: Branch
+    owed: list[Original] = field(default_factory=list)
+    in_progress: list[Original] = field(default_factory=list)
+    done: list[Original] = field(default_factory=list)
+    not_owed: list[Original] = field(default_factory=list)
+    unmatched: list[Port] = field(default_factory=list)
+
+    def add(self, original: Original) -> None:
+        if original.standing is Standing.OWED:
+            self.owed.append(original)
+        elif original.standing is Standing.IN_PROGRESS:
+            self.in_progress.append(original)
+        elif original.standing in _DONE:
+            self.done.append(original)
+        else:
+            self.not_owed.append(original)
+
+
+def ledgers(repo: Repo, findings: Findings) -> list[Ledger]:
+    """Live branches first, each kind from the newest line down. What names no branch has one too."""
+    return _Accountant(repo, findings).ledgers()
+
+
+def count_outstanding(all_ledgers: list[Ledger]) -> int:
+    """The originals that a live branch is still waiting for."""
+    live = [ledger for ledger in all_ledgers if ledger.branch.is_live]
+    return len({original.change for ledger in live for original in (*ledger.owed, *ledger.in_progress)})
+
+
+class _Accountant:
+    def __init__(self, repo: Repo, findings: Findings) -> None:
+        self._repo = repo
+        self._findings = findings
+        self._shipped = findings.shipped.get(repo.name)
+        self._ports = ports_by_branch(repo, findings)
+        known = self._ports.keys() - {ANY_BRANCH}
+        self._branches = judge_branches(known, repo, self._shipped)
+        self._names = known | {pull.base for pull in repo.pulls if pull.base}
+        self._requests = self._find_requests()
+
+    def ledgers(self) -> list[Ledger]:
+        unseen = {*self._requests, *self._ports} - {branch.name for branch in self._branches}
+        branches = [*self._branches, *map(self._unseen_branch, unseen)]
+        branches.sort(key=lambda branch: (branch.is_live, line_of(branch.name), branch.name), reverse=True)
+        return [self._ledger(branch) for branch in branches]
+
+    def _find_requests(self) -> dict[str, dict[Change, str]]:
+        """For each branch, the originals that ask for it, each with its label."""
+        ported = {
+            original
+            for ports in self._ports.values()
+            for port in ports
+            if port.state != "closed"
+            for original in port.originals
+        }
+        requests: dict[str, dict[Change, str]] = defaultdict(dict)
+        for label, group in self._repo.labels.items():
+            branch = asked_branch(label, self._names)
+            if branch is None or self._repo.is_default_branch(branch):
+                continue
+            for item in filter(self._could_be_original, group.items):
+                if branch != ANY_BRANCH or not (item.key in ported or self._asks_by_name(item)):
+                    requests[branch][item.key] = label
+        return requests
+
+    def _asks_by_name(self, pull: Summary) -> bool:
+        return any(asked_branch(label, self._names) for label in pull.label_names)
+
+    def _could_be_original(self, item: Summary) -> bool:
+        if item.type != "pull" or (item.state == "closed" and not self._has_landed(item)):
+            return False
+        # Projects also put an asking label on the backport itself.
+        is_on_other_branch = item.base and not self._repo.is_default_branch(item.base)
+        return not is_on_other_branch and not self._findings.relations.of(item, "backport_of")
+
+    def _has_landed(self, pull: Summary) -> bool:
+        return pull.state == "merged" or bool(self._shipped and pull.number in self._shipped.landings)
+
+    def _unseen_branch(self, name: str) -> Branch:
+        """Only labels name it, so their age is all that there is to go by."""
+        if name == ANY_BRANCH:
+            return Branch(name, None, not self._branches or any(each.is_live for each in self._branches))
+        asking = [pull for pull in self._repo.pulls if pull.key in self._requests[name]]
+        last_asked = times.newest(*(pull.closed_at or pull.created_at for pull in asking))
+        is_newest = all(line_of(name) >= line_of(branch.name) for branch in self._branches)
+        is_live = is_recent(last_asked, self._repo) or (
+            is_newest and is_within_a_year(last_asked, self._repo)
         )
+        return Branch(name, None, is_live)
+
+    def _ledger(self, branch: Branch) -> Ledger:
+        ledger = Ledger(branch)
+        requests = self._requests.get(branch.name, {})
+        originals = {change: Original(change, label=label) for change, label in requests.items()}
+        for port in sorted(self._ports.get(branch.name, ()), key=_moment, reverse=True):
+            for change in port.originals:
+                originals.setdefault(change, Original(change)).ports.append(port)
+            if not port.originals and port.state != "closed":
+                ledger.unmatched.append(port)
+        for original in originals.values():
+            self._settle(original, branch)
+        for original in sorted(originals.values(), key=_moment, reverse=True):
+            ledger.add(original)
+        return ledger
+
+    def _settle(self, original: Original, branch: Branch) -> None:
+        pull = (
+            None if isinstance(original.change, str) else self._findings.catalogue.items.get(original.change)
+        )
+        landed = [port for port in original.ports if port.state == "merged"]
+        standing = [port for port in landed if port.stands]
+        original.at = times.newest(*(port.at for port in standing or original.ports))
+        revert = standing_revert(pull, branch.name, self._findings.relations) if pull and landed else None
+        if standing and not (revert and (revert.merged_at or "") > (original.at or "")):
+            original.commit = standing[-1].commit
+        elif any(port.state not in ("merged", "closed") for port in original.ports):
+            original.standing = Standing.IN_PROGRESS
+        elif landed:
+            original.standing = Standing.BACKPORT_REVERTED
+            original.reverted_by = revert.key if revert else landed[0].reverted_by
+        elif pull and original.label:
+            self._settle_request(original, pull, branch)
+        else:
+            original.standing = Standing.GIVEN_UP
+
+    def _settle_request(self, original: Original, pull: Summary, branch: Branch) -> None:
+        """For a request that no backport answers."""
+        original.at = pull.merged_at or pull.closed_at
+        served = [
+            label
+            for label in pull.label_names
+            if served_branch(label, self._names) in (branch.name, ANY_BRANCH)
+        ]
+        is_stale = branch.name == ANY_BRANCH and not is_within_a_year(original.at, self._repo)
+        if commit := self._commit_on(branch.name, pull):
+            original.standing, original.commit = Standing.ALREADY_THERE, commit
+        elif served:
+            original.standing, original.label = Standing.LABELLED_DONE, served[0]
+        elif not self._has_landed(pull):
+            original.standing = Standing.NOT_MERGED
+        elif revert := standing_revert(pull, pull.base, self._findings.relations):
+            original.standing, original.reverted_by = Standing.ORIGINAL_REVERTED, revert.key
+        elif not branch.is_live or is_stale:
+            original.standing = Standing.LAPSED
+        else:
+            original.standing = Standing.OWED
+
+    def _commit_on(self, branch: str, pull: Summary) -> Commit | None:
+        if not self._shipped:
+            return None
+        landing = self._shipped.landings.get(pull.number)
+        commits = ([landing.commit] if landing else []) + self._shipped.backport_commits(pull.number)
+        return next((commit for commit in commits if self._shipped.releases.is_on(branch, commit.sha)), None)
 
 
-def asked_branch(label: str) -> str | None:
-    """The branch that a label asks for a backport to. None if it asks for no backport."""
-    found = _ASKING_LABEL.fullmatch(label)
-    if not found or _NOT_A_BRANCH.match(found["branch"] or ""):
-        return None
-    return found["branch"] or ANY_BRANCH
-
-
-def originals(repo: Repo, catalogue: Catalogue, relations: Relations) -> list[Original]:
-    """The items that have a backport or ask for one: those with something outstanding, then the newest."""
-    found: dict[Key, Original] = {}
-    for pull in repo.pulls:
-        for relation in relations.of(pull, "backport_of"):
-            key = relation.target
-            original = found.setdefault(key, Original(key, catalogue.items.get(key)))
-            original.backports.setdefault(pull.base or ANY_BRANCH, []).append(pull)
-    branches = sorted({pull.base for pull in repo.pulls if pull.base})
-    for label, group in repo.labels.items():
-        asked = asked_branch(label)
-        if asked is None:
-            continue
-        branch = _branch_called(asked, branches)
-        for item in group.items:
-            if _could_be_backported(item, repo, relations):
-                original = found.setdefault(item.key, Original(item.key, item))
-                if not original.has_backport_to(branch):
-                    original.asked[branch] = label
-    return sorted(found.values(), key=_outstanding_then_newest)
-
-
-def _could_be_backported(item: Summary, repo: Repo, relations: Relations) -> bool:
-    if item.type != "pull" or item.state == "closed":
-        return False
-    # Projects also put an asking label on the backport itself.
-    is_on_other_branch = item.base and not repo.is_default_branch(item.base)
-    return not is_on_other_branch and not relations.of(item, "backport_of")
-
-
-def _outstanding_then_newest(original: Original) -> tuple[bool, int, str]:
-    repo, number = original.key
-    return not original.is_outstanding, -number, repo
-
-
-def _branch_called(name: str, branches: list[str]) -> str:
-    """The full name of a branch that a label shortens, if only one fits."""
-    if name == ANY_BRANCH or name in branches:
-        return name
-    after_prefix = rf"(?:^v|[/_-]v?){re.escape(name)}(?:\.x)?$"  # 2.1 for v2.1 or release/2.1.x
-    before_x = rf"^{re.escape(name)}\.x$"  # 2.1 for 2.1.x
-    fitting = [branch for branch in branches if re.search(f"{after_prefix}|{before_x}", branch)]
-    return fitting[0] if len(fitting) == 1 else name
+def _moment(entry: Port | Original) -> tuple[str, str]:
+    return entry.at or "", str(entry.change)

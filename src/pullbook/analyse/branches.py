@@ -1,6 +1,7 @@
 """A repository's release branches, and which of them are still kept up."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from pullbook.analyse.groups import Repo
@@ -11,6 +12,7 @@ from pullbook.model import times
 _NEWEST_LINES = 2
 _RECENT = 90 * times.DAY
 _ABANDONED = 365 * times.DAY
+_WORK_BRANCH = re.compile(r"back-?port|cherry-?pick|revert|prepare|bump|-to-", re.IGNORECASE)
 
 
 class Branch(NamedTuple):
@@ -21,24 +23,45 @@ class Branch(NamedTuple):
 
 def release_branches(repo: Repo, shipped: Shipped | None) -> list[Branch]:
     """The newest line first."""
-    changed: dict[str, str | None] = {}
-    for pull in repo.pulls:
-        if pull.base and not repo.is_default_branch(pull.base) and is_release_branch(pull.base):
-            changed[pull.base] = times.newest(changed.get(pull.base), pull.merged_at)
-    if shipped:
-        for name in shipped.release_branches:
-            tip = shipped.graph[shipped.releases.branches[name]]
-            changed[name] = times.newest(changed.get(name), times.from_seconds(tip.committed))
+    bases = {pull.base for pull in repo.pulls if pull.base and not repo.is_default_branch(pull.base)}
+    names = set(filter(is_release_branch, bases)).union(shipped.release_branches if shipped else ())
+    # The work for one pull request can be named like a line: release-1.2.3 or backport-7-to-release-1.2.
+    proposed = {pull.head for pull in repo.pulls} - bases
+    lines = {name for name in names - proposed if not _WORK_BRANCH.search(name)}
+    return judge_branches(lines, repo, shipped)
 
+
+def judge_branches(names: Collection[str], repo: Repo, shipped: Shipped | None) -> list[Branch]:
+    """Which of these are live, the newest line first."""
+    changed: dict[str, str | None] = dict.fromkeys(names)
+    tried: dict[str, str | None] = dict.fromkeys(names)
+    for pull in repo.pulls:
+        if pull.base in changed:
+            changed[pull.base] = times.newest(changed[pull.base], pull.merged_at)
+            tried[pull.base] = times.newest(tried[pull.base], pull.created_at)
+    for name in names:
+        if shipped and (tip := shipped.releases.branches.get(name)):
+            changed[name] = times.newest(changed[name], times.from_seconds(shipped.graph[tip].committed))
+
+    kept_up = {name for name in names if is_within_a_year(changed[name] or tried[name], repo)}
+    # v20.x and v20.x-staging are one line. A branch without a number, such as `stable`, is always current.
+    newest_lines = sorted({line_of(name) for name in names}, reverse=True)[:_NEWEST_LINES]
     branches = []
-    for rank, name in enumerate(sorted(changed, key=_version_in, reverse=True)):
-        at = changed[name]
-        idle = times.between(at, repo.as_of) if at and repo.as_of else None
-        is_recent = idle is not None and idle < _RECENT
-        is_among_newest = rank < _NEWEST_LINES and (idle is None or idle < _ABANDONED)
-        branches.append(Branch(name, at, is_recent or is_among_newest))
+    for name in sorted(names, key=lambda each: (line_of(each), each), reverse=True):
+        is_current = name in kept_up and (line_of(name) in newest_lines or not line_of(name))
+        branches.append(Branch(name, changed[name], is_current or is_recent(changed[name], repo)))
     return branches
 
 
-def _version_in(branch: str) -> tuple[list[int], str]:
-    return [int(digits) for digits in re.findall("[0-9]{1,9}", branch)], branch
+def line_of(branch: str) -> tuple[int, ...]:
+    """The numbers in its name."""
+    return tuple(int(digits) for digits in re.findall("[0-9]{1,9}", branch))
+
+
+def is_recent(moment: str | None, repo: Repo) -> bool:
+    return bool(moment and repo.as_of and times.seconds(repo.as_of) - times.seconds(moment) < _RECENT)
+
+
+def is_within_a_year(moment: str | None, repo: Repo) -> bool:
+    """True also where the dumps do not tell."""
+    return not moment or not repo.as_of or times.seconds(repo.as_of) - times.seconds(moment) < _ABANDONED

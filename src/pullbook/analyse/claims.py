@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
-from pullbook.model import addresses
+from pullbook.analyse.backport_wording import Title, listed_originals, read_title, says_backport
+from pullbook.analyse.references import ITEMS, ONE_ITEM, references_in
+from pullbook.analyse.shipping.versions import is_release_branch
 from pullbook.model.items import Item
 from pullbook.model.record import Record
 
@@ -18,6 +21,8 @@ class Claim(Record):
     sha: str | None = None
     title: str | None = None
     stated: bool = False  # by GitHub, rather than read from the wording
+    repeats: str | None = None  # the title that the other item should have. With it, the claim is a guess
+    is_marked: bool = False  # the guess comes with words such as "backport" or "[2.x]"
 
 
 class _Place(Enum):
@@ -33,52 +38,66 @@ class _Phrase(NamedTuple):
     kind: str
     places: tuple[_Place, ...]
     example: str
-    pattern: str  # its group `references`, `number` or `sha` holds the target
+    pattern: str  # its group `references`, `number` or `shas` holds the target
 
 
-# The groups have no names, so that a pattern can hold several references.
-_REFERENCE = re.compile(
-    rf"(?:https?://[\w.-]+/({addresses.REPO})/(?:pull|issues)/"  # https://github.com/owner/repo/pull/12
-    rf"|({addresses.REPO})?#"  # #12 or owner/repo#12
-    r"|\bGH-)"  # GH-12
-    r"([0-9]{1,9})\b"
-)
-_ITEM = rf"(?:(?:PRs?|pull requests?) )?{_REFERENCE.pattern}"  # PR #12
-_SEPARATOR = r"(?:[ ,/&+]|and){1,7}"
-_ONE_ITEM = rf"(?P<references>{_ITEM})"
-_ITEMS = rf"(?P<references>{_ITEM}(?:{_SEPARATOR}{_ITEM}){{0,50}})"  # #16, #14 and #11
-_SHA = r"(?P<sha>[0-9a-f]{7,40})\b"
+_SHA = r"(?P<shas>[0-9a-f]{7,40})\b"
+_SHAS = r"(?P<shas>[0-9a-f]{7,40}(?:[ ,]{1,2}[0-9a-f]{7,40}){0,50})\b"
 
 _PHRASES = (
     _Phrase(
         kind="closes",
         places=(_Place.DESCRIPTION, _Place.COMMIT),
         example="Fixes #12",
-        pattern=rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +{_ONE_ITEM}",
+        pattern=rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +{ONE_ITEM}",
     ),
     _Phrase(
         kind="backport_of",
         places=(_Place.TITLE, _Place.DESCRIPTION),
         example="Backport of pull request #12",
-        pattern=rf"\b(?:back[ -]?ports?|backporting|backported from)(?: of)?:?\s+{_ITEMS}",
+        pattern=rf"\b(?:back[ -]?ports?|backporting|backported from)(?: of| for)?:?\s+{ITEMS}",
+    ),
+    _Phrase(
+        kind="backport_of",
+        places=(_Place.TITLE,),
+        example="[PR #12/1a2b3c4 backport]",
+        pattern=rf"\[{ONE_ITEM}(?:/[0-9a-f]+)? backport\]",
+    ),
+    _Phrase(
+        kind="backport_of",
+        places=(_Place.DESCRIPTION,),
+        example="Automated backport to 2.x, triggered by a label in #12",
+        pattern=rf"\bbackport to .{{0,80}}triggered by a label in {ONE_ITEM}",
     ),
     _Phrase(
         kind="backport_of",
         places=(_Place.TITLE, _Place.DESCRIPTION),
         example="Cherry-pick of #12",
-        pattern=rf"\bcherry[ -]?picks?(?: of|ed from)?:? {_ITEMS}",
+        pattern=rf"\bcherry[ -]?picks?(?: of|ed from|ed|ing)?:? {ITEMS}",
     ),
     _Phrase(
         kind="backport_of",
         places=(_Place.DESCRIPTION,),
         example="Backport 1a2b3c4 from #12",
-        pattern=rf"\bbackport [0-9a-f]{{7,40}} from {_ITEMS}",
+        pattern=rf"\bbackport [0-9a-f]{{7,40}} from {ITEMS}",
     ),
     _Phrase(
         kind="backport_of",
         places=(_Place.BRANCH,),
         example="backport-12-to-2.x",
-        pattern=r"\bbackport[-/](?:[\w.]+/)?(?:pr-)?(?P<number>[0-9]{1,9})(?:-to-|$)",
+        pattern=r"\b(?:backport|cherry-pick)[-/](?:[\w.]+/)?(?:pr-)?(?P<number>[0-9]{1,9})(?:-to-|$)",
+    ),
+    _Phrase(
+        kind="backport_of",
+        places=(_Place.BRANCH,),
+        example="auto-backport-of-pr-12-on-2.x",
+        pattern=r"\b(?:backports?|bp)[-/](?:\S*[-/])?pr-(?P<number>[0-9]{1,9})(?:-on-|$)",
+    ),
+    _Phrase(
+        kind="backport_of",
+        places=(_Place.DESCRIPTION,),
+        example="Backport 1a2b3c4 5d6e7f8",
+        pattern=rf"^backport(?: of)?:? {_SHAS}",
     ),
     _Phrase(
         kind="backport_of",
@@ -90,7 +109,7 @@ _PHRASES = (
         kind="reverts",
         places=(_Place.TITLE, _Place.DESCRIPTION),
         example="Reverts owner/repo#12",  # but not "We could revert #12"
-        pattern=rf"(?:^|\bthis (?:PR |pull request )?)reverts?:? {_ITEMS}",
+        pattern=rf"(?:^|\bthis (?:PR |pull request )?)reverts?:? {ITEMS}",
     ),
     _Phrase(
         kind="reverts",
@@ -100,7 +119,11 @@ _PHRASES = (
     ),
 )
 # Every phrase of a kind holds one of its cues. Most texts hold none, and need no search.
-_CUES = {"closes": ("clos", "fix", "resolv"), "backport_of": ("back", "cherry"), "reverts": ("revert",)}
+_CUES = {
+    "closes": ("clos", "fix", "resolv"),
+    "backport_of": ("back", "cherry", "bp"),
+    "reverts": ("revert",),
+}
 _NOT_OWN_WORDS = re.compile(
     r"""
       ^[ ]* (?P<fence>```|~~~) .*? (?: ^[ ]*(?P=fence) | \Z )   # a block of code
@@ -112,6 +135,18 @@ _NOT_OWN_WORDS = re.compile(
 )
 _MARKDOWN_LINK = re.compile(r"\[[^\[\]\n]{0,100}\]\((?P<url>https?://[^\s)]{1,300})\)")  # [label](url)
 _LONGEST_QUOTATION = 120
+# What makes "backport #12" a remark about some other backport, if it stands just before.
+_ONLY_A_REMARK = re.compile(
+    r"(?:n[’']t|\b(?:not|without|should|could|might|after|once|before|needs?|requires?|depends on|blocked by"
+    r"|follow[ -]?up (?:to|for)|fix(?:up for|es)?|caused by|broken by|reverts?|instead of))"
+    r"(?: (?:a|an|the|to|also|yet))* $",
+    re.IGNORECASE,
+)
+_LONGEST_REMARK = 40
+_QUOTED_TITLE = re.compile(r"""\brevert:? ["“](?P<title>.+)["”]""", re.IGNORECASE)
+_ORIGINAL_TRAILER = re.compile(
+    rf"^(?:PR-URL|Github-Pull|Original PR): *{ONE_ITEM}", re.IGNORECASE | re.MULTILINE
+)
 
 
 def claims(item: Item) -> list[Claim]:
@@ -121,13 +156,67 @@ def claims(item: Item) -> list[Claim]:
         Claim("closes", "GitHub links them", ref.repo, ref.number, title=ref.title, stated=True)
         for ref in item.closes or ()
     ]
-    found += _claims_in(item.title, _Place.TITLE, item)
-    found += _claims_in(item.head, _Place.BRANCH, item)
+    # A revert repeats the title and the branch name of what it takes back, and claims none of that.
+    found += _claims_in(_QUOTED_TITLE.sub("", item.title or ""), _Place.TITLE, item)
+    if not (item.head or "").startswith("revert-"):
+        found += _claims_in(item.head, _Place.BRANCH, item)
     found += _claims_in(item.body, _Place.DESCRIPTION, item)
     for event in item.timeline:
         if event.kind == "committed":
             found += _claims_in(event.message, _Place.COMMIT, item)
+    if item.base not in ("main", "master", item.default_branch or "main"):
+        found += _backport_guesses(item)
+    if quoted := _QUOTED_TITLE.match(read_title(item.title or "", item.base).bare):
+        found.append(Claim("reverts", "The title quotes the other's", item.repo, repeats=quoted["title"]))
     return found
+
+
+def _backport_guesses(pull: Item) -> Iterator[Claim]:
+    """What would name an original if this is a backport. The relations check each against the dumps."""
+    title = read_title(pull.title or "", pull.base)
+    is_revert = bool(_QUOTED_TITLE.match(title.bare))
+    is_announced = says_backport(pull.title) and not is_revert
+    is_for_release = is_release_branch(pull.base or "")
+    description = _own_words(pull.body or "", pull)
+
+    if (pull.base or is_announced) and not is_revert:
+        for line, listed in listed_originals(description, is_announced):
+            if listed.is_marked or (is_for_release and listed.bare and listed.references):
+                yield from _guesses(listed, f"The description lists “{line[:_LONGEST_QUOTATION]}”", pull)
+    if title.is_marked or is_announced:
+        yield from _named_by_trailers(description, _Place.DESCRIPTION, pull)
+        for event in pull.timeline:
+            if event.kind == "committed" and event.message:
+                yield from _named_by_commit(event.message, pull)
+    # An update bot sends the same change to each branch, and none is the original.
+    if title.is_marked or (is_for_release and (title.references or not _is_by_bot(pull))):
+        numbers = ", ".join(f"#{reference.number}" for reference in title.references)
+        evidence = f"The title ends with {numbers}" if numbers else "Inferred from the same title"
+        yield from _guesses(title, evidence, pull)
+
+
+def _named_by_commit(message: str, pull: Item) -> Iterator[Claim]:
+    yield from _named_by_trailers(message, _Place.COMMIT, pull)
+    subject = message.partition("\n")[0]
+    if (named := read_title(subject)).references:
+        yield from _guesses(named, f"A commit is called “{subject[:_LONGEST_QUOTATION]}”", pull)
+
+
+def _named_by_trailers(text: str, place: _Place, pull: Item) -> Iterator[Claim]:
+    for trailer in _ORIGINAL_TRAILER.finditer(text):
+        yield from _claims_of(trailer, "backport_of", place, pull)
+
+
+def _guesses(title: Title, evidence: str, pull: Item) -> Iterator[Claim]:
+    guess = partial(Claim, "backport_of", evidence, repeats=title.bare)
+    for repo, number in title.references:
+        yield guess(repo or pull.repo, number, is_marked=title.is_marked and title.is_bracketed)
+    if not title.references:
+        yield guess(pull.repo, is_marked=title.is_marked)
+
+
+def _is_by_bot(item: Item) -> bool:
+    return (item.author or "").lower() in item.bots
 
 
 def _claims_in(text: str | None, place: _Place, item: Item) -> Iterator[Claim]:
@@ -142,7 +231,9 @@ def _claims_in(text: str | None, place: _Place, item: Item) -> Iterator[Claim]:
     for phrase in _PHRASES:
         if phrase.kind in cued_kinds and place in phrase.places:
             for found in re.finditer(phrase.pattern, text, re.IGNORECASE | re.MULTILINE):
-                yield from _claims_of(found, phrase.kind, place, item)
+                before = text[max(0, found.start() - _LONGEST_REMARK) : found.start()]
+                if phrase.kind != "backport_of" or not _ONLY_A_REMARK.search(before):
+                    yield from _claims_of(found, phrase.kind, place, item)
 
 
 def without_code_and_quotes(markdown: str) -> str:
@@ -151,7 +242,7 @@ def without_code_and_quotes(markdown: str) -> str:
 
 def _own_words(description: str, item: Item) -> str:
     """The description without code and quotations, and with each link reduced to its address."""
-    if (item.author or "").lower() in item.bots:
+    if _is_by_bot(item):
         # Update bots quote other projects' release notes, whose references are not this project's.
         description, _, _ = description.partition("<details")
     return _MARKDOWN_LINK.sub(r"\g<url>", without_code_and_quotes(description))
@@ -161,10 +252,11 @@ def _claims_of(found: re.Match[str], kind: str, place: _Place, item: Item) -> It
     quotation = " ".join(found[0].lstrip("(").split())[:_LONGEST_QUOTATION]
     evidence = f"{place.value} says “{quotation}”"
     groups = found.groupdict()
-    if "sha" in groups:
-        yield Claim(kind, evidence, item.repo, sha=groups["sha"].lower())
+    if "shas" in groups:
+        for sha in groups["shas"].lower().replace(",", " ").split():
+            yield Claim(kind, evidence, item.repo, sha=sha)
     elif "number" in groups:
         yield Claim(kind, evidence, item.repo, int(groups["number"]))
     else:
-        for repo_in_url, named_repo, number in _REFERENCE.findall(groups["references"]):
-            yield Claim(kind, evidence, repo_in_url or named_repo or item.repo, int(number))
+        for repo, number in references_in(groups["references"]):
+            yield Claim(kind, evidence, repo or item.repo, number)

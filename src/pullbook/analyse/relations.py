@@ -3,9 +3,11 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from pullbook.analyse.backport_wording import read_title
 from pullbook.analyse.claims import Claim
 from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.summary import Key, Summary
+from pullbook.analyse.titles import Titles, is_called_much_like
 from pullbook.config.exclusions import Exclusions
 from pullbook.model import addresses
 from pullbook.model.record import Record
@@ -36,6 +38,7 @@ class Relations:
         self._catalogue = catalogue
         self._exclude = exclude
         self._commits = _index_commits(catalogue)
+        self._titles = {name: Titles(repo) for name, repo in catalogue.repos.items()}
         self._seen: set[tuple[str, Key, Key]] = set()
         # Claims come first, because a mention is left out where one of them says more.
         for item in catalogue.items.values():
@@ -43,9 +46,15 @@ class Relations:
         for item in catalogue.items.values():
             self._add_mentions(item)
         self._seen.clear()
+        self._titles.clear()
 
     def of(self, item: Summary, kind: str) -> list[Relation]:
         return [relation for relation in self.outgoing.get(item.key, ()) if relation.kind == kind]
+
+    def to(self, item: Summary, kind: str) -> list[Summary]:
+        """The items that have such a relation to this one."""
+        relations = self.incoming.get(item.key, ())
+        return [self._catalogue.items[relation.source] for relation in relations if relation.kind == kind]
 
     def with_commit(self, repo: str, sha: str) -> list[Summary]:
         """The pull requests that have this commit, merged ones and older ones first."""
@@ -66,6 +75,8 @@ class Relations:
             self._add_mention((self._catalogue.repo_name(ref.repo), ref.number), item.key, ref.title)
 
     def _target(self, item: Summary, claim: Claim) -> Key | None:
+        if claim.repeats is not None:
+            return self._guessed_target(item, claim, claim.repeats)
         if claim.sha:
             owners = self.with_commit(item.repo, claim.sha)
             # A pull request that takes back one of its own commits reverts no other.
@@ -73,6 +84,29 @@ class Relations:
         if claim.repo and claim.number:
             return self._catalogue.repo_name(claim.repo), claim.number
         return None
+
+    def _guessed_target(self, pull: Summary, claim: Claim, title: str) -> Key | None:
+        if claim.kind == "reverts":
+            other = None if self.of(pull, "reverts") else self._titles[pull.repo].reverted_by(pull, title)
+        elif not claim.number:
+            other = self._original_by_title(pull, claim, title)
+        elif self._catalogue.repo_name(claim.repo or "") != pull.repo:
+            return None
+        else:
+            other = self._catalogue.items.get((pull.repo, claim.number))
+            if not other:
+                return (pull.repo, claim.number) if claim.is_marked else None
+            if other.type != "pull" or other is pull:  # the number is the issue's, or its own
+                other = self._original_by_title(pull, claim, title)
+            elif not claim.is_marked and not is_called_much_like(other, title):
+                return None
+        return other.key if other else None
+
+    def _original_by_title(self, pull: Summary, claim: Claim, title: str) -> Summary | None:
+        is_own_title = title == read_title(pull.title or "", pull.base).bare
+        if is_own_title and self.of(pull, "backport_of"):
+            return None  # it has said what it backports
+        return self._titles[pull.repo].original_of(pull, title, claim.is_marked)
 
     def _applies(self, item: Summary, claim: Claim, target: Key) -> bool:
         repo = self._catalogue.repos[item.repo]

@@ -99,6 +99,10 @@ def label(repo: str, name: str | None) -> str:
     return f"{folder(repo)}/labels/{'none' if name is None else slug(name)}.html"
 
 
+def backports(repo: str, branch: str) -> str:
+    return f"{folder(repo)}/backports/{slug(branch) if branch else 'none'}.html"
+
+
 def joined(of: str, name: str) -> str:
     """The page for labels or milestones of one name in several repositories."""
     return f"_{of}/{slug(name)}.html"

@@ -13,7 +13,18 @@ from pullbook.render.templating import Nav, Page, page_file
 T = TypeVar("T")
 
 # templates/overflow.html can draw each of these.
-Form = Literal["labels", "milestones", "repositories", "moves", "mentions", "commits", "turns", "reviewers"]
+Form = Literal[
+    "labels",
+    "milestones",
+    "repositories",
+    "moves",
+    "mentions",
+    "commits",
+    "turns",
+    "reviewers",
+    "backports",
+    "branches",
+]
 
 
 class OverflowPage(Page):

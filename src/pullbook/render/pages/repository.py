@@ -62,7 +62,6 @@ class RepositoryPage(Page):
 def overview(context: Context, repo: Repo) -> Iterator[SiteFile]:
     milestones = [milestone_line(repo, group) for group in repo.milestones]
     labels = [label_line(repo, group.facts, group.items) for group in repo.labels.values()]
-    originals = backports.originals(repo, context.catalogue, context.relations)
     waiting = most_pressing_first(context.findings.turns_of(repo.pulls))
     path = urls.repository(repo.name)
     overflow = Overflow(path, repo.name, context.nav(repo), "overview")
@@ -79,7 +78,7 @@ def overview(context: Context, repo: Repo) -> Iterator[SiteFile]:
         ),
         labels=shortlist(largest_first(labels), _MOST_LABELS, urls.index(repo.name, "labels")),
         waits=turn_lines(context, waiting[:_A_FEW], repo),
-        outstanding_backports=sum(original.is_outstanding for original in originals),
+        outstanding_backports=backports.count_outstanding(backports.ledgers(repo, context.findings)),
         strays=_strays(context, repo),
         recent=context.lines(repo.pulls[:_A_FEW]),
     )
