@@ -1,9 +1,8 @@
 import pytest
 from dumps import REPO, SAMPLES, at, build, comment, commit, issue, load, load_one, pull
-from sites import html, text
+from sites import text
 
 import pullbook
-from pullbook.analyse.backports import asked_branch
 
 
 @pytest.mark.parametrize(
@@ -65,33 +64,109 @@ def test_both_ends_show_a_relation_and_its_evidence():
     assert "Would close Change 1 #1" in text(site / REPO / "pull/2.html", "aside")
 
 
+TITLE = "fix(ui): Stop the rattle of the gears"
+URL = f"https://github.com/{REPO}/pull"
+
+
+def originals_of(*events, **fields):
+    """Of a pull request to a release branch, beside #12, #14 and the issue #1."""
+    earlier = (issue(1), pull(12, title=TITLE, merged_at=at(2)), pull(14, merged_at=at(2)))
+    record = load(*earlier, pull(99, *events, **{"base": "2.x", "author": "ben"} | fields))[-1]
+    return sorted(int(name.rpartition("#")[2]) for name in record["backport_of"])
+
+
 @pytest.mark.parametrize(
-    ("label", "branch"),
+    "fields",
     [
-        *[
-            ("to-be-backported", ""),
-            ("needs backport", ""),
-            ("backport 2.x", "2.x"),
-            ("ci:backport release-2", "release-2"),
-        ],
-        *[("backported", None), ("backport-done", None), ("no-backport", None), ("bug", None)],
+        {"body": "Backports:\r\n- #12\r\n- #14\r\n- A docs fix from the yet-unmerged #15"},
+        {"body": f"backport\n\n- {URL}/12\n- {URL}/14\n\nRelated:\n- #15"},
+        {"title": "backports", "body": f"backports\n\n#12\n\n{URL}/14"},
+        {
+            "title": "Backport to release-2",
+            "body": "- **One (#12)**\n- **Two (#14)**\n- Three (#15) (skipped)",
+        },
+        {"title": "Backport to release-2", "body": f"- {TITLE}\n- [x] #14\n- [ ] #15\n\nFixes:\n- #16"},
+        {"title": "Backports", "body": "- #12\n- #14\n\nNot backported:\n- #15"},
+        {
+            "body": f"This will backport these commits to `2.x`:\n - [A (#12)]({URL}/12)\n - [B (#14)]({URL}/14)"
+        },
+        {
+            "title": "Automated cherry pick of #12: A #14: B",
+            "body": "Cherry pick of #12 #14 on release-1.30.",
+        },
+        {"title": "[3.12] gh-1: Two fixes (GH-12, GH-14)", "base": "3.12"},
     ],
 )
-def test_knows_the_labels_that_ask_for_a_backport(label, branch):
-    assert asked_branch(label) == branch
+def test_reads_a_list_of_originals(fields):
+    assert originals_of(**fields) == [12, 14]
 
 
-def test_the_backports_page_sets_originals_against_branches():
-    original = pull(1, labels=["backport 1.x", "backport 2.x", "backport 3.x"], merged_at=at(2))
-    ports = (
-        pull(2, title="Backport #1", base="release/3.x", merged_at=at(3)),
-        pull(3, title="Backport #1", base="2.x"),
+@pytest.mark.parametrize(
+    "fields",
+    [
+        *({"title": form.format(TITLE)} for form in ("{}", "{} (#12)", "{} #12", "{} (#1)", "{} #…")),
+        *({"title": form.format(TITLE)} for form in ("backport: {}", "[2.x] {}", "[Backport 2.x] {}")),
+        {"title": TITLE[:-3] + "…"},
+        {"title": "[3.12] gh-1: Reworded (GH-12)", "base": "3.12"},
+        {"title": "Reworded (backport #12)"},
+        {"title": "Backport PR #12 on branch v1.x (Reworded)", "base": "v1.x"},
+        {"title": f"[v20.x] {TITLE}", "base": "v20.x-staging"},
+        {"title": "[v20.x backport] Reworded", "body": f"PR-URL: {URL}/12\nRefs: {URL}/14"},
+        {"title": "release/18.x: Reworded (#12)", "base": "release/18.x"},
+        {"title": "[8.x] Reworded (#12)", "base": "8.x"},
+        {"title": "[PR #12/1a2b3c4d backport][2.x] Reworded"},
+        {"title": f"[humble] {TITLE}", "base": "humble"},
+        {"title": "backport", "body": f"{URL}/12"},
+        {"title": "Update what we depend on", "body": f"- Bump a thing\n- {TITLE} #12\n- Like #14"},
+        {"head": {"ref": "mergify/bp/2.x/pr-12"}},
+        {"head": {"ref": "auto-backport-of-pr-12-on-v1.x"}},
+    ],
+)
+def test_knows_how_projects_word_a_backport(fields):
+    assert originals_of(**fields) == [12]
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        {"title": TITLE, "base": "main"},
+        {"title": TITLE, "base": "ben/feature"},
+        {"title": TITLE, "author": "dependabot[bot]"},
+        {"title": TITLE, "created_at": "2025-11-01T00:00:00Z"},
+        {"title": "Change 14"},
+        {"title": "Mend a regression (#12)"},
+        {"title": "[2.x] Mend a regression from #12"},
+        {"title": "[2.x] Mend a crash (#1)"},
+        {"title": "Release 2.1", "body": "- #12\n- #14"},
+        {"title": "Backport some", "body": "#12 is too risky.\n\nStill to backport:\n- #14"},
+        {"body": "This does not backport #12, and depends on the backport of #14."},
+        {"title": 'Revert "Backport #12 to 2.x"', "head": {"ref": "revert-20-backport-12-to-2.x"}},
+    ],
+)
+def test_takes_no_lookalike_for_a_backport(fields):
+    assert originals_of(**fields) == []
+
+
+def test_a_backports_commits_name_its_originals():
+    commits = commit("111", f"{TITLE} (#12)"), commit("222", "Two\n\nGithub-Pull: #14")
+    assert originals_of(*commits, title="[2.x] Backports") == [12, 14]
+    assert originals_of(*commits, title="Merge main") == []
+
+
+def test_a_title_that_recurs_names_no_original():
+    twins = [pull(number, title="docs: misc", merged_at=at(2)) for number in (1, 2)]
+    assert load(*twins, pull(3, title="backport: docs: misc", base="2.x"))[-1]["backport_of"] == []
+
+
+def test_a_revert_is_known_by_the_title_that_it_quotes():
+    records = load(
+        pull(1, title=TITLE, merged_at=at(2)),
+        pull(2, title=f"[2.x] {TITLE}", base="2.x", merged_at=at(2)),
+        *(pull(number, title="Tidy", merged_at=at(2)) for number in (3, 4)),
+        pull(5, title=f'Revert "{TITLE} (#1)"'),
+        pull(6, title=f'[2.x] Revert "{TITLE}"', base="2.x"),
+        pull(7, title='Revert "Tidy"'),
+        pull(8, title='Revert "Change 9"'),
+        pull(9, merged_at=at(2)),
     )
-    page = build(original, *ports) / REPO / "backports/index.html"
-    assert text(page, "thead code") == "release/3.x 2.x 1.x"
-    merged, still_open, asked = (cell.text() for cell in html(page).css("tbody td"))
-    assert ("#2 merged" in merged, "#3 open" in still_open, "not in these dumps" in asked) == (
-        True,
-        True,
-        True,
-    )
+    assert [record["reverts"] for record in records[4:8]] == [[f"{REPO}#1"], [f"{REPO}#2"], [], []]

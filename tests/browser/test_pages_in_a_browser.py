@@ -25,7 +25,8 @@ SAMPLE_PAGES += [
 ]
 SHOWCASE_PAGES = ["index.html", "repositories.html", "_labels/bug.html", "search.html?q=gear"]
 SHOWCASE_PAGES += [
-    f"{REPO}/{path}.html" for path in ["index", "pull/1", "pull/3", "milestone/2", "backports/index"]
+    f"{REPO}/{path}.html"
+    for path in ["index", "pull/1", "pull/3", "milestone/2", "backports/index", "backports/1.x"]
 ]
 SHOWCASE_PAGES += [f"{REPO}/pulls/index.html?author=ben"]
 
@@ -89,7 +90,7 @@ def test_an_outstanding_backport_is_two_clicks_from_home(visit, showcase_site):
     page = visit(f"{showcase_site.as_uri()}/")
     page.get_by_role("link", name=REPO, exact=True).click()
     page.get_by_role("link", name="backport outstanding").click()
-    expect(page.locator("tbody")).to_contain_text("Asked for")
+    expect(page.locator("section.branch")).to_contain_text("Stop the rattle")
 
 
 def test_filters_cover_the_whole_list_with_counts_and_live_in_the_url(visit, address_of, showcase_site):
