@@ -130,3 +130,14 @@ def test_with_a_clone_bare_cherry_picks_count_and_name_their_release():
     rows = {row.css_first("a").text(): row.text() for row in html(page(site, "2.x")).css("#done li")}
     assert "shipped in v2.0.1" in rows["Change 2"]
     assert "not released yet" in rows["Change 3"]
+
+
+@pytest.mark.parametrize("subject", ["[PR #1/1a2b3c4 backport][2.x] Reworded (#2)", "[2.x] Oil the gears"])
+def test_a_commit_that_was_made_anew_is_known_by_its_subject(subject):
+    clone = Repository()
+    start = clone.commit()
+    original = clone.commit("Oil the gears")
+    clone.branch("2.x", start)
+    clone.commit(subject)
+    site = build(merged(1, labels=ASKS, merge_commit_sha=original), flags=["--git", clone.path])
+    assert lists(site, "2.x") == {"done": ["Change 1"]}

@@ -87,9 +87,7 @@ def originals_of(*events, **fields):
         },
         {"title": "Backport to release-2", "body": f"- {TITLE}\n- [x] #14\n- [ ] #15\n\nFixes:\n- #16"},
         {"title": "Backports", "body": "- #12\n- #14\n\nNot backported:\n- #15"},
-        {
-            "body": f"This will backport these commits to `2.x`:\n - [A (#12)]({URL}/12)\n - [B (#14)]({URL}/14)"
-        },
+        {"body": f"This will backport these commits:\n - [A (#12)]({URL}/12)\n - [B (#14)]({URL}/14)"},
         {
             "title": "Automated cherry pick of #12: A #14: B",
             "body": "Cherry pick of #12 #14 on release-1.30.",

@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from pullbook.analyse.backport_wording import Title, listed_originals, read_title, says_backport
-from pullbook.analyse.references import ITEMS, ONE_ITEM, references_in
+from pullbook.analyse.references import ITEMS, ONE_ITEM, Reference, references_in
 from pullbook.analyse.shipping.versions import is_release_branch
 from pullbook.model.items import Item
 from pullbook.model.record import Record
@@ -171,6 +171,17 @@ def claims(item: Item) -> list[Claim]:
     return found
 
 
+def backported_by_subject(subject: str) -> list[Reference]:
+    """What a commit says that it backports, since a squash keeps the title of its pull request."""
+    phrases = [each for each in _PHRASES if each.kind == "backport_of" and _Place.TITLE in each.places]
+    return [
+        reference
+        for phrase in phrases
+        for found in _uses_of(phrase, _QUOTED_TITLE.sub("", subject))
+        for reference in references_in(found["references"])
+    ]
+
+
 def _backport_guesses(pull: Item) -> Iterator[Claim]:
     """What would name an original if this is a backport. The relations check each against the dumps."""
     title = read_title(pull.title or "", pull.base)
@@ -230,10 +241,15 @@ def _claims_in(text: str | None, place: _Place, item: Item) -> Iterator[Claim]:
         text = _own_words(text, item)
     for phrase in _PHRASES:
         if phrase.kind in cued_kinds and place in phrase.places:
-            for found in re.finditer(phrase.pattern, text, re.IGNORECASE | re.MULTILINE):
-                before = text[max(0, found.start() - _LONGEST_REMARK) : found.start()]
-                if phrase.kind != "backport_of" or not _ONLY_A_REMARK.search(before):
-                    yield from _claims_of(found, phrase.kind, place, item)
+            for found in _uses_of(phrase, text):
+                yield from _claims_of(found, phrase.kind, place, item)
+
+
+def _uses_of(phrase: _Phrase, text: str) -> Iterator[re.Match[str]]:
+    for found in re.finditer(phrase.pattern, text, re.IGNORECASE | re.MULTILINE):
+        before = text[max(0, found.start() - _LONGEST_REMARK) : found.start()]
+        if phrase.kind != "backport_of" or not _ONLY_A_REMARK.search(before):
+            yield found
 
 
 def without_code_and_quotes(markdown: str) -> str:

@@ -9,6 +9,7 @@ from pullbook.analyse.branches import line_of, release_branches
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.relations import Relations
+from pullbook.analyse.shipping.copies import Copy
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.model import times
@@ -105,9 +106,16 @@ def _own_commits(branches: set[str], shipped: Shipped) -> dict[str, list[Commit]
         if is_on_default and not (copy and is_on(shipped.default_branch, copy.original.sha)):
             continue
         branch = next((name for name in oldest_first if is_on(name, commit.sha)), None)
-        if branch and not (is_on_default and copy and is_on(branch, copy.original.sha)):
+        if branch and not (is_on_default and copy and _is_inherited(commit, copy, branch, shipped)):
             commits[branch].append(commit)
     return commits
+
+
+def _is_inherited(commit: Commit, copy: Copy, branch: str, shipped: Shipped) -> bool:
+    """Whether a cherry-pick was made for an older branch, since deleted, and merged forward from there."""
+    release = shipped.releases.first(commit.sha)
+    is_of_older_line = release is not None and release.version.numbers < line_of(branch)
+    return is_of_older_line or shipped.releases.is_on(branch, copy.original.sha)
 
 
 def _add_commits(ports: dict[Change, Port], newest_first: list[Commit], shipped: Shipped) -> None:

@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pullbook.analyse.backport_wording import read_title
+from pullbook.analyse.claims import backported_by_subject
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import Placer
 from pullbook.analyse.shipping.ownership import Ownership
@@ -42,9 +44,9 @@ def find_copies(
     for commit in candidates:
         if commit.sha in copies or commit.is_merge or commit.reverts:
             continue
-        if copy := _by_number(commit, placer, ownership) or _by_title(
-            commit, by_title[commit.title, commit.author]
-        ):
+        title = read_title(commit.title)  # "[2.x] Fix it" copies "Fix it"
+        alike = by_title[title.bare if title.is_marked else commit.title, commit.author]
+        if copy := _by_number(commit, placer, ownership) or _by_title(commit, alike):
             copies[commit.sha] = copy
         else:
             unmatched.append(commit)
@@ -57,10 +59,11 @@ def find_copies(
 
 
 def _by_number(commit: Commit, placer: Placer, ownership: Ownership) -> Copy | None:
-    for name in placer.own_names(commit):
-        landing = ownership.landings.get(name.number)
+    worded = [each.number for each in backported_by_subject(commit.subject) if not each.repo]
+    for number in (*worded, *(name.number for name in placer.own_names(commit))):
+        landing = ownership.landings.get(number)
         if landing and placer.is_on_default(landing.commit):
-            return Copy(landing.commit, f"Its message names #{name.number}")
+            return Copy(landing.commit, f"Its message names #{number}")
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pullbook.analyse.backports import Ledger, Original, ledgers
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.ports import Change, Port
+from pullbook.model import addresses
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
 from pullbook.render import urls
@@ -176,7 +177,7 @@ class _LineWriter:
     def _mention(self, change: Change) -> Mention:
         if isinstance(change, str):
             assert self._shipped
-            url = f"https://{self._repo.host}/{self._repo.name}/commit/{change}"
+            url = addresses.commit_url(self._repo.host, self._repo.name, change)
             return Mention(url, change[:7], self._shipped.graph[change].subject)
         mention = self._context.mention(change, self._repo)
         repo, number = change
