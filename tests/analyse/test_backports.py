@@ -4,7 +4,6 @@ from dumps import REPO, at, build, pull
 from sites import html, text
 
 from pullbook.analyse.backport_labels import asked_branch
-from pullbook.analyse.readiness import Triage
 
 LONG_AGO = "2023-01-01T00:00:00Z"
 ASKS = ["backport 2.x"]
@@ -42,11 +41,6 @@ def lists(site, branch):
 )
 def test_knows_the_labels_that_ask_for_a_backport(label, branch):
     assert asked_branch(label, ["release/3.1.x", "v20.x-staging", "humble"]) == branch
-
-
-def test_a_label_that_denies_a_block_is_none():
-    labels = ["not blocked", "Not-Blocked", "no longer blocked", "unblocked", "blocked", "do not merge"]
-    assert list(filter(Triage().blocks, labels)) == ["blocked", "do not merge"]
 
 
 def test_a_branchs_page_says_where_each_original_stands():

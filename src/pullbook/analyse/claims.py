@@ -85,13 +85,13 @@ _PHRASES = (
         kind="backport_of",
         places=(_Place.BRANCH,),
         example="backport-12-to-2.x",
-        pattern=r"\b(?:backport|cherry-pick)[-/](?:[\w.]+/)?(?:pr-)?(?P<number>[0-9]{1,9})(?:-to-|$)",
+        pattern=r"\b(?:backport|cherry-pick)[-/](?:[\w.]+/)?(?:pr-)?(?P<number>[0-9]{1,9})(?:-to-\S*|$)",
     ),
     _Phrase(
         kind="backport_of",
         places=(_Place.BRANCH,),
         example="auto-backport-of-pr-12-on-2.x",
-        pattern=r"\b(?:backports?|bp)[-/](?:\S*[-/])?pr-(?P<number>[0-9]{1,9})(?:-on-|$)",
+        pattern=r"\b(?:backports?|bp)[-/](?:\S*[-/])?pr-(?P<number>[0-9]{1,9})(?:-on-\S*|$)",
     ),
     _Phrase(
         kind="backport_of",
