@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.references import ITEMS, Reference, references_in
-from pullbook.analyse.shipping.versions import is_release_branch
 
 _LONGEST_TITLE = 300
 

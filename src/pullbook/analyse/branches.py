@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.shipping.shipped import Shipped
-from pullbook.analyse.shipping.versions import is_release_branch
 from pullbook.model import times
 
 _NEWEST_LINES = 2

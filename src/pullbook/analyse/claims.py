@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from pullbook.analyse.backport_wording import Title, listed_originals, read_title, says_backport
+from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.references import ITEMS, ONE_ITEM, Reference, references_in
-from pullbook.analyse.shipping.versions import is_release_branch
 from pullbook.model.items import Item
 from pullbook.model.record import Record
 

@@ -1,6 +1,7 @@
 import pytest
 
-from pullbook.analyse.shipping.versions import is_release_branch, version_of
+from pullbook.analyse.branch_names import is_release_branch
+from pullbook.analyse.shipping.versions import version_of
 
 
 @pytest.mark.parametrize(

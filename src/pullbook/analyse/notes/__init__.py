@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.closing import Outcome, outcome_of
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import MilestoneGroup, Repo
@@ -12,7 +13,6 @@ from pullbook.analyse.notes.coverage import milestone_shortfalls, period_shortfa
 from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.shipping.contents import Contents, contents_of_commits
 from pullbook.analyse.shipping.shipped import Shipped
-from pullbook.analyse.shipping.versions import is_release_branch
 from pullbook.analyse.summary import Summary
 from pullbook.config.note_layout import Layout
 from pullbook.model import times

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 
+from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.closing import Outcome, outcome_of
 from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.relations import Relations
@@ -10,7 +11,6 @@ from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import Placer
 from pullbook.analyse.shipping.ownership import Ownership
 from pullbook.analyse.shipping.releases import Release, Releases
-from pullbook.analyse.shipping.versions import is_release_branch
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.history import Commit, History

@@ -20,15 +20,6 @@ _EARLY_SUFFIX = re.compile(
     re.IGNORECASE,
 )
 _EARLY_AFTER_DIGIT = re.compile(rf"(?<=[0-9]){_EARLY_SUFFIX.pattern}", re.IGNORECASE)
-_RELEASE_BRANCH = re.compile(
-    r"""
-      (?: [\w.-]* (?:releases?|rel|stable|maint(?:enance)?|support|lts|branch|series|version) [-_/]? )?
-      v? [0-9]+ (?: [._-] (?:[0-9]+|x) )*
-      (?: [-_/] (?:stable|maint(?:enance)?|release|lts|branch|fixes|staging) )?
-    | stable | release | maint(?:enance)? | lts | (?:releases?|stable) / [a-z]+
-    """,
-    re.VERBOSE | re.IGNORECASE,
-)
 
 
 class Version(NamedTuple):
@@ -60,11 +51,6 @@ def version_of(tag: str, patterns: list[str]) -> Version | None:
             numbers = tuple(int(digits[:18]) for digits in re.findall("[0-9]+", stem))
             return Version(pattern, numbers, not early, _padded(tag))
     return None
-
-
-def is_release_branch(name: str) -> bool:
-    """Such as `release-0.12`, `12.9.x`, `7-1-stable` or `stable/zed`."""
-    return bool(_RELEASE_BRANCH.fullmatch(name))
 
 
 def _padded(text: str) -> str:
