@@ -142,3 +142,9 @@ def test_commit_messages_stay_text(clone):
     clone.tag("v1.1.0")
     page = release(build(pull(1), flags=GIT), "v1.1.0")
     assert HOSTILE in text(page, "#commits") and not html(page).css("main script, main img")
+
+
+def test_one_that_bors_closed_is_shown_as_landed_even_without_a_clone():
+    site = build(pull(1, title="[Merged by Bors] - Oil it", closed_at=at(2)), pull(2, closed_at=at(2)))
+    assert "it landed Its title says “Merged by Bors”" in text(site / "acme/widget/pull/1.html", ".shipment")
+    assert not html(site / "acme/widget/pull/2.html").css(".shipment")

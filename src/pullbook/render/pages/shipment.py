@@ -1,5 +1,6 @@
 """The line on an item's page that says where it landed and when it shipped."""
 
+from pullbook.analyse.landed import landed_at, landing_without_clone
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
@@ -35,16 +36,14 @@ def release_link(repo: str, release: Release) -> ReleaseLink:
 
 def shipment_of(context: Context, item: Summary) -> Shipment | None:
     shipped = context.findings.shipped.get(item.repo)
-    if not shipped:
+    commit = shipped.commit_behind(item) if shipped else None
+    if not shipped or not commit:
+        if item.state == "closed" and landed_at(item, context.findings) is not None:
+            evidence = landing_without_clone(item, context.findings)
+            return Shipment("merged", "GitHub calls it closed, but it landed", explanation=f"{evidence}.")
+        if shipped and item.state == "merged":
+            return Shipment("unknown", "Not in the clone", explanation=_why_missing(shipped, item))
         return None
-    commit = shipped.commit_behind(item)
-    if not commit:
-        is_missing = item.state == "merged"
-        return (
-            Shipment("unknown", "Not in the clone", explanation=_why_missing(shipped, item))
-            if is_missing
-            else None
-        )
 
     releases = shipped.released_in(item)
     branch = _branch_with(shipped, item, commit)
