@@ -148,3 +148,14 @@ def test_one_that_bors_closed_is_shown_as_landed_even_without_a_clone():
     site = build(pull(1, title="[Merged by Bors] - Oil it", closed_at=at(2)), pull(2, closed_at=at(2)))
     assert "it landed Its title says “Merged by Bors”" in text(site / "acme/widget/pull/1.html", ".shipment")
     assert not html(site / "acme/widget/pull/2.html").css(".shipment")
+
+
+def test_a_pull_request_that_the_dumps_lack_is_known_by_its_merge(clone):
+    clone.branch("work")
+    side = clone.commit("Add a note (#9)")
+    clone.switch("main")
+    merge = clone.merge("work", "Merge pull request #9 from ana/work")
+    ported = clone.commit("Merge pull request #9 from ana/work (#10)")
+    clone.tag("v1.1.0")
+    page = release(build(pull(1), flags=GIT), "v1.1.0")
+    assert commits_by_pull(page) == {"#9": [side[:7], merge[:7]], "#10": [ported[:7]]}

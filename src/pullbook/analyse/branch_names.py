@@ -4,6 +4,7 @@ import re
 
 _RELEASE_BRANCH = re.compile(
     r"""
+      (?! .* (?:backport|cherry|bump|prep|merge) )   # the work for one pull request
       (?: [\w.-]* (?:releases?|rel|stable|maint(?:enance)?|support|lts|branch|series|version) [-_/]? )?
       v? [0-9]+ (?: [._-] (?:[0-9]+|x) )*
       (?: [-_/] (?:stable|maint(?:enance)?|release|lts|branch|fixes|staging) )?

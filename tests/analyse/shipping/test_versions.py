@@ -38,5 +38,13 @@ def test_a_setting_names_tags_of_another_shape():
 
 def test_release_branches_are_known_by_their_names():
     names = ["release-0.12", "12.9.x", "3.12", "7-1-stable", "stable/zed", "release/18.x", "v20.x-staging"]
-    others = ["ngc", "fix-1234", "1234-fix", "gh-pages", "release/v1.2.3-rc.1", "dependabot/pip/x-1.2"]
+    others = [
+        "backport-7-to-release-1.2",
+        "ngc",
+        "fix-1234",
+        "1234-fix",
+        "gh-pages",
+        "release/v1.2.3-rc.1",
+        "dependabot/pip/x-1.2",
+    ]
     assert [name for name in names + others if is_release_branch(name)] == names

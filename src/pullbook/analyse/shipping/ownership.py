@@ -55,8 +55,12 @@ class Ownership:
 
     def _find_absent(self) -> None:
         taken = {landing.commit.sha for landing in self.landings.values()}
-        # A backport repeats its original's number, so the default branch has the first say.
-        for commit in sorted(self._graph.oldest_first, key=lambda each: not self._placer.is_on_default(each)):
+        # A backport repeats its original's number, and so may a commit on the merged branch.
+        likeliest_first = sorted(
+            self._graph.oldest_first,
+            key=lambda each: (not self._placer.is_on_default(each), not each.is_merge),
+        )
+        for commit in likeliest_first:
             names = self._placer.own_names(commit)
             name = names[-1] if names and commit.sha not in taken else None
             if name and name.number not in self.absent and self._could_be_absent(name.number, commit):

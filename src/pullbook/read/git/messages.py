@@ -22,7 +22,8 @@ _TRAILING_NAME = re.compile(
     rf"(?: ?\({_REFERENCE}\)| #(?P<bare>[0-9]{{1,9}}))$", re.IGNORECASE
 )  # Fix it (#12)
 _SAYS_WHAT_IT_FIXES = re.compile(
-    r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|issue|see|refs?|for|of|in|to|from):?$", re.I
+    r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|issue|see|refs?|(?:for|of|in|from) PR|for|of|in|to|from):?$",
+    re.I,
 )
 _TRAILER = re.compile(r"^(?:PR-URL|Pull-Request|Reviewed-on): *(?P<url>\S+)", re.MULTILINE | re.IGNORECASE)
 _PICKED = re.compile(r"\(cherry[ -]picked from commit ([0-9a-f]{7,64})|^Rebased-From: ([0-9a-f]{7,64})", re.M)
@@ -34,7 +35,10 @@ def pulls_named(subject: str, body: str) -> tuple[PullName, ...]:
         if found := pattern.match(subject):
             groups = found.groupdict()
             title = groups.get("title") or body.strip().partition("\n")[0]
-            return (PullName(int(found["number"]), found["repo"], title or None, groups.get("author")),)
+            merged = PullName(int(found["number"]), found["repo"], title or None, groups.get("author"))
+            # A squashed backport of a merge adds its own number. In a title, that would be an issue's.
+            later = [] if groups.get("title") else _trailing_names(subject[found.end() :])
+            return (merged, *later)
     names = _trailing_names(subject)
     for trailer in _TRAILER.finditer(body):
         address = addresses.parse(trailer["url"])
