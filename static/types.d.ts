@@ -266,7 +266,14 @@ interface Answer {
   doubtful: Phrase[];
   /** Filters that no item passes. */
   unmatched: Filter[];
+  unjudged: Unjudged;
   hasManyRepos: boolean;
+}
+
+/** How many pull requests `path:` may have missed, because their changed files are unknown. */
+interface Unjudged {
+  total: number;
+  merged: number;
 }
 
 interface ItemText extends RowItem {

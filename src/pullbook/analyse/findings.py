@@ -9,6 +9,7 @@ from pullbook.analyse.relations import Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns.turn import Turn
+from pullbook.model.items import ChangedFile
 
 
 @dataclass
@@ -17,6 +18,7 @@ class Findings:
     relations: Relations
     shipped: dict[str, Shipped]  # for each repository that has a usable clone
     turns: dict[Key, Turn]  # for each item that is not known to be finished
+    files: dict[Key, list[ChangedFile]] = field(default_factory=dict)  # those that a clone adds
     _authorships: dict[str, Authorship] = field(default_factory=dict, init=False)
 
     def turns_of(self, items: Iterable[Summary]) -> list[Turn]:

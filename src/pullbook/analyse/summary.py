@@ -105,6 +105,8 @@ class Summary(Record):
     last_commit_author: str | None  # the author of the last one, as a login or a name
     anchors: str  # likewise
     event_commits: str  # likewise, those that its events name: SHA, or OWNER/REPO@SHA
+    additions: int | None
+    deletions: int | None
     gaps: tuple[Gap, ...]
     private: bool | None
     default_branch: str | None
@@ -130,6 +132,10 @@ class Summary(Record):
     @property
     def is_by_insider(self) -> bool:
         return self.association in INSIDERS
+
+    @property
+    def lacks_files(self) -> bool:
+        return any(gap.key == "files" for gap in self.gaps)
 
     @property
     def label_names(self) -> list[str]:
@@ -208,6 +214,8 @@ def summarise(item: Item) -> Summary:
         last_commit_author=committed[-1].authors[0] if committed and committed[-1].authors else None,
         anchors=" ".join(event.anchor for event in events if event.anchor and event.kind not in NOISE),
         event_commits=_event_commits(item),
+        additions=item.additions,
+        deletions=item.deletions,
         gaps=tuple(item.gaps),
         private=item.private,
         default_branch=item.default_branch,

@@ -35,6 +35,8 @@ _COLUMNS = (
     "precision",
     "landed_as",
     "released_in",
+    "additions",
+    "deletions",
 )
 _FREE_TEXT_COLUMNS = ("title", "author", "base", "head", "merged_by", "merge_commit", "milestone")
 _LIST_COLUMNS = ("labels", "assignees", "reviewers", *KINDS, "inferred", "released_in")

@@ -10,7 +10,7 @@ from pullbook.analyse.relations import KINDS, Relation
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import addresses
-from pullbook.model.items import Event, Item
+from pullbook.model.items import ChangedFile, Event, Item
 
 ExportRecord = dict[str, Any]  # a JSON object, as `pullbook.load` yields it
 
@@ -40,7 +40,7 @@ _ALWAYS_WITH_BODY = ("commented", "reviewed", "review_comment")
 
 
 def short_record(item: Summary, findings: Findings) -> ExportRecord:
-    """The record without its body, gaps and timeline, for which the whole item would be needed."""
+    """The record without its files, body, gaps and timeline, for which the whole item would be needed."""
     repo = findings.catalogue.repos[item.repo]
     milestone = repo.milestone(item.milestone)
     related = {kind: findings.relations.of(item, kind) for kind in KINDS}
@@ -79,20 +79,28 @@ def short_record(item: Summary, findings: Findings) -> ExportRecord:
         "landed_as": landing.commit.sha if landing else None,
         "released_in": None if releases is None else [release.tag for release in releases],
         "waiting": _waiting(findings.turns.get(item.key)),
+        "additions": item.additions,
+        "deletions": item.deletions,
     }
 
 
-def full_record(short: ExportRecord, item: Item) -> ExportRecord:
+def full_record(summary: Summary, item: Item, findings: Findings) -> ExportRecord:
+    files = findings.files.get(summary.key, item.files)
     return {
-        **short,
+        **short_record(summary, findings),
+        "files": None if files is None else list(map(_file, files)),
         "body": item.body,
-        "gaps": [{"key": gap.key, "reason": gap.reason} for gap in item.gaps],
+        "gaps": [{"key": gap.key, "reason": gap.reason} for gap in summary.gaps],
         "timeline": [_event(event) for event in item.timeline],
     }
 
 
 def _waiting(turn: Turn | None) -> dict[str, object] | None:
     return {"on": turn.on, "who": turn.who, "since": turn.since, "why": turn.why} if turn else None
+
+
+def _file(file: ChangedFile) -> dict[str, object]:
+    return {"path": file.path, "additions": file.additions, "deletions": file.deletions}
 
 
 def _targets(relations: list[Relation]) -> list[str]:

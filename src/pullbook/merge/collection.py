@@ -9,6 +9,7 @@ from pullbook.merge.finish import finish
 from pullbook.merge.identity import ItemKey
 from pullbook.merge.items import merge_parts
 from pullbook.merge.leaving_out import leave_out
+from pullbook.merge.supplement import Supplement, add_supplement
 from pullbook.model.items import Item, Repository
 from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice, Source
@@ -23,6 +24,8 @@ class Entry(Record):
     number: int
     parts: list[str]  # keys in the store
     holds: list[str]  # known from the files around it
+    has_only_links: bool = False
+    supplement: Supplement | None = None
 
 
 class Rules(Record):
@@ -39,6 +42,7 @@ class Collection:
     sources: dict[ItemKey, tuple[Source, ...]]
     repositories: dict[str, list[tuple[File, Repository]]]
     aliases: dict[str, str]  # from each name of a repository, in lower case, to the name in use
+    unselected: set[str]  # the names, likewise, of those that --repo or the settings leave out
     renames: dict[str, str]  # from an earlier name to the name in use
     rules: Rules
     presumed_bots: frozenset[str]  # those of the rules' bots that only their name gives away
@@ -53,6 +57,8 @@ def assemble(entry: Entry, parts: list[bytes], rules: Rules) -> Item:
     item.number = entry.number
     item.bots = rules.bots
     item.holds += entry.holds
+    if entry.supplement:
+        add_supplement(item, entry.supplement)
     finish(item)
     leave_out(rules.exclude, item)
     return item

@@ -36,9 +36,14 @@ def find_gaps(item: Item) -> list[Gap]:
         missing["verdicts"] = ABSENT
     if item.created_at and len(item.created_at) == 10:
         missing["exact_times"] = "most are known only to the day"
+    is_merged = item.state == "merged"
     readers_remedies = {(gap.key, gap.reason): gap.remedy for gap in item.gaps}
     return [
-        Gap(key, reason, readers_remedies.get((key, reason)) or remedy_for(key, reason, item.format))
+        Gap(
+            key,
+            reason,
+            readers_remedies.get((key, reason)) or remedy_for(key, reason, item.format, is_merged),
+        )
         for key, reason in missing.items()
     ]
 

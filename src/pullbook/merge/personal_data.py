@@ -2,19 +2,9 @@
 
 import re
 
+from pullbook.model import emails
 from pullbook.model.items import Item, Link, all_events
 
-# It has no words, or a search for them would find every commit that is signed off.
-_MARK = "…@…"
-_EMAIL = re.compile(
-    r"""
-      (?<=<) [^<>@\s]{1,100} @ [^<>\s]{1,200} (?=>)         # in angle brackets, as git writes it
-    | (?<![\w.+%/-]) (?!git@)                               # bare, but no part of a URL and no git remote
-      [\w.+%-]{1,100} (?:\[bot\])? @ (?![0-9]x\.)           # nor icon@2x.png
-      [\w-]{1,100} (?:\.[\w-]{1,100}){1,10} (?<=[A-Za-z])
-    """,
-    re.VERBOSE,
-)
 # Trailers, and the headers that `git log` and patches print, also turn up in descriptions and comments.
 _COMMIT_LINE = re.compile(r"(?:-by|\bCommitter|\bCommit|\bFrom|\bCc|\bauthors?) ?:.*", re.IGNORECASE)
 # In code, `From:` or `author:` is as likely an example, so only what git itself writes counts there.
@@ -30,8 +20,8 @@ def remove_personal_data(item: Item) -> None:
     for event in all_events(item):
         if event.body:
             event.body = _without_secrets(event.body)
-        if event.message and "@" in event.message:
-            event.message = _EMAIL.sub(_MARK, event.message)
+        if event.message:
+            event.message = emails.masked(event.message)
         if event.authors:
             event.authors = list(map(_without_domain, event.authors))
         if event.actor:
@@ -47,11 +37,11 @@ def _without_domain(name: str) -> str:
 
 
 def _without_recipient(link: Link) -> Link:
-    return Link(_MARK, "mailto:") if link.url.startswith("mailto:") else link
+    return Link(emails.MARK, "mailto:") if link.url.startswith("mailto:") else link
 
 
 def _without_secrets(text: str) -> str:
-    if "@" in text and any(_EMAIL.search(line) for line in _COMMIT_LINE.findall(text)):
+    if "@" in text and any(emails.ADDRESS.search(line) for line in _COMMIT_LINE.findall(text)):
         text = _without_commit_emails(text)
     return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text
 
@@ -63,7 +53,7 @@ def _without_commit_emails(markdown: str) -> str:
         is_patch_author = number > 0 and _PATCH_START.search(lines[number - 1])
         is_code = number in in_code or not _COMMIT_LINE.search(_CODE_SPAN.sub("", line))
         pattern = _GITS_OWN_LINE if is_code and not is_patch_author else _COMMIT_LINE
-        lines[number] = pattern.sub(lambda found: _EMAIL.sub(_MARK, found[0]), line)
+        lines[number] = pattern.sub(lambda found: emails.masked(found[0]), line)
     return "".join(lines)
 
 

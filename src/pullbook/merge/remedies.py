@@ -8,6 +8,7 @@ MISCOUNTED = "GitHub counted"  # how that reason begins
 LIMITED = ("GitHub lists at most", "GitHub's API lists only")
 
 _FETCH = "run `pullbook fetch` and add its dumps"
+_CLONE = "give `--git` a clone that has its merge"
 _BACKUP_FLAGS = {
     "comments": "--issue-comments --pull-comments",
     "review_comments": "--pull-comments",
@@ -25,8 +26,15 @@ _ANOTHER_TRY = {
 }
 
 
-def remedy_for(key: str, reason: str, dump_format: Format) -> str:
+def remedy_for(key: str, reason: str, dump_format: Format, is_merged: bool) -> str:
     """Empty where the reason already says what to do."""
+    in_dumps = _remedy_in_dumps(key, reason, dump_format)
+    if key != "files" or not is_merged:
+        return in_dumps
+    return f"{_CLONE}, or {in_dumps}" if in_dumps and not reason.startswith(LIMITED) else _CLONE
+
+
+def _remedy_in_dumps(key: str, reason: str, dump_format: Format) -> str:
     if reason.startswith("add "):
         return ""
     if reason.startswith(LIMITED):

@@ -1,6 +1,7 @@
 """What a git clone has published: its commits, branches and tags."""
 
 import re
+from typing import NamedTuple
 
 from pullbook.model.credits import Credit
 from pullbook.model.record import Record
@@ -42,6 +43,13 @@ class Commit(Record):
     @property
     def is_merge(self) -> bool:
         return len(self.parents) > 1
+
+
+class Span(NamedTuple):
+    """Two commits to compare."""
+
+    before: str  # empty if `after` is a first commit
+    after: str
 
 
 class Tag(Record):

@@ -55,6 +55,7 @@ class ChangedFile(Record):
     path: str
     additions: int | None = None
     deletions: int | None = None
+    previous_path: str | None = None  # if a clone shows a rename
 
 
 class Gap(Record):

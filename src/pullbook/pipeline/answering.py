@@ -13,9 +13,11 @@ from pullbook.export import records
 from pullbook.export.notes_text import as_markdown
 from pullbook.merge.collection import Collection, Entry, assemble
 from pullbook.model.items import Item
-from pullbook.pipeline.cloning import join_clones
+from pullbook.pipeline.cloning import Joined, join_clones
 from pullbook.pipeline.collecting import Request, catalogue_of, collect
+from pullbook.pipeline.diffing import add_changed_files
 from pullbook.pipeline.note_scopes import Scope, notes_for
+from pullbook.pipeline.opening_clones import open_clones
 from pullbook.pipeline.store import Store, temporary_store
 from pullbook.pipeline.workers import Workers
 
@@ -23,15 +25,16 @@ from pullbook.pipeline.workers import Workers
 class _Analysis(NamedTuple):
     collection: Collection
     findings: Findings
+    clones: dict[str, Joined]
 
 
 def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.ExportRecord]:
     with temporary_store() as store:
-        collection, findings = _analyse(request, store, console, jobs)
+        collection, findings, clones = _analyse(request, store, console, jobs)
+        findings.files = add_changed_files(clones, store, console, jobs)
         for entry in collection.entries:
             summary = findings.catalogue.items[entry.repo, entry.number]
-            short = records.short_record(summary, findings)
-            yield records.full_record(short, _item(entry, collection, store))
+            yield records.full_record(summary, _item(entry, collection, store), findings)
 
 
 def notes(request: Request, scope: Scope, console: Reporter, jobs: int) -> str:
@@ -54,10 +57,11 @@ def _item(entry: Entry, collection: Collection, store: Store) -> Item:
 def _analyse(request: Request, store: Store, console: Reporter, jobs: int) -> _Analysis:
     with Workers(jobs) as workers:
         collection = collect(request, store, workers, console)
+    opened = open_clones(request, collection, store, console)
     summaries = [summarise(_item(entry, collection, store)) for entry in collection.entries]
     catalogue = catalogue_of(collection, summaries)
     relations = Relations(catalogue, collection.rules.exclude)
-    clones = join_clones(request.settings, collection, catalogue, relations, store, console)
+    clones = join_clones(opened, request.settings, collection, catalogue, relations, store, console)
     shipped = {name: each.shipped for name, each in clones.items()}
     turns = find_turns(catalogue, relations, request.settings)
-    return _Analysis(collection, Findings(catalogue, relations, shipped, turns))
+    return _Analysis(collection, Findings(catalogue, relations, shipped, turns), clones)

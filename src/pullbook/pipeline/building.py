@@ -16,7 +16,9 @@ from pullbook.hashing import fingerprint
 from pullbook.merge.collection import Collection
 from pullbook.pipeline.cloning import join_clones
 from pullbook.pipeline.collecting import Request, catalogue_of, collect
+from pullbook.pipeline.diffing import add_changed_files
 from pullbook.pipeline.indexing import search_index
+from pullbook.pipeline.opening_clones import open_clones
 from pullbook.pipeline.preparing import prepare
 from pullbook.pipeline.store import Store, with_store
 from pullbook.pipeline.workers import Workers
@@ -56,19 +58,21 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
     layout = load_layout(settings.release_notes)
     with Workers(options.jobs) as workers:
         collection = collect(request, store, workers, console)
+        opened = open_clones(request, collection, store, console)
         prepared = prepare(collection, store, workers, console)
         collection.entries.clear()  # done with, and large
         catalogue = catalogue_of(collection, [each.summary for each in prepared])
         _check_fit_to_publish(catalogue, options, console)
         index = search_index(prepared, catalogue, store, workers)
         relations = Relations(catalogue, collection.rules.exclude)
-        clones = join_clones(settings, collection, catalogue, relations, store, console)
+        clones = join_clones(opened, settings, collection, catalogue, relations, store, console)
+        files = add_changed_files(clones, store, console, options.jobs)
         _check_strict(options, console, "nothing was written")
         shipped = {name: each.shipped for name, each in clones.items()}
-        findings = Findings(catalogue, relations, shipped, find_turns(catalogue, relations, settings))
+        findings = Findings(catalogue, relations, shipped, find_turns(catalogue, relations, settings), files)
         attachments = Attachments(collection.repositories, catalogue)
         context = Context(settings, collection, findings, attachments, layout)
-        plan = plan_site(context, prepared, index)
+        plan = plan_site(context, prepared, index(files))
         outcome = write_site(plan, options.output, store, workers, console)
     store.save()
     if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary
+from pullbook.config.clones import CloneSetting
 from pullbook.config.exclusions import Exclusions
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter
@@ -39,7 +40,8 @@ class Request:
 
 
 def collect(request: Request, store: Store, workers: Workers, console: Reporter) -> Collection:
-    scanned = scan(request.paths, store, workers, console)
+    clones = [CloneSetting.parse(each).path for each in request.settings.git]
+    scanned = scan(request.paths, clones, store, workers, console)
     names = Names([each.part for each in scanned.found], [facts for _, facts in scanned.repositories])
     everything = group_parts(scanned.found, names, request.assumed, scanned.notices)
 
@@ -79,6 +81,7 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
         repositories=_repository_facts(scanned, names, groups, kept),
         aliases={alias: name for alias, name in aliases.items() if name in kept},
+        unselected={alias for alias, name in aliases.items() if name not in kept},
         renames={old: new for old, new in sorted(names.renames.items()) if new in kept},
         rules=Rules(bots.every, exclude),
         presumed_bots=bots.presumed,
@@ -159,7 +162,13 @@ def _entries(groups: _PartsByItem, scanned: Scan) -> Iterator[Entry]:
         for each in found:
             if each.part.format.spreads_items_over_files:
                 sections |= sections_in_folder[each.file.folder]
-        yield Entry(repo, number, parts=sorted({each.part.key for each in found}), holds=sorted(sections))
+        yield Entry(
+            repo,
+            number,
+            parts=sorted({each.part.key for each in found}),
+            holds=sorted(sections),
+            has_only_links=all(each.part.format.keeps_only_links for each in found),
+        )
 
 
 def _repository_facts(

@@ -1,15 +1,17 @@
 """Makes the search index from the prepared items, inverting only the chunks that the store lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.summary import Key
 from pullbook.hashing import fingerprint
+from pullbook.model.items import ChangedFile
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 from pullbook.render.outputs import Prepared, SiteFile
 from pullbook.render.search.index import CHUNK_ITEMS, Chunk, index_files, split_for
-from pullbook.render.search.inversion import invert
+from pullbook.render.search.inversion import invert, with_paths
 
 _INVERSION_COST = 4  # inverting a byte takes this much longer than reading one
 
@@ -21,17 +23,23 @@ class _ChunkTask(NamedTuple):
 
 def search_index(
     prepared: list[Prepared], catalogue: Catalogue, store: Store, workers: Workers
-) -> Iterator[SiteFile]:
-    """Returns at once, with the workers inverting in the background. Reading the result waits for them."""
+) -> Callable[[dict[Key, list[ChangedFile]]], Iterator[SiteFile]]:
+    """Returns at once, with the workers inverting in the background.
+
+    The result takes the changed files that clones have given meanwhile, and waits for the workers.
+    """
     by_key = {each.summary.key: each for each in prepared}
     oldest_first = [by_key[item.key] for item in reversed(catalogue.newest_first)]
     segments = [each.segments for each in oldest_first]
     split = split_for(sum(segments))
 
+    chunked = [
+        oldest_first[start : start + CHUNK_ITEMS] for start in range(0, len(oldest_first), CHUNK_ITEMS)
+    ]
     chunk_keys = []
     missing: dict[str, list[str]] = {}  # from a chunk's key to those of its items
-    for start in range(0, len(oldest_first), CHUNK_ITEMS):
-        item_keys = [each.searchable for each in oldest_first[start : start + CHUNK_ITEMS]]
+    for items in chunked:
+        item_keys = [each.searchable for each in items]
         chunk_key = f"chunk {fingerprint(item_keys, split)}"
         chunk_keys.append(chunk_key)
         if chunk_key not in store:
@@ -39,12 +47,18 @@ def search_index(
     tasks = (_ChunkTask([store.get(key) for key in item_keys], split) for item_keys in missing.values())
     inverted = workers.map(invert, tasks, _weight, in_background=True)
 
-    def files() -> Iterator[SiteFile]:
+    def files(from_clones: dict[Key, list[ChangedFile]]) -> Iterator[SiteFile]:
         store.put_all(zip(missing, inverted, strict=True))
-        chunks = (store.load(key, Chunk) for key in chunk_keys)
+        chunks = (
+            with_paths(
+                store.load(key, Chunk),
+                [(each.segments, from_clones.get(each.summary.key, [])) for each in items],
+            )
+            for key, items in zip(chunk_keys, chunked, strict=True)
+        )
         yield from index_files([each.summary for each in oldest_first], segments, chunks, split, catalogue)
 
-    return files()
+    return files
 
 
 def _weight(task: _ChunkTask) -> int:

@@ -68,9 +68,9 @@ class _Result(Record):
     blobs: dict[str, bytes]  # its Contents and its parts, by key
 
 
-def scan(paths: list[str], store: Store, workers: Workers, console: Reporter) -> Scan:
+def scan(paths: list[str], clones: list[str], store: Store, workers: Workers, console: Reporter) -> Scan:
     scanned = Scan()
-    files = find_files(paths, scanned.notices)
+    files = find_files(paths, scanned.notices, clones)
     known = store.load(_KNOWN_FILES, dict[str, str]) if _KNOWN_FILES in store else {}
 
     with console.progress("Reading dumps", len(files)) as advance:

@@ -55,7 +55,9 @@ def is_passed_over(member: str) -> bool:
     return in_skipped_folder or bool(_NEVER_DUMPS.fullmatch(name))
 
 
-def find_files(paths: Sequence[str], notices: list[Notice]) -> list[File]:
+def find_files(paths: Sequence[str], notices: list[Notice], clones: Sequence[str] = ()) -> list[File]:
+    """Without those of the `clones`, unless a path leads straight to one or into it."""
+    real_clones = set(map(os.path.realpath, clones))
     by_absolute_path: dict[str, File] = {}
     for path in sorted(paths):
         try:
@@ -65,7 +67,7 @@ def find_files(paths: Sequence[str], notices: list[Notice]) -> list[File]:
                 f"{path}: {error.strerror}. Give the path of a dump, a folder or an archive"
             ) from None
         if stat.S_ISDIR(status.st_mode):
-            found = _walk(path, notices)
+            found = _walk(path, notices, real_clones)
         else:
             found = iter([_file(path, os.path.basename(path), status, named=True)])
         for file in found:
@@ -122,6 +124,7 @@ def plain_name(name: str) -> str:
 def _walk(
     folder: str,
     notices: list[Notice],
+    clones: Container[str],
     prefix: str = "",
     above: frozenset[str] = frozenset(),
     generated: frozenset[str] = frozenset(),
@@ -148,7 +151,7 @@ def _walk(
     except OSError as error:
         warn(folder, prefix, f"this folder cannot be read ({error.strerror}). Check its permissions")
         return
-    if prefix and _is_cache_or_clone(prefix, entries):
+    if prefix and (real in clones or _is_cache_or_clone(prefix, entries)):
         return
     for name, entry in sorted(entries.items()):
         if _NEVER_DUMPS.fullmatch(name) or prefix + name in generated:
@@ -159,7 +162,7 @@ def _walk(
             warn(entry.path, prefix + name, f"it cannot be opened ({error.strerror}). Mend or remove it")
             continue
         if stat.S_ISDIR(status.st_mode):
-            yield from _walk(entry.path, notices, f"{prefix}{name}/", above | {real}, generated)
+            yield from _walk(entry.path, notices, clones, f"{prefix}{name}/", above | {real}, generated)
         elif stat.S_ISREG(status.st_mode):
             yield _file(entry.path, prefix + name, status)
 

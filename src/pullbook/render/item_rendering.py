@@ -101,6 +101,8 @@ class ItemRenderer:
         if event.kind == "committed" and event.message:
             return self._commit(event, event.message)
         html = self._markdown(event.body)
+        if event.kind == "merged" and event.message:
+            html = self._texts.plain(event.message)
         is_by_bot = self._is_by_bot(event)
         return RenderedEvent(
             facts=replace(event, body=None, comments=None),

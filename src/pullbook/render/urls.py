@@ -146,6 +146,15 @@ def search_text(repo: str, number: int) -> str:
     return search(f"text/{folder(repo)}/{number}")
 
 
+@lru_cache(maxsize=8192)
+def file_history(path: str, repo: str | None) -> str:
+    """The search for the items that changed or discussed this very file."""
+    written = " ".join(path.split())
+    written = re.sub('["“”]', "*", written)  # a query cannot quote these
+    query = f'path:"/{written}"' if " " in written or "," in written else f"path:/{written}"
+    return f"{SEARCH}?{urlencode({'q': f'repo:{repo} {query}' if repo else query}, safe='/:')}"
+
+
 def attachment(name: str) -> str:
     return f"_files/{name}"
 

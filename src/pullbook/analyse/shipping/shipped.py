@@ -35,6 +35,7 @@ class Shipped:
         self.ends_at = times.from_seconds(max(self.graph[tip].committed for tip in history.branches.values()))
         self.pulls = {pull.number: pull for pull in repo.pulls}
         self.left_out = {item.number for item in left_out}
+        self.may_lack_releases = False  # if so, nothing may be called unreleased
         self._catalogue = catalogue
         self._relations = relations
 
@@ -127,11 +128,14 @@ class Shipped:
             return None
         pull = item if item.type == "pull" else self.fix_of(item)
         if pull and pull.number in self.landings:
-            return self.releases_of_pull(pull.number)
+            return self._unless_in_doubt(self.releases_of_pull(pull.number))
         if pull:
             return None if pull.state in ("merged", "unknown") else []
         commit = self.commit_behind(item)
-        return self._releases_with(commit) if commit else []
+        return self._unless_in_doubt(self._releases_with(commit)) if commit else []
+
+    def _unless_in_doubt(self, releases: list[Release]) -> list[Release] | None:
+        return None if self.may_lack_releases and not releases else releases
 
     def _releases_with(self, commit: Commit) -> list[Release]:
         firsts = (self.releases.first(commit.sha), self.releases.first_final(commit.sha))

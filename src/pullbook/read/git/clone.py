@@ -3,13 +3,16 @@
 import os
 import subprocess
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
+from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 
 _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "",  # none
+    "GIT_LITERAL_PATHSPECS": "1",
     "GIT_NO_LAZY_FETCH": "1",
     "GIT_NO_REPLACE_OBJECTS": "1",
     "GIT_OPTIONAL_LOCKS": "0",
@@ -25,6 +28,13 @@ _WITHOUT_CONFIGURATION = {
 
 class GitFailed(PullbookError):
     """Its text is what git said."""
+
+
+class Unusable(PullbookError):
+    """The clone cannot give true answers."""
+
+    def __init__(self, cause: str, remedy: str) -> None:
+        super().__init__(f"{cause}, so it is not used. {remedy}")
 
 
 class Clone:
@@ -43,13 +53,19 @@ class Clone:
             )
             git_folder = self.ask("rev-parse", "--git-common-dir").removesuffix("\n")
         except GitFailed as error:
-            raise PullbookError(
-                f"{path} is not a clone that git can read ({error}). Make one with `git clone`"
-            ) from None
+            is_anothers = "dubious ownership" in str(error)
+            remedy = "Add it to git's `safe.directory`" if is_anothers else "Make one with `git clone`"
+            raise PullbookError(f"{path} is not a clone that git can read ({error}). {remedy}") from None
         bare, shallow, self._object_format = answers.split()
         self.is_bare = bare == "true"
         self.is_shallow = shallow == "true"
         self._objects = Path(path, git_folder, "objects").resolve()
+
+    def work_tree(self) -> Path | None:
+        """The top of its checked-out files."""
+        if self.ask("rev-parse", "--is-inside-work-tree").strip() != "true":
+            return None
+        return Path(self.ask("rev-parse", "--show-toplevel").removesuffix("\n")).resolve()
 
     def ask(self, *arguments: str) -> str:
         return os.fsdecode(_git(["-C", self.path, *arguments], {}, b""))
@@ -63,8 +79,19 @@ class Clone:
             return _git(["-C", folder, *arguments], borrowing | _WITHOUT_CONFIGURATION, given)
 
 
+@contextmanager
+def unless_unusable(clone: Clone, console: Reporter) -> Iterator[None]:
+    """Ends the block with a warning if the clone turns out to be of no use."""
+    try:
+        yield
+    except GitFailed as error:
+        console.warn(f"{clone.path}: git cannot read it ({error}), so it is not used. Clone it again.")
+    except Unusable as problem:
+        console.warn(f"{clone.path}: {problem}.")
+
+
 def _make_empty_repository(folder: Path, object_format: str) -> None:
-    config = "[core]\nbare = true\n"
+    config = f"[core]\nbare = true\nattributesFile = {os.devnull}\n"
     if object_format != "sha1":
         config += f"repositoryformatversion = 1\n[extensions]\nobjectformat = {object_format}\n"
     (folder / "refs").mkdir()
@@ -86,6 +113,7 @@ def _git(arguments: list[str], variables: dict[str, str], given: bytes) -> bytes
     except FileNotFoundError:
         raise PullbookError("reading a clone needs the git program. Install it, or leave out --git") from None
     if result.returncode:
-        complaint = result.stderr.decode(errors="replace").strip().partition("\n")[0]
+        said = result.stderr.decode(errors="replace").splitlines() or [f"status {result.returncode}"]
+        complaint = next((line for line in said if line.startswith("fatal: ")), said[0])
         raise GitFailed(complaint.removeprefix("fatal: "))
     return result.stdout

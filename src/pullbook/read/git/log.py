@@ -3,20 +3,21 @@
 import re
 from collections.abc import Iterable
 
+from pullbook.model import emails
 from pullbook.model.credits import co_authors_in, credit_of
 from pullbook.model.history import Commit, History, Tag
 from pullbook.read.git import messages
-from pullbook.read.git.clone import Clone
+from pullbook.read.git.clone import Clone, GitFailed
+from pullbook.read.git.objects import read_objects
 from pullbook.read.git.refs import Refs
 
 _FIELDS = ("%H", "%P", "%ct", "%at", "%an", "%ae", "%s", "%b")
-_ADDRESS = re.compile(r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b")
-_TAGGER_TIME = re.compile(rb"^tagger .* ([0-9]+) [+-][0-9]+$", re.MULTILINE)
 _LONGEST_SUBJECT = 300
 _LATEST_TIME = 2**35  # a commit can claim any date
 
 
-def read_history(clone: Clone, refs: Refs, earlier: History | None) -> History:
+def read_history(clone: Clone, refs: Refs, earlier: History | None) -> tuple[History, list[str]]:
+    """Also gives the tags that are left out, as only a local branch or a stash has their commit."""
     tagged = _tagged_commits(clone, refs.tags)
     tips = {*refs.branches.values(), *tagged.values()}
     known = {commit.sha: commit for commit in earlier.commits} if earlier else {}
@@ -24,21 +25,22 @@ def read_history(clone: Clone, refs: Refs, earlier: History | None) -> History:
         old_tips = [*earlier.branches.values(), *(tag.commit for tag in earlier.tags)] if earlier else []
         for commit in _commits(clone, new_tips, old_tips):
             known.setdefault(commit.sha, commit)
+        parents = {parent for commit in known.values() for parent in commit.parents}
+        if missing := (tips | parents) - known.keys():
+            raise GitFailed(f"commit {min(missing)[:7]} is missing")
 
-    unpublished = _only_on_local_branches(clone, refs)
-    tagged = {name: sha for name, sha in tagged.items() if sha not in unpublished}
-    tagger_times = _tagger_times(clone, {refs.tags[name] for name in tagged} - known.keys())
-    tags = [
-        Tag(name, sha, tagger_times.get(refs.tags[name], known[sha].committed))
-        for name, sha in tagged.items()
-    ]
-    reachable = _reachable(known, [*refs.branches.values(), *tagged.values()])
-    return History(
-        [commit for sha, commit in known.items() if sha in reachable],
-        refs.branches,
-        tags,
-        refs.default_branch,
-    )
+    only_local = _only_local(clone, refs)
+    published = {name: sha for name, sha in tagged.items() if sha not in only_local}
+    annotations = read_objects(clone, {refs.tags[name] for name in published} - known.keys())
+    tags = []
+    for name, sha in published.items():
+        annotation = annotations.get(refs.tags[name])
+        made = annotation.made if annotation else None
+        tags.append(Tag(name, sha, min(made or known[sha].committed, _LATEST_TIME)))
+    reachable = _reachable(known, [*refs.branches.values(), *published.values()])
+    commits = [commit for sha, commit in known.items() if sha in reachable]
+    history = History(commits, refs.branches, tags, refs.default_branch)
+    return history, [name for name in tagged if name not in published]
 
 
 def _tagged_commits(clone: Clone, tags: dict[str, str]) -> dict[str, str]:
@@ -52,25 +54,12 @@ def _tagged_commits(clone: Clone, tags: dict[str, str]) -> dict[str, str]:
     return found
 
 
-def _tagger_times(clone: Clone, annotated: set[str]) -> dict[str, int]:
-    output = clone.read("cat-file", "--batch", lines=annotated) if annotated else b""
-    made = {}
-    start = 0
-    while start < len(output):
-        end_of_header = output.index(b"\n", start)
-        sha, _, size = output[start:end_of_header].split()
-        start = end_of_header + 1 + int(size) + 1
-        headers = output[end_of_header:start].partition(b"\n\n")[0]
-        if tagger := _TAGGER_TIME.search(headers):
-            made[sha.decode()] = _time(tagger[1].decode())
-    return made
-
-
-def _only_on_local_branches(clone: Clone, refs: Refs) -> set[str]:
-    if not refs.local_branches:
+def _only_local(clone: Clone, refs: Refs) -> set[str]:
+    tips = refs.other_tips - set(refs.branches.values())
+    if not tips:
         return set()
-    lines = [*refs.local_branches.values(), *(f"^{sha}" for sha in refs.branches.values())]
-    return set(clone.read("rev-list", "--stdin", lines=lines).decode().split())
+    lines = [*tips, *(f"^{sha}" for sha in refs.branches.values())]
+    return set(clone.read("rev-list", "--ignore-missing", "--stdin", lines=lines).decode().split())
 
 
 def _commits(clone: Clone, tips: list[str], known_tips: list[str]) -> list[Commit]:
@@ -90,7 +79,7 @@ def _commits(clone: Clone, tips: list[str], known_tips: list[str]) -> list[Commi
 def _commit(
     sha: str, parents: str, committed: str, authored: str, name: str, address: str, subject: str, body: str
 ) -> Commit:
-    subject = _ADDRESS.sub("…@…", subject[:_LONGEST_SUBJECT])
+    subject = _one_line(subject)
     first_line, _, rest = body.strip().partition("\n")  # a merge has its pull request's title there
     author = credit_of(name, address)
     return Commit(
@@ -101,11 +90,16 @@ def _commit(
         author=author.name,
         subject=subject,
         login=author.login,
-        pulls=messages.pulls_named(subject, _ADDRESS.sub("…@…", first_line[:_LONGEST_SUBJECT]) + "\n" + rest),
+        pulls=messages.pulls_named(subject, _one_line(first_line) + "\n" + rest),
         picked_from=messages.picked_from(body),
         reverts=messages.reverted(body),
         co_authors=co_authors_in(body),
     )
+
+
+def _one_line(text: str) -> str:
+    """Masked before it is cut, or half an address could stay."""
+    return emails.masked(text[: 3 * _LONGEST_SUBJECT])[:_LONGEST_SUBJECT]
 
 
 def _time(text: str) -> int:

@@ -1,32 +1,52 @@
 """A clone's remotes, and which of its branches are published."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
-from pullbook.read.git.clone import Clone
+from pullbook.read.git.clone import Clone, Unusable
 
 # git@github.com:acme/widget.git, https://github.com/acme/widget/ or ssh://git@host:22/acme/widget
 _REMOTE_URL = re.compile(r"[:/](?P<repo>[\w.-]+/[\w.-]+?)(?:\.git)?/*$")
+_URL_KEY = re.compile(r"remote\.(?P<name>.+)\.url")
+_ALL_BRANCHES = re.compile(r"\+?refs/(?:heads/)?\*:")
 _LIKELIEST_REMOTES = ("upstream", "origin")
 
 
-class Refs(NamedTuple):
-    """Hashes by name."""
+class Remote(NamedTuple):
+    name: str
+    repo: str  # OWNER/REPO; empty if its address names none
+    fetches_all_branches: bool
+    fetches_tags: bool
 
-    branches: dict[str, str]
-    local_branches: dict[str, str]  # of a clone whose published branches are a remote's
+
+class Refs(NamedTuple):
+    branches: dict[str, str]  # the published ones: hashes by name
     tags: dict[str, str]
     default_branch: str | None
+    remote: Remote | None  # whose branches those are; None for the clone's own
+    other_tips: set[str]  # of the stash, and of the branches that are not known to be published
 
 
-def remote_repositories(clone: Clone) -> dict[str, str]:
-    """OWNER/REPO by the remote's name, the likeliest to be the project's own first."""
-    found = {}
+def read_remotes(clone: Clone) -> list[Remote]:
+    """The likeliest to be the project's own first."""
+    values: dict[str, list[str]] = defaultdict(list)
     for entry in clone.ask("config", "--list", "--null").split("\0"):
-        key, _, url = entry.partition("\n")
-        if key.startswith("remote.") and key.endswith(".url") and (repo := _REMOTE_URL.search(url)):
-            found[key.removeprefix("remote.").removesuffix(".url")] = repo["repo"]
-    return {name: found[name] for name in sorted(found, key=_likeliest_first)}
+        key, _, value = entry.partition("\n")
+        values[key].append(value)
+    names = [found["name"] for found in map(_URL_KEY.fullmatch, values) if found]
+    remotes = []
+    for name in sorted(names, key=_likeliest_first):
+        address = _REMOTE_URL.search(values[f"remote.{name}.url"][0])
+        fetched = values[f"remote.{name}.fetch"]
+        remote = Remote(
+            name=name,
+            repo=address["repo"] if address else "",
+            fetches_all_branches=not fetched or any(map(_ALL_BRANCHES.match, fetched)),
+            fetches_tags=values[f"remote.{name}.tagopt"][-1:] != ["--no-tags"],
+        )
+        remotes.append(remote)
+    return remotes
 
 
 def _likeliest_first(remote: str) -> tuple[int, str]:
@@ -34,14 +54,15 @@ def _likeliest_first(remote: str) -> tuple[int, str]:
     return _LIKELIEST_REMOTES.index(remote) if is_usual else len(_LIKELIEST_REMOTES), remote
 
 
-def read_refs(clone: Clone, remote: str | None) -> Refs:
-    """`remote` is the one that is known to be the repository, if any."""
+def read_refs(clone: Clone, own: list[Remote], remotes: list[Remote]) -> Refs:
+    """`own` are those of the remotes that are known to be the repository."""
     hashes, targets = {}, {}
     listing = clone.ask(
         "for-each-ref",
         "--format=%(objectname) %(refname) %(symref) %(HEAD)",
         "refs/heads",
         "refs/remotes",
+        "refs/stash",
         "refs/tags",
     )
     for line in listing.split("\n")[:-1]:
@@ -60,17 +81,23 @@ def read_refs(clone: Clone, remote: str | None) -> Refs:
             if name.startswith(prefix)
         }
 
-    own, tags = under("refs/heads/"), under("refs/tags/")
-    tracked = sorted(
-        {name.split("/")[2] for name in hashes if name.startswith("refs/remotes/")}, key=_likeliest_first
-    )
+    fetched = [remote for remote in remotes if under(f"refs/remotes/{remote.name}/")]
+    candidates = [remote for remote in fetched if remote in own]
     # A mirror copies its source's remote branches too, which are no sign of what is published.
-    if remote not in tracked and (clone.is_bare or not tracked):
-        return Refs(own, {}, tags, _as_text(targets.get("HEAD", "").removeprefix("refs/heads/")) or None)
-    prefix = f"refs/remotes/{remote if remote in tracked else tracked[0]}/"
-    return Refs(
-        under(prefix), own, tags, _as_text(targets.get(f"{prefix}HEAD", "").removeprefix(prefix)) or None
-    )
+    if not candidates and not clone.is_bare:
+        if own and fetched:  # the others are forks
+            raise Unusable(
+                f"its remote {own[0].name} was never fetched", f"Run `git fetch {own[0].name}` there"
+            )
+        candidates = fetched
+    remote = candidates[0] if candidates else None
+    prefix = f"refs/remotes/{remote.name}/" if remote else "refs/heads/"
+    branches = under(prefix)
+    if not branches:
+        raise Unusable("it has no branch", "Run `git fetch` there")
+    head = targets.get(f"{prefix}HEAD" if remote else "HEAD", "")
+    others = {sha for name, sha in hashes.items() if not name.startswith((prefix, "refs/tags/"))}
+    return Refs(branches, under("refs/tags/"), _as_text(head.removeprefix(prefix)) or None, remote, others)
 
 
 def _as_text(name: str) -> str:

@@ -7,12 +7,13 @@ import msgspec
 from pullbook.analyse.summary import Summary
 from pullbook.model.direction import isolated
 from pullbook.model.record import Record
-from pullbook.render import words
+from pullbook.render import urls, words
 from pullbook.render.local_links import LocalLinks
 from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.item_sidebar import ItemSidebar, item_sidebar
-from pullbook.render.pages.item_surroundings import Surroundings, surroundings
+from pullbook.render.pages.item_surroundings import FromClone, Surroundings, surroundings
+from pullbook.render.pages.lines import Shortlist
 from pullbook.render.pages.shipment import Shipment
 from pullbook.render.pages.turn_lines import TurnLine
 from pullbook.render.rendered_item import RenderedItem
@@ -26,6 +27,7 @@ from pullbook.render.timeline.strip import Strip, lifecycle_strip
 # Without these a timeline would mislead, so the page says so above it.
 _TIMELINE_GAPS = ("comments", "reviews", "review_comments", "events", "commits", "comment_text")
 _GLARING_GAPS = ("state", "title")
+_MOST_FILES = 3000  # as on GitHub
 
 _decode_item = msgspec.msgpack.Decoder(RenderedItem).decode
 
@@ -38,6 +40,7 @@ class LinesChanged(Record):
 class FileLine(Record):
     path: str
     lines: LinesChanged | None
+    history: str  # the search for all that changed it
 
 
 class ItemHeader(Record, kw_only=True):
@@ -75,7 +78,7 @@ class ItemPage(Page, kw_only=True):
     notice: GapNotice | None
     outline: Outline | None
     timeline: list[Element]
-    files: list[FileLine]
+    files: Shortlist[FileLine]
     sidebar: ItemSidebar
 
 
@@ -85,10 +88,21 @@ def item_page_file(context: Context, summary: Summary, stored: str, size: int) -
 
 
 def make_item_page(site: Site, path: str, around: Surroundings, stored: bytes) -> bytes:
-    return render_page(site, path, _page(path, _decode_item(stored), around))
+    item = _decode_item(stored)
+    if around.from_clone:
+        _complete(item, around.from_clone)
+    return render_page(site, path, _page(site, path, item, around))
 
 
-def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
+def _complete(item: RenderedItem, from_clone: FromClone) -> None:
+    item.files = from_clone.files
+    item.file_count = len(from_clone.files)
+    item.additions = from_clone.additions
+    item.deletions = from_clone.deletions
+    item.gaps = [gap for gap in item.gaps if gap.key != "files"]
+
+
+def _page(site: Site, path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
     header = _header(item, around.state)
     links = LocalLinks(path, around.link_targets)
     timeline = arrange(timeline_steps(item, links))
@@ -108,7 +122,7 @@ def _page(path: str, item: RenderedItem, around: Surroundings) -> ItemPage:
         notice=_notice(item),
         outline=its_outline,
         timeline=timeline,
-        files=[FileLine(each.path, _lines(each.additions, each.deletions)) for each in item.files or ()],
+        files=_files(item, item.repo if site.has_many_repos else None),
         sidebar=item_sidebar(item, around),
     )
 
@@ -131,6 +145,17 @@ def _header(item: RenderedItem, state: str) -> ItemHeader:
         gone=item.gone,
         url=item.url,
     )
+
+
+def _files(item: RenderedItem, repo_to_name: str | None) -> Shortlist[FileLine]:
+    files = item.files or []
+    shown = [
+        FileLine(
+            file.path, _lines(file.additions, file.deletions), urls.file_history(file.path, repo_to_name)
+        )
+        for file in files[:_MOST_FILES]
+    ]
+    return Shortlist(shown, len(files), f"{item.url}/files")
 
 
 def _lines(additions: int | None, deletions: int | None) -> LinesChanged | None:

@@ -8,6 +8,7 @@ from pullbook.analyse.groups import Repo
 from pullbook.analyse.metrics import Metrics
 from pullbook.analyse.relations import Relation
 from pullbook.analyse.summary import Summary
+from pullbook.model.items import ChangedFile
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.pages.context import Context
@@ -70,6 +71,12 @@ class SourceLine(NamedTuple):
     captured_at: str  # empty if the dump does not say
 
 
+class FromClone(Record):
+    files: list[ChangedFile]
+    additions: int | None
+    deletions: int | None
+
+
 class Surroundings(Record, kw_only=True):
     repo: Nav
     state: str  # as it is shown
@@ -82,6 +89,7 @@ class Surroundings(Record, kw_only=True):
     milestone: MilestoneLink | None
     related: list[RelatedList]
     sources: list[SourceLine]
+    from_clone: FromClone | None
     metrics: Metrics
     as_of: str | None  # None once the item is finished, so that a newer dump leaves its page alone
 
@@ -93,6 +101,7 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
         for chip in context.line(item).labels
     ]
     turn = context.findings.turns.get(item.key)
+    files = context.findings.files.get(item.key)
     return Surroundings(
         repo=context.nav(repo),
         state=item.shown_state,
@@ -105,6 +114,7 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
         milestone=_milestone(repo, item),
         related=_related(context, repo, item),
         sources=_sources(context, item),
+        from_clone=None if files is None else FromClone(files, item.additions, item.deletions),
         metrics=item.metrics,
         as_of=None if item.is_finished else repo.as_of,
     )

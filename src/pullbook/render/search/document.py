@@ -5,11 +5,11 @@ tell words that stand close together from words that merely share a long thread.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from pullbook.analyse.summary import SHA_DIGITS, Summary
 from pullbook.model.direction import isolated
-from pullbook.model.items import Item, all_events
+from pullbook.model.items import ChangedFile, Item, all_events
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import script
@@ -81,7 +81,7 @@ def search_document(item: Item, summary: Summary) -> SearchDocument:
         segments=_segments(item.title or "", description, later),
         merge_commit=item.merge_commit and item.merge_commit[:SHA_DIGITS],
         commits=commits,
-        paths=_paths(item),
+        paths=path_terms(item.files or [], (event.path for event in item.timeline)),
     )
     return SearchDocument(script(text), searchable)
 
@@ -102,10 +102,9 @@ def _segments(title: str, description: Passage, later: list[Passage]) -> list[by
     return [segment.encode() for segment in segments[:MOST_SEGMENTS]]
 
 
-def _paths(item: Item) -> list[str]:
-    changed = [file.path for file in item.files or ()]
-    discussed = [event.path for event in item.timeline if event.path]
-    return sorted({" ".join(path.lower().split()) for path in changed + discussed})
+def path_terms(changed: list[ChangedFile], discussed: Iterable[str | None] = ()) -> list[str]:
+    paths = [*(file.path for file in changed), *(file.previous_path for file in changed), *discussed]
+    return sorted({" ".join(path.lower().split()) for path in paths if path})
 
 
 def _description(item: Item) -> Passage:

@@ -20,7 +20,18 @@ CHUNK_ITEMS = 128
 
 _SEGMENTS_FOR_EACH_SPLIT = 2000
 _WIDEST_SPLIT = 32
-_QUALIFIERS = ("is", "label", "milestone", "author", "assignee", "reviewed-by", "commenter", "base", "no")
+_QUALIFIERS = (
+    "is",
+    "label",
+    "milestone",
+    "author",
+    "assignee",
+    "reviewed-by",
+    "commenter",
+    "base",
+    "no",
+    "unknown",
+)
 
 Chunk = dict[str, bytes]  # shard -> lines of term, tab, postings
 
@@ -164,6 +175,7 @@ def _qualifier_values(item: Summary, catalogue: Catalogue) -> dict[str, Iterable
         "commenter": item.commenters,
         "base": [item.base] if item.base else (),
         "no": [name for name, is_lacking in lacks.items() if is_lacking],
+        "unknown": ["files"] if item.lacks_files else (),  # no query names this one
     }
 
 

@@ -8,7 +8,9 @@ from itertools import groupby
 
 import msgspec
 
-from pullbook.render.search.document import Searchable
+from pullbook.model.items import ChangedFile
+from pullbook.render.search.document import Searchable, path_terms
+from pullbook.render.search.index import Chunk
 from pullbook.render.search.terms import terms
 
 _FIRST_MARK = 0x100  # from here on, characters need no escape in a script
@@ -38,6 +40,20 @@ def invert(task: tuple[list[bytes], int]) -> bytes:
     for name, postings in paths_and_commits.items():
         shards[name] = _lines(postings)
     return msgspec.msgpack.encode({name: "\n".join(lines).encode() for name, lines in shards.items()})
+
+
+def with_paths(chunk: Chunk, items: list[tuple[int, list[ChangedFile]]]) -> Chunk:
+    """The chunk with more paths. For each of its items, `items` has its count of segments and those files."""
+    postings: _Postings = defaultdict(bytearray)
+    first_segment = 0
+    for segments, files in items:
+        for path in path_terms(files):
+            postings[path.encode()] += _mark(first_segment)
+        first_segment += segments
+    if not postings:
+        return chunk
+    added = "\n".join(_lines(postings)).encode()
+    return chunk | {"path": chunk["path"] + b"\n" + added if "path" in chunk else added}
 
 
 def _mark(segment: int) -> bytes:

@@ -41,6 +41,7 @@ class EventLine(Record):
     byline: Byline
     doubt: Doubt | None = None
     links: Sequence[Link] = ()
+    message: Markup | None = None  # of a merge's commit
 
 
 class Card(Record):

@@ -82,6 +82,8 @@ class _StepDrawer:
             return self._spoken(event)
         folds_as = style_of(facts).folds_as
         line = self._line(facts, self._worded_byline(facts), folds_as)
+        if facts.kind == "merged":
+            line.message = self._markup(event.html)
         return Step([line], line.icon, folds_as, _moments(facts))
 
     def _label_changes(self, changes: list[Event]) -> Step:

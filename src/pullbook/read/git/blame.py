@@ -1,0 +1,56 @@
+"""Which commits are behind a file, or some of its lines."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pullbook.model.history import Span
+from pullbook.read.git import diffs
+from pullbook.read.git.clone import Clone, GitFailed
+
+_BLAMED = re.compile(rb"^(?P<sha>[0-9a-f]{40,64}) [0-9]+ (?P<line>[0-9]+)(?: [0-9]+)?$", re.MULTILINE)
+
+
+class FileHistory(NamedTuple):
+    commits: set[str]
+    names: list[str]  # the newest first
+
+
+def blame(clone: Clone, tip: str, path: str, lines: list[int]) -> dict[int, str]:
+    """For each of the lines, which are in order, the commit that last changed it."""
+    if not lines:
+        return {}
+    output = clone.read("blame", "--porcelain", f"-L{lines[0]},{lines[-1]}", tip, "--", path)
+    return {int(found["line"]): found["sha"].decode() for found in _BLAMED.finditer(output)}
+
+
+def file_history(clone: Clone, tip: str, path: str) -> FileHistory:
+    """Every commit that changed it under any of its names, merges aside.
+
+    `git log --follow` keeps one name at a time, and so loses commits on branches that cross a rename.
+    """
+    history = FileHistory(set(), [])
+    to_follow = [(tip, path)]
+    for start, name in to_follow:
+        listed = clone.read("rev-list", "--full-history", "--no-merges", start, "--", name).decode().split()
+        commits = [sha for sha in listed if sha not in history.commits]
+        history.commits.update(commits)
+        if name not in history.names:
+            history.names.append(name)
+        to_follow.extend(_before_renames(clone, commits, name))
+    return history
+
+
+def _before_renames(clone: Clone, commits: list[str], path: str) -> Iterator[tuple[str, str]]:
+    """Each earlier name of the file, after the last commit that has it."""
+    options = ("--stdin", "-r", "--diff-filter=A", "--no-patch")
+    adding = clone.read("diff-tree", *options, "--", path, lines=commits).decode().split()
+    spans = [Span("", sha) for sha in adding]
+    try:
+        changes = diffs.counted_files(clone, spans)
+    except GitFailed:  # a partial clone lacks the files' content
+        changes = diffs.named_files(clone, spans)
+    for sha, files in zip(adding, changes, strict=True):
+        for file in files:
+            if file.path == path and file.previous_path:
+                yield f"{sha}^", file.previous_path
