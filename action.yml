@@ -20,6 +20,8 @@ inputs:
   token:
     description: The token for fetching.
     default: ${{ github.token }}
+  git:
+    description: Clones with full history and tags, one a line, as CLONE or OWNER/REPO=CLONE. `.` is the checkout.
   title:
     description: The title of the site.
   base-url:
@@ -134,6 +136,7 @@ runs:
         FOLDER: ${{ steps.prepare.outputs.folder }}
         DUMPS: ${{ inputs.dumps }}
         FETCH: ${{ inputs.fetch }}
+        CLONES: ${{ inputs.git }}
         TITLE: ${{ inputs.title }}
         BASE_URL: ${{ inputs.base-url }}
         STRICT: ${{ inputs.strict }}
@@ -144,6 +147,9 @@ runs:
         if [ -n "$BASE_URL" ]; then flags+=("--base-url=$BASE_URL"); fi
         if [ "$STRICT" = true ]; then flags+=(--strict); fi
         if [ "$ALLOW_PRIVATE" != true ]; then flags+=(--refuse-private); fi
+        while read -r clone; do
+          if [ -n "$clone" ]; then flags+=("--git=$clone"); fi
+        done <<< "$CLONES"
         paths=()
         if [ -n "$FETCH" ]; then paths+=("$FOLDER/fetched"); fi
         if [ -n "$DUMPS" ] || [ -z "$FETCH" ]; then paths+=("${DUMPS:-dumps}"); fi

@@ -29,15 +29,17 @@ jobs:
       name: github-pages
       url: ${{ steps.deploy.outputs.page_url }}
     steps:
-      # For pullbook.toml, and the release notes layout, CSS and templates that it may name.
+      # For the history, which tells what shipped, and for pullbook.toml and the files that it names.
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
+          fetch-depth: 0 # every branch and tag, with all its commits
           persist-credentials: false
       - id: pages
         uses: actions/configure-pages@45bfe0192ca1faeb007ade9deae92b16b8254a0d # v6.0.0
       - uses: OWNER/pullbook@main # better: a commit's full SHA
         with:
           fetch: ${{ github.repository }}
+          git: .
           full: ${{ github.event.schedule == '23 3 * * 0' }}
           base-url: ${{ steps.pages.outputs.base_url }}
       - id: deploy

@@ -269,6 +269,20 @@ def notes(
     _write([printable(text, "utf-8").encode()], output=None)
 
 
+@commands.command()
+@click.argument("target", metavar="FILE[:LINE[-LINE]]")
+@_reads_dumps
+def why(request: Request, target: str) -> None:
+    """Print the pull requests behind a file, or some of its lines.
+
+    --git defaults to the clone around FILE.
+    """
+    from pullbook.pipeline import explaining
+
+    text = explaining.why(target, request, Console(), default_jobs())
+    _write([printable(text, "utf-8").encode()], output=None)
+
+
 def _write(lines: Iterable[bytes], output: str | None) -> None:
     """Writes to a file or to standard output. It takes bytes, so results are UTF-8 on any terminal."""
     from pullbook.pipeline.output import replace_file

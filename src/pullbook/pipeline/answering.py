@@ -22,7 +22,7 @@ from pullbook.pipeline.store import Store, temporary_store
 from pullbook.pipeline.workers import Workers
 
 
-class _Analysis(NamedTuple):
+class Analysis(NamedTuple):
     collection: Collection
     findings: Findings
     clones: dict[str, Joined]
@@ -30,7 +30,7 @@ class _Analysis(NamedTuple):
 
 def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.ExportRecord]:
     with temporary_store() as store:
-        collection, findings, clones = _analyse(request, store, console, jobs)
+        collection, findings, clones = analyse(request, store, console, jobs)
         findings.files = add_changed_files(clones, store, console, jobs)
         for entry in collection.entries:
             summary = findings.catalogue.items[entry.repo, entry.number]
@@ -41,7 +41,7 @@ def notes(request: Request, scope: Scope, console: Reporter, jobs: int) -> str:
     """What they lack goes to the console, so that the text can be pasted as it is."""
     layout = load_layout(request.settings.release_notes)
     with temporary_store() as store:
-        findings = _analyse(request, store, console, jobs).findings
+        findings = analyse(request, store, console, jobs).findings
     found = notes_for(scope, findings, layout)
     for each in found:
         for shortfall in each.shortfalls:
@@ -54,7 +54,7 @@ def _item(entry: Entry, collection: Collection, store: Store) -> Item:
     return assemble(entry, [store.get(key) for key in entry.parts], collection.rules)
 
 
-def _analyse(request: Request, store: Store, console: Reporter, jobs: int) -> _Analysis:
+def analyse(request: Request, store: Store, console: Reporter, jobs: int) -> Analysis:
     with Workers(jobs) as workers:
         collection = collect(request, store, workers, console)
     opened = open_clones(request, collection, store, console)
@@ -64,4 +64,4 @@ def _analyse(request: Request, store: Store, console: Reporter, jobs: int) -> _A
     clones = join_clones(opened, request.settings, collection, catalogue, relations, store, console)
     shipped = {name: each.shipped for name, each in clones.items()}
     turns = find_turns(catalogue, relations, request.settings)
-    return _Analysis(collection, Findings(catalogue, relations, shipped, turns), clones)
+    return Analysis(collection, Findings(catalogue, relations, shipped, turns), clones)

@@ -90,7 +90,7 @@ class Shipped:
 
     def releases_of_pull(self, number: int) -> list[Release]:
         """Oldest first: its first release, its first final one, and the first on each backport's line."""
-        found = self._releases_with(self.landings[number].commit)
+        found = self.releases_with(self.landings[number].commit)
         ported = [
             self.releases.first_final(each.sha) or self.releases.first(each.sha)
             for each in self.backport_commits(number)
@@ -132,12 +132,12 @@ class Shipped:
         if pull:
             return None if pull.state in ("merged", "unknown") else []
         commit = self.commit_behind(item)
-        return self._unless_in_doubt(self._releases_with(commit)) if commit else []
+        return self._unless_in_doubt(self.releases_with(commit)) if commit else []
 
     def _unless_in_doubt(self, releases: list[Release]) -> list[Release] | None:
         return None if self.may_lack_releases and not releases else releases
 
-    def _releases_with(self, commit: Commit) -> list[Release]:
+    def releases_with(self, commit: Commit) -> list[Release]:
         firsts = (self.releases.first(commit.sha), self.releases.first_final(commit.sha))
         return self.releases.in_order(filter(None, firsts))
 
