@@ -1,5 +1,6 @@
 """Small invented git histories."""
 
+import copy
 import os
 import subprocess
 from pathlib import Path
@@ -18,12 +19,12 @@ class Repository:
         if repo:
             self.git("remote", "add", "origin", f"https://github.com/{repo}.git")
 
-    def git(self, *arguments, when=None, author="Ana"):
+    def git(self, *arguments, when=None, author="Ana", address="private@example.invalid"):
         when = when or at(2 + self._made // 24, f"{self._made % 24:02}:00:00")
         variables = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
         for role in ("AUTHOR", "COMMITTER"):
             variables[f"GIT_{role}_NAME"] = author
-            variables[f"GIT_{role}_EMAIL"] = "private@example.invalid"
+            variables[f"GIT_{role}_EMAIL"] = address
             variables[f"GIT_{role}_DATE"] = when
         command = ["git", "-C", self.path, *arguments]
         result = subprocess.run(
@@ -40,7 +41,7 @@ class Repository:
     def commit(self, message="A change", files=None, **details):
         for name, text in (files or {f"file{self._made}.txt": f"{self._made}\n"}).items():
             (self.path / name).parent.mkdir(parents=True, exist_ok=True)
-            (self.path / name).write_text(text)
+            (self.path / name).write_bytes(text.encode())
         self.git("add", "--all")
         return self._record("commit", "--message", message, **details)
 
@@ -55,6 +56,15 @@ class Repository:
 
     def branch(self, name, start="HEAD"):
         self.git("switch", "--create", name, start)
+
+    def copy(self, path, *options, url=f"https://github.com/{REPO}.git"):
+        """A clone of it that looks as though it came from `url`."""
+        self.git("config", "uploadpack.allowFilter", "true")
+        copied = copy.copy(self)
+        copied.path = Path(path).resolve()
+        self.git("clone", *options, self.path.as_uri(), copied.path)
+        copied.git("remote", "set-url", "origin", url)
+        return copied
 
     def switch(self, name):
         self.git("switch", name)

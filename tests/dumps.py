@@ -81,6 +81,10 @@ def pull(number, *events, comments=(), **fields):
     }
 
 
+def merged(number, sha, *events, **fields):
+    return pull(number, *events, **{"merged_at": at(2), "merge_commit_sha": sha} | fields)
+
+
 def issue(number, *events, repo=REPO, **fields):
     record = rest_pull(
         number, repo, id=next(_ids), html_url=f"https://github.com/{repo}/issues/{number}", **fields

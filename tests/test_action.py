@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 import yaml
+from clones import Repository
+from dumps import merged, write
 from fetch.fake_github import TOKEN, Answer
 from fetch.fake_repository import with_a_whole_story
 from fetch.fixtures import github, repo  # noqa: F401
@@ -195,6 +197,17 @@ def test_refuses_committed_dumps_of_a_private_repository(runner):
     file.write_text(file.read_text().replace('"isPrivate": false', '"isPrivate": true'))
     assert not runner.run(dumps="my dumps") and runner.site is None
     assert "private" in runner.summary
+
+
+def test_reads_each_clone_that_it_is_given(runner):
+    dumps = []
+    for folder, name in (("my widget", "acme/widget"), ("-gadget", "acme/gadget")):
+        clone = Repository(folder, name)
+        dumps.append(merged(1, clone.commit(), repo=name))
+        clone.tag("v1.0.0")
+    write(Path("dumps"), *dumps)
+    assert runner.run(git="acme/widget=my widget\n  -gadget\n", strict="true"), runner.log
+    assert ["Shipped in" in (runner.site / page).read_text() for page in runner.pages()] == [True, True]
 
 
 def test_a_mistyped_switch_is_an_error(runner):

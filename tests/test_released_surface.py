@@ -13,12 +13,13 @@ from sites import html, showcase, text
 import pullbook
 from pullbook.cli import commands
 
-READING_FLAGS = "--config= --repo= --assume-repo="
+READING_FLAGS = "--config= --repo= --assume-repo= --git="
 FLAGS = {  # "=" marks those that take a value
     "build": f"{READING_FLAGS} -o= --output= --strict --open --title= --base-url= --jobs= --cache-dir="
     " --no-cache --refuse-private",
     "export": f"{READING_FLAGS} --format= -o= --output=",
     "notes": f"{READING_FLAGS} --milestone=",
+    "why": READING_FLAGS,
     "fetch": "-o= --output= --api-url= --since= --full --attachments --pause-on-quota --refuse-private",
 }
 FUNCTIONS = {"load": ["paths"], "build": ["paths", "output"]}
@@ -30,6 +31,7 @@ ACTION_DEFAULTS = {
     "full": "false",
     "attachments": "false",
     "token": "${{ github.token }}",
+    "git": None,
     "title": None,
     "base-url": None,
     "strict": "false",

@@ -2,11 +2,13 @@ import json
 import random
 import re
 import shutil
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from browsers import ChromiumTab
-from dumps import REPO, ROOT
-from sites import HOSTILE
+from clones import Repository
+from dumps import REPO, ROOT, at, build, inline, merged, pull
+from sites import HOSTILE, html
 
 ALL_RESULTS = """async query => {
   const [input, results, more] = ["q", "results", "more"].map(id => document.getElementById(id));
@@ -59,6 +61,30 @@ def test_finds_words_identifiers_and_phrases_in_every_kind_of_text(search):
         assert numbers(search, query) == [1], query
     for query in ('"constant keep"', "decid ", "文中", "nonesuch"):
         assert numbers(search, query) == [], query
+
+
+def test_a_files_name_links_to_all_that_changed_it(open_tab):
+    clone = Repository()
+    names = ["gear.c", "old/gear.c", "gear.c.in", "a b,c (1)+.c", "gear.c"]
+    shas = [clone.commit(files={name: f"{number}"}) for number, name in enumerate(names)]
+    clone.git("mv", "gear.c", "cog.c")
+    shas.append(clone.commit())
+    landed = [merged(number, sha) for number, sha in enumerate(shas, 1)]
+    site = build(*landed, pull(7, comments=[inline("ben", at(2), path="gear.c")]), flags=["--git", "clone"])
+    search = open_tab(f"{site.as_uri()}/", "search.html")
+    for number, expected in ((1, [7, 6, 5, 1]), (4, [4])):
+        link = html(site / REPO / f"pull/{number}.html").css_first("#files a").attributes["href"]
+        assert numbers(search, parse_qs(urlsplit(link).query)["q"][0]) == expected
+    assert numbers(search, "path:gear.c") == [7, 6, 5, 3, 2, 1]
+    search.until_text("#hint", "path: is partial. The changed files of 1 unmerged pull request are unknown.")
+    assert numbers(search, "path:/old/ is:merged") == [2]
+    assert search.run("() => document.getElementById('hint').textContent") == ""
+
+
+def test_without_a_clone_a_search_by_path_says_that_it_is_partial(open_tab):
+    site = build(pull(1, merged_at=at(2)), pull(2), pull(3))
+    search = open_tab(f"{site.as_uri()}/", "search.html?q=path:gear.c")
+    search.until_text("#hint", "partial. The changed files of 1 merged pull request and 2 others are unknown")
 
 
 def test_titles_rank_first_and_names_put_their_item_first(search):

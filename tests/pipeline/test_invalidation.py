@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from clones import Repository
 from dumps import REPO, at, build, comment, pull, run, tree, write
 from sites import NEXT, showcase
 
@@ -94,6 +95,8 @@ SETTINGS = {
     "css": '"theme.css"',
     "templates": '"mine"',
     "release_notes": '"release.yml"',
+    "git": '"clone"',
+    "release_tags": '["first-*"]',
     "bots": '["cy"]',
     "people": '["helper"]',
     "priority_labels": '["bug"]',
@@ -114,8 +117,14 @@ def test_a_setting_is_added(project, name):
     write(Path("mine"), **{"base.html": footer("Mine")})
     Path("theme.css").write_text("a { color: red }")
     Path("release.yml").write_text(sections("All of it"))
+    if name in ("git", "release_tags"):
+        clone = Repository()
+        clone.commit(when=at(1))
+        clone.tag("first-cut")
+    needed = 'git = "clone"\n' if name == "release_tags" else ""
+    configure(needed)
     build()
-    configure(f"{name} = {SETTINGS[name]}")
+    configure(f"{needed}{name} = {SETTINGS[name]}")
     assert_rebuild_follows()
 
 

@@ -30,10 +30,14 @@ def file_history(clone: Clone, tip: str, path: str) -> FileHistory:
     `git log --follow` keeps one name at a time, and so loses commits on branches that cross a rename.
     """
     history = FileHistory(set(), [])
-    to_follow = [(tip, path)]
-    for start, name in to_follow:
-        listed = clone.read("rev-list", "--full-history", "--no-merges", start, "--", name).decode().split()
-        commits = [sha for sha in listed if sha not in history.commits]
+    to_follow = [("", path)]
+    for rename, name in to_follow:
+        listed = clone.read("rev-list", "--full-history", "--no-merges", tip, "--", name).decode().split()
+        # After the rename, the old name is another file's.
+        later = (
+            clone.read("rev-list", "--ancestry-path", f"{rename}..{tip}").decode().split() if rename else []
+        )
+        commits = sorted(set(listed) - history.commits - set(later))
         history.commits.update(commits)
         if name not in history.names:
             history.names.append(name)
@@ -42,7 +46,7 @@ def file_history(clone: Clone, tip: str, path: str) -> FileHistory:
 
 
 def _before_renames(clone: Clone, commits: list[str], path: str) -> Iterator[tuple[str, str]]:
-    """Each earlier name of the file, after the last commit that has it."""
+    """Each earlier name of the file, after the commit that changed it."""
     options = ("--stdin", "-r", "--diff-filter=A", "--no-patch")
     adding = clone.read("diff-tree", *options, "--", path, lines=commits).decode().split()
     spans = [Span("", sha) for sha in adding]
@@ -53,4 +57,4 @@ def _before_renames(clone: Clone, commits: list[str], path: str) -> Iterator[tup
     for sha, files in zip(adding, changes, strict=True):
         for file in files:
             if file.path == path and file.previous_path:
-                yield f"{sha}^", file.previous_path
+                yield sha, file.previous_path

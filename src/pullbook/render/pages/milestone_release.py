@@ -38,7 +38,7 @@ def milestone_release(
             elsewhere.append(
                 MoveLine(mention, f"Shipped in {words.listed(each.tag for each in finals)}", finals[0].at)
             )
-        elif own and not finals:
+        elif own and not finals and not shipped.may_lack_releases:
             elsewhere.append(MoveLine(mention, "Not released yet", None))
     in_release = contents_of_release(shipped, own).commits_of.keys() if own else ()
     return MilestoneRelease(

@@ -130,11 +130,11 @@ class _ReleasePlanner:
         branches = []
         for branch in self._context.live_branches(name):
             path, latest = urls.unreleased(name, branch), shipped.releases.latest_on(branch)
-            title = f"Unreleased on {isolated(branch)}"
+            title = f"{_waiting(shipped)} on {isolated(branch)}"
             stock = self._take_stock(title, contents_of_branch(shipped, branch), latest, shipped.ends_at)
             yield from self._page(path, title, stock, latest, branch=branch)
             branches.append(
-                ReleaseLine(branch, path, None, False, latest.tag if latest else None, stock.figures)
+                ReleaseLine(title, path, None, False, latest.tag if latest else None, stock.figures)
             )
         lines = []
         for release, stock in reversed(self._stock.items()):
@@ -222,3 +222,7 @@ def _kind(release: Release | None) -> str:
     if not release:
         return "Branch"
     return "Release" if release.is_final else "Pre-release"
+
+
+def _waiting(shipped: Shipped) -> str:
+    return "In no tag of this clone," if shipped.may_lack_releases else "Unreleased"
