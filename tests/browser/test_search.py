@@ -84,7 +84,11 @@ def test_a_files_name_links_to_all_that_changed_it(open_tab):
 def test_without_a_clone_a_search_by_path_says_that_it_is_partial(open_tab):
     site = build(pull(1, merged_at=at(2)), pull(2), pull(3))
     search = open_tab(f"{site.as_uri()}/", "search.html?q=path:gear.c")
-    search.until_text("#hint", "partial. The changed files of 1 merged pull request and 2 others are unknown")
+    search.until_text(
+        "#hint",
+        "Nothing in these dumps fits path:gear.c. path: is partial. The changed files of "
+        "1 merged pull request and 2 others are unknown; Sources says how to add them.",
+    )
 
 
 def test_titles_rank_first_and_names_put_their_item_first(search):
