@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.shipping.shipped import Shipped
-from pullbook.analyse.shipping.versions import is_release_branch, version_of
+from pullbook.analyse.shipping.versions import version_of
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.pipeline.opening_clones import Opened

@@ -1,6 +1,5 @@
 """Reads a clone's published history, or only what is new since an earlier reading."""
 
-import re
 from collections.abc import Iterable
 
 from pullbook.model import emails
