@@ -67,12 +67,17 @@ def test_items_say_what_they_shipped_in(clone):
         text(site / f"acme/widget/{page}.html", ".shipment") for page in pages
     )
     assert first == f"Shipped in v1.1.0, on 2 Mar 2025 Landed on main as {shipped[:7]}"
-    assert second.startswith("Not released yet")
+    assert second.startswith("In no tag of the clone")  # which is days older than the dumps
     assert third == "Not in the clone It was merged after the clone's last commit, of 2 Mar 2025."
     assert fourth.startswith("Shipped in v1.1.0") and not fifth
     assert "Change 4" in text(release(site, "v1.1.0"), "aside")
     assert commits_by_pull(site / "acme/widget/releases/branch/main.html") == {"#2": [waiting[:7]]}
     assert "1 pull request was merged after that" in text(site / "acme/widget/releases/index.html")
+
+
+def test_what_an_up_to_date_clone_has_in_no_tag_is_not_released_yet(clone):
+    site = build(merged(1, clone.commit()), flags=GIT)
+    assert text(site / "acme/widget/pull/1.html", ".shipment").startswith("Not released yet")
 
 
 def test_the_previous_release_is_not_the_one_before_by_date(clone):

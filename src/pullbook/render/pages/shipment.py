@@ -48,7 +48,9 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
     releases = shipped.released_in(item)
     branch = _branch_with(shipped, item, commit)
     shipment = Shipment("merged", "Shipped in", [release_link(item.repo, each) for each in releases or ()])
-    if releases is None:
+    if releases is None and shipped.may_lack_releases:
+        shipment.tone, shipment.opening = "waiting", "In no tag of the clone"
+    elif releases is None:
         shipment.opening = ""
     elif not releases:
         shipment.tone, shipment.opening = "waiting", "Not released yet"
