@@ -118,10 +118,11 @@ pullbook.index = (() => {
   /** @type {(value: string) => (path: string) => boolean} */
   function pathTest(value) {
     const wanted = value.replace(/^\//, "");
-    if (!wanted.includes("*")) return (path) => path.includes(wanted);
-    const escaped = wanted.replace(/[.+?^${}()|[\]\\]/g, "\\$&");
+    const isFromTop = wanted !== value;
+    if (!isFromTop && !wanted.includes("*")) return (path) => path.includes(wanted);
+    const escaped = wanted.replace(/\/$/, "").replace(/[.+?^${}()|[\]\\]/g, "\\$&");
     const expanded = escaped.replace(/\*\*+\/?|\*/g, (stars) => (stars === "*" ? "[^/]*" : ".*"));
-    const pattern = new RegExp(`(^|/)${expanded}($|/)`);
+    const pattern = new RegExp(`${isFromTop ? "^" : "(^|/)"}${expanded}($|/)`);
     return (path) => pattern.test(path);
   }
 
@@ -172,6 +173,18 @@ pullbook.index = (() => {
     if (name === "is") return withStateOrType(values);
     if (!PERSON_QUALIFIERS.includes(name)) return withValues(name, values);
     return withValues(name, values.map((login) => login.replace(AROUND_LOGIN, "")));
+  }
+
+  /**
+   * The pull requests that pass the other filters, and that `path:` cannot judge for lack of their files.
+   * @type {(filters: Filter[], passed: Set<ItemId>[]) => Promise<Unjudged>}
+   */
+  async function unjudgedByPath(filters, passed) {
+    if (!filters.some(({ name }) => name === "path")) return { total: 0, merged: 0 };
+    const [lacking, merged] = await Promise.all([withValues("unknown", ["files"]), withValues("is", ["merged"])]);
+    const items = [...lacking].filter((item) =>
+      filters.every(({ name, negated }, at) => name === "path" || passed[at].has(item) !== negated));
+    return { total: items.length, merged: items.filter((item) => merged.has(item)).length };
   }
 
   /**
@@ -271,6 +284,7 @@ pullbook.index = (() => {
       named,
       doubtful: phrases.filter(({ terms }) => terms.length > 1),
       unmatched: filters.filter(({ name, negated }, at) => !negated && !passed[at].size && name !== "is"),
+      unjudged: await unjudgedByPath(filters, passed),
       hasManyRepos: table.repos.length > 1,
     };
   }

@@ -1,7 +1,7 @@
 "use strict";
 // Filters and sorts a whole list, of which the page holds only a part. The choice is kept in the URL.
 (() => {
-  const { STATES, load, required, element, row, person } = pullbook;
+  const { STATES, load, required, element, row, isolated, person } = pullbook;
   const list = required("#list", HTMLElement);
   const form = required("form", HTMLFormElement, list);
   const status = required(".status", HTMLElement, list);
@@ -67,7 +67,7 @@
   /** @type {(facet: string, value: string) => string} */
   function wording(facet, value) {
     if (facet === "state") return STATE_OPTIONS.get(value) ?? value;
-    return facet === "author" ? person(value) : value;
+    return facet === "author" ? person(value) : isolated(value);
   }
 
   /**
@@ -88,8 +88,8 @@
 
   /** @param {Label} label */
   function drawLabel({ name, tint }) {
-    if (tint.startsWith("#")) return element("span", { class: "label", style: `--c:${tint}` }, name);
-    return element("span", { class: `label ${tint}` }, name);
+    if (tint.startsWith("#")) return element("span", { class: "label", style: `--c:${tint}` }, isolated(name));
+    return element("span", { class: `label ${tint}` }, isolated(name));
   }
 
   /** @param {ListItem} item */

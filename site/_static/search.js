@@ -221,6 +221,14 @@
     return `Nothing in these dumps fits ${filter.name}:${value}.`;
   }
 
+  /** @param {Unjudged} unjudged */
+  function partialHint({ total, merged }) {
+    if (!total) return "";
+    if (!merged) return `path: is partial. The changed files of ${counted(total, "unmerged pull request")} are unknown.`;
+    const lacking = `${counted(merged, "merged pull request")}${total > merged ? ` and ${counted(total - merged, "other")}` : ""}`;
+    return `path: is partial. The changed files of ${lacking} are unknown; Sources says how to add them.`;
+  }
+
   function search() {
     const query = parseQuery(input.value);
     current = query;
@@ -238,7 +246,7 @@
     whileBusy(query, async () => {
       const run = { ...(await index.search(query)), query, checked: 0, shown: 0 };
       if (query !== current) return;
-      hint.textContent = [...query.hints, ...run.unmatched.map(unmatchedHint)].join(" ");
+      hint.textContent = [...query.hints, ...run.unmatched.map(unmatchedHint), partialHint(run.unjudged)].join(" ").trim();
       more.onclick = () => showMore(run);
       await extend(run);
     });

@@ -10,6 +10,9 @@ window.pullbook = (() => {
   // Text between two runs of backticks of the same length.
   const CODE_SPAN = /(?<!`)(`+)([^`](?:[^\n]*?[^`])??)\1(?!`)/gu;
   const LONGEST_TITLE = 1024;
+  const DIRECTION_CONTROL = /[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]/u;
+  const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+  const PARAGRAPH_END = /[\n\r\x1c-\x1e\x85\u2029]/gu;
   /** @type {Map<string, Promise<unknown>>} */
   const loading = new Map();
 
@@ -54,8 +57,21 @@ window.pullbook = (() => {
   /** @type {Shared["counted"]} */
   const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
+  // Keeps a name's direction from the text around it, as model/direction.py does.
+  /** @type {Shared["isolated"]} */
+  function isolated(text) {
+    if (!DIRECTION_CONTROL.test(text) && !RIGHT_TO_LEFT.test(text)) return text;
+    let unclosed = 0;
+    const inside = text.replace(PARAGRAPH_END, " ").replace(/[\u2066-\u2069]/gu, (control) => {
+      if (control === "\u2069" && !unclosed) return "\u2060";
+      unclosed += control === "\u2069" ? -1 : 1;
+      return control;
+    });
+    return `\u2068${inside}${"\u2069".repeat(unclosed + 1)}`;
+  }
+
   /** @type {Shared["person"]} */
-  const person = (login) => (login === "ghost" ? "A deleted user" : login);
+  const person = (login) => (login === "ghost" ? "A deleted user" : isolated(login));
 
   /** @param {string} date */
   function dayInWords(date) {
@@ -77,6 +93,14 @@ window.pullbook = (() => {
     return [...nodes, ...highlight(title.slice(at), at)];
   }
 
+  /** @type {(title: string, highlight: Highlighter) => Child[]} */
+  function drawTitle(title, highlight) {
+    const whole = isolated(title);
+    if (whole === title) return withCodeSpans(title, highlight);
+    const end = 1 + title.length; // the places to highlight count from the title's own start
+    return [whole[0], ...withCodeSpans(whole.slice(1, end), highlight), whole.slice(end)];
+  }
+
   /** @type {Highlighter} */
   const unmarked = (piece) => [piece];
 
@@ -87,24 +111,47 @@ window.pullbook = (() => {
     const facts = [
       item.author ? `${name} by ${person(item.author)}` : name,
       item.created && dayInWords(item.created),
-      item.milestone,
+      item.milestone && isolated(item.milestone),
       item.comments && counted(item.comments, "comment"),
     ];
     const classes = `i ${item.state}${item.type === "issue" ? " issue" : ""}`;
     const icon = element("i", { class: classes, role: "img", "aria-label": STATES[item.state] });
-    const title = item.title ? withCodeSpans(item.title, highlight) : ["Untitled"];
+    const title = item.title ? drawTitle(item.title, highlight) : ["Untitled"];
     const link = element("a", { href: new URL(item.path, root).href }, ...title);
     const details = element("p", {}, facts.filter(Boolean).join(" · "));
     return element("li", {}, icon, element("div", {}, link, ...labels, details, ...snippets));
   }
 
-  function revealTarget() {
-    const target = document.getElementById(location.hash.slice(1));
-    if (!target?.closest("details:not([open])")) return;
-    for (const fold of document.querySelectorAll("details")) {
-      if (fold.contains(target)) fold.open = true;
+  /** @type {Shared["linkTarget"]} */
+  function linkTarget() {
+    const anchor = location.hash.slice(1);
+    try {
+      return document.getElementById(anchor) ?? document.getElementById(decodeURIComponent(anchor));
+    } catch {
+      return null; // a stray "%"
     }
-    target.scrollIntoView();
+  }
+
+  /** @type {Shared["openFoldsAround"]} */
+  function openFoldsAround(node) {
+    const opened = [];
+    for (let fold; (fold = node.closest("details:not([open])")); ) {
+      fold.setAttribute("open", "");
+      opened.push(fold);
+    }
+    return opened;
+  }
+
+  function revealTarget() {
+    const target = linkTarget();
+    if (target && openFoldsAround(target).length) target.scrollIntoView();
+  }
+
+  // For browsers in which print.css cannot open a fold.
+  function openFoldsForPrinting() {
+    const folds = document.querySelectorAll("details:not([open], .others, .reason)");
+    for (const fold of folds) fold.setAttribute("open", "");
+    addEventListener("afterprint", () => folds.forEach((fold) => fold.removeAttribute("open")), { once: true });
   }
 
   /** @param {string} text */
@@ -137,8 +184,22 @@ window.pullbook = (() => {
     );
   }
 
+  // From file://, browsers ignore `download` on a link to a file, but not on one to a blob.
+  for (const link of location.protocol === "file:" ? document.querySelectorAll("a") : []) {
+    const url = link.dataset.save;
+    if (!url) continue;
+    link.onclick = (event) => {
+      event.preventDefault();
+      load(url).then(String).then((text) => {
+        const href = URL.createObjectURL(new Blob([text], { type: "text/markdown" }));
+        element("a", { href, download: link.download }).click();
+      }, () => location.assign(link.href));
+    };
+  }
+
   addEventListener("hashchange", revealTarget);
   revealTarget();
+  addEventListener("beforeprint", openFoldsForPrinting);
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.ctrlKey || event.metaKey || event.altKey) return;
     const field = document.getElementById("q");
@@ -149,5 +210,7 @@ window.pullbook = (() => {
     field.select();
   });
 
-  return { root, STATES, load, receive, required, element, counted, person, row };
+  return {
+    root, STATES, load, receive, required, element, counted, isolated, person, row, linkTarget, openFoldsAround,
+  };
 })();

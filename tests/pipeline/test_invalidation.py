@@ -101,6 +101,8 @@ SETTINGS = {
     "people": '["helper"]',
     "priority_labels": '["bug"]',
     "blocked_labels": '["bug"]',
+    "quiet_days": "1",
+    "dormant_days": "1",
     "exclude.repositories": '["acme/.github"]',
     "exclude.items": f'["{REPO}#2"]',
     "exclude.comments": '["issuecomment-22"]',

@@ -67,7 +67,7 @@ def test_items_say_what_they_shipped_in(clone):
         text(site / f"acme/widget/{page}.html", ".shipment") for page in pages
     )
     assert first == f"Shipped in v1.1.0, on 2 Mar 2025 Landed on main as {shipped[:7]}"
-    assert second.startswith("In no tag of the clone")  # which is days older than the dumps
+    assert second.startswith("Not released yet")
     assert third == "Not in the clone It was merged after the clone's last commit, of 2 Mar 2025."
     assert fourth.startswith("Shipped in v1.1.0") and not fifth
     assert "Change 4" in text(release(site, "v1.1.0"), "aside")
@@ -164,3 +164,13 @@ def test_a_pull_request_that_the_dumps_lack_is_known_by_its_merge(clone):
     clone.tag("v1.1.0")
     page = release(build(pull(1), flags=GIT), "v1.1.0")
     assert commits_by_pull(page) == {"#9": [side[:7], merge[:7]], "#10": [ported[:7]]}
+
+
+def test_a_merge_pushed_by_hand_belongs_to_the_pull_request_that_it_names(clone):
+    clone.branch("work")
+    head = clone.commit()
+    clone.switch("main")
+    merge = clone.merge("work", "Merge #1: Oil it")
+    clone.tag("v1.1.0")
+    site = build(merged(1, head, head={"ref": "work", "sha": head}), flags=GIT)
+    assert commits_by_pull(release(site, "v1.1.0")) == {"#1": [head[:7], merge[:7]]}

@@ -7,7 +7,6 @@ from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.shipping.versions import version_of
 from pullbook.analyse.summary import Summary
-from pullbook.model import times
 from pullbook.pipeline.opening_clones import Opened
 from pullbook.read.git.clone import Unusable
 
@@ -48,11 +47,6 @@ def signs_of_missing_releases(opened: Opened, shipped: Shipped) -> Iterator[Doub
         )
     if not remote and len(opened.history.branches) == 1 and (branch := _absent_branch(unplaced, shipped)):
         yield Doubt(f"it has a single branch, and lacks {branch}", "Clone it again, with all its branches")
-    if pull := _first_missed(unplaced, shipped):
-        yield Doubt(
-            f"it is older than the dumps, and lacks the merge of #{pull.number}",
-            "Run `git fetch --tags` there",
-        )
     if title := _untagged_milestone(shipped):
         yield Doubt(
             f"the milestone {title} is closed, but no tag has its work",
@@ -63,19 +57,6 @@ def signs_of_missing_releases(opened: Opened, shipped: Shipped) -> Iterator[Doub
 def _absent_branch(unplaced: list[Summary], shipped: Shipped) -> str | None:
     bases = (pull.base for pull in unplaced if pull.base and pull.base not in shipped.releases.branches)
     return next(filter(is_release_branch, bases), None)
-
-
-def _first_missed(unplaced: list[Summary], shipped: Shipped) -> Summary | None:
-    """The last day's merges do not count, as a job checks out first and fetches the dumps afterwards."""
-    missed = [
-        pull
-        for pull in unplaced
-        if pull.merged_at
-        and (pull.base or shipped.default_branch) in shipped.releases.branches
-        and times.before(shipped.ends_at, pull.merged_at)
-        and times.between(pull.merged_at, shipped.repo.as_of or pull.merged_at) > times.DAY
-    ]
-    return min(missed, key=lambda pull: pull.merged_at or "", default=None)
 
 
 def _untagged_milestone(shipped: Shipped) -> str | None:

@@ -69,6 +69,11 @@ def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, consol
     elif doubt := next(signs_of_missing_releases(opened, shipped), None):
         shipped.may_lack_releases = True
         console.warn(f"{path}: {doubt.cause}, so nothing is called unreleased. {doubt.remedy}.")
+    if shipped.merged_since:  # no warning: a job checks out first, and fetches the dumps afterwards
+        console.info(
+            f"{path} ends on {shipped.ends_at[:10]}, before {len(shipped.merged_since):,} "
+            "of the dumps' merges. Run `git fetch --tags` there to bring it up to date."
+        )
 
 
 def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]:

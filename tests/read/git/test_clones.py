@@ -169,12 +169,13 @@ def test_a_closed_milestone_gives_away_a_missing_tag(source):
     assert_nothing_is_called_unreleased("the milestone v1.1 is closed")
 
 
-def test_a_clone_that_is_older_than_the_dumps_calls_nothing_unreleased(source):
+def test_a_clone_that_is_older_than_the_dumps_says_as_of_when_it_speaks(source):
     source.copy("clone")
     write(Path("dumps"), **{"3.json": merged(3, "3" * 40, merged_at=at(10))})
-    assert answers(*GIT) == ALL_IS_WELL  # it was merged while the job ran
-    write(Path("dumps"), **{"4.json": pull(4, updated_at=at(20))})
-    assert_nothing_is_called_unreleased("older than the dumps, and lacks the merge of #3")
+    result = run("build", "dumps", "--strict", *GIT)
+    assert result.exit_code == 0 and "before 1 of the dumps' merges" in result.stderr
+    assert "The clone ends on 2 Mar 2025" in text("site/acme/widget/pull/2.html", ".shipment")
+    assert export(flags=GIT)[3]["released_in"] is None
 
 
 def test_a_bare_clone_of_one_branch_calls_nothing_unreleased(source):

@@ -61,7 +61,7 @@ def period_shortfalls(since: str, until: str | None, repo: Repo, findings: Findi
 
 
 def branch_shortfalls(branch: str, shipped: Shipped) -> Iterator[Shortfall]:
-    later = [pull for pull in shipped.merged_since() if pull.base == branch]
+    later = [pull for pull in shipped.merged_since if pull.base == branch]
     if later:
         text = (
             f"The clone is behind the dumps: it lacks {len(later):,} of the merges into {isolated(branch)}."

@@ -60,10 +60,18 @@ class Placer:
     def has_branch(self, name: str) -> bool:
         return name in self._releases.branches or self._repo.is_default_branch(name)
 
+    def merge_naming(self, number: int, merged: Commit) -> Commit | None:
+        merges = self._merges_of.get(merged.sha, ())
+        return next(
+            (each for each in merges if any(name.number == number for name in self.own_names(each))), None
+        )
+
     def place_merged(self, pull: Summary) -> Landing | None:
-        for sha in (pull.merge_commit, pull.merge_event_commit):
-            if commit := self._graph.find(sha):
-                return Landing(commit, Evidence.MERGE_COMMIT)
+        if commit := self._graph.find(pull.merge_commit):
+            return Landing(commit, Evidence.MERGE_COMMIT)
+        commit = self._graph.find(pull.merge_event_commit)
+        if commit and commit is not self._graph.find(pull.head_sha):
+            return Landing(commit, Evidence.MERGE_COMMIT)
         if commit := self._where_head_arrived(pull):
             return Landing(commit, Evidence.HEAD)
         return self._deduced(pull)
@@ -119,9 +127,10 @@ class Placer:
             return None
         arrival = self._arrivals_on(self._base_of(pull)).get(head.sha, head)
         # A later merge can push earlier ones off the line of first parents.
+        if merge := self.merge_naming(pull.number, head):
+            return merge
         for merge in self._merges_of.get(head.sha, ()):
-            is_named = any(name.number == pull.number for name in self.own_names(merge))
-            if is_named or (arrival is not head and self._is_on_base(pull, merge)):
+            if arrival is not head and self._is_on_base(pull, merge):
                 return merge
         return arrival
 

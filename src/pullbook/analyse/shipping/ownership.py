@@ -94,6 +94,10 @@ class Ownership:
         if landed.is_merge and head is not landed:
             yield from self._graph.between(landed.parents[0], landed.sha)
             return
+        # Of a merge that was pushed by hand, GitHub names the merged commit.
+        if merge := self._placer.merge_naming(number, landed):
+            yield from self._graph.between(merge.parents[0], merge.sha)
+            return
         yield landed
         if not pull:
             return

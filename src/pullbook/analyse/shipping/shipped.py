@@ -1,6 +1,7 @@
 """One repository's items, joined to its history."""
 
 from collections import defaultdict
+from functools import cached_property
 
 from pullbook.analyse.branch_names import is_release_branch
 from pullbook.analyse.closing import Outcome, outcome_of
@@ -69,6 +70,7 @@ class Shipped:
     def has_releases(self) -> bool:
         return bool(self.releases.oldest_first)
 
+    @cached_property
     def merged_since(self) -> list[Summary]:
         """The pull requests that the clone is too old to have."""
         later = [pull for pull in self.repo.pulls if (pull.merged_at or "") > self.ends_at]

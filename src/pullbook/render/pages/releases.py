@@ -148,7 +148,7 @@ class _ReleasePlanner:
                 repo=self._context.nav(self._repo),
                 tab="releases",
                 as_of=shipped.ends_at,
-                merged_since=len(shipped.merged_since()),
+                merged_since=len(shipped.merged_since),
                 branches=branches if listing.number == 1 else [],
                 listing=listing,
                 # A first release holds all of early history, and would dwarf the others.
@@ -198,7 +198,7 @@ class _ReleasePlanner:
             tagged_at=release.at if release else None,
             branch=branch,
             as_of="" if release else self._shipped.ends_at,
-            merged_since=sum(pull.base == branch for pull in self._shipped.merged_since()) if branch else 0,
+            merged_since=sum(pull.base == branch for pull in self._shipped.merged_since) if branch else 0,
             previous=release_link(repo.name, previous) if previous else None,
             milestones=self._milestones[release],
             url=urls.ref_on_github(repo.host, repo.name, release.tag if release else None, branch),

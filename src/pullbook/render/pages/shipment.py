@@ -54,6 +54,8 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
         shipment.opening = ""
     elif not releases:
         shipment.tone, shipment.opening = "waiting", "Not released yet"
+        if shipped.merged_since:
+            shipment.explanation = f"The clone ends on {words.day(shipped.ends_at)}, before the dumps do."
         if branch in context.live_branches(item.repo):
             shipment.unreleased_path = urls.unreleased(item.repo, branch or "")
     else:

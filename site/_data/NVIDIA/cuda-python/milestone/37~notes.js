@@ -1,1 +1,1 @@
-pullbook.receive("# cuda.bindings 13.2.0 \\& 12.9.6\n\n## Features\n\n- Backport nvFatbin Bindings to 12.9.x ([#1511](https://github.com/NVIDIA/cuda-python/pull/1511)), backport of #1467 (backported by @isVoid)\n\nThanks to @isVoid.\n")
+pullbook.receive("# cuda.bindings 13.2.0 & 12.9.6\n\n## Features\n\n- Backport nvFatbin Bindings to 12.9.x ([#1511](https://github.com/NVIDIA/cuda-python/pull/1511)), backport of #1467 (backported by @isVoid)\n\nThanks to @isVoid.\n")
