@@ -11,6 +11,7 @@ from dumps import (
     commit,
     event,
     inline,
+    issue,
     kinds,
     load,
     load_one,
@@ -151,3 +152,25 @@ def test_warns_of_a_private_repository():
     dump = pull(1)
     dump["pull"]["base"]["repo"]["private"] = True
     assert "is private, and a GitHub Pages site is public" in run("build", write(Path("dumps"), dump)).stderr
+
+
+def test_conflicts_checks_and_the_decision_come_only_from_the_newest_dump():
+    def why(*versions):
+        gh = {"url": f"https://github.com/{REPO}/pull/1", "state": "OPEN", "comments": []}
+        return load_one(*(gh | version for version in versions))["waiting"]["why"]
+
+    silent = {"updatedAt": at(5), "title": "Newest"}
+    for stated in (
+        {"mergeable": "CONFLICTING"},
+        {"statusCheckRollup": {"state": "FAILURE"}},
+        {"reviewDecision": "APPROVED"},
+    ):
+        assert why(silent, stated | {"updatedAt": at(4)}) == why(silent)
+        assert why(silent, stated | {"updatedAt": at(5)}) == why(silent | stated) != why(silent)
+    assert why(silent | {"mergeable": "CONFLICTING"}, silent | {"mergeable": "MERGEABLE"}) == why(silent)
+
+
+def test_an_issue_keeps_its_type_until_a_dump_says_that_it_has_none():
+    typed = issue(1, type={"name": "Bug"}, updated_at=at(2))
+    assert load_one(typed, issue(1))["issue_type"] == "Bug"
+    assert load_one(typed, issue(1, type=None))["issue_type"] is None

@@ -65,6 +65,7 @@ class Summary(Record):
     created_at: str | None
     merged_at: str | None
     closed_at: str | None
+    updated_at: str | None
     active_at: str | None
     stamp: str
     captured_at: str | None
@@ -87,6 +88,7 @@ class Summary(Record):
     has_conflict: bool | None
     checks_failed: bool | None
     review_decision: str | None
+    issue_type: str | None
     lines_changed: int | None
     knows_conversation: bool
     knows_verdicts: bool
@@ -168,6 +170,7 @@ def summarise(item: Item) -> Summary:
         created_at=item.created_at,
         merged_at=item.merged_at,
         closed_at=item.closed_at,
+        updated_at=item.updated_at,
         active_at=times.newest(item.updated_at, last_event_time(item)),
         stamp=stamp(item),
         captured_at=item.captured_at,
@@ -196,6 +199,7 @@ def summarise(item: Item) -> Summary:
         has_conflict=item.has_conflict,
         checks_failed=item.checks_failed,
         review_decision=item.review_decision,
+        issue_type=item.issue_type or None,
         lines_changed=None if item.additions is None else item.additions + (item.deletions or 0),
         knows_conversation="comments" in item.holds,
         knows_verdicts=metrics.knows_reviews and all(gap.key != "verdicts" for gap in item.gaps),

@@ -8,6 +8,7 @@ from pullbook.analyse.metrics import NAMES
 from pullbook.analyse.relations import KINDS
 from pullbook.export.records import ExportRecord
 
+_WAITING_KEYS = ("on", "who", "since", "why")
 _COLUMNS = (
     "schema",
     "repo",
@@ -37,9 +38,22 @@ _COLUMNS = (
     "released_in",
     "additions",
     "deletions",
+    "updated_at",
+    "issue_type",
+    *(f"waiting_{key}" for key in _WAITING_KEYS),
 )
-_FREE_TEXT_COLUMNS = ("title", "author", "base", "head", "merged_by", "merge_commit", "milestone")
-_LIST_COLUMNS = ("labels", "assignees", "reviewers", *KINDS, "inferred", "released_in")
+_FREE_TEXT_COLUMNS = (
+    "title",
+    "author",
+    "base",
+    "head",
+    "merged_by",
+    "merge_commit",
+    "milestone",
+    "issue_type",
+    "waiting_why",
+)
+_LIST_COLUMNS = ("labels", "assignees", "reviewers", *KINDS, "inferred", "released_in", "waiting_who")
 _FORMULA_STARTS = ("=", "+", "-", "@")
 _CONTROLS_TO_SPACES = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), " ")
 
@@ -60,6 +74,8 @@ def _cells(record: ExportRecord) -> list[object]:
     cells = record | record["metrics"]
     if record["milestone"]:
         cells["milestone"] = record["milestone"]["title"]
+    for key in _WAITING_KEYS:
+        cells[f"waiting_{key}"] = record["waiting"][key] if record["waiting"] else None
     for name in _FREE_TEXT_COLUMNS:
         cells[name] = _harmless(cells[name]) if cells[name] else ""
     for name in _LIST_COLUMNS:

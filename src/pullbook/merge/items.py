@@ -32,7 +32,10 @@ _FACTS = (
     "private",
     "default_branch",
     "draft",
+    "issue_type",
 )
+# These change without a trace, so an older part's word on them is worth nothing.
+_PERISHABLE_FACTS = ("has_conflict", "checks_failed", "review_decision")
 
 
 def merge_parts(parts: list[Item]) -> Item:
@@ -42,6 +45,7 @@ def merge_parts(parts: list[Item]) -> Item:
     item = structs.replace(parts[0], inferred={}, counts={})
     for name in _FACTS:
         _take_fact(item, parts, name)
+    _take_perishable_facts(item, parts)
     _take_state(item, parts)
     _take_body(item, parts)
     if any(part.type == "pull" for part in parts):  # GitHub also lists pull requests as issues
@@ -97,6 +101,15 @@ def _knows_fact_better(other: Item, source: Item, name: str) -> bool:
         # Only a close can happen twice; the other times may differ by the zone of a signed-in page.
         return is_finer and (name != "closed_at" or times.agree(ours, theirs))
     return name in source.inferred and name not in other.inferred
+
+
+def _take_perishable_facts(item: Item, parts: list[Item]) -> None:
+    """Parts of one time, such as a list's record and the item's own, count alike, if they agree."""
+    newest, *others = parts
+    as_new = [newest, *(part for part in others if stamp(part) == stamp(newest) and not is_undated(part))]
+    for name in _PERISHABLE_FACTS:
+        stated = {getattr(part, name) for part in as_new} - {None}
+        setattr(item, name, stated.pop() if len(stated) == 1 else None)
 
 
 def _take_state(item: Item, parts: list[Item]) -> None:

@@ -144,7 +144,7 @@ class Item(Record):
     has_conflict: bool | None = None
     checks_failed: bool | None = None  # those of the head, taken together
     review_decision: str | None = None  # GitHub's: APPROVED, CHANGES_REQUESTED or REVIEW_REQUIRED
-    issue_type: str | None = None
+    issue_type: str | None = None  # empty if it has none
     labels: list[Label] | None = None
     milestone: Milestone | None = None  # None means "none" when `holds` has "milestone"
     assignees: list[str] | None = None

@@ -23,6 +23,7 @@ _GAP_KEYS = {
     "mergedBy": "merged_by",
     "mergeCommit": "merge_commit",
     "headRepositoryOwner": "head",
+    "issueType": "issue_type",
 }
 # `fetch` keeps an event without these, where GitHub withholds them.
 _EVENT_DETAILS = ("timelineItems.deployment", "timelineItems.source", "timelineItems.subject")

@@ -6,7 +6,7 @@ from pullbook.model import addresses, times
 from pullbook.model.formats import Format
 from pullbook.model.items import ChangedFile, Event, Item, Label, Milestone
 from pullbook.read.rest_events import login_of, reactions, team_name
-from pullbook.read.vocabulary import Json, head_name, state_of
+from pullbook.read.vocabulary import Json, head_name, issue_type, state_of
 
 # For each section, the key under which GitHub says how many entries it has.
 _COUNT_KEYS = {
@@ -22,6 +22,7 @@ def read_item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
     item = Item(format, number=record.get("number"), title=record.get("title"), reactions=reactions(record))
     _locate(item, record)
     item.association = record.get("author_association")
+    item.issue_type = issue_type(record, "type")
     if omits_nulls or "body" in record:
         item.body = record.get("body") or ""
     if omits_nulls or "user" in record:

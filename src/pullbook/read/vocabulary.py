@@ -46,3 +46,12 @@ def head_name(branch: str | None, owner: str | None, repo: str | None) -> str | 
     """The name of a pull request's branch, with its owner in front if it is in a fork."""
     is_fork = owner and repo and owner.lower() != repo.partition("/")[0].lower()
     return f"{owner}:{branch}" if branch and is_fork else branch
+
+
+def issue_type(record: Json, key: str) -> str | None:
+    """Empty if the record says that there is none, and None if it does not say."""
+    if key not in record:
+        return None
+    stated = record[key] or {"name": ""}
+    name = stated.get("name") if isinstance(stated, dict) else None
+    return name if isinstance(name, str) else None

@@ -115,3 +115,10 @@ def test_reads_an_issue_in_the_older_markup():
     item = m.item_of(m.page(m.row("closed this as completed"), title=m.ISSUE_TITLE, top=top, sidebar=linked))
     assert (item.type, item.state, item.closed_at, item.closes) == ("issue", "closed", m.WHEN, None)
     assert item.holds == ["comments", "events"]
+
+
+def test_reads_the_issue_type_and_associations():
+    badge = '<div data-testid="issue-body"><span data-testid="comment-author-association">Owner</span></div>'
+    comment = node("IssueComment", body="Same here", authorAssociation="NONE")
+    item = m.item_of(m.issue_page([comment], drawn=badge, issueType={"name": "Bug"}))
+    assert (item.issue_type, item.association, item.timeline[1].association) == ("Bug", "OWNER", "NONE")

@@ -270,3 +270,17 @@ def test_never_reads_what_is_pending():
     assert m.events_of(m.review("started a review", "Draft", m.thread(pending))) == []
     _, thread = m.events_of(m.review("reviewed", threads=published + m.thread(pending)))
     assert [comment.body for comment in thread.comments] == ["Said"]
+
+
+def test_a_badge_gives_the_association_of_its_own_comment():
+    def badge(text):
+        return f'<span class="tooltipped"><span class="Label">{text}</span></span>'
+
+    reply = m.words_of("discussion_r1", "Here", extra=badge("Member"))
+    first, quoting, review, thread = m.events_of(
+        m.comment("Hello", extra=badge("Author") + badge("First-time contributor")),
+        m.comment(badge("Owner"), "issuecomment-2"),
+        m.review("reviewed", threads=m.thread(reply)),
+    )
+    associations = [event.association for event in (first, quoting, review, *thread.comments)]
+    assert associations == ["FIRST_TIME_CONTRIBUTOR", None, None, "MEMBER"]

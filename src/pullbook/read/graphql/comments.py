@@ -3,6 +3,7 @@
 from pullbook.model import times
 from pullbook.model.items import Event
 from pullbook.read.graphql import fields, ids
+from pullbook.read.graphql.lookup import text_at
 from pullbook.read.threads import is_on_whole_file, thread_of
 from pullbook.read.vocabulary import Json, set_verdict
 
@@ -63,6 +64,7 @@ def _written(kind: str, anchor_prefix: str, node: Json) -> Event:
         anchor=ids.anchor(anchor_prefix, node),
         actor=fields.account(node, "author"),
         at=times.parse(node.get("submittedAt") or node.get("createdAt") or node.get("publishedAt")),
+        association=text_at(node, "authorAssociation"),
         body=node.get("body", node.get("bodyText")),
         reactions=fields.reactions(node),
         edited=bool(node.get("lastEditedAt") or node.get("includesCreatedEdit")),

@@ -7,8 +7,10 @@ from pullbook.model.items import ChangedFile, Event, Item, ItemType, Label, Mile
 from pullbook.model.weaving import in_time_order, interleave, weave
 from pullbook.read.graphql import comments, events, fields, ids
 from pullbook.read.graphql.coverage import note_coverage
+from pullbook.read.graphql.lookup import text_at
+from pullbook.read.graphql.readiness import add_readiness
 from pullbook.read.threads import threads_of
-from pullbook.read.vocabulary import Json, head_name, state_of
+from pullbook.read.vocabulary import Json, head_name, issue_type, state_of
 
 # The fields that only one of the two types has.
 PULL_FIELDS = {
@@ -41,6 +43,8 @@ def read_item(node: Json, format: Format) -> Item:
         title=node.get("title"),
         body=node.get("body", node.get("bodyText")),
         author=fields.account(node, "author"),
+        association=text_at(node, "authorAssociation"),
+        issue_type=issue_type(node, "issueType"),
         reactions=fields.reactions(node),
         created_at=times.parse(node.get("createdAt")),
         updated_at=times.parse(node.get("updatedAt")),
@@ -51,6 +55,7 @@ def read_item(node: Json, format: Format) -> Item:
     _add_state(item, node)
     _add_sidebar_fields(item, node)
     _add_pull_fields(item, node)
+    add_readiness(item, node)
     item.timeline = _timeline(item, node)
     note_coverage(item, node)
     return item

@@ -22,6 +22,14 @@ _EDITED = '.js-comment-edit-history details, .timeline-comment-edited, [class*="
 _PENDING = '.js-pending-review-comment, .is-pending, .Label[title$="Pending"]'
 _REACTION_BAR = '.comment-reactions, [role="toolbar"][aria-label^="Reactions"]'
 _PATH_LINK = 'a[href*="#diff-"], a[href*="/files"], a[href*="/changes"], a.text-mono'
+_BADGE = '.tooltipped > .Label, .timeline-comment-label, [data-testid="comment-author-association"]'
+_ASSOCIATIONS = {
+    "Owner": "OWNER",
+    "Member": "MEMBER",
+    "Collaborator": "COLLABORATOR",
+    "Contributor": "CONTRIBUTOR",
+    "First-time contributor": "FIRST_TIME_CONTRIBUTOR",
+}
 _REVIEW_COMMENT_ID = re.compile(r"(?:discussion_)?r(?P<number>[0-9]+)")
 _COMMIT_COMMENT_ID = re.compile(r"commitcomment-[0-9]+")
 
@@ -31,11 +39,18 @@ def read_comment(page: SavedPage, box: Node, kind: str, anchor: str | None) -> E
     event = Event(kind, anchor, _author(page, box), time_of(_own(box, TIME)))
     event.minimized = _own(box, ".minimized-comment:not(.d-none)") is not None
     event.edited = _own(box, _EDITED) is not None
+    event.association = read_association(box)
     event.body = _body(page, box)
     event.reactions = read_reactions(_own(box, _REACTION_BAR))
     if not event.actor and event.at and not event.minimized:
         event.actor = GHOST
     return event
+
+
+def read_association(box: Node | None) -> str | None:
+    """No badge proves nothing: a review without words has none, whoever gave it."""
+    badges = map(words, _all_own(box, _BADGE)) if box else ()
+    return next((_ASSOCIATIONS[badge] for badge in badges if badge in _ASSOCIATIONS), None)
 
 
 def read_review(page: SavedPage, box: Node, anchor: str) -> Event | None:
@@ -157,6 +172,7 @@ def _thread_comment(page: SavedPage, node: Node, anchor: str) -> Event:
                 anchor,
                 embedded.login(value_at(comment, "author")),
                 times.parse(value_at(comment, "createdAt")),
+                association=text_at(comment, "authorAssociation"),
                 body=without_tokens(body, page.host),
                 reactions=embedded_reactions(comment),
             )

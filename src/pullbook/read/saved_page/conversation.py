@@ -47,13 +47,14 @@ def read_conversation(page: SavedPage) -> Item | None:
 
 
 def take_description(item: Item) -> None:
-    """Moves the text and reactions of the opening comment to the item."""
+    """Moves the text, reactions and badge of the opening comment to the item."""
     opened = item.timeline[0]
     item.author = opened.actor or item.author
     item.created_at = opened.at or item.created_at
     item.body = opened.body
     item.reactions = opened.reactions
-    opened.body = opened.reactions = None
+    item.association = opened.association
+    opened.body = opened.reactions = opened.association = None
 
 
 def read_ending(item: Item, latest: list[Event]) -> None:

@@ -11,7 +11,7 @@ from pullbook.model.items import Event, Gap, Item, Label, Milestone
 from pullbook.model.weaving import in_time_order
 from pullbook.read.graphql.events import timeline_events
 from pullbook.read.graphql.lookup import count_at, text_at, value_at
-from pullbook.read.saved_page.comments import read_comment
+from pullbook.read.saved_page.comments import read_association, read_comment
 from pullbook.read.saved_page.conversation import CUT_OFF, folded, read_ending, take_description
 from pullbook.read.saved_page.dom import attr, first
 from pullbook.read.saved_page.drawn import drawn_events
@@ -21,9 +21,10 @@ from pullbook.read.saved_page.header import read_header
 from pullbook.read.saved_page.issue_aliases import as_api_node, label_color, label_name, milestone_number
 from pullbook.read.saved_page.page import SavedPage, new_item
 from pullbook.read.saved_page.reactions import embedded_reactions
-from pullbook.read.vocabulary import Json
+from pullbook.read.vocabulary import Json, issue_type
 
 _SECTIONS = ("comments", "events")
+_DESCRIPTION = '[data-testid="issue-body"]'
 _NO_DATA = "the page was saved without its data; reload it before saving"
 
 
@@ -34,6 +35,7 @@ def read_issue_app(page: SavedPage) -> Item | None:
     if issue is None:
         return _read_drawn_only(page, item)
     _read_facts(issue, item)
+    item.association = text_at(issue, "authorAssociation") or read_association(first(page.root, _DESCRIPTION))
     _read_sidebar_facts(issue, item)
     _read_timeline(page, issue, item)
     return item
@@ -114,6 +116,7 @@ def _read_facts(issue: Json, item: Item) -> None:
 
 
 def _read_sidebar_facts(issue: Json, item: Item) -> None:
+    item.issue_type = issue_type(issue, "issueType")
     if (labels := entries(issue, "labels")) is not None:
         item.labels = [
             Label(name, label_color(label), text_at(label, "description") or None)
@@ -142,7 +145,7 @@ def _milestone(data: object) -> Milestone:
 
 
 def _read_drawn_only(page: SavedPage, item: Item) -> Item | None:
-    description = first(page.root, '[data-testid="issue-body"]')
+    description = first(page.root, _DESCRIPTION)
     if not description:
         return None
     anchor = re.search(r"#(issue-[0-9]+)$", attr(first(description, 'a[href*="#issue-"]'), "href"))
