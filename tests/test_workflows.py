@@ -43,7 +43,8 @@ def test_a_publishing_workflow_has_what_pages_and_the_action_need(path):
     (inputs,) = [step["with"] for step in job["steps"] if step["uses"].startswith(("./", "OWNER/pullbook"))]
     assert inputs.keys() <= yaml.safe_load(ACTION.read_text())["inputs"].keys()
     needed = {"contents": "read", "pages": "write", "id-token": "write"}
-    fetching = dict.fromkeys(["issues", "pull-requests", "deployments"], "read") if "fetch" in inputs else {}
+    to_read = ["issues", "pull-requests", "deployments", "checks", "statuses"]
+    fetching = dict.fromkeys(to_read, "read") if "fetch" in inputs else {}
     assert job["permissions"] == needed | fetching
     assert job["environment"]["name"] == "github-pages"
     assert workflow["concurrency"]["cancel-in-progress"] is False

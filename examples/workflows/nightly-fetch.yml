@@ -23,6 +23,8 @@ jobs:
       issues: read # to fetch
       pull-requests: read # to fetch
       deployments: read # to name the environment of each deployment
+      checks: read # to see whose checks have failed
+      statuses: read # likewise
       pages: write # to deploy
       id-token: write # to prove where the deployment comes from
     environment:

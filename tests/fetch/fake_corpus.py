@@ -32,6 +32,7 @@ def _add_item(repo, backup):
         "title": record["title"],
         "body": record.get("body") or "",
         "author": _account(record.get("user")),
+        "authorAssociation": record.get("author_association", "NONE"),
         "state": "MERGED" if record.get("merged_at") else record["state"].upper(),
         "labels": record.get("labels", []),
         "assignees": [_account(each) for each in record.get("assignees", [])],
@@ -61,6 +62,7 @@ def _spoken(record):
     fields = {"id": record["node_id"], "url": record["html_url"], "author": _account(record.get("user"))}
     return fields | {
         "createdAt": record.get("created_at") or record["submitted_at"],
+        "authorAssociation": record.get("author_association", "NONE"),
         "reactionGroups": reactions(),
     }
 

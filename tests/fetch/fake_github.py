@@ -168,7 +168,7 @@ class FakeGitHub:
 
     def _charge(self, points):
         if self.clock >= self.reset:
-            self.spent_this_hour, self.reset = 0, self.clock + 3_600
+            self.spent_this_hour, self.reset = 0, int(self.clock) + 3_600
         if self.spent_this_hour + points > self.quota:
             self.spent_this_hour = self.quota
             raise Refusal("RATE_LIMITED", "The hourly quota is used up.")

@@ -46,7 +46,7 @@ class FakeRepository:
         defaults = {"isDraft": False, "baseRefName": "main", "headRefName": f"topic-{number}"}
         defaults |= {"headRefOid": "a" * 40, "isCrossRepository": False, "additions": 1, "deletions": 0}
         defaults |= {"headRepositoryOwner": user("acme", "Organization"), "reviewThreads": []}
-        defaults |= {"changedFiles": len(fields.get("files", ())), "commits": []}
+        defaults |= {"changedFiles": len(fields.get("files", ())), "commits": [], "mergeable": "MERGEABLE"}
         return self._item("PullRequest", "pullRequests", "pull", number, defaults | fields)
 
     def issue(self, number, **fields):
@@ -55,6 +55,7 @@ class FakeRepository:
     def _item(self, type, list_name, path, number, fields):
         defaults = {"title": f"Change {number}", "body": "", "state": "OPEN", "updatedAt": EARLIER}
         defaults |= {"author": user("author"), "timelineItems": [], "reactionGroups": reactions()}
+        defaults["authorAssociation"] = "CONTRIBUTOR"
         defaults["url"] = lambda: f"{self.node['url']}/{path}/{number}"
         node = self.add(type, number=number, repository=self.node, **defaults | fields)
         node["assignedActors"] = node.get("assignees", [])
@@ -66,6 +67,7 @@ class FakeRepository:
 
     def text(self, type, item, prefix, body, fields):
         defaults = {"author": user("reviewer"), "isMinimized": False, "reactionGroups": reactions()}
+        defaults["authorAssociation"] = "MEMBER"
         return self.add(type, (item, prefix), body=body, **defaults | fields)
 
     def comment(self, item, body, **fields):

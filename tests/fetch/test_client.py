@@ -168,7 +168,7 @@ def test_a_refusal_gets_a_clear_message(github, fetch, answer, message):
 def test_a_scope_that_cannot_be_done_without_is_an_error(github, fetch):
     github.fail("Items", graphql_error("INSUFFICIENT_SCOPES", "It needs ['repo']."), times=ALWAYS)
     assert "lacks a scope" in fetch(status=1)
-    assert len(github.asked("Items")) == 2
+    assert len(github.asked("Items")) == 3
 
 
 def test_follows_a_redirect_on_the_same_host(github, fetch, dumps):

@@ -41,8 +41,13 @@ def test_a_fetch_goes_on_from_version_1(github, repo, fetch, dumps):
     shutil.copytree(VERSION_1.folder, dumps.folder)
     with_a_whole_story(repo)
     github.next_day()
+    assert "1 updated" in fetch()
+    # Only the open item is fetched again, for the fields that it lacks.
+    assert (github.fetched_numbers(), dumps.item(3).association) == ([3], "CONTRIBUTOR")
+    assert dumps.contents() == VERSION_1.contents() | {"3.json": dumps.path(3).read_bytes()}
+    github.next_day()
     assert "no changes" in fetch()
-    assert (github.fetched_numbers(), dumps.contents()) == ([], VERSION_1.contents())
+    assert github.fetched_numbers() == []
 
 
 def test_a_newer_version_asks_for_an_upgrade():

@@ -107,7 +107,7 @@ class Client:
         return response.status_code
 
     def back_off(self) -> None:
-        """Pauses after a query that was too heavy."""
+        """Pauses after a query that was too heavy, or whose answer was not ready."""
         sleep(2)
 
     def _send(self, method: str, url: str, payload: Json | None) -> tuple[httpx.Response, Json]:

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pullbook.errors import PullbookError
+from pullbook.fetch.queries import ASSOCIATION
+from pullbook.fetch.readiness import with_readiness
 from pullbook.model import addresses
 from pullbook.read.fetched import FORMAT, LASTING_ERRORS, VERSION
 from pullbook.read.vocabulary import Json
@@ -25,6 +27,9 @@ class SavedItem(NamedTuple):
     captured_at: str
     gone: bool
     incomplete: bool  # it has errors that another try may mend
+    is_open: bool
+    head: str
+    lacks_newer_fields: bool  # an earlier pullbook saved it
 
 
 class _Identity(NamedTuple):
@@ -79,6 +84,15 @@ class DumpFolder:
         self._remember(subfolder, envelope)
         return True
 
+    def save_readiness(self, number: int, readiness: Json) -> bool:
+        """Tells whether the pull request changed. Its capture time stays, as the rest of it is no newer."""
+        path = self.path / "pulls" / f"{number}.json"
+        envelope = _load(path)
+        if not envelope or (node := with_readiness(envelope["data"], readiness)) == envelope["data"]:
+            return False
+        _save(path, envelope | {"data": node})
+        return True
+
     def mark_gone(self, subfolder: str, number: int, how: str, now: str) -> None:
         path = self.path / subfolder / f"{number}.json"
         if envelope := _load(path):
@@ -94,6 +108,9 @@ class DumpFolder:
             captured_at=envelope.get("captured_at", ""),
             gone=bool(envelope.get("gone")),
             incomplete=any(error["type"] not in LASTING_ERRORS for error in envelope.get("errors", [])),
+            is_open=node.get("state") == "OPEN",
+            head=node.get("headRefOid", ""),
+            lacks_newer_fields=ASSOCIATION not in node,
         )
 
     def _own_state(self, about: Json) -> Json | None:

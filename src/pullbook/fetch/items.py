@@ -11,6 +11,7 @@ from pullbook.fetch import queries
 from pullbook.fetch.client import Client, MissingScope
 from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, cursor_after, insist, page_through
 from pullbook.fetch.privacy import withhold
+from pullbook.fetch.readiness import ReadinessFetcher
 from pullbook.read.graphql import fields
 from pullbook.read.vocabulary import Json
 
@@ -40,9 +41,10 @@ class ItemFetcher:
     def __init__(self, client: Client, console: Console) -> None:
         self._client = client
         self._console = console
-        schema = insist(client, queries.SCHEMA, {}).data | insist(client, queries.ASSIGNABLE, {}).data
+        schema = insist(client, queries.SCHEMA, {}).data | insist(client, queries.ITEM_FIELDS, {}).data
         self._queries = queries.ItemQueries(schema)
         self._pace = Pace(_ITEMS_IN_A_BATCH, has_nested_lists=True)
+        self.readiness = ReadinessFetcher(client, console, self._queries.pull_fields)
 
     def fetch(self, node_type: str, ids: list[str]) -> Iterator[FetchedItem]:
         """Fetches items of one GraphQL type. If the token lacks a scope, it goes on without that part."""
@@ -51,7 +53,13 @@ class ItemFetcher:
         while done < len(ids):
             try:
                 for batch in batches(self._client, query, ids[done:], self._pace):
-                    yield from self._complete(node_type, batch)
+                    items = self._complete(node_type, batch)
+                    if any(map(_is_refused_association, items)) and self._queries.give_up_associations():
+                        self._console.info(
+                            "Going on without authors' associations: the token may not read them."
+                        )
+                        break  # they cannot be null, so GitHub left out whatever has one
+                    yield from items
                     done += len(batch)
             except MissingScope as error:
                 dropped = self._queries.ask_for_less(error.needed)
@@ -64,6 +72,8 @@ class ItemFetcher:
         for item in batch:
             if item.node:
                 withhold(item.node)
+                item.node.setdefault(queries.ASSOCIATION, None)  # a copy without the key is fetched again
+                _do_without_forbidden_types(item.node, item.errors)
         self._add_reactions(batch)
         return [FetchedItem(item.id, item.node, _as_stored(item.errors)) for item in batch]
 
@@ -156,6 +166,21 @@ def keep_longer_timeline(node: Json, saved: Json) -> None:
     if len(saved_entries) > len(_entries(node, "timelineItems")):
         node["timelineItems"]["nodes"] = saved_entries
         withhold(node)  # the repository may have become public since
+
+
+def _is_refused_association(item: FetchedItem) -> bool:
+    return any(
+        error["type"] == "FORBIDDEN" and error["field"].endswith(queries.ASSOCIATION) for error in item.errors
+    )
+
+
+def _do_without_forbidden_types(node: Json, errors: list[Json]) -> None:
+    """Issue types belong to the organisation, which a token may not see. The item is whole without them."""
+    for error in list(errors):
+        if error["path"][:1] == ["issueType"]:
+            node.pop("issueType", None)  # null would say that it has none
+        if error.get("type") == "FORBIDDEN" and {"issueType", "prevIssueType"}.intersection(error["path"]):
+            errors.remove(error)
 
 
 def _may_be_about_timeline(error: Json) -> bool:

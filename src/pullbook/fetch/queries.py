@@ -18,7 +18,10 @@ _REF = f"{{ __typename ... on Issue {{ {_REF_FIELDS} }} ... on PullRequest {{ {_
 _ACCOUNT = "{ __typename ... on Actor { login } }"
 _TEAM = "... on Team { combinedSlug }"
 _REVIEWER = f"requestedReviewer {{ __typename ... on Actor {{ login }} {_TEAM} }}"
-_COMMENT = f"id url author {_WHO} body createdAt lastEditedAt isMinimized"
+ASSOCIATION = "authorAssociation"
+_ISSUE_TYPE = "issueType { name }"
+_EARLIER_ISSUE_TYPE = "prevIssueType { name }"
+_COMMENT = f"id url author {_WHO} {ASSOCIATION} body createdAt lastEditedAt isMinimized"
 _GIT_ACTOR = "{ name user { login } }"
 _FORCE_PUSH = ("beforeCommit { oid }", "afterCommit { oid }")
 
@@ -51,9 +54,9 @@ _DETAILS: dict[str, tuple[str, ...]] = {
     "ReadyForReviewEvent": (),
     "CrossReferencedEvent": ("willCloseTarget", f"source {_REF}"),
     "DeployedEvent": ("deployment { environment }",),
-    "IssueTypeAddedEvent": ("issueType { name }",),
-    "IssueTypeChangedEvent": ("issueType { name }", "prevIssueType { name }"),
-    "IssueTypeRemovedEvent": ("issueType { name }",),
+    "IssueTypeAddedEvent": (_ISSUE_TYPE,),
+    "IssueTypeChangedEvent": (_ISSUE_TYPE, _EARLIER_ISSUE_TYPE),
+    "IssueTypeRemovedEvent": (_ISSUE_TYPE,),
     "LabeledEvent": ("label { name color }",),
     "UnlabeledEvent": ("label { name color }",),
     "LockedEvent": ("lockReason",),
@@ -89,10 +92,10 @@ _ENTRIES = {
 
 _COMMON = (
     f"id number url title body state createdAt updatedAt closedAt author {_WHO} milestone {{ number title }} "
-    "repository { databaseId nameWithOwner isPrivate }"
+    f"repository {{ databaseId nameWithOwner isPrivate }} {ASSOCIATION}"
 )
 _SCALARS = {
-    "Issue": f"{_COMMON} stateReason",
+    "Issue": f"{_COMMON} stateReason {_ISSUE_TYPE}",
     "PullRequest": f"{_COMMON} isDraft mergedAt mergedBy {_WHO} mergeCommit {{ oid }} baseRefName "
     "headRefName headRefOid isCrossRepository headRepositoryOwner { login } additions deletions changedFiles "
     "commits(first: 1) { totalCount }",
@@ -130,7 +133,10 @@ SCHEMA = """query Schema {
   issue: __type(name: "IssueTimelineItems") { possibleTypes { name fields { name } } }
 }"""
 # Apart, as GitHub allows `fields` only twice in a query.
-ASSIGNABLE = 'query Assignable { assignable: __type(name: "Assignable") { fields { name } } }'
+ITEM_FIELDS = """query ItemFields {
+  PullRequest: __type(name: "PullRequest") { fields { name } }
+  Issue: __type(name: "Issue") { fields { name } }
+}"""
 REPOSITORY = """query Repository($owner: String!, $name: String!) {
   repository(owner: $owner, name: $name) {
     id databaseId nameWithOwner url description isPrivate hasIssuesEnabled defaultBranchRef { name }
@@ -142,6 +148,13 @@ REACTIONS = """query Reactions($ids: [ID!]!) {
 WHEREABOUTS = """query Whereabouts($ids: [ID!]!) {
   nodes(ids: $ids) { ... on RepositoryNode { repository { databaseId } } }
 }"""
+# The fields of an open pull request that change without its `updatedAt`, and what to ask of each.
+READINESS = {"mergeable": "", "reviewDecision": "", "statusCheckRollup": "{ state }"}
+
+
+def readiness(field: str) -> str:
+    inside = f"... on PullRequest {{ headRefOid {field} {READINESS[field]} }}"
+    return f"query Readiness($ids: [ID!]!) {{ nodes(ids: $ids) {{ {inside} }} }}"
 
 
 def _paged_query(name: str, node_type: str, field: str, inside: str, arguments: str = "") -> str:
@@ -184,33 +197,47 @@ class ItemQueries:
             "PullRequest": _fields_by_type(schema.get("pull")),
             "Issue": _fields_by_type(schema.get("issue")),
         }
-        assignable = _field_names(schema.get("assignable") or {})
+        self.pull_fields = _field_names(schema.get("PullRequest") or {})
+        issue_fields = _field_names(schema.get("Issue") or {})
         # `assignees` leaves out bots. The alias keeps the key that the stored format has.
-        self._aliased = {"assignees": "assignees: assignedActors"} if "assignedActors" in assignable else {}
-        self._asks_for_teams = True
+        self._aliased = {"assignees": "assignees: assignedActors"} if "assignedActors" in issue_fields else {}
+        self._left_out = set() if "issueType" in issue_fields else {_ISSUE_TYPE}  # texts cut from every query
         self._asks_for_rare_events = True
 
     def ask_for_less(self, needed_scopes: set[str]) -> str | None:
         """Gives up an optional part that may need a scope, and names it."""
-        if self._asks_for_teams and "read:org" in needed_scopes:
-            self._asks_for_teams = False
+        if "read:org" in needed_scopes and self._leave_out(_TEAM):
             return "the names of teams asked to review"
         if self._asks_for_rare_events:
             self._asks_for_rare_events = False
             return "the actor and time of rare kinds of event"
-        return None
+        return "the types of issues" if self._leave_out(_ISSUE_TYPE, _EARLIER_ISSUE_TYPE) else None
+
+    def give_up_associations(self) -> bool:
+        """False if that was done before."""
+        return self._leave_out(ASSOCIATION)
+
+    def _leave_out(self, *texts: str) -> bool:
+        is_new = not self._left_out.issuperset(texts)
+        self._left_out.update(texts)
+        return is_new
+
+    def _trimmed(self, query: str) -> str:
+        for text in self._left_out:
+            query = query.replace(text, "")
+        return query
 
     def items(self, node_type: str, size: int, with_timeline: bool = True) -> str:
         """The query for a batch of items, with the first `size` entries of each of their lists."""
         wanted = [field for field in LISTS[node_type] if with_timeline or field != "timelineItems"]
         lists = " ".join(self._first_page(node_type, field, size) for field in wanted)
         fields = f"__typename ... on {node_type} {{ {_SCALARS[node_type]} {lists} }}"
-        return f"query Items($ids: [ID!]!) {{ nodes(ids: $ids) {{ {fields} }} }}"
+        return self._trimmed(f"query Items($ids: [ID!]!) {{ nodes(ids: $ids) {{ {fields} }} }}")
 
     def more(self, node_type: str, field: str) -> str:
         """The query for the later pages of one list."""
         inside = self._inside_list(node_type, field, _REPLIES_IN_LATER_THREADS)
-        return _paged_query("More", node_type, self._aliased.get(field, field), inside)
+        return self._trimmed(_paged_query("More", node_type, self._aliased.get(field, field), inside))
 
     def _first_page(self, node_type: str, field: str, size: int) -> str:
         first = min(size, _FIRST_THREADS) if field == "reviewThreads" else size
@@ -221,8 +248,6 @@ class ItemQueries:
         entry = self._timeline_entry(node_type) if field == "timelineItems" else LISTS[node_type][field]
         if field == "reviewThreads":
             entry += " " + self._first_page("PullRequestReviewThread", "comments", replies)
-        if not self._asks_for_teams:
-            entry = entry.replace(_TEAM, "")
         bare = self._bare_entries(node_type) if field == "timelineItems" else ""
         return f"{_PAGE_INFO} nodes {{ {entry} }} {bare}"
 

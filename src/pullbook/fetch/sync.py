@@ -11,7 +11,7 @@ from typing import NamedTuple, TypedDict
 from pullbook.console import Advance, Console
 from pullbook.fetch import queries
 from pullbook.fetch.client import RESUME, Client, Stopped
-from pullbook.fetch.folder import DumpFolder
+from pullbook.fetch.folder import DumpFolder, SavedItem
 from pullbook.fetch.items import (
     FetchedItem,
     ItemFetcher,
@@ -20,6 +20,7 @@ from pullbook.fetch.items import (
     keep_longer_timeline,
 )
 from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, explain, has_error, page_through
+from pullbook.fetch.readiness import keep_readiness
 from pullbook.fetch.repository import failure
 from pullbook.model import times
 from pullbook.read.vocabulary import Json
@@ -70,6 +71,7 @@ class Sync:
         self._name = self._about["nameWithOwner"]
         self._tried: set[str] = set()  # ids asked for in this run
         self._present: set[str] = set()  # and those that GitHub gave
+        self._changed: set[str] = set()  # and those whose files were written
         self._failures_in_a_row = 0
         self._cut_timelines: set[int] = set()  # item numbers
 
@@ -84,7 +86,9 @@ class Sync:
             full = False
         self._finish_pass(self._begin_pass(since, full))
         self._retry()
+        self._add_newer_fields()
         self._report_cut_timelines()
+        self._refresh_readiness()
 
     def _can_resume(self, stopped: SyncPass, full: bool) -> bool:
         """A stopped pass can stand in for a full one only if it fetches everything too."""
@@ -198,10 +202,13 @@ class Sync:
                 continue
             self._failures_in_a_row = 0
             self._present.add(item.id)
+            saved = self._folder.saved_node(kind.subfolder, number)
+            keep_readiness(item.node, saved)
             if has_cut_timeline(item.node):
                 self._cut_timelines.add(number)
-                keep_longer_timeline(item.node, self._folder.saved_node(kind.subfolder, number))
+                keep_longer_timeline(item.node, saved)
             if self._folder.save_item(kind.subfolder, item.node, item.errors, self._client.now):
+                self._changed.add(item.id)
                 self.tally["updated" if is_saved else "new"] += 1
             self.tally["incomplete"] += bool(item.errors)
 
@@ -280,6 +287,30 @@ class Sync:
             numbers = incomplete | self._failed(kind)
             untried = {id: number for id, number in numbers.items() if id not in self._tried}
             self._fetch(kind, untried, advance=lambda count: None)
+
+    def _open_items(self, subfolder: str) -> dict[int, SavedItem]:
+        saved = self._folder.saved[subfolder]
+        return {number: item for number, item in saved.items() if item.is_open and not item.gone}
+
+    def _add_newer_fields(self) -> None:
+        """Fetches again the open items that an earlier pullbook saved: whose move it is depends on them."""
+        for kind in filter(self._is_offered, ITEM_KINDS):
+            numbers = {
+                item.id: number
+                for number, item in self._open_items(kind.subfolder).items()
+                if item.lacks_newer_fields and item.id not in self._tried
+            }
+            if numbers:
+                task = f"Adding newer fields to open {kind.plural} of {self._name}"
+                with self._console.progress(task, len(numbers)) as advance:
+                    self._fetch(kind, numbers, advance)
+
+    def _refresh_readiness(self) -> None:
+        pulls = self._open_items("pulls")
+        readiness = self._fetcher.readiness.fetch({pull.id: pull.head for pull in pulls.values()})
+        for number, pull in pulls.items():
+            if self._folder.save_readiness(number, readiness[pull.id]) and pull.id not in self._changed:
+                self.tally["updated"] += 1
 
     def _report_cut_timelines(self) -> None:
         if not self._cut_timelines:
