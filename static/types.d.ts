@@ -44,6 +44,8 @@ interface RowItem {
   title: string | null;
   state: State;
   author: string | null;
+  /** Only where the author's page is not `_people/LOGIN.html`. Empty if they have none. */
+  oddAuthorPath?: string | null;
   /** Like 2025-01-31, or empty. */
   created: string;
   comments: number;
@@ -96,6 +98,7 @@ type StoredRow = [
   comments: number,
   milestone: string | null,
   labels: [name: string, tint: string][],
+  oddAuthorPath?: string | null,
 ];
 
 interface ListItem extends RowItem {
@@ -113,6 +116,20 @@ interface Label {
 
 /** For each of the form's fields, its value. Empty means "any". */
 type Choice = Record<string, string>;
+
+// people.js
+
+/** The fields of Python's `PersonLine`, in their order. */
+type StoredPerson = [
+  login: string,
+  path: string,
+  initials: string,
+  hue: number,
+  isBot: boolean,
+  authored: number,
+  reviewed: number,
+  waiting: number,
+];
 
 // terms.js
 
@@ -239,6 +256,7 @@ interface StoredItems {
   /** Into how many shards the terms of one first letter go. */
   split: number;
   shards: string[];
+  oddAuthorPaths: [login: string, path: string][];
 }
 
 interface ItemTable extends Omit<StoredItems, "shards"> {

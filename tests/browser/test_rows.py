@@ -5,7 +5,7 @@ from contextlib import chdir
 import pytest
 from dumps import REPO, at, comment, issue, pull, rest_pull, write
 from playwright.sync_api import expect
-from sites import HOSTILE, NEXT
+from sites import HOSTILE, NEXT, broken_links
 
 import pullbook
 
@@ -27,14 +27,14 @@ TITLES = [
     "`longest` with code ".ljust(1024, "🙂"),
     "`too long` for code ".ljust(1025, "x"),
 ]
+ODD_AUTHORS = ["Cy", "cy", "aux", "a b#?%", "__proto__", "acme/team", None]
 LISTS = [f"{REPO}/pulls/index.html", f"{REPO}/issues/index.html", "_people/ana.html"]
 
 # Each row's markup by its address. Scripts write whole addresses, where templates write relative ones.
 ROWS = """rows => rows.map(original => {
   const row = original.cloneNode(true);
-  const link = row.querySelector("a");
-  link.setAttribute("href", link.href);
-  return [link.href, row.outerHTML];
+  for (const link of row.querySelectorAll("a")) link.setAttribute("href", link.href);
+  return [row.querySelector("a").href, row.outerHTML];
 })"""
 
 
@@ -62,17 +62,23 @@ def awkward_items():
         pull(12, comment("ana", at(2)), author="ben", milestone=NEXT),
         pull(13, author="\u202eben", labels=["\u2067באג"], milestone={"number": 4, "title": "גרסה"}),
         pull(1, repo="acme/.github"),
+        *(pull(number, author=login, title="Odd author") for number, login in enumerate(ODD_AUTHORS, 70)),
         *(pull(20 + month, created_at=f"2024-{month:02}-{2 * month:02}T23:59:59Z") for month in range(1, 13)),
         *(pull(number, title=title) for number, title in enumerate(TITLES, 40)),
     ]
 
 
 @pytest.fixture(scope="module")
-def root(tmp_path_factory):
+def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("awkward")
     with chdir(folder):
         pullbook.build([write(folder / "dumps", *awkward_items())], "site")
-    return f"{(folder / 'site').as_uri()}/"
+    return folder / "site"
+
+
+@pytest.fixture
+def root(site):
+    return f"{site.as_uri()}/"
 
 
 def rows(page, selector):
@@ -113,6 +119,18 @@ def test_search_results_have_the_rows_that_the_template_drew(visit, root):
     assert rows(page, "#results li") == from_template
 
 
+def test_every_author_with_a_page_is_a_link_to_it(visit, root, site):
+    from_template = rows(visit(root, f"{REPO}/pulls/index.html"), "#list .rows li:has-text('Odd author')")
+    page = visit(root, "search.html?q=odd")
+    expect(page.locator("#results li")).to_have_count(len(ODD_AUTHORS))
+    from_search = rows(page, "#results li")
+    assert {address: row.partition("<p>")[2].partition("#")[2] for address, row in from_search.items()} == {
+        address: row.partition("<p>#")[2] for address, row in from_template.items()
+    }
+    assert set(page.locator("#results p a").all_text_contents()) == set(ODD_AUTHORS) - {"acme/team", None}
+    assert broken_links(site) == []
+
+
 @pytest.mark.parametrize(
     ("query", "title"),
     [
@@ -133,5 +151,5 @@ def test_a_results_title_has_marks_inside_its_code_spans(visit, root, query, tit
 
 def test_only_an_author_called_ghost_is_a_deleted_user(visit, root):
     page = visit(root, f"{REPO}/pulls/index.html")
-    expect(page.locator("[name=author] [value=ghost]")).to_have_text("A deleted user (1)")
+    expect(page.locator("[name=author] [value=ghost]")).to_have_text("A deleted user (2)")
     expect(page.locator("[name=label] [value=ghost]")).to_have_text("ghost (1)")

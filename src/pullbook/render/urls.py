@@ -109,7 +109,12 @@ def joined(of: str, name: str) -> str:
 
 
 def person(login: str) -> str:
-    return f"_people/{_legal(login) if _LOGIN.fullmatch(login) else '~' + _hashed(login)}.html"
+    return plain_person(_legal(login) if _LOGIN.fullmatch(login) else "~" + _hashed(login))
+
+
+def plain_person(login: str) -> str:
+    """Where most people's pages are. Scripts assume it, so their data names only the exceptions."""
+    return f"_people/{login}.html"
 
 
 def feed(repo: str) -> str:

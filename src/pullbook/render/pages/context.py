@@ -16,6 +16,7 @@ from pullbook.model import addresses
 from pullbook.render import urls, words
 from pullbook.render.attachments import Attachments
 from pullbook.render.pages.lines import Chip, ItemLine, Mention
+from pullbook.render.person_paths import odd_author_paths, person_path
 from pullbook.render.templating import Nav
 
 
@@ -31,6 +32,7 @@ class Context:
     def __post_init__(self) -> None:
         self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
         self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
+        self._odd_author_paths = odd_author_paths(self.catalogue)
         self._chips = {
             (repo.name, name): Chip(name, words.tint(name, label.facts.color))
             for repo in self.catalogue.repos.values()
@@ -87,6 +89,7 @@ class Context:
                 comments=item.comments,
                 milestone=milestone.title if milestone else None,
                 labels=[self._chips[item.repo, name] for name in item.label_names],
+                odd_author_path=self._odd_author_paths.get(item.author or ""),
             )
         return self._lines[item.key]
 
@@ -101,8 +104,7 @@ class Context:
         return Mention(addresses.item_url(seen_from.host if seen_from else "", repo, None, number), name)
 
     def person_path(self, login: str | None) -> str | None:
-        person = self.catalogue.people.get((login or "").lower())
-        return urls.person(person.login) if person else None
+        return person_path(self.catalogue, login)
 
 
 def _live_branches(shipped: Shipped) -> list[str]:

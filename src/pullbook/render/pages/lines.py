@@ -20,7 +20,7 @@ class Chip(Record, array_like=True, omit_defaults=False):
     tint: str
 
 
-class ItemLine(Record, array_like=True, omit_defaults=False):
+class ItemLine(Record, array_like=True):
     """An item in a list. static/lists.js reads these fields by position."""
 
     path: str
@@ -35,6 +35,13 @@ class ItemLine(Record, array_like=True, omit_defaults=False):
     comments: int
     milestone: str | None
     labels: list[Chip]
+    odd_author_path: str | None = None  # see `odd_author_paths`
+
+    @property
+    def author_path(self) -> str | None:
+        if self.author and self.odd_author_path is None:
+            return urls.plain_person(self.author)
+        return self.odd_author_path
 
 
 class Mention(Record):

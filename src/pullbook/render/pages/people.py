@@ -4,11 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from pullbook.analyse.figures import Counts, count_states
+from pullbook.analyse.groups import Person
 from pullbook.analyse.turns.queue import most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model.record import Record
-from pullbook.render import urls
-from pullbook.render.outputs import SiteFile
+from pullbook.render import urls, words
+from pullbook.render.outputs import SiteFile, data_script
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.lines import ItemLine, Shortlist
 from pullbook.render.pages.lists import ItemList, Listing, ListPage, in_pages, plain_list
@@ -30,9 +31,13 @@ class PersonPage(ListPage):
     reviewed: Shortlist[ItemLine]
 
 
-class PersonLine(Record):
+class PersonLine(Record, array_like=True):
+    """static/people.js reads these fields by position."""
+
     login: str
     path: str
+    initials: str
+    hue: int
     is_bot: bool
     authored: int
     reviewed: int
@@ -73,13 +78,25 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
         if page.reviewed.is_cut:
             heading = f"Reviewed by {person.login}"
             yield from plain_list(context, reviewed_path, person.reviewed, heading, None, "people")
-        waiting = page.waiting.total
-        lines.append(
-            PersonLine(person.login, path, page.is_bot, len(person.authored), len(person.reviewed), waiting)
-        )
+        lines.append(_person_line(person, page))
     lines.sort(key=lambda line: -line.authored - line.reviewed)
     for listing in in_pages(urls.PEOPLE, lines):
         yield page_file(listing.path, PeoplePage(listing, heading="People"))
+    if len(lines) > 1:
+        yield SiteFile(urls.data(urls.PEOPLE), data_script, lines)
+
+
+def _person_line(person: Person, page: PersonPage) -> PersonLine:
+    return PersonLine(
+        login=person.login,
+        path=page.listing.path,
+        initials=words.initials(person.login),
+        hue=words.hue(person.login),
+        is_bot=page.is_bot,
+        authored=len(person.authored),
+        reviewed=len(person.reviewed),
+        waiting=page.waiting.total,
+    )
 
 
 def _turns_by_person(context: Context) -> dict[str, list[Turn]]:

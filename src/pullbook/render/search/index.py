@@ -15,6 +15,7 @@ from pullbook.model import times
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile, data_script, script
+from pullbook.render.person_paths import odd_author_paths
 
 CHUNK_ITEMS = 128
 
@@ -67,6 +68,7 @@ class _ItemTable(Record, rename="camel"):
     chunk: int
     split: int
     shards: list[str]
+    odd_author_paths: list[tuple[str, str]]
 
 
 class _DateTable(Record):
@@ -108,6 +110,7 @@ def index_files(
         chunk=CHUNK_ITEMS,
         split=split,
         shards=sorted(shards),
+        odd_author_paths=list(odd_author_paths(catalogue).items()),
     )
     yield SiteFile(urls.search("items"), data_script, table)
     yield SiteFile(urls.search("dates"), data_script, _date_table(items))
