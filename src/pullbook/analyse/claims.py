@@ -1,4 +1,4 @@
-"""What a pull request's own words say about other items: closes, backport of, reverts."""
+"""What a pull request's own words say about other items: closes, backport of, reverts, supersedes, ..."""
 
 import re
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from pullbook.model.record import Record
 
 
 class Claim(Record):
-    kind: str  # closes, backport_of or reverts
+    kind: str  # one of _CUES
     evidence: str
     repo: str | None = None
     number: int | None = None
@@ -32,6 +32,7 @@ class _Place(Enum):
     BRANCH = "The branch name"
     DESCRIPTION = "The description"
     COMMIT = "A commit"
+    COMMENT = "A comment"
 
 
 class _Phrase(NamedTuple):
@@ -117,12 +118,43 @@ _PHRASES = (
         example="This reverts commit 1a2b3c4",
         pattern=rf"\bthis reverts (?:commit )?{_SHA}",
     ),
+    _Phrase(
+        kind="supersedes",
+        places=(_Place.TITLE, _Place.DESCRIPTION),
+        example="Supersedes #12",
+        pattern=rf"\b(?:super[sc]ed(?:es|ing)|replaces|obsoletes|revives|replacement (?:for|of)"
+        rf"|(?:revival|rebase|rebased version|continuation|resubmission) of):? {ITEMS}",
+    ),
+    _Phrase(
+        kind="superseded_by",
+        places=(_Place.DESCRIPTION, _Place.COMMENT),
+        example="Closing in favour of #12",
+        pattern=r"(?:^|[.!] |\b(?:this (?:PR )?(?:is|was|has been)"
+        r"|clos(?:e|ed|ing)(?: this)?(?: PR| one)?,?(?: as)?) )"
+        rf"(?:now )?(?:(?:super[sc]eded|replaced|obsoleted) by|in favou?r of):? {ONE_ITEM}(?![^.\n]*\?)",
+    ),
+    _Phrase(
+        kind="follows",
+        places=(_Place.TITLE, _Place.DESCRIPTION),
+        example="Follow-up to #12",
+        pattern=rf"\bfollow(?:s|ing)?[ -]?ups?(?: PR)?(?: (?:to|of|for|on|from))?:? {ITEMS}",
+    ),
+    _Phrase(
+        kind="depends_on",
+        places=(_Place.TITLE, _Place.DESCRIPTION),
+        example="Depends on #12",
+        pattern=rf"\b(?:depends|dependent|based|builds|built|stacked) (?:up)?on(?: top of)?:? {ITEMS}",
+    ),
 )
 # Every phrase of a kind holds one of its cues. Most texts hold none, and need no search.
 _CUES = {
     "closes": ("clos", "fix", "resolv"),
     "backport_of": ("back", "cherry", "bp"),
     "reverts": ("revert",),
+    "supersedes": ("super", "replace", "obsolete", "reviv", "rebase", "continuation", "resubmission"),
+    "superseded_by": ("super", "replaced", "obsoleted", "in favo"),
+    "follows": ("follow",),
+    "depends_on": ("depend", "based ", "build", "built", "stacked"),
 }
 _NOT_OWN_WORDS = re.compile(
     r"""
@@ -142,6 +174,7 @@ _ONLY_A_REMARK = re.compile(
     r"(?: (?:a|an|the|to|also|yet))* $",
     re.IGNORECASE,
 )
+_DENIAL = re.compile(r"(?:n[’']t|\bnot|\bno longer)(?: an?)? $", re.IGNORECASE)
 _LONGEST_REMARK = 40
 _QUOTED_TITLE = re.compile(r"""\brevert:? ["“](?P<title>.+)["”]""", re.IGNORECASE)
 _ORIGINAL_TRAILER = re.compile(
@@ -164,6 +197,8 @@ def claims(item: Item) -> list[Claim]:
     for event in item.timeline:
         if event.kind == "committed":
             found += _claims_in(event.message, _Place.COMMIT, item)
+        elif event.kind == "commented" and item.state == "closed":
+            found += _claims_in(event.body, _Place.COMMENT, item)
     if item.base not in ("main", "master", item.default_branch or "main"):
         found += _backport_guesses(item)
     if quoted := _QUOTED_TITLE.match(read_title(item.title or "", item.base).bare):
@@ -235,9 +270,9 @@ def _claims_in(text: str | None, place: _Place, item: Item) -> Iterator[Claim]:
         return
     lower = text.lower()
     cued_kinds = {kind for kind, cues in _CUES.items() for cue in cues if cue in lower}
-    if not cued_kinds:
+    if not any(phrase.kind in cued_kinds and place in phrase.places for phrase in _PHRASES):
         return
-    if place is _Place.DESCRIPTION:
+    if place in (_Place.DESCRIPTION, _Place.COMMENT):
         text = _own_words(text, item)
     for phrase in _PHRASES:
         if phrase.kind in cued_kinds and place in phrase.places:
@@ -248,7 +283,9 @@ def _claims_in(text: str | None, place: _Place, item: Item) -> Iterator[Claim]:
 def _uses_of(phrase: _Phrase, text: str) -> Iterator[re.Match[str]]:
     for found in re.finditer(phrase.pattern, text, re.IGNORECASE | re.MULTILINE):
         before = text[max(0, found.start() - _LONGEST_REMARK) : found.start()]
-        if phrase.kind != "backport_of" or not _ONLY_A_REMARK.search(before):
+        is_remark = phrase.kind == "backport_of" and _ONLY_A_REMARK.search(before)
+        is_denied = phrase.kind in ("supersedes", "follows", "depends_on") and _DENIAL.search(before)
+        if not is_remark and not is_denied:
             yield found
 
 
@@ -265,7 +302,7 @@ def _own_words(description: str, item: Item) -> str:
 
 
 def _claims_of(found: re.Match[str], kind: str, place: _Place, item: Item) -> Iterator[Claim]:
-    quotation = " ".join(found[0].lstrip("(").split())[:_LONGEST_QUOTATION]
+    quotation = " ".join(found[0].lstrip("(.! ").split())[:_LONGEST_QUOTATION]
     evidence = f"{place.value} says “{quotation}”"
     groups = found.groupdict()
     if "shas" in groups:

@@ -18,7 +18,7 @@ _SHORTEST_SHA = 7
 
 
 class Relation(Record):
-    kind: str  # one of KINDS, or "mentions"
+    kind: str  # a claim's, or "mentions"
     source: Key
     target: Key
     evidence: str  # empty for a mention
@@ -113,7 +113,7 @@ class Relations:
         if claim.kind == "closes":
             return claim.stated or _keywords_can_close(item, repo)
         other = self._catalogue.items.get(target)
-        if other and other.type != "pull":
+        if other and other.type != "pull" and claim.kind != "follows":
             return False
         if claim.kind == "backport_of":
             return _could_be_backport(item, claim, other, repo)

@@ -68,7 +68,7 @@ def _settle_ending(item: Item) -> None:
         item.inferred.pop("state", None)
     elif item.state == "unknown" and close and not close.reason:
         item.state = "closed"
-        item.inferred["state"] = "The last of its events about the state is a close."
+        item.inferred["state"] = "It was closed, and not reopened afterwards."
     if item.state == "merged":
         if merge:
             item.merged_at = item.merged_at or merge.at

@@ -111,6 +111,13 @@ def moment(time: str | None) -> str:
     return f"{day(time[:10])}, {time[11:16]}" if time and len(time) > 10 else day(time)
 
 
+def days_spanned(moments: list[str]) -> str:
+    if not moments:
+        return ""
+    first, last = day(moments[0][:10]), day(moments[-1][:10])
+    return first if first == last else f"{first} – {last}"
+
+
 def duration(seconds: float, exact: bool = True) -> str:
     """What is known only to the day is never given in hours."""
     if not exact and seconds < 60 * times.DAY:

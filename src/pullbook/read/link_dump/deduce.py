@@ -94,9 +94,9 @@ def _labels(evidence: Evidence) -> None:
     for label, history in histories.items():
         ends_added = len(history) % 2 == 1
         if evidence.sidebar is None:
-            reason = "A label's changes alternate, starting with its addition."
+            reason = "A label has to be added before it can be removed."
         elif ends_added == (label in evidence.sidebar.labels):
-            reason = "Replaying the label changes this way ends at the labels in the sidebar."
+            reason = "That fits the labels it has now."
         else:
             continue  # a change is hidden, or the label was renamed or deleted
         for event, kind in zip(history, cycle(("labeled", "unlabeled"))):
@@ -104,7 +104,7 @@ def _labels(evidence: Evidence) -> None:
 
 
 def _labels_named_twice(events: list[Event]) -> None:
-    reason = "The row names this label twice, and lists additions first."
+    reason = "The label was added and removed at once, and GitHub lists additions first."
     by_row_and_label: dict[tuple[str | None, str | None], list[Event]] = {}
     for event in events:
         by_row_and_label.setdefault((event.anchor, event.label), []).append(event)
@@ -138,10 +138,10 @@ def _milestones(evidence: Evidence) -> None:
 def _milestone_reason(event: Event, sidebar: Sidebar | None) -> str:
     if not sidebar:
         return "A milestone is set before it is removed."
-    reason = "Replaying the milestone changes this way ends at the milestone in the sidebar."
+    reason = "That fits the milestone it has now."
     final = sidebar.milestone
     if final and final.number == event.milestone_number and final.title != event.milestone:
-        reason += f" It has the same number, so it was since renamed to “{final.title}”."
+        reason += f" The milestone has since been renamed to “{final.title}”."
     return reason
 
 
@@ -152,10 +152,10 @@ def _assignments(evidence: Evidence) -> None:
         named = [event for event in evidence.unsettled("people") if same_account(event.subject, login)]
         own = [event for event in evidence.unsettled("bare_short") if same_account(event.actor, login)]
         if len(named) == 1:
-            _settle(named[0], "assigned", f"{login} is an assignee in the sidebar.")
+            _settle(named[0], "assigned", f"{login} is assigned to it now.")
         elif own and not named:
             own[0].subject = own[0].actor
-            _settle(own[0], "assigned", f"{login} is an assignee, and no other row assigns them.")
+            _settle(own[0], "assigned", f"{login} is assigned to it now, and nobody else did that.")
 
 
 def _review_requests(evidence: Evidence) -> None:
@@ -171,7 +171,7 @@ def _review_requests(evidence: Evidence) -> None:
             if event.kind == "reviewed":
                 is_pending = False
             elif not is_pending:
-                reason = f"No request to {login} was open, so none could be removed."
+                reason = f"{login} had not been asked, so this cannot have been a withdrawal."
                 _settle(event, "review_requested", reason)
                 is_pending = True
         if history[-1].kind == "unknown" and evidence.sidebar:
@@ -181,9 +181,9 @@ def _review_requests(evidence: Evidence) -> None:
 def _last_request(event: Event, sidebar: Sidebar) -> None:
     login = event.subject
     if login in sidebar.requested:
-        _settle(event, "review_requested", f"The sidebar shows {login} as still asked to review.")
+        _settle(event, "review_requested", f"{login} is still asked to review it.")
     elif login not in sidebar.reviewed:
-        _settle(event, "review_request_removed", f"{login} is no longer a reviewer in the sidebar.")
+        _settle(event, "review_request_removed", f"{login} is no longer among its reviewers.")
 
 
 def _copilot_requests(evidence: Evidence) -> None:
@@ -191,7 +191,7 @@ def _copilot_requests(evidence: Evidence) -> None:
         if is_copilot(event.actor):
             event.subject = event.actor
             event.actor = None
-            _settle(event, "review_requested", "Copilot's reviewer has such a row when asked automatically.")
+            _settle(event, "review_requested", "This is how GitHub shows an automatic request to Copilot.")
 
 
 def _queue(evidence: Evidence) -> None:
@@ -199,7 +199,7 @@ def _queue(evidence: Evidence) -> None:
     for event in evidence.unsettled("queue"):
         is_queued = not is_queued and not same_account(event.actor, "github-merge-queue")  # it only removes
         kind = "added_to_merge_queue" if is_queued else "removed_from_merge_queue"
-        _settle(event, kind, "Additions to the merge queue and removals alternate.")
+        _settle(event, kind, "It has to join the merge queue before it can leave it.")
 
 
 def _merge(evidence: Evidence) -> None:
@@ -213,10 +213,10 @@ def _merge(evidence: Evidence) -> None:
     elif _header_names_a_merger(evidence):
         item.state = "merged"
         item.merged_by = evidence.header_user
-        reason = "The page header names someone other than the author: the merger."
+        reason = "GitHub credits someone other than the author, which it does only for a merge."
         item.inferred |= dict.fromkeys(("merged_by", "state"), reason)
     if evidence.header_user or item.type == "issue":
-        reason = "The row names a commit, but the page header does not show it as a merge."
+        reason = "A commit ended it, and GitHub does not credit a merge."
         for event in events:
             _settle(event, "closed", reason)
 
@@ -230,9 +230,9 @@ def _why_a_merge(event: Event, evidence: Evidence) -> str | None:
     if evidence.item.type != "pull":
         return None
     if not event.actor:
-        return "A commit with no actor is how the merge queue's merge appears."
+        return "This is how GitHub shows a merge by the merge queue."
     if _header_names_a_merger(evidence) or same_account(event.actor, evidence.header_user):
-        return "The row names a commit, and its actor is the page header's merger."
+        return "It ends with a commit, put in by the person whom GitHub credits at the top."
     return None
 
 
@@ -277,11 +277,11 @@ def _settle_bare_close(evidence: Evidence) -> Event | None:
     if _has_work(later):
         return None
     if any(event in later for event in evidence.unsettled("bare_long")):
-        reason = "The last row with no subject, followed by one shaped like a branch deletion."
+        reason = "It was not merged, and what follows looks like the deletion of its branch."
     elif len(bare) == 1 or _has_work(evidence.between(bare[-2], bare[-1])):
-        reason = "The last row with no subject on an unmerged pull request, and no work follows it."
+        reason = "It was not merged, and all work on it stops here."
     elif evidence.old_markup and not evidence.between(bare[-2], bare[-1]):
-        reason = "Pages of this age end with two such rows: close, then branch deletion."
+        reason = "It was not merged, and it ends as closed ones do: a close, then the branch's deletion."
         close = bare[-2]
         _settle(bare[-1], "head_ref_deleted", reason)
     else:
@@ -306,7 +306,7 @@ def _branch(evidence: Evidence) -> None:
     later = {event.anchor for event in evidence.after(ending)}
     events = [event for event in evidence.unsettled("bare_long") if event.anchor in later]
     for event, kind in zip(events, cycle(_BRANCH_KINDS)):
-        _settle(event, kind, "After a merge or close, a timed row with no subject is about the branch.")
+        _settle(event, kind, "Once it has ended, only a change to its branch looks like this.")
 
 
 def _name_candidates(evidence: Evidence) -> None:

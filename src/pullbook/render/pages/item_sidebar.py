@@ -10,10 +10,10 @@ from pullbook.render import urls, words
 from pullbook.render.pages.item_surroundings import (
     LabelLink,
     MilestoneLink,
-    RelatedList,
     SourceLine,
     Surroundings,
 )
+from pullbook.render.pages.related import Related
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.timeline.decisions import dismissed_reviews
 
@@ -47,7 +47,7 @@ class ItemSidebar(Record, kw_only=True):
     roles: list[Role]
     labels: list[LabelLink]
     milestone: MilestoneLink | None
-    related: list[RelatedList]
+    related: Related
     times: list[TimeTaken]
     participants: list[str]
     sources: list[SourceLine]
@@ -65,7 +65,7 @@ def item_sidebar(item: RenderedItem, around: Surroundings) -> ItemSidebar:
         participants=[words.person(login) for login in item.participants or ()],
         sources=around.sources,
         state_reason=item.state_reason,
-        gaps=_gap_lines(item.gaps),
+        gaps=_gap_lines([gap for gap in item.gaps if not _is_in_the_notice(gap, item)]),
     )
 
 
@@ -127,6 +127,11 @@ def _times(item: RenderedItem, around: Surroundings) -> list[TimeTaken]:
         duration = words.duration(seconds, around.metrics.exact)
         taken.append(TimeTaken(words.METRICS[name], f"{urls.DEFINITIONS}#{name}", duration))
     return taken
+
+
+def _is_in_the_notice(gap: Gap, item: RenderedItem) -> bool:
+    """What every link dump lacks is said once, above the timeline."""
+    return item.is_from_link_dump and gap.key in ("body", "comment_text", "verdicts", "exact_times")
 
 
 def _gap_lines(gaps: list[Gap]) -> list[GapLine]:

@@ -16,7 +16,7 @@ from pullbook.render.local_links import LocalLinks
 from pullbook.render.rendered_item import RenderedItem
 from pullbook.render.timeline.event_styles import STYLES
 
-PieceForm = Literal["text", "strong", "del", "code", "link", "sha", "label"]
+PieceForm = Literal["text", "strong", "del", "code", "link", "sha", "label", "doubt"]
 
 _PLACEHOLDER = re.compile(r"(\{\w+\})")
 _PASSIVE_KINDS = ("merged", "closed", "cross-referenced")

@@ -95,3 +95,14 @@ class BareAnchor(Record):
 
 
 Element = EventLine | Card | CommitLine | ReviewThread | Fold | Silence | BareAnchor
+
+
+class Step(Record):
+    """The elements for one thing that happened, and what arranging needs to know about it."""
+
+    elements: Sequence[Element]
+    icon: str = ""
+    folds_as: str | None = None  # what a fold calls it; None if it never folds
+    moments: Sequence[str] = ()  # the times of its events, where they can be trusted
+    is_visible: bool = True
+    chore_of: str | None = None  # whose commit, push or wordless comment it is

@@ -1,15 +1,15 @@
 """Arranges a timeline's steps so that words stand out: runs of machinery fold, and long silences show."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 
 from pullbook.model import times
-from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.timeline.captions import plain
-from pullbook.render.timeline.elements import Byline, Element, Fold, Silence
+from pullbook.render.timeline.elements import Byline, Element, Fold, Silence, Step
 from pullbook.render.timeline.event_styles import OTHER_EVENT
+from pullbook.render.timeline.stories import with_stories
 
 _SHORTEST_FOLD = 3
 _LONG_TIMELINE = 40
@@ -17,20 +17,10 @@ _MOST_KINDS_NAMED = 4
 _LONG_SILENCE = 7 * times.DAY
 
 
-class Step(Record):
-    """The elements for one thing that happened, and what arranging needs to know about it."""
-
-    elements: Sequence[Element]
-    icon: str = ""
-    folds_as: str | None = None  # what a fold calls it; None if it never folds
-    moments: Sequence[str] = ()  # the times of its events, where they can be trusted
-    is_visible: bool = True
-
-
 def arrange(steps: list[Step]) -> list[Element]:
     elements: list[Element] = []
     latest = ""
-    for step in _with_folds(steps):
+    for step in _with_folds(list(with_stories(steps))):
         if step.moments:
             if latest and (silence := _silence(latest, step.moments[0])):
                 elements.append(silence)
@@ -67,7 +57,7 @@ def _folded(run: list[Step]) -> Step:
     commonest = max(counts, key=lambda noun: counts[noun])
     icon = next(step.icon for step in visible if step.folds_as == commonest)
     moments = [moment for step in run for moment in step.moments]
-    byline = Byline(caption=[plain(_contents(counts))], when=_days_spanned(moments))
+    byline = Byline(caption=[plain(_contents(counts))], when=words.days_spanned(moments))
     elements = [element for step in run for element in step.elements]
     return Step([Fold(icon, byline, elements)], moments=moments)
 
@@ -84,11 +74,3 @@ def _contents(counts: Counter[str]) -> str:
     if unnamed:
         phrases.append(words.count(unnamed, OTHER_EVENT if phrases else "event"))
     return words.listed(phrases)
-
-
-def _days_spanned(moments: list[str]) -> str:
-    if not moments:
-        return ""
-    first = words.day(moments[0][:10])
-    last = words.day(moments[-1][:10])
-    return first if first == last else f"{first} – {last}"

@@ -32,13 +32,28 @@ from pullbook.render.timeline.elements import (
     Fold,
     ReactionCount,
     ReviewThread,
+    Step,
 )
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
-from pullbook.render.timeline.folding import Step
 
 _SPOKEN_KINDS = ("opened", "commented", "reviewed", "commit-commented")
 _LABEL_KINDS = ("labeled", "unlabeled")
 _VERDICTS = ("approved", "changes_requested")
+_VAGUE_LINKS = (
+    "",
+    "here",
+    "click here",
+    "see here",
+    "this",
+    "that",
+    "it",
+    "link",
+    "this link",
+    "this one",
+    "more",
+)
+_LONGEST_PLACE = 60
+_MOST_POSSIBILITIES = 3
 _SECONDS_OF_ONE_ACT = 60
 _EMOJI = {
     "+1": "👍",
@@ -69,6 +84,11 @@ class _StepDrawer:
         if len(act) > 1:
             return self._label_changes([event.facts for event in act])
         (event,) = act
+        step = self._drawn(event)
+        step.chore_of = _whose_chore(event)
+        return step
+
+    def _drawn(self, event: RenderedEvent) -> Step:
         facts = event.facts
         if facts.kind == "review_thread":
             return self._thread(event)
@@ -193,7 +213,7 @@ class _StepDrawer:
 
     def _web_links(self, facts: Event) -> list[Link]:
         return [
-            Link(link.text, self._links.href(link.url))
+            Link(_telling_text(link), self._links.href(link.url))
             for link in facts.links or ()
             if link.url.startswith(("https://", "http://"))
         ]
@@ -219,6 +239,9 @@ class _StepDrawer:
 
 
 def _byline(event: Event, pieces: list[CaptionPiece]) -> Byline:
+    if event.candidates and not (event.label or event.milestone or event.note):
+        named = f" ({isolated(event.subject)})" if event.subject else ""
+        pieces = [CaptionPiece("doubt", _likeliest(event.candidates) + named)]
     if not event.actor:
         pieces = without_actor(event.kind, pieces)
     return Byline(event.actor, pieces, words.moment(event.at))
@@ -258,6 +281,23 @@ def _reviews_of_replies_only(item: RenderedItem) -> set[str | None]:
     return with_comments - with_threads
 
 
+def _whose_chore(event: RenderedEvent) -> str | None:
+    facts = event.facts
+    if facts.kind == "committed":
+        return facts.actor or next(iter(facts.authors or ()), None)
+    is_wordless = facts.kind == "commented" and event.html is None and not _kind_of_aside(event)
+    return facts.actor if is_wordless or facts.kind == "head_ref_force_pushed" else None
+
+
+def _telling_text(link: Link) -> str:
+    """Out of its sentence, a link called "here" says nothing, so it shows where it leads."""
+    if link.text.strip(" .").lower() not in _VAGUE_LINKS:
+        return link.text
+    place = link.url.partition("://")[2].removeprefix("www.").partition("#")[0].partition("?")[0].rstrip("/")
+    host, *path = place.split("/")
+    return place if len(place) <= _LONGEST_PLACE or len(path) < 2 else f"{host}/…/{path[-1]}"
+
+
 def _kind_of_aside(event: RenderedEvent) -> str | None:
     """What a fold calls a text that is no part of the conversation. None for one that is."""
     if event.facts.minimized:
@@ -265,6 +305,13 @@ def _kind_of_aside(event: RenderedEvent) -> str | None:
     if event.is_by_bot and event.facts.kind != "opened" and event.facts.verdict not in _VERDICTS:
         return "bot comment"
     return None
+
+
+def _likeliest(candidates: list[str]) -> str:
+    possibilities = list(dict.fromkeys(map(vaguest_wording, candidates)))
+    if len(possibilities) > _MOST_POSSIBILITIES:
+        possibilities[_MOST_POSSIBILITIES - 1 :] = ["made another small change"]
+    return f"may have {words.listed(possibilities, 'or')}"
 
 
 def _doubt(event: Event) -> Doubt | None:

@@ -69,6 +69,7 @@ class Strip(Record):
     bands: list[PhaseBand]
     legend: list[PhaseTotal]
     ticks: list[EventTicks]
+    ticks_caption: str
     start_caption: str
     end_caption: str
     end_anchor: str | None
@@ -99,13 +100,14 @@ def lifecycle_strip(
         return None
     is_exact = times.is_exact(start) and times.is_exact(end)
     facts = [event for event in item.all_facts() if event.kind != "review_thread"]
-    events = _by_the_clock(facts, start) if is_exact else _spread_over_days(facts, start)
-    axis = _TimeAxis(events[0].second, _last_second(events, item.state, end, is_exact))
+    events = _by_the_clock(facts, start) if is_exact else _by_the_day(facts, start)
+    axis = _axis(start, end, is_exact)
     phases = phases_of(item, metrics, start, end)
     return Strip(
         bands=_bands(phases, events, axis),
         legend=_legend(phases, events, is_exact),
         ticks=_ticks(events, axis),
+        ticks_caption="Events" if is_exact else "Days with events",
         start_caption=f"Opened {words.moment(start)}",
         end_caption=f"{'As of' if as_of else ending} {words.moment(end)}",
         end_anchor=next((event.anchor for event in reversed(facts) if event.kind == item.state), None),
@@ -123,28 +125,20 @@ def _by_the_clock(events: list[Event], start: str) -> list[_TimedEvent]:
     return timed
 
 
-def _spread_over_days(events: list[Event], start: str) -> list[_TimedEvent]:
-    """Only the day and the order are known, so a day's events are spaced evenly across it."""
-    by_day: dict[str, list[Event]] = defaultdict(list)
+def _by_the_day(events: list[Event], start: str) -> list[_TimedEvent]:
+    """Only the day is known, so all its events stand at its middle."""
+    timed = []
     day = start[:10]
     for event in events:
         day = max(day, (event.at or start)[:10])  # never back in time
-        by_day[day].append(event)
-    timed = []
-    for day, days_events in by_day.items():
-        for position, event in enumerate(days_events):
-            since_midnight = times.DAY * (position + 0.5) / len(days_events)
-            timed.append(_TimedEvent(event, times.seconds(day) + since_midnight))
+        timed.append(_TimedEvent(event, times.seconds(day) + times.DAY / 2))
     return timed
 
 
-def _last_second(events: list[_TimedEvent], state: str, end: str, is_exact: bool) -> float:
-    if not is_exact:
-        for timed in reversed(events):
-            if timed.event.kind == state:  # the merge or the close
-                return timed.second
-    is_whole_day = len(end) == 10
-    return times.seconds(end) + (times.DAY if is_whole_day else 0)
+def _axis(start: str, end: str, is_exact: bool) -> _TimeAxis:
+    if is_exact:
+        return _TimeAxis(times.seconds(start), times.seconds(end))
+    return _TimeAxis(times.seconds(start[:10]), times.seconds(end[:10]) + times.DAY)
 
 
 def _bands(phases: list[Phase], events: list[_TimedEvent], axis: _TimeAxis) -> list[PhaseBand]:
