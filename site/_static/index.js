@@ -297,7 +297,8 @@ pullbook.index = (() => {
     const path = `${folder}/${type === "pull" ? "pull" : "issues"}/${number}.html`;
     const [title, state, author, created, comments, stored] = await load(`text/${folder}/${number}`);
     const passages = stored.map(([kind, anchor, author, text]) => ({ kind, anchor, author, text }));
-    return { path, repo, number, type, title, state, author, created, comments, passages };
+    const oddAuthorPath = table.oddAuthorPaths.find(([login]) => login === author)?.[1];
+    return { path, repo, number, type, title, state, author, oddAuthorPath, created, comments, passages };
   }
 
   return { search, text };

@@ -38,10 +38,11 @@
 
   /** @type {(stored: StoredRow, position: number) => ListItem} */
   function unpack(stored, position) {
-    const [path, repo, number, type, title, state, author, created, updated, comments, milestone, labels] =
-      stored;
+    const [
+      path, repo, number, type, title, state, author, created, updated, comments, milestone, labels, oddAuthorPath,
+    ] = stored;
     return {
-      position, path, repo, number, type, title, state, author, created, updated, comments, milestone,
+      position, path, repo, number, type, title, state, author, created, updated, comments, milestone, oddAuthorPath,
       labels: labels.map(([name, tint]) => ({ name, tint })),
     };
   }

@@ -274,11 +274,11 @@
   function moveByArrow(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || event.isComposing) return;
-    const stops = [input, ...results.querySelectorAll("a")];
+    const stops = [input, ...results.querySelectorAll("div > a")];
     const at = stops.findIndex((stop) => stop === document.activeElement);
     if (at < 0 || !stops[at + step]) return;
     event.preventDefault();
-    stops[at + step].focus();
+    /** @type {HTMLElement} */ (stops[at + step]).focus();
   }
 
   /** Has the browser compile the word pattern and set up number formats before the first query needs them. */

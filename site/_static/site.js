@@ -104,12 +104,18 @@ window.pullbook = (() => {
   /** @type {Highlighter} */
   const unmarked = (piece) => [piece];
 
+  /** @type {(item: RowItem) => Child[]} */
+  function byline({ author, oddAuthorPath }) {
+    if (!author) return [];
+    const path = oddAuthorPath ?? `_people/${author}.html`;
+    return [" by ", path ? element("a", { href: new URL(path, root).href }, person(author)) : person(author)];
+  }
+
   // The row of templates/parts/lists.html. tests/browser/test_rows.py holds the two equal.
   /** @type {Shared["row"]} */
   function row(item, { showsRepo, labels = [], snippets = [], highlight = unmarked }) {
     const name = `${showsRepo ? item.repo : ""}#${item.number}`;
     const facts = [
-      item.author ? `${name} by ${person(item.author)}` : name,
       item.created && dayInWords(item.created),
       item.milestone && isolated(item.milestone),
       item.comments && counted(item.comments, "comment"),
@@ -118,7 +124,7 @@ window.pullbook = (() => {
     const icon = element("i", { class: classes, role: "img", "aria-label": STATES[item.state] });
     const title = item.title ? drawTitle(item.title, highlight) : ["Untitled"];
     const link = element("a", { href: new URL(item.path, root).href }, ...title);
-    const details = element("p", {}, facts.filter(Boolean).join(" · "));
+    const details = element("p", {}, name, ...byline(item), ...facts.filter(Boolean).map((fact) => ` · ${fact}`));
     return element("li", {}, icon, element("div", {}, link, ...labels, details, ...snippets));
   }
 

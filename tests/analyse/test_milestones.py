@@ -47,7 +47,7 @@ def test_priority_labels_can_be_configured():
 
 def test_progress_is_of_the_dumps_with_githubs_totals_and_never_a_bare_percentage():
     verdict = text(build(merged(1)) / PAGE, ".verdict")
-    assert "1 of the 1 in these dumps" in verdict
+    assert "1 pull request, merged" in verdict
     assert "GitHub counted 4 closed and 9 open" in verdict
     assert "%" not in verdict
 

@@ -35,13 +35,15 @@ class Figure(Record):
 class Counts(Record):
     merged: int = 0
     closed: int = 0
+    probably_closed: int = 0
     open: int = 0  # drafts included, as on GitHub
     draft: int = 0
     unknown: int = 0
+    issues: int = 0  # how many of them all are issues
 
     @property
     def finished(self) -> int:
-        return self.merged + self.closed
+        return self.merged + self.closed + self.probably_closed
 
     @property
     def unfinished(self) -> int:
@@ -89,13 +91,15 @@ class Progress(Record):
 
 
 def count_states(items: Sequence[Summary]) -> Counts:
-    states = Counter(item.state for item in items)
+    states = Counter(item.shown_state for item in items)
     return Counts(
         merged=states["merged"],
         closed=states["closed"],
+        probably_closed=states["probably_closed"],
         open=states["open"] + states["draft"],
         draft=states["draft"],
         unknown=states["unknown"],
+        issues=sum(item.type == "issue" for item in items),
     )
 
 

@@ -9,8 +9,9 @@ from msgspec import structs
 
 from pullbook.analyse.summary import Key, Move, Summary
 from pullbook.model import times
-from pullbook.model.items import GHOST, Label, Milestone, Repository, by_name
+from pullbook.model.items import GHOST, Label, Milestone, OpenCounts, Repository, by_name
 
+_FRESH = 7 * times.DAY
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "develop", "trunk")
 
 
@@ -75,6 +76,22 @@ class Repo:
         self.without_milestone = [
             item for item in self.items if item.knows_milestone and not self.milestone(item.milestone)
         ]
+
+    @property
+    def open_on_github(self) -> OpenCounts | None:
+        """GitHub's own counts, where they are recent and show that the dumps lack some of the open items."""
+        witnesses = [item for item in self.items if item.open_in_repository]
+        newest = max(witnesses, key=lambda item: item.stamp, default=None)
+        counts = newest.open_in_repository if newest else None
+        if (
+            not newest
+            or not counts
+            or times.between(newest.stamp or "1970-01-01", self.as_of or "1970-01-01") > _FRESH
+        ):
+            return None
+        held_pulls = sum(not pull.is_finished for pull in self.pulls)
+        held_issues = sum(not issue.is_finished for issue in self.issues)
+        return counts if (counts.pulls or 0) > held_pulls or (counts.issues or 0) > held_issues else None
 
     def milestone(self, said: Milestone | Move | None) -> MilestoneGroup | None:
         return self._milestones.find(said)

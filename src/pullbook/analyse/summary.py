@@ -17,6 +17,7 @@ from pullbook.model.items import (
     ItemType,
     Label,
     Milestone,
+    OpenCounts,
     Ref,
     State,
     all_events,
@@ -110,6 +111,7 @@ class Summary(Record):
     additions: int | None
     deletions: int | None
     gaps: tuple[Gap, ...]
+    open_in_repository: OpenCounts | None
     private: bool | None
     default_branch: str | None
     links: tuple[str, ...] = ()  # the addresses in its texts that the site might have a page for
@@ -221,6 +223,7 @@ def summarise(item: Item) -> Summary:
         additions=item.additions,
         deletions=item.deletions,
         gaps=tuple(item.gaps),
+        open_in_repository=item.open_in_repository,
         private=item.private,
         default_branch=item.default_branch,
     )

@@ -29,6 +29,7 @@ _FACTS = (
     "additions",
     "deletions",
     "reactions",
+    "open_in_repository",
     "private",
     "default_branch",
     "draft",

@@ -58,6 +58,13 @@ class ChangedFile(Record):
     previous_path: str | None = None  # if a clone shows a rename
 
 
+class OpenCounts(Record):
+    """How many a repository had open, as its tabs said when a page was dumped."""
+
+    pulls: int | None = None
+    issues: int | None = None
+
+
 class Gap(Record):
     key: str
     reason: str
@@ -161,6 +168,7 @@ class Item(Record):
     gaps: list[Gap] = []  # why something is short or missing, where the reader knows
     inferred: dict[str, str] = {}  # field -> why we think so
     fragment: bool = False  # a side file: part of a conversation, without the item's own record
+    open_in_repository: OpenCounts | None = None
     private: bool | None = None
     default_branch: str | None = None
     gone: str | None = None  # "deleted", "transferred" or "deleted or transferred", since the capture

@@ -5,7 +5,7 @@ import re
 from pullbook.errors import Unreadable
 from pullbook.model import addresses, formats, times
 from pullbook.model.addresses import Address
-from pullbook.model.items import GITHUB, SECTIONS, ChangedFile, Event, Gap, Item, Label, Link
+from pullbook.model.items import GITHUB, SECTIONS, ChangedFile, Event, Gap, Item, Label, Link, OpenCounts
 from pullbook.read.link_dump.commits import own_commits
 from pullbook.read.link_dump.deduce import Evidence, deduce
 from pullbook.read.link_dump.events import row_events
@@ -17,6 +17,8 @@ from pullbook.read.link_dump.tokens import LinkToken, letters, token_of
 
 _REQUEST_ID = re.compile(r"(?:[0-9A-F]+:)+(?P<unix_time>[0-9A-F]{8})")
 _TAB_COUNT = re.compile(r"(?P<tab>Commits|Files changed) ?.*?(?P<count>[0-9][0-9,]{0,9})\)?")  # Commits 3 (3)
+# Issues219 (219). A rounded count, such as 5k+, is passed over.
+_REPOSITORY_TAB = re.compile(r"(?P<tab>Issues|Pull requests) ?(?P<count>[0-9]{1,3})(?: \((?P=count)\))?")
 _SECTION_OF_TAB = {"Commits": "commits", "Files changed": "files"}
 # "ana wants to merge into main from fix". An old page links the default branch to the repository itself.
 _HEADER_SENTENCE = re.compile("U[Bx]B|UB")
@@ -146,6 +148,9 @@ def _read_tab_counts(item: Item, header: list[LinkToken]) -> None:
     for token in header:
         if found := _TAB_COUNT.fullmatch(token.text):
             item.counts[_SECTION_OF_TAB[found["tab"]]] = int(found["count"].replace(",", ""))
+    tabs = filter(None, (_REPOSITORY_TAB.fullmatch(token.text) for token in header))
+    if counts := {tab["tab"]: int(tab["count"]) for tab in tabs}:
+        item.open_in_repository = OpenCounts(counts.get("Pull requests"), counts.get("Issues"))
 
 
 def _read_header_sentence(item: Item, header: list[LinkToken]) -> str | None:

@@ -20,6 +20,7 @@ _STYLES = (
     "outline",
     "releases",
     "turns",
+    "shelves",
     "prose",
     "print",
 )

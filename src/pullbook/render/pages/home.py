@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pullbook.analyse import figures
 from pullbook.analyse.figures import Counts, count_states
-from pullbook.model.items import GITHUB
+from pullbook.model.items import GITHUB, OpenCounts
 from pullbook.render import urls
 from pullbook.render.charts.chart import Chart
 from pullbook.render.charts.over_time import activity_chart
@@ -15,6 +15,7 @@ from pullbook.render.pages.context import Context
 from pullbook.render.pages.indexes import most_pressing
 from pullbook.render.pages.lines import GroupLine, ItemLine, Shortlist, largest_first, shortlist
 from pullbook.render.pages.markdown_text import MarkdownText
+from pullbook.render.pages.shelf import Shelves, shelves
 from pullbook.render.templating import Page, page_file
 
 _MOST_REPOS = 60
@@ -27,6 +28,8 @@ class HomePage(Page):
     template = "home.html"
     introduction: MarkdownText | None
     as_of: str | None
+    on_github: OpenCounts | None
+    shelves: Shelves | None
     pulls: Counts
     issues: Counts
     activity: Chart | None
@@ -46,9 +49,13 @@ def home_page(context: Context) -> Iterator[SiteFile]:
         repo=context.nav(context.only_repo) if context.only_repo else None,
         introduction=_introduction(context, repos[0].name),
         as_of=catalogue.as_of,
+        on_github=context.only_repo.open_on_github if context.only_repo else None,
+        shelves=shelves(context),
         pulls=count_states(pulls),
         issues=count_states(issues),
-        activity=activity_chart(activity) if activity else None,
+        activity=activity_chart(activity)
+        if activity and not context.only_repo
+        else None,  # the overview has it
         repos=Shortlist(
             [across.repository_line(repo) for repo in repos[:_MOST_REPOS]], len(repos), urls.REPOSITORIES
         ),

@@ -34,6 +34,7 @@ from pullbook.render.pages.turn_lines import TurnLine, blind_spots, turn_lines
 _MOST_WAITING = 150
 _MOST_MOVES = 20
 _MOST_LABELS = 12
+_FEWEST_COMPARED = 3
 _MOST_LANES = 1000
 _MOST_NAMED_LANES = 40
 
@@ -91,6 +92,8 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     notes = notes_of_milestone(group, repo, context.findings, context.layout)
     panel, notes_files = notes_panel(context, repo, path, notes)
     lives = _lives(context, repo, items)
+    lives = lives if len(lives) >= _FEWEST_COMPARED else []
+    labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
     progress = figures.burn_up(items, repo.as_of)
     page = MilestonePage(
         heading=group.title,
@@ -112,7 +115,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         named_lanes=lay_out(lives) if 0 < len(lives) <= _MOST_NAMED_LANES else None,
         thin_lanes=thin_lanes_chart(lay_out(lives)) if len(lives) > _MOST_NAMED_LANES else None,
         burn_up=burn_up_chart(progress) if progress else None,
-        labels=overflow.cut(_by_label(path, repo, items), _MOST_LABELS, "labels", "By label"),
+        labels=overflow.cut(labels, _MOST_LABELS, "labels", "By label"),
         moved_in=overflow.cut(_moved_in(context, repo, group), _MOST_MOVES, "moves", "Moved in"),
         moved_out=overflow.cut(_moved_out(context, repo, group), _MOST_MOVES, "moves", "Moved out"),
         without_events=sum(any(gap.key == "events" for gap in item.gaps) for item in items),
