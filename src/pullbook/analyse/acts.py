@@ -29,6 +29,7 @@ class Deed(IntEnum):
     MADE_READY = auto()
     MADE_DRAFT = auto()
     LABELLED = auto()
+    UNLABELLED = auto()
     ASSIGNED = auto()
     BLOCKED = auto()
     UNBLOCKED = auto()
@@ -52,12 +53,11 @@ _DEED_OF_KIND = {
     "ready_for_review": Deed.MADE_READY,
     "convert_to_draft": Deed.MADE_DRAFT,
     "labeled": Deed.LABELLED,
+    "unlabeled": Deed.UNLABELLED,
     "assigned": Deed.ASSIGNED,
     "blocked_by_added": Deed.BLOCKED,
     "blocked_by_removed": Deed.UNBLOCKED,
-    **dict.fromkeys(
-        ("reopened", "renamed", "unlabeled", "milestoned", "demilestoned", "unassigned"), Deed.OTHER
-    ),
+    **dict.fromkeys(("reopened", "renamed", "milestoned", "demilestoned", "unassigned"), Deed.OTHER),
 }
 
 

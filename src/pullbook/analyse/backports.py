@@ -54,6 +54,10 @@ class Ledger:
     not_owed: list[Original] = field(default_factory=list)
     unmatched: list[Port] = field(default_factory=list)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.owed or self.in_progress or self.done or self.not_owed or self.unmatched)
+
     def add(self, original: Original) -> None:
         if original.standing is Standing.OWED:
             self.owed.append(original)

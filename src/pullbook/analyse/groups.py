@@ -1,13 +1,14 @@
 """Items by repository, milestone, label and person."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from msgspec import structs
 
 from pullbook.analyse.summary import Key, Move, Summary
+from pullbook.analyse.trends.density import dense_since
 from pullbook.model import times
 from pullbook.model.items import GHOST, Label, Milestone, OpenCounts, Repository, by_name
 
@@ -60,6 +61,7 @@ class Repo:
         self.synced_at = times.newest(*(each.synced_at for each in facts))
         last_dumped_at = oldest_first[-1].stamp if items else None
         self.as_of = times.newest(self.synced_at, last_dumped_at, *(item.active_at for item in items))
+        self.dense_since = dense_since(self.items)
         self.failed = sorted({number for each in facts for number in each.failed})
 
         witnesses: list[Summary | Repository] = [*oldest_first, *facts]
@@ -92,6 +94,11 @@ class Repo:
         held_pulls = sum(not pull.is_finished for pull in self.pulls)
         held_issues = sum(not issue.is_finished for issue in self.issues)
         return counts if (counts.pulls or 0) > held_pulls or (counts.issues or 0) > held_issues else None
+
+    def without_remnant(self, items: Sequence[Summary]) -> Sequence[Summary]:
+        """Those opened since the dumps are dense. The older ones are a biased sample."""
+        since = self.dense_since
+        return [item for item in items if (item.created_at or "") >= since] if since else items
 
     def milestone(self, said: Milestone | Move | None) -> MilestoneGroup | None:
         return self._milestones.find(said)

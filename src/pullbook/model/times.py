@@ -48,6 +48,10 @@ def between(start: str, end: str) -> int:
     return max(0, seconds(end) - seconds(start))
 
 
+def days_before(time: str, days: int) -> str:
+    return from_seconds(seconds(time) - days * DAY)
+
+
 def before(first: str, second: str) -> bool:
     """Whether `first` is earlier, judged at the precision that both have."""
     shared = min(len(first.rstrip("Z")), len(second.rstrip("Z")))

@@ -35,6 +35,12 @@ METRICS = {
     "to_close": "Time to close",
     "in_draft": "Time in draft",
 }
+MEASURES = {
+    "answered": "Answered within 2 days",
+    "commented": "Commented on within 2 days",
+    "finished": "Finished within 14 days",
+    "issues_answered": "Issues answered within 2 days",
+}
 MOVES = {
     "author": "Author’s move",
     "reviewers": "Reviewers’ move",

@@ -2,6 +2,7 @@
 
 import math
 from datetime import date
+from itertools import pairwise
 
 from pullbook.model import times
 from pullbook.render import words
@@ -9,17 +10,10 @@ from pullbook.render.charts.chart import Tick
 
 _MOST_TICKS = 4  # their labels must fit side by side on a phone
 _MOST_YEARS = 6  # a year's label is shorter
+_NARROWEST_PLOT = 230  # pixels, on a phone of 360
+_LETTER_WIDTH = 7  # pixels, generously
+_LAST_PLACE = 95  # a label beyond it would stick out of its panel
 _HOUR = 3600
-_DURATIONS = {
-    60: "1 min",
-    _HOUR: "1 h",
-    times.DAY: "1 d",
-    7 * times.DAY: "7 d",
-    30 * times.DAY: "30 d",
-    365 * times.DAY: "1 y",
-    3650 * times.DAY: "10 y",
-    36500 * times.DAY: "100 y",
-}
 _HOUR_STEPS = (1, 3, 6)
 _DAY_STEPS = (1, 2, 4, 7, 14, 21)
 _MONTH_STEPS = (1, 2, 3, 6)
@@ -41,32 +35,6 @@ class Counting:
         return 100 * value / self._top
 
 
-class WholeDays:
-    """For durations that are known only to the day."""
-
-    def __init__(self, durations: list[float]) -> None:
-        self._days = Counting(max(durations) / times.DAY)
-        self.ticks = [Tick(tick.at, f"{tick.text} d") for tick in self._days.ticks]
-
-    def place(self, seconds: float) -> float:
-        return self._days.place(seconds / times.DAY)
-
-
-class Logarithmic:
-    """For exact durations, which range from minutes to years."""
-
-    def __init__(self, durations: list[float]) -> None:
-        self._low = max((mark for mark in _DURATIONS if mark <= min(durations)), default=min(_DURATIONS))
-        higher = (mark for mark in _DURATIONS if mark >= max(durations) and mark > self._low)
-        self._high = min(higher, default=self._low * 100)
-        marks = [mark for mark in _DURATIONS if self._low <= mark <= self._high]
-        self.ticks = [Tick(self.place(mark), _DURATIONS[mark]) for mark in marks]
-
-    def place(self, seconds: float) -> float:
-        height = math.log(max(seconds, self._low) / self._low)
-        return round(100 * height / math.log(self._high / self._low), 1)
-
-
 class Calendar:
     """From one Unix time to another."""
 
@@ -74,10 +42,24 @@ class Calendar:
         self._first = first
         self._span = max(last - first, _HOUR)
         labels = _round_times(first, first + self._span)
-        self.ticks = [Tick(self.place(moment), text) for moment, text in labels.items()]
+        self.ticks = legible([Tick(self.place(moment), text) for moment, text in labels.items()])
 
     def place(self, moment: float) -> float:
         return round(100 * max(0, moment - self._first) / self._span, 2)
+
+
+def legible(ticks: list[Tick]) -> list[Tick]:
+    """Every second or third, if that is what keeps the labels of a time axis apart on a phone."""
+    inside = [tick for tick in ticks if tick.at <= _LAST_PLACE]
+    step = 1
+    while any(_collide(left, right) for left, right in pairwise(inside[::step])):
+        step += 1
+    return inside[::step]
+
+
+def _collide(left: Tick, right: Tick) -> bool:
+    room = (right.at - left.at) / 100 * _NARROWEST_PLOT
+    return room < (len(left.text) + len(right.text)) / 2 * _LETTER_WIDTH + 2
 
 
 def busy_start(starts: list[int], last: int) -> int:

@@ -40,7 +40,6 @@ class Bar(Record):
     value: int
     width: float  # a percentage of the longest
     path: str | None = None
-    note: str = ""
 
 
 def bar_width(value: int, longest: int) -> float:

@@ -1,16 +1,16 @@
-"""The charts of counts and medians along a time axis."""
+"""The charts of counts and shares along a time axis."""
 
 import math
 
-from pullbook.analyse.figures import Activity, Progress, Spread, Trend
+from pullbook.analyse.trends.cohorts import Comparison, Share
+from pullbook.analyse.trends.counts import Activity, Backlog, Progress
 from pullbook.model import times
 from pullbook.render import words
 from pullbook.render.charts import axes
 from pullbook.render.charts.chart import Chart, Mark, Series, Tick
 
-_MOST_TREND_MONTHS = 240
-_MOST_LARGE_DOTS = 36
-_LONGEST_MONTH = 31 * times.DAY
+_FEWEST_POINTS = 3
+_TINT_OF_MEASURE = {"answered": "opened", "commented": "opened", "finished": "merged"}
 
 
 def activity_chart(activity: Activity) -> Chart:
@@ -31,10 +31,11 @@ def activity_chart(activity: Activity) -> Chart:
         return path
 
     step = math.ceil(len(periods) / (6 if unit == "year" else 3))
+    ticks = [Tick(round(middles[at] / 10, 2), names[at]) for at in range(step // 2, len(periods), step)]
     return Chart(
         title=f"Pull requests opened and merged, by {unit}",
         summary=f"{sum(opened):,} opened and {sum(merged):,} merged since {names[0]}",
-        x_ticks=[Tick(round(middles[at] / 10, 2), names[at]) for at in range(step // 2, len(periods), step)],
+        x_ticks=axes.legible(ticks),
         y_ticks=scale.ticks,
         marks=[Mark("area opened", bars(opened, -width)), Mark("area merged", bars(merged, 0))],
         legend=[Series("opened", "Opened"), Series("merged", "Merged")],
@@ -59,46 +60,76 @@ def _period_name(unit: str, start: str) -> str:
             return words.day(start)
 
 
-def trend_chart(trend: Trend) -> Chart:
-    months = {times.seconds(f"{each.month}-01"): each for each in trend.months[-_MOST_TREND_MONTHS:]}
-    to_merge = {start: each.to_merge.median for start, each in months.items() if each.to_merge}
-    to_review = {start: each.first_review.median for start, each in months.items() if each.first_review}
-    medians = [*to_merge.values(), *to_review.values()]
-    scale = axes.Logarithmic(medians) if trend.exact else axes.WholeDays(medians)
-    calendar = axes.Calendar(min(months) - 15 * times.DAY, max(months) + 15 * times.DAY)
-    dot_size = " small" if len(months) > _MOST_LARGE_DOTS else ""
+def cohort_chart(comparison: Comparison) -> Chart | None:
+    """Each share stands in the middle of its period."""
+    drawn = [
+        each
+        for each in comparison.cohorts
+        if each.measure in _TINT_OF_MEASURE and len(list(filter(None, each.shares))) >= _FEWEST_POINTS
+    ]
+    if not drawn:
+        return None
+    now, length = times.seconds(comparison.as_of), comparison.days * times.DAY
+    oldest = max(back for each in drawn for back, share in enumerate(each.shares) if share)
+    ends = {back: now - back * length for back in range(oldest, -1, -1)}
+    calendar = axes.Calendar(ends[oldest] - length, now)
     marks, legend = [], []
-    for series, points in (
-        (Series("merged", "To merge"), to_merge),
-        (Series("opened", "To first review"), to_review),
-    ):
+    for each in drawn:
         line = dots = ""
-        previous = None
-        for start, median in points.items():
-            place = f"{calendar.place(start) * 10:.0f} {100 - scale.place(median):.0f}"
-            # A line across a gap would suggest values in months that have none.
-            is_joined = previous is not None and start - previous <= _LONGEST_MONTH
-            line += f"L{place}" if is_joined else f"M{place}"
-            dots += f"M{place}h0"
-            previous = start
-        if points:
-            marks += [Mark(f"stroke thin {series.tint}", line), Mark(f"dots {series.tint}{dot_size}", dots)]
-            legend.append(series)
+        pen = "M"
+        for back, end in ends.items():
+            share = each.shares[back]
+            if share:
+                place = f"{calendar.place(end - length / 2) * 10:.0f} {100 - share.percent}"
+                line += pen + place
+                dots += f"M{place}h0"
+            pen = "L" if share else "M"  # a line across a gap would suggest a value there
+        tint = _TINT_OF_MEASURE[each.measure]
+        marks += [Mark(f"stroke {tint}", line), Mark(f"dots {tint}", dots)]
+        legend.append(Series(tint, words.MEASURES[each.measure]))
 
-    def cell(spread: Spread | None) -> str:
-        return f"{words.duration(spread.median, trend.exact)} ({spread.size})" if spread else "–"
+    def cell(share: Share | None) -> str:
+        return f"{share.percent}% of {share.size:,}" if share else "–"
 
     return Chart(
-        title="Median times, by month of opening" + (" (log scale)" if trend.exact else " (whole days)"),
-        summary=f"Medians for {words.count(len(months), 'month')}",
+        title=f"Pull requests in time, by {comparison.days} days",
+        summary=f"Shares for {len(ends)} periods",
         x_ticks=calendar.ticks,
-        y_ticks=scale.ticks,
+        y_ticks=[Tick(percent, f"{percent}%") for percent in (0, 50, 100)],
         marks=marks,
         legend=legend,
-        columns=("Month", "To merge (sample)", "To first review (sample)"),
+        columns=(f"{comparison.days} days to", *(series.name for series in legend)),
         rows=[
-            (words.month(each.month), cell(each.to_merge), cell(each.first_review))
-            for each in months.values()
+            (words.day(times.from_seconds(end)), *(cell(each.shares[back]) for each in drawn))
+            for back, end in ends.items()
+        ],
+    )
+
+
+def backlog_chart(weeks: list[Backlog]) -> Chart:
+    days = [times.seconds(week.day) for week in weeks]
+    calendar = axes.Calendar(days[0], days[-1])
+    counts = {"Pull requests": [week.pulls for week in weeks], "Issues": [week.issues for week in weeks]}
+    counts = {name: values for name, values in counts.items() if any(values)}
+    scale = axes.Counting(max(map(max, counts.values())))
+    legend = [Series("open" if name == "Pull requests" else "draft", name) for name in counts]
+
+    def line(values: list[int]) -> str:
+        places = zip(map(calendar.place, days), map(scale.place, values), strict=True)
+        return "M" + "L".join(f"{x * 10:.0f} {100 - y:.1f}" for x, y in places)
+
+    changes = [f"{name} from {values[0]:,} to {values[-1]:,}" for name, values in counts.items()]
+    return Chart(
+        title="Backlog: how many were open",
+        summary=f"Since {words.day(weeks[0].day)}: {words.listed(changes).lower()}",
+        x_ticks=calendar.ticks,
+        y_ticks=scale.ticks,
+        marks=[Mark(f"stroke {series.tint}", line(counts[series.name])) for series in legend],
+        legend=legend,
+        columns=("On", *counts),
+        rows=[
+            (words.day(week.day), *(values[at] for values in counts.values()))
+            for at, week in enumerate(weeks)
         ],
     )
 

@@ -77,12 +77,13 @@ def largest_repos(catalogue: Catalogue) -> list[Repo]:
 
 
 def repository_line(repo: Repo) -> RepositoryLine:
+    measured = repo.without_remnant(repo.pulls)
     return RepositoryLine(
         name=repo.name,
         pulls=count_states(repo.pulls),
         issues=count_states(repo.issues),
-        to_merge=figures.figure("to_merge", repo.pulls, repo.as_of),
-        first_review=figures.figure("first_review", repo.pulls, repo.as_of),
+        to_merge=figures.figure("to_merge", measured, repo.as_of),
+        first_review=figures.figure("first_review", measured, repo.as_of),
         active_at=max((item.active_at or "" for item in repo.items), default=None),
     )
 

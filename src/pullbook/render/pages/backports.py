@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse.backports import Ledger, Original, ledgers
+from pullbook.analyse.backports import Ledger, Original
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.ports import Change, Port
 from pullbook.model import addresses
@@ -75,7 +75,7 @@ class BranchPage(Page):
 def backport_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
     writer = _LineWriter(context, repo)
     branches = []
-    for ledger in ledgers(repo, context.findings):
+    for ledger in context.ledgers(repo):
         yield from _branch_pages(context, repo, ledger, writer)
         branches.append(_branch_line(repo, ledger, writer))
     path = urls.index(repo.name, "backports")

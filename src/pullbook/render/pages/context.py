@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from pullbook.analyse.backports import Ledger, ledgers
 from pullbook.analyse.branches import release_branches
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue, Repo
@@ -30,6 +31,7 @@ class Context:
     _lines: dict[Key, ItemLine] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self._ledgers = {name: ledgers(repo, self.findings) for name, repo in self.catalogue.repos.items()}
         self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
         self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
         self._odd_author_paths = odd_author_paths(self.catalogue)
@@ -62,11 +64,14 @@ class Context:
             "pulls": True,
             "issues": bool(repo.issues),
             "releases": bool(shipped and shipped.has_releases),
-            "milestones": True,
-            "labels": True,
-            "backports": True,
+            "milestones": bool(repo.milestones),
+            "labels": bool(repo.labels),
+            "backports": any(not ledger.is_empty for ledger in self.ledgers(repo)),
         }
         return Nav(repo.name, [tab for tab in is_shown if is_shown[tab]])
+
+    def ledgers(self, repo: Repo) -> list[Ledger]:
+        return self._ledgers[repo.name]
 
     def live_branches(self, repo: str) -> list[str]:
         """Those of its clone that a next release may come from, the default one first."""

@@ -21,6 +21,7 @@ _STYLES = (
     "releases",
     "turns",
     "shelves",
+    "overview",
     "prose",
     "print",
 )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse import figures
 from pullbook.analyse.figures import Counts, count_states
+from pullbook.analyse.trends import counts
 from pullbook.model.items import GITHUB, OpenCounts
 from pullbook.render import urls
 from pullbook.render.charts.chart import Chart
@@ -44,7 +44,7 @@ def home_page(context: Context) -> Iterator[SiteFile]:
     repos = across.largest_repos(catalogue)
     pulls = [item for item in catalogue.newest_first if item.type == "pull"]
     issues = [item for item in catalogue.newest_first if item.type == "issue"]
-    activity = figures.activity(pulls)
+    activity = counts.activity([pull for repo in repos for pull in repo.without_remnant(repo.pulls)])
     page = HomePage(
         repo=context.nav(context.only_repo) if context.only_repo else None,
         introduction=_introduction(context, repos[0].name),

@@ -75,13 +75,13 @@ def label_index(
 
 
 def most_pressing(milestones: list[GroupLine]) -> list[GroupLine]:
-    """Those with work left, by due date and version; then the finished ones."""
+    """Those with work left, by due date and version; then the finished ones. Closed ones come last."""
     unfinished = [line for line in milestones if line.counts.unfinished]
     finished = [line for line in milestones if line.counts.total and not line.counts.unfinished]
-    return sorted(unfinished, key=_soonest_first) + finished
+    return sorted(sorted(unfinished, key=_soonest_first) + finished, key=lambda line: line.is_closed)
 
 
-def _soonest_first(line: GroupLine) -> tuple[bool, bool, str, str]:
+def _soonest_first(line: GroupLine) -> tuple[bool, str, str]:
     due = line.milestone.due_on if line.milestone else None
     as_version = re.sub("[0-9]+", lambda number: number[0].zfill(20), line.name)  # 1.9 before 1.10
-    return line.is_closed, not due, due or "", as_version
+    return not due, due or "", as_version

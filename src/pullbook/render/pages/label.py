@@ -26,7 +26,7 @@ class LabelPage(ListPage):
 
 
 def label_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
-    overall = figures.figures(repo.pulls, repo.as_of)
+    overall = figures.figures(repo.without_remnant(repo.pulls), repo.as_of)
     for name, group in repo.labels.items():
         path = urls.label(repo.name, name)
         listed = ItemList(context, path, group.items)

@@ -10,6 +10,7 @@ from pullbook.analyse.groups import MilestoneGroup, Repo
 from pullbook.analyse.notes import notes_of_milestone
 from pullbook.analyse.priorities import Priority, priority_of
 from pullbook.analyse.summary import Summary
+from pullbook.analyse.trends.counts import burn_up
 from pullbook.analyse.turns.queue import most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
@@ -94,7 +95,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     lives = _lives(context, repo, items)
     lives = lives if len(lives) >= _FEWEST_COMPARED else []
     labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
-    progress = figures.burn_up(items, repo.as_of)
+    progress = burn_up(items, repo.as_of)
     page = MilestonePage(
         heading=group.title,
         repo=context.nav(repo),

@@ -24,6 +24,7 @@ Form = Literal[
     "reviewers",
     "backports",
     "branches",
+    "loads",
 ]
 
 

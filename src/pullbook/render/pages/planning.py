@@ -14,6 +14,7 @@ from pullbook.render.pages import (
     item,
     label,
     milestone,
+    overview,
     people,
     queue,
     releases,
@@ -34,7 +35,7 @@ _FOR_THE_SITE = (
     fixed.static_files,
 )
 _FOR_EACH_REPOSITORY = (
-    repository.overview,
+    overview.overview_page,
     queue.queue_of_repository,
     repository.item_lists,
     repository.table,

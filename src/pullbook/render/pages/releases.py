@@ -31,7 +31,6 @@ from pullbook.render.templating import Page, page_file
 _MOST_ISSUES = 40
 _MOST_COMMIT_GROUPS = 150
 _RELEASES_A_PAGE = 100
-_FEWEST_FOR_A_MEDIAN = 10
 
 
 class ReleaseFigures(Record):
@@ -171,7 +170,7 @@ class _ReleasePlanner:
             contributors=len(notes.thanks),
             new_contributors=len(notes.new_contributors),
             issues=len(issues),
-            to_merge=to_merge if to_merge.exact and to_merge.exact.size >= _FEWEST_FOR_A_MEDIAN else None,
+            to_merge=to_merge if to_merge.exact else None,
             seconds_in_the_making=times.between(previous.at, at) if previous else None,
         )
         return _Stock(contents, notes, sorted(issues, key=lambda issue: -issue.number), counted)

@@ -1,14 +1,16 @@
-"""The figures that repository, milestone and label pages have in common."""
+"""The figures that milestone and label pages have in common."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 
 from pullbook.analyse import figures
-from pullbook.analyse.figures import Activity, Counts, Figure, Spread, Trend
+from pullbook.analyse.figures import FEWEST, Counts, Figure, Spread
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.summary import Summary
+from pullbook.analyse.trends.counts import Activity, activity
 from pullbook.model.record import Record
 from pullbook.render.charts.chart import Bar, Chart, bar_width
-from pullbook.render.charts.over_time import activity_chart, trend_chart
+from pullbook.render.charts.over_time import activity_chart
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.lines import Shortlist
 from pullbook.render.pages.overflow import Overflow
@@ -19,32 +21,26 @@ _AGES = ("Under a week", "Up to a month", "Up to 3 months", "Up to a year", "Ove
 
 class FigureLine(Record):
     name: str
-    spread: Spread | None = None
-    exact: bool = True
-    repository_median: float | None = None
-    why_none: str = ""
+    spread: Spread
+    exact: bool
+    repository_median: float | None
 
 
 class Report(Record):
-    """Its charts are properties, so that only a page that must be made again pays for them."""
+    """Its chart is a property, so that only a page that must be made again pays for it."""
 
     pulls: Counts
     issues: Counts
     figures: list[FigureLine]
-    is_compared: bool
+    since: str | None  # if older pull requests are left out of the figures
     without_reviews: int
     activity: Activity | None
-    trend: Trend
     ages: list[Bar]
     reviewers: Shortlist[Bar]
 
     @property
     def activity_chart(self) -> Chart | None:
         return activity_chart(self.activity) if self.activity else None
-
-    @property
-    def trend_chart(self) -> Chart | None:
-        return trend_chart(self.trend) if len(self.trend.months) > 1 else None
 
 
 def report_on(
@@ -55,60 +51,53 @@ def report_on(
     compared_with: Sequence[Figure] = (),
 ) -> Report:
     pulls = [item for item in items if item.type == "pull"]
-    without_reviews = sum(not pull.metrics.knows_reviews for pull in pulls)
-    overall = {figure.name: figure for figure in compared_with}
-    lines: list[FigureLine] = []
-    for figure in figures.figures(pulls, repo.as_of):
-        measured = list(_measured_lines(figure, overall.get(figure.name)))
-        lines += measured or [
-            FigureLine(figure.name, why_none=_why_none(figure, without_reviews == len(pulls)))
-        ]
+    measured = repo.without_remnant(pulls)
     return Report(
         pulls=figures.count_states(pulls),
         issues=figures.count_states([item for item in items if item.type == "issue"]),
-        figures=lines,
-        is_compared=bool(overall),
-        without_reviews=without_reviews,
-        activity=figures.activity(pulls),
-        trend=figures.trend(pulls),
+        figures=figure_lines(figures.figures(measured, repo.as_of), compared_with),
+        since=repo.dense_since if len(measured) < len(pulls) else None,
+        without_reviews=sum(not pull.metrics.knows_reviews for pull in pulls),
+        activity=activity(pulls, repo.dense_since),
         ages=_age_bars(figures.open_ages(pulls, repo.as_of)),
         reviewers=overflow.cut(_reviewer_bars(context, pulls), _MOST_REVIEWERS, "reviewers", "Review load"),
     )
 
 
-def _measured_lines(figure: Figure, overall: Figure | None) -> Iterator[FigureLine]:
-    if figure.exact:
-        median = overall.exact.median if overall and overall.exact else None
-        yield FigureLine(figure.name, figure.exact, exact=True, repository_median=median)
-    if figure.in_days:
-        median = overall.in_days.median if overall and overall.in_days else None
-        yield FigureLine(figure.name, figure.in_days, exact=False, repository_median=median)
-
-
-def _why_none(figure: Figure, lacks_all_reviews: bool) -> str:
-    if figure.name in ("first_response", "first_review") and lacks_all_reviews:
-        return "Cannot be measured: the dumps lack reviews"
-    if figure.name == "in_draft":
-        return "No draft that the dumps can measure"
-    return "None that the dumps can measure"
+def figure_lines(own: Sequence[Figure], compared_with: Sequence[Figure] = ()) -> list[FigureLine]:
+    """One for each figure that has a sample."""
+    overall = {figure.name: figure for figure in compared_with}
+    lines = []
+    for figure in own:
+        other = overall.get(figure.name, Figure(figure.name, None, None))
+        for exact, spread, theirs in (
+            (True, figure.exact, other.exact),
+            (False, figure.in_days, other.in_days),
+        ):
+            if spread:
+                lines.append(FigureLine(figure.name, spread, exact, theirs.median if theirs else None))
+    return lines
 
 
 def _age_bars(counts: list[int]) -> list[Bar]:
-    if not any(counts):
+    if sum(counts) < FEWEST:
         return []
     return [Bar(age, count, bar_width(count, max(counts))) for age, count in zip(_AGES, counts, strict=True)]
 
 
 def _reviewer_bars(context: Context, pulls: list[Summary]) -> list[Bar]:
-    loads = figures.review_load(pulls, context.catalogue.bots)
-    most = max((load.reviewed for load in loads), default=0)
+    if sum(bool(pull.reviewed_by) for pull in pulls) < FEWEST:
+        return []
+    reviewed = Counter(login for pull in pulls for login in pull.reviewed_by)
+    people = sorted(
+        filter(context.catalogue.is_person, reviewed), key=lambda login: (-reviewed[login], login)
+    )
     return [
         Bar(
-            load.login,
-            load.reviewed,
-            bar_width(load.reviewed, most),
-            path=context.person_path(load.login),
-            note=f"+{load.asked} asked" if load.asked else "",
+            login,
+            reviewed[login],
+            bar_width(reviewed[login], reviewed[people[0]]),
+            context.person_path(login),
         )
-        for load in loads
+        for login in people
     ]

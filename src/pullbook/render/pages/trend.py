@@ -1,0 +1,182 @@
+"""The part of the overview that asks: is it getting better?"""
+
+from pullbook.analyse import figures
+from pullbook.analyse.figures import FEWEST
+from pullbook.analyse.groups import Repo
+from pullbook.analyse.trends import counts, density
+from pullbook.analyse.trends.cohorts import ANSWER_DAYS, FINISH_DAYS, Cohorts, Comparison, compare_periods
+from pullbook.analyse.trends.counts import Activity, Backlog
+from pullbook.analyse.trends.waits import TimeSpent, reviewer_loads, time_spent
+from pullbook.analyse.turns.turn import On
+from pullbook.model import times
+from pullbook.model.record import Record
+from pullbook.render import words
+from pullbook.render.charts import over_time
+from pullbook.render.charts.chart import Bar, Chart, bar_width
+from pullbook.render.pages.context import Context
+from pullbook.render.pages.lines import Shortlist
+from pullbook.render.pages.overflow import Overflow
+from pullbook.render.pages.report import FigureLine, figure_lines
+
+_MOST_REVIEWERS = 6
+_USUAL_PERIOD_DAYS = 90
+_CHART_YEARS = 2
+_MOSTLY_HELD = 0.6
+_WAITS: dict[On, str] = {
+    "reviewers": "Waiting for reviewers",
+    "author": "Waiting for the author",
+    "merger": "Waiting for the merge",
+    "blocker": "Blocked",
+}
+_CLAIMS = {
+    "answered": f"pull requests were answered within {ANSWER_DAYS} days",
+    "commented": f"pull requests were answered by a comment within {ANSWER_DAYS} days",
+    "finished": f"pull requests were merged or closed within {FINISH_DAYS} days",
+    "issues_answered": f"issues were answered within {ANSWER_DAYS} days",
+}
+_DOUBTS: dict[tuple[bool, ...], str] = {  # by which of the changes are beyond chance
+    (False,): "That is no clear change.",
+    (False, False): "Neither is a clear change.",
+    (True, False): "Only the first is a clear change.",
+    (False, True): "Only the second is a clear change.",
+}
+
+
+class WaitLine(Record):
+    on: On
+    name: str
+    percent: int
+    mean_seconds: int
+
+
+class LoadLine(Record):
+    waiting: Bar
+    reviewed: int
+
+
+class Trend(Record):
+    """Its charts are properties, so that only a page that must be made again pays for them."""
+
+    days: int
+    comparison: Comparison | None
+    sentence: str
+    limits: list[str]  # what the dumps do not let it say
+    activity: Activity | None
+    backlog: list[Backlog]
+    replayed: int
+    waits: list[WaitLine]
+    loads: Shortlist[LoadLine]
+    unasked: int  # pull requests that wait for any reviewer
+    figures: list[FigureLine]
+    since: str | None  # before which the dumps hold only a remnant
+
+    @property
+    def activity_chart(self) -> Chart | None:
+        return over_time.activity_chart(self.activity) if self.activity else None
+
+    @property
+    def cohort_chart(self) -> Chart | None:
+        return over_time.cohort_chart(self.comparison) if self.comparison else None
+
+    @property
+    def backlog_chart(self) -> Chart | None:
+        return over_time.backlog_chart(self.backlog) if self.backlog else None
+
+
+def trend_of(context: Context, repo: Repo, overflow: Overflow) -> Trend | None:
+    if not repo.as_of or not repo.items:
+        return None
+    bots, dense = context.catalogue.bots, repo.without_remnant(repo.items)
+    is_selection = density.is_selection(dense)
+    comparison = None if is_selection else compare_periods(repo, context.catalogue)
+    days = comparison.days if comparison else _USUAL_PERIOD_DAYS
+    since = times.days_before(repo.as_of, days)
+    spent = None
+    if comparison:
+        spent = time_spent(repo, max(since, repo.dense_since or ""), bots, context.settings.blocked_labels)
+    turns = context.findings.turns_of(repo.pulls)
+    loads = reviewer_loads(repo, turns, since, bots) if len(repo.pulls) >= FEWEST else []
+    load_lines = [
+        LoadLine(
+            Bar(
+                each.login,
+                each.waiting,
+                bar_width(each.waiting, loads[0].waiting),
+                context.person_path(each.login),
+            ),
+            each.reviewed,
+        )
+        for each in loads
+    ]
+    charts_since = max(_first_of_month(repo.as_of, years_back=_CHART_YEARS), repo.dense_since or "")
+    return Trend(
+        days=days,
+        comparison=comparison,
+        sentence=_sentence(comparison) if comparison else "",
+        limits=_limits(repo, comparison, is_selection),
+        activity=counts.activity(repo.pulls, charts_since),
+        backlog=[] if is_selection else counts.backlog(repo.items, charts_since, repo.as_of),
+        replayed=spent.pulls if spent else 0,
+        waits=_wait_lines(spent) if spent else [],
+        loads=overflow.cut(load_lines, _MOST_REVIEWERS, "loads", "Review load"),
+        unasked=sum(turn.on == "reviewers" and not turn.who and turn.pace != "dormant" for turn in turns),
+        figures=figure_lines(figures.figures(repo.without_remnant(repo.pulls), repo.as_of)),
+        since=repo.dense_since,
+    )
+
+
+def _first_of_month(time: str, years_back: int) -> str:
+    return f"{int(time[:4]) - years_back}{time[4:7]}-01"
+
+
+def _sentence(comparison: Comparison) -> str:
+    """It stands alone, so that it can be quoted."""
+    told = [each for each in comparison.cohorts if each.measure != "issues_answered"] or comparison.cohorts
+    first_compared = next((each for each in told if each.before), None)
+    when = f"in the {comparison.days} days before"
+    clauses = [_clause(each, when if each is first_compared else "") for each in told]
+    opening = f"In the {comparison.days} days to {words.day(comparison.as_of)}"
+    are_clear = tuple(each.change != "unclear" for each in told if each.before)
+    return f"{opening}, {'; '.join(clauses)}. {_DOUBTS.get(are_clear, '')}".rstrip()
+
+
+def _clause(cohorts: Cohorts, when: str) -> str:
+    latest, before = cohorts.latest, cohorts.before
+    assert latest
+    clause = f"{latest.percent}% of {latest.size:,} {_CLAIMS[cohorts.measure]}"
+    if not before:
+        return clause
+    joint = "against" if cohorts.change == "unclear" else f"{cohorts.change} from"
+    return f"{clause}, {joint} {before.percent}% of {before.size:,} {when}".rstrip()
+
+
+def _limits(repo: Repo, comparison: Comparison | None, is_selection: bool) -> list[str]:
+    if not comparison:
+        if is_selection and len(repo.items) >= FEWEST:
+            return ["These dumps hold a selection of the repository’s items, which cannot show a trend."]
+        return ["These dumps hold too few recent pull requests to show a trend."]
+    limits = []
+    if not any(each.before for each in comparison.cohorts):
+        limits.append("The dumps hold too few from the time before to compare with.")
+    if any(each.measure == "commented" for each in comparison.cohorts):
+        limits.append(
+            "The dumps lack reviews, so an approval without a comment is not seen, nor is where the time goes."
+        )
+    since = times.days_before(comparison.as_of, 2 * comparison.days)
+    compared = [item for item in repo.without_remnant(repo.items) if (item.created_at or "") >= since]
+    if compared and (held := density.share_held(compared)) < _MOSTLY_HELD:
+        limits.append(f"The dumps hold {held:.0%} of the item numbers of this time, and the rest may differ.")
+    if repo.dense_since:
+        limits.append(
+            f"Figures begin on {words.day(repo.dense_since)}: the dumps hold only some older items."
+        )
+    return limits
+
+
+def _wait_lines(spent: TimeSpent) -> list[WaitLine]:
+    total = sum(spent.seconds.values())
+    return [
+        WaitLine(on, name, round(100 * spent.seconds[on] / total), spent.seconds[on] // spent.pulls)
+        for on, name in _WAITS.items()
+        if spent.seconds.get(on)
+    ]
