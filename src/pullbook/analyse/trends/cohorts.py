@@ -28,7 +28,7 @@ class Share(Record):
 
     @property
     def percent(self) -> int:
-        return round(100 * self.in_time / self.size)
+        return math.floor(100 * self.in_time / self.size + 0.5)
 
 
 class Cohorts(Record):

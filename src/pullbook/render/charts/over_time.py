@@ -92,7 +92,7 @@ def cohort_chart(comparison: Comparison) -> Chart | None:
         return f"{share.percent}% of {share.size:,}" if share else "–"
 
     return Chart(
-        title=f"Pull requests in time, by {comparison.days} days",
+        title=f"Handled in time, in periods of {comparison.days} days",
         summary=f"Shares for {len(ends)} periods",
         x_ticks=calendar.ticks,
         y_ticks=[Tick(percent, f"{percent}%") for percent in (0, 50, 100)],

@@ -29,13 +29,13 @@ _WAITS: dict[On, str] = {
     "blocker": "Blocked",
 }
 _CLAIMS = {
-    "answered": f"pull requests were answered within {ANSWER_DAYS} days",
-    "commented": f"pull requests were answered by a comment within {ANSWER_DAYS} days",
+    "answered": f"pull requests that needed an answer got one within {ANSWER_DAYS} days",
+    "commented": f"pull requests that needed an answer got a comment within {ANSWER_DAYS} days",
     "finished": f"pull requests were merged or closed within {FINISH_DAYS} days",
     "issues_answered": f"issues were answered within {ANSWER_DAYS} days",
 }
 _DOUBTS: dict[tuple[bool, ...], str] = {  # by which of the changes are beyond chance
-    (False,): "That is no clear change.",
+    (False,): "That difference could be chance.",
     (False, False): "Neither is a clear change.",
     (True, False): "Only the first is a clear change.",
     (False, True): "Only the second is a clear change.",
@@ -155,7 +155,9 @@ def _limits(repo: Repo, comparison: Comparison | None, is_selection: bool) -> li
         if is_selection and len(repo.items) >= FEWEST:
             return ["These dumps hold a selection of the repository’s items, which cannot show a trend."]
         return ["These dumps hold too few recent pull requests to show a trend."]
-    limits = []
+    limits = [
+        f"Left out: what bots opened and, from the answers, what ended unanswered within {ANSWER_DAYS} days."
+    ]
     if not any(each.before for each in comparison.cohorts):
         limits.append("The dumps hold too few from the time before to compare with.")
     if any(each.measure == "commented" for each in comparison.cohorts):
