@@ -57,14 +57,18 @@ def test_what_the_dump_cannot_support_is_null_and_the_page_says_so():
     dump = rest_pull(1, comment_regular_data=[comment("ben", at(5))], comment_data=[], merged_at=at(6))
     found = load_one(dump)["metrics"]
     assert (found["first_response"], found["in_draft"], found["to_merge"]) == (None, None, 5 * DAY)
-    assert "the dumps lack reviews" in text(build(dump) / "acme/widget/index.html", "#metrics")
+    copies = [dump | rest_pull(number, labels=["bug"], merged_at=at(6)) for number in range(1, 11)]
+    shown = text(build(*copies) / "acme/widget/labels/bug.html", "#metrics")
+    assert "The dumps lack the reviews" in shown
+    assert "Time to merge" in shown and "First response" not in shown
 
 
 def test_days_are_never_turned_into_hours():
     dump = (SAMPLES / "cuda-python-289.txt").read_bytes()
     found = load_one(dump)["metrics"]
     assert (found["precision"], found["to_merge"], found["first_review"]) == ("day", DAY, 0)
-    shown = text(build(dump) / "NVIDIA/cuda-python/index.html", "#metrics table")
+    copies = [dump.replace(b"289", b"%d" % number) for number in range(500, 510)]
+    shown = text(build(*copies) / "NVIDIA/cuda-python/index.html", "#metrics .set-aside table")
     assert "in whole days" in shown
     assert "hour" not in shown
 

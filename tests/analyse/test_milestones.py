@@ -58,8 +58,8 @@ def test_shows_moves_and_strays():
     assert "Moved in 1 Change 1 #1From 1.0" in text(site / PAGE)
     assert "Moved out 1 Change 1 #1Now in 2.0" in text(site / REPO / "milestone/1.html")
     overview = text(site / REPO / "index.html")
-    assert "Merged with no milestone All 1 Change 3 #3" in overview
-    assert "Open in a closed milestone All 1 Change 2 #2" in overview
+    assert "1 item is open in a closed milestone" in overview
+    assert text(site / REPO / "milestones/index~left.html", ".rows a") == "Change 2"
 
 
 def test_an_old_pull_request_does_not_squeeze_the_lanes_of_the_rest():

@@ -25,14 +25,22 @@ def drawn(figure, classes):
     return figure.css_first(f"path.{classes}").attributes["d"]
 
 
-@pytest.fixture
-def site():
-    return build(
+def four_pulls():
+    return [
         pull(1, review("ben", at(1, "13:00:00")), merged_at=at(2), milestone=MILESTONE),
         pull(2, review("ben", at(1, "13:00:00")), review("cy", at(2)), merged_at=at(5), milestone=MILESTONE),
         pull(3, closed_at=at(3), milestone=MILESTONE),
         pull(4, created_at=at(3), updated_at=at(9), milestone=MILESTONE),
-    )
+    ]
+
+
+@pytest.fixture
+def site():
+    """Each five times over, as nothing is drawn from fewer than ten."""
+    dumps = [dump for _ in range(5) for dump in four_pulls()]
+    for number, dump in enumerate(dumps, 1):
+        dump["pull"] |= {"number": number, "html_url": f"https://github.com/acme/widget/pull/{number}"}
+    return build(*dumps)
 
 
 def test_the_bars_of_opened_and_merged_have_the_height_of_their_counts(site):
@@ -42,17 +50,17 @@ def test_the_bars_of_opened_and_merged_have_the_height_of_their_counts(site):
         bars = re.findall(r"M([\d.]+) 100v-([\d.]+)", drawn(figure, series))
         return {int(float(x) // 200) + 1: float(height) * top_of_axis(figure) / 100 for x, height in bars}
 
-    assert counts_by_day("opened") == pytest.approx({1: 3, 3: 1}, abs=0.01)
-    assert counts_by_day("merged") == pytest.approx({2: 1, 5: 1}, abs=0.01)
+    assert counts_by_day("opened") == pytest.approx({1: 15, 3: 5}, abs=0.01)
+    assert counts_by_day("merged") == pytest.approx({2: 5, 5: 5}, abs=0.01)
     assert [(each.attributes["class"], each.text()) for each in figure.css(".legend > span")] == [
         ("opened", "Opened"),
         ("merged", "Merged"),
     ]
     assert table(figure) == [
-        ["1 Mar 2025", "3", "0"],
-        ["2 Mar 2025", "0", "1"],
-        ["3 Mar 2025", "1", "0"],
-        ["5 Mar 2025", "0", "1"],
+        ["1 Mar 2025", "15", "0"],
+        ["2 Mar 2025", "0", "5"],
+        ["3 Mar 2025", "5", "0"],
+        ["5 Mar 2025", "0", "5"],
     ]
 
 
@@ -64,12 +72,12 @@ def test_the_burn_up_rises_as_items_are_opened_and_finished(site):
         return [(100 - float(y)) * top_of_axis(figure) / 100 for y in heights]
 
     assert [row[0] for row in table(figure)] == [f"{day} Mar 2025" for day in (1, 2, 3, 5, 9)]
-    assert levels("opened") == [3, 3, 4, 4, 4]
-    assert levels("merged") == [0, 1, 2, 3, 3]
+    assert levels("opened") == [15, 15, 20, 20, 20]
+    assert levels("merged") == [0, 5, 10, 15, 15]
 
 
-def test_a_lane_runs_from_the_opening_to_the_end_or_to_the_newest_time(site):
-    lanes = html(site / "acme/widget/milestone/1.html").css("line.lane")
+def test_a_lane_runs_from_the_opening_to_the_end_or_to_the_newest_time():
+    lanes = html(build(*four_pulls()) / "acme/widget/milestone/1.html").css("line.lane")
     assert [(each.attributes["class"], each.attributes["x1"], each.attributes["x2"]) for each in lanes] == [
         ("lane merged", "0.0%", "12.5%"),
         ("lane merged", "0.0%", "50.0%"),
@@ -88,31 +96,8 @@ def test_many_lanes_are_drawn_thin_and_counted_by_state():
 
 
 def test_the_review_load_is_drawn_against_the_busiest_reviewer(site):
-    figure = chart(site / "acme/widget/index.html", "Review load")
+    figure = chart(site / "acme/widget/milestone/1.html", "Review load")
     bars = [
         (row.css_first("a").text(), row.css_first("rect").attributes["width"]) for row in figure.css("div")
     ]
     assert bars == [("ben", "100.0%"), ("cy", "50.0%")]
-
-
-def test_the_trend_puts_each_median_at_its_tick_and_does_not_bridge_an_empty_month():
-    def opened_in(number, month, merged_on):
-        reviewed = review("ben", f"2025-{month}-01T01:00:00Z")
-        times = {
-            "created_at": f"2025-{month}-01T00:00:00Z",
-            "merged_at": f"2025-{month}-{merged_on}T00:00:00Z",
-        }
-        return pull(number, reviewed, **times)
-
-    site = build(opened_in(1, "01", "02"), opened_in(2, "02", "08"), opened_in(3, "04", "02"))
-    figure = chart(site / "acme/widget/index.html", "Median times")
-    ticks = {round(float(each.attributes["y"][:-1])): each.text() for each in figure.css("text.y[x='-8']")}
-
-    def points(series):
-        return [
-            (pen, ticks[int(y)])
-            for pen, y in re.findall(r"([ML])\d+ (\d+)", drawn(figure, f"stroke.{series}"))
-        ]
-
-    assert points("merged") == [("M", "1 d"), ("L", "7 d"), ("M", "1 d")]
-    assert points("opened") == [("M", "1 h"), ("L", "1 h"), ("M", "1 h")]

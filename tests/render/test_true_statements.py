@@ -135,7 +135,7 @@ def test_open_includes_drafts_on_every_page():
     site = build(
         pull(1, milestone=next_one), pull(2, draft=True, milestone=next_one), pull(1, repo="acme/gear")
     )
-    assert "Open2 with 1 draft" in text(site / WIDGET / "index.html", ".tiles")
+    assert "2 open, including 1 draft" in text(site / WIDGET / "index.html", ".counts")
     assert "Open3 with 1 draft" in text(site / "index.html", ".tiles")
     assert html(site / "repositories.html").css("tbody td")[2].text() == "2"
     verdict = text(site / WIDGET / "milestone/1.html", ".verdict")

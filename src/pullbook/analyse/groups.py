@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
+from pullbook.analyse.density import dense_since
 from pullbook.analyse.summary import Key, Move, Summary
-from pullbook.analyse.trends.density import dense_since
 from pullbook.model import times
 from pullbook.model.items import GHOST, Label, Milestone, OpenCounts, Repository, by_name
 

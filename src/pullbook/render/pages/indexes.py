@@ -81,7 +81,8 @@ def most_pressing(milestones: list[GroupLine]) -> list[GroupLine]:
     return sorted(sorted(unfinished, key=_soonest_first) + finished, key=lambda line: line.is_closed)
 
 
-def _soonest_first(line: GroupLine) -> tuple[bool, str, str]:
+def _soonest_first(line: GroupLine) -> tuple[bool, bool, str, str]:
     due = line.milestone.due_on if line.milestone else None
     as_version = re.sub("[0-9]+", lambda number: number[0].zfill(20), line.name)  # 1.9 before 1.10
-    return not due, due or "", as_version
+    is_holding_pen = not re.search("[0-9]", line.name)  # such as "backlog", whose due date is a placeholder
+    return is_holding_pen, not due, due or "", as_version

@@ -6,6 +6,7 @@ from pullbook.analyse import backports
 from pullbook.analyse.figures import Counts, count_states
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.shipping.contents import contents_of_branch
+from pullbook.analyse.shipping.milestones import releases_of_milestones
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.queue import Pile, piles
 from pullbook.analyse.turns.turn import Turn
@@ -113,7 +114,7 @@ def overview_page(context: Context, repo: Repo) -> Iterator[SiteFile]:
         blind_spots=blind_spots(pressing),
         lately=_lately(context, repo),
         unreleased=unreleased,
-        milestones=_next_milestones(repo, _MOST_CARDS - 2 if unreleased else _MOST_CARDS),
+        milestones=_next_milestones(context, repo, _MOST_CARDS - 2 if unreleased else _MOST_CARDS),
         outstanding_backports=backports.count_outstanding(context.ledgers(repo)),
         strays=strays_of(repo),
         trend=trend_of(context, repo, overflow),
@@ -170,7 +171,11 @@ def _unreleased(context: Context, repo: Repo) -> Unreleased | None:
     )
 
 
-def _next_milestones(repo: Repo, most: int) -> Shortlist[GroupLine]:
-    lines = most_pressing([milestone_line(repo, group) for group in repo.milestones])
+def _next_milestones(context: Context, repo: Repo, most: int) -> Shortlist[GroupLine]:
+    shipped = context.findings.shipped.get(repo.name)
+    released = releases_of_milestones(repo.milestones, shipped.releases) if shipped else {}
+    lines = most_pressing(
+        [milestone_line(repo, group) for group in repo.milestones if not released.get(group)]
+    )
     shown = [line for line in lines if not line.is_closed][:most]
     return Shortlist(shown, len(repo.milestones), urls.index(repo.name, "milestones"))

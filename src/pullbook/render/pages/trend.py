@@ -1,13 +1,13 @@
 """The part of the overview that asks: is it getting better?"""
 
-from pullbook.analyse import figures
+from pullbook.analyse import density, figures
 from pullbook.analyse.figures import FEWEST
 from pullbook.analyse.groups import Repo
-from pullbook.analyse.trends import counts, density
+from pullbook.analyse.trends import counts
 from pullbook.analyse.trends.cohorts import ANSWER_DAYS, FINISH_DAYS, Cohorts, Comparison, compare_periods
 from pullbook.analyse.trends.counts import Activity, Backlog
 from pullbook.analyse.trends.waits import TimeSpent, reviewer_loads, time_spent
-from pullbook.analyse.turns.turn import On
+from pullbook.analyse.turns.turn import On, Turn
 from pullbook.model import times
 from pullbook.model.record import Record
 from pullbook.render import words
@@ -19,7 +19,7 @@ from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.report import FigureLine, figure_lines
 
 _MOST_REVIEWERS = 6
-_USUAL_PERIOD_DAYS = 90
+_LOAD_DAYS = 90
 _CHART_YEARS = 2
 _MOSTLY_HELD = 0.6
 _WAITS: dict[On, str] = {
@@ -57,7 +57,6 @@ class LoadLine(Record):
 class Trend(Record):
     """Its charts are properties, so that only a page that must be made again pays for them."""
 
-    days: int
     comparison: Comparison | None
     sentence: str
     limits: list[str]  # what the dumps do not let it say
@@ -66,6 +65,7 @@ class Trend(Record):
     replayed: int
     waits: list[WaitLine]
     loads: Shortlist[LoadLine]
+    load_days: int
     unasked: int  # pull requests that wait for any reviewer
     figures: list[FigureLine]
     since: str | None  # before which the dumps hold only a remnant
@@ -86,31 +86,16 @@ class Trend(Record):
 def trend_of(context: Context, repo: Repo, overflow: Overflow) -> Trend | None:
     if not repo.as_of or not repo.items:
         return None
-    bots, dense = context.catalogue.bots, repo.without_remnant(repo.items)
-    is_selection = density.is_selection(dense)
+    is_selection = density.is_selection(repo.without_remnant(repo.items))
     comparison = None if is_selection else compare_periods(repo, context.catalogue)
-    days = comparison.days if comparison else _USUAL_PERIOD_DAYS
-    since = times.days_before(repo.as_of, days)
+    turns = context.findings.turns_of(repo.pulls)
     spent = None
     if comparison:
-        spent = time_spent(repo, max(since, repo.dense_since or ""), bots, context.settings.blocked_labels)
-    turns = context.findings.turns_of(repo.pulls)
-    loads = reviewer_loads(repo, turns, since, bots) if len(repo.pulls) >= FEWEST else []
-    load_lines = [
-        LoadLine(
-            Bar(
-                each.login,
-                each.waiting,
-                bar_width(each.waiting, loads[0].waiting),
-                context.person_path(each.login),
-            ),
-            each.reviewed,
-        )
-        for each in loads
-    ]
+        since = max(times.days_before(repo.as_of, comparison.days), repo.dense_since or "")
+        spent = time_spent(repo, since, context.catalogue.bots, context.settings.blocked_labels)
     charts_since = max(_first_of_month(repo.as_of, years_back=_CHART_YEARS), repo.dense_since or "")
     return Trend(
-        days=days,
+        load_days=_LOAD_DAYS,
         comparison=comparison,
         sentence=_sentence(comparison) if comparison else "",
         limits=_limits(repo, comparison, is_selection),
@@ -118,7 +103,7 @@ def trend_of(context: Context, repo: Repo, overflow: Overflow) -> Trend | None:
         backlog=[] if is_selection else counts.backlog(repo.items, charts_since, repo.as_of),
         replayed=spent.pulls if spent else 0,
         waits=_wait_lines(spent) if spent else [],
-        loads=overflow.cut(load_lines, _MOST_REVIEWERS, "loads", "Review load"),
+        loads=overflow.cut(_load_lines(context, repo, turns), _MOST_REVIEWERS, "loads", "Review load"),
         unasked=sum(turn.on == "reviewers" and not turn.who and turn.pace != "dormant" for turn in turns),
         figures=figure_lines(figures.figures(repo.without_remnant(repo.pulls), repo.as_of)),
         since=repo.dense_since,
@@ -155,14 +140,12 @@ def _limits(repo: Repo, comparison: Comparison | None, is_selection: bool) -> li
         if is_selection and len(repo.items) >= FEWEST:
             return ["These dumps hold a selection of the repository’s items, which cannot show a trend."]
         return ["These dumps hold too few recent pull requests to show a trend."]
-    limits = [
-        f"Left out: what bots opened and, from the answers, what ended unanswered within {ANSWER_DAYS} days."
-    ]
+    limits = [f"What ended unanswered within {ANSWER_DAYS} days needed no answer. Bots’ work is left out."]
     if not any(each.before for each in comparison.cohorts):
         limits.append("The dumps hold too few from the time before to compare with.")
     if any(each.measure == "commented" for each in comparison.cohorts):
         limits.append(
-            "The dumps lack reviews, so an approval without a comment is not seen, nor is where the time goes."
+            "The dumps lack reviews, so they show neither silent approvals nor where the time goes."
         )
     since = times.days_before(comparison.as_of, 2 * comparison.days)
     compared = [item for item in repo.without_remnant(repo.items) if (item.created_at or "") >= since]
@@ -182,3 +165,16 @@ def _wait_lines(spent: TimeSpent) -> list[WaitLine]:
         for on, name in _WAITS.items()
         if spent.seconds.get(on)
     ]
+
+
+def _load_lines(context: Context, repo: Repo, turns: list[Turn]) -> list[LoadLine]:
+    if len(repo.pulls) < FEWEST or not repo.as_of:
+        return []
+    loads = reviewer_loads(repo, turns, times.days_before(repo.as_of, _LOAD_DAYS), context.catalogue.bots)
+    lines = []
+    for load in loads:
+        width = bar_width(load.waiting, loads[0].waiting)
+        lines.append(
+            LoadLine(Bar(load.login, load.waiting, width, context.person_path(load.login)), load.reviewed)
+        )
+    return lines

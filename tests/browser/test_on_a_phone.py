@@ -1,0 +1,37 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from dumps import REPO, build, pull
+
+PHONE = {"viewport": {"width": 360, "height": 700}, "java_script_enabled": False}
+COLLISIONS = """() => [...document.querySelectorAll("figure > svg, .axis svg")].flatMap(svg => {
+  const boxes = [...svg.querySelectorAll("text:not(.y)")]
+    .map(label => label.getBoundingClientRect()).filter(box => box.width);
+  const edge = svg.closest("figure").getBoundingClientRect().right;
+  return boxes.filter((box, at) => box.right > (boxes[at + 1]?.left ?? edge)).map(box => box.left);
+})"""
+
+
+@pytest.mark.parametrize("days", [0.5, 4, 19, 100, 145, 290, 700, 2500])
+def test_the_labels_of_a_time_axis_stay_apart(visit, days):
+    def time(step):
+        return f"{datetime(2020, 9, 2, tzinfo=UTC) + timedelta(days * step / 30):%Y-%m-%dT%H:%M:%SZ}"
+
+    milestone = {"number": 1, "title": "1.0"}
+    endings = [{"merged_at": time(n)} if n % 2 else {"updated_at": time(n)} for n in range(1, 31)]
+    site = build(
+        *(pull(n + 1, created_at=time(n), milestone=milestone, **end) for n, end in enumerate(endings))
+    )
+    for path in ("index.html", "milestone/1.html"):
+        page = visit(f"{site.as_uri()}/", f"{REPO}/{path}", **PHONE)
+        assert page.locator("figure text:not(.y)").count()
+        assert page.evaluate(COLLISIONS) == []
+
+
+@pytest.mark.parametrize("path", ["index.html", "issues/index.html", "backports/index.html"])
+def test_the_tabs_are_one_row_that_shows_the_current_one(visit, showcase_site, path):
+    page = visit(f"{showcase_site.as_uri()}/", f"{REPO}/{path}", **PHONE)
+    assert len({tab.bounding_box()["y"] for tab in page.locator(".tabs a").all()}) == 1
+    current = page.locator(".tabs [aria-current]").bounding_box()
+    assert 0 <= current["x"] <= 360 - current["width"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
