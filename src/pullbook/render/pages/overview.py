@@ -26,6 +26,7 @@ from pullbook.render.pages.lines import (
     shortlist,
 )
 from pullbook.render.pages.overflow import Overflow
+from pullbook.render.pages.releases import unreleased_title
 from pullbook.render.pages.shipment import ReleaseLink, release_link
 from pullbook.render.pages.strays import Strays, strays_of
 from pullbook.render.pages.trend import Trend, trend_of
@@ -66,7 +67,7 @@ class Lately(Record):
 
 
 class Unreleased(Record):
-    branch: str
+    title: str
     path: str
     pulls: int
     direct_commits: int
@@ -160,13 +161,13 @@ def _unreleased(context: Context, repo: Repo) -> Unreleased | None:
     branch = shipped.default_branch
     contents = contents_of_branch(shipped, branch)
     finals = [release for release in shipped.releases.oldest_first if release.is_final]
-    last = finals[-1] if finals else None
+    last = finals[-1] if finals and not shipped.may_lack_releases else None
     return Unreleased(
-        branch=branch,
+        title=unreleased_title(shipped, branch),
         path=urls.unreleased(repo.name, branch),
         pulls=len(contents.commits_of),
         direct_commits=len(contents.direct),
-        merged_since=sum(pull.base == branch for pull in shipped.merged_since()),
+        merged_since=sum(pull.base == branch for pull in shipped.merged_since),
         last_release=release_link(repo.name, last) if last else None,
     )
 

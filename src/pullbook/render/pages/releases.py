@@ -129,7 +129,7 @@ class _ReleasePlanner:
         branches = []
         for branch in self._context.live_branches(name):
             path, latest = urls.unreleased(name, branch), shipped.releases.latest_on(branch)
-            title = f"{_waiting(shipped)} on {isolated(branch)}"
+            title = unreleased_title(shipped, branch)
             stock = self._take_stock(title, contents_of_branch(shipped, branch), latest, shipped.ends_at)
             yield from self._page(path, title, stock, latest, branch=branch)
             branches.append(
@@ -223,5 +223,6 @@ def _kind(release: Release | None) -> str:
     return "Release" if release.is_final else "Pre-release"
 
 
-def _waiting(shipped: Shipped) -> str:
-    return "In no tag of this clone," if shipped.may_lack_releases else "Unreleased"
+def unreleased_title(shipped: Shipped, branch: str) -> str:
+    waiting = "In no tag of this clone," if shipped.may_lack_releases else "Unreleased"
+    return f"{waiting} on {isolated(branch)}"
