@@ -59,7 +59,7 @@ def test_shows_moves_and_strays():
     assert "Moved out 1 Change 1 #1Now in 2.0" in text(site / REPO / "milestone/1.html")
     overview = text(site / REPO / "index.html")
     assert "1 item is open in a closed milestone" in overview
-    assert text(site / REPO / "milestones/index~left.html", ".rows a") == "Change 2"
+    assert text(site / REPO / "milestones/index~left.html", ".rows div > a") == "Change 2"
 
 
 def test_an_old_pull_request_does_not_squeeze_the_lanes_of_the_rest():

@@ -44,7 +44,7 @@ def site():
 
 
 def test_the_bars_of_opened_and_merged_have_the_height_of_their_counts(site):
-    figure = chart(site / "index.html", "Pull requests opened and merged, by day")
+    figure = chart(site / "acme/widget/index.html", "Pull requests opened and merged, by day")
 
     def counts_by_day(series):
         bars = re.findall(r"M([\d.]+) 100v-([\d.]+)", drawn(figure, series))

@@ -19,7 +19,6 @@ def test_the_next_release_is_an_open_milestone_however_much_a_closed_one_has_lef
     upcoming = {"number": 2, "title": "2.0", "state": "open"}
     site = build(issue(1, milestone=closed), pull(2, milestone=upcoming, merged_at=at(2)))
     assert text(site / OVERVIEW, ".cards a") == "2.0"
-    assert text(site / "index.html", ".cards a") == "2.0 1.0"
     assert text(site / OVERVIEW, ".strays a") == "1 item is open in a closed milestone"
 
 
