@@ -141,6 +141,7 @@ runs:
         BASE_URL: ${{ inputs.base-url }}
         STRICT: ${{ inputs.strict }}
         ALLOW_PRIVATE: ${{ inputs.allow-private }}
+        IS_PRIVATE: ${{ github.event.repository.private }}
       run: |
         flags=(--output "$FOLDER/site" --cache-dir "$FOLDER/cache")
         if [ -n "$TITLE" ]; then flags+=("--title=$TITLE"); fi
@@ -150,6 +151,10 @@ runs:
         while read -r clone; do
           if [ -n "$clone" ]; then flags+=("--git=$clone"); fi
         done <<< "$CLONES"
+        # Anyone can read a public repository's runs, though its site may be published out of sight.
+        if [ "$ALLOW_PRIVATE" != true ] || [ "$IS_PRIVATE" = true ]; then
+          flags+=(--job-summary "$FOLDER/week.md")
+        fi
         paths=()
         if [ -n "$FETCH" ]; then paths+=("$FOLDER/fetched"); fi
         if [ -n "$DUMPS" ] || [ -z "$FETCH" ]; then paths+=("${DUMPS:-dumps}"); fi
@@ -171,6 +176,10 @@ runs:
       env:
         FOLDER: ${{ steps.prepare.outputs.folder }}
       run: |
+        if [ -f "$FOLDER/week.md" ]; then
+          { cat "$FOLDER/week.md"; echo; } >> "$GITHUB_STEP_SUMMARY"
+          rm "$FOLDER/week.md"
+        fi
         for step in fetch build; do
           if [ -f "$FOLDER/$step.log" ]; then
             printf '### pullbook %s\n\n' "$step"

@@ -117,6 +117,11 @@ def _day(ctx: click.Context, parameter: click.Parameter, value: str | None) -> s
         raise click.BadParameter(f"{value!r} is not a day like 2026-08-31") from None
 
 
+def _check_order(since: str | None, until: str | None) -> None:
+    if since and until and until < since:
+        raise click.UsageError(f"--until {until} is before --since {since}")
+
+
 def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the arguments that say what to read, and passes them to the command as one Request."""
 
@@ -170,6 +175,7 @@ def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--cache-dir", metavar="DIR", help="Where the cache goes. [default: .pullbook-cache]")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write a cache.")
 @click.option("--refuse-private", is_flag=True, hidden=True)
+@click.option("--job-summary", metavar="FILE", hidden=True)
 def build(
     request: Request,
     output: str,
@@ -181,6 +187,7 @@ def build(
     cache_dir: str | None,
     no_cache: bool,
     refuse_private: bool,
+    job_summary: str | None,
 ) -> None:
     """Build the site from files, folders and archives of dumps."""
     from pullbook.pipeline import building
@@ -195,6 +202,7 @@ def build(
         jobs=jobs or default_jobs(),
         strict=strict,
         refuse_private=refuse_private,
+        job_summary=job_summary,
     )
     building.build(request, options, Console())
     home = Path(output, "index.html").resolve()
@@ -261,8 +269,7 @@ def notes(
         raise click.UsageError("--from goes with --release")
     if (until or base) and not since:
         raise click.UsageError("--until and --base go with --since")
-    if since and until and until < since:
-        raise click.UsageError(f"--until {until} is before --since {since}")
+    _check_order(since, until)
     if release and not request.settings.git:
         raise click.UsageError("--release needs a clone: give --git CLONE. Without one, use --since")
     text = answering.notes(request, scopes[0], Console(), default_jobs())
@@ -280,6 +287,19 @@ def why(request: Request, target: str) -> None:
     from pullbook.pipeline import explaining
 
     text = explaining.why(target, request, Console(), default_jobs())
+    _write([printable(text, "utf-8").encode()], output=None)
+
+
+@commands.command()
+@_reads_dumps
+@click.option("--since", metavar="DATE", callback=_day, help="The first UTC day. [default: 7 days in all]")
+@click.option("--until", metavar="DATE", callback=_day, help="The last day. [default: the end of the dumps]")
+def digest(request: Request, since: str | None, until: str | None) -> None:
+    """Print what happened in the last 7 days of the dumps, or in any others, as Markdown."""
+    from pullbook.pipeline import answering
+
+    _check_order(since, until)
+    text = answering.digest(request, since, until, Console(), default_jobs())
     _write([printable(text, "utf-8").encode()], output=None)
 
 

@@ -68,6 +68,7 @@ class Act(Record, array_like=True):
     anchor: str | None = None
     detail: str | None = None  # the label, the person asked, the blocking item, or the commit approved
     is_insider: bool | None = None  # an owner, member or collaborator; None where the dump does not say
+    is_dated_comment: bool = False  # not a review without words, and `at` is its own
 
 
 _decode_acts = msgspec.msgpack.Decoder(list[Act]).decode
@@ -108,6 +109,7 @@ def approvers_in_words(item: Item) -> list[str]:
 def _act(item: Item, event: Event, at: str, is_dismissed: bool) -> Act | None:
     if event.kind in ("commented", "reviewed", "review_comment"):
         act = Act(Deed.SPOKE, at, event.actor, event.anchor)
+        act.is_dated_comment = bool(event.at and (event.kind != "reviewed" or event.body))
         if event.association:
             act.is_insider = event.association in INSIDERS
         if item.type == "issue":

@@ -2,7 +2,7 @@
 
 from pullbook.analyse.turns.queue import Pile
 from pullbook.analyse.turns.turn import Turn
-from pullbook.export.notes_text import _as_text as as_text
+from pullbook.export.notes_text import as_text
 from pullbook.model import addresses
 
 

@@ -1,6 +1,7 @@
 """Release notes as Markdown, in which a title stays text, apart from its code spans."""
 
 import re
+from collections.abc import Iterator
 
 from pullbook.analyse.notes.records import Line, Notes, Source
 from pullbook.model.code_spans import CODE_SPAN
@@ -26,33 +27,37 @@ _PLAIN_LOGIN = re.compile(r"[\w-]+")
 
 
 def as_markdown(notes: Notes) -> str:
-    blocks = [f"# {_as_text(notes.title)}"]
-    for chapter in notes.chapters:
-        blocks.append(f"## {_as_text(chapter.title)}")
-        blocks.append("\n".join(_markdown_line(notes, line) for line in chapter.lines))
+    blocks = [f"# {as_text(notes.title)}", *chapter_blocks(notes, "##")]
     if not notes.chapters:
         blocks.append("No changes to list.")
     if notes.new_contributors:
         whose = "contributor" if len(notes.new_contributors) == 1 else "contributors"
-        blocks.append(f"Welcome to our new {whose}: {', '.join(map(_mention, notes.new_contributors))}.")
+        blocks.append(f"Welcome to our new {whose}: {', '.join(map(mention, notes.new_contributors))}.")
     if notes.thanks:
         blocks.append(f"Thanks to {_names(notes.thanks)}".removesuffix(".") + ".")
     return "\n\n".join(blocks) + "\n"
 
 
+def chapter_blocks(notes: Notes, heading: str) -> Iterator[str]:
+    """`heading` is the marks of the chapters' level, such as "##"."""
+    for chapter in notes.chapters:
+        yield f"{heading} {as_text(chapter.title)}"
+        yield "\n".join(_markdown_line(notes, line) for line in chapter.lines)
+
+
 def _markdown_line(notes: Notes, line: Line) -> str:
     earlier = f" and {line.earlier_commits:,} earlier" if line.earlier_commits else ""
-    text = f"- {_with_code_spans(line.title)} ({_links(notes, line.sources)}{earlier})"
+    text = f"- {with_code_spans(line.title)} ({_links(notes, line.sources)}{earlier})"
     if line.authors:
         text += f" by {_names(line.authors)}"
     if line.originals:
         text += f", backport of {', '.join(line.originals)}"
     if line.backporter:
-        text += f" (backported by {_mention(line.backporter)})"
+        text += f" (backported by {mention(line.backporter)})"
     if line.reverted_by:
         text += f", reverted in {_links(notes, line.reverted_by)}"
     if line.shipped_in:
-        text += f" (already in {_as_text(line.shipped_in)})"
+        text += f" (already in {as_text(line.shipped_in)})"
     return text
 
 
@@ -61,17 +66,17 @@ def _links(notes: Notes, sources: list[Source]) -> str:
 
 
 def _names(credits: list[Credit]) -> str:
-    return ", ".join(_mention(each.login) if each.login else _as_text(each.name) for each in credits)
+    return ", ".join(mention(each.login) if each.login else as_text(each.name) for each in credits)
 
 
-def _mention(login: str) -> str:
-    return f"@{login if _PLAIN_LOGIN.fullmatch(login) else _as_text(login)}"
+def mention(login: str) -> str:
+    return f"@{login if _PLAIN_LOGIN.fullmatch(login) else as_text(login)}"
 
 
-def _with_code_spans(title: str) -> str:
+def with_code_spans(title: str) -> str:
     title = " ".join(title.split())
     if _DIRECTION_CONTROL.search(title):  # an entity cannot stand in code
-        return _as_text(title)
+        return as_text(title)
     pieces = []
     done = 0
     for span in CODE_SPAN.finditer(title):
@@ -80,7 +85,7 @@ def _with_code_spans(title: str) -> str:
     return _STARTS_A_LIST.sub(r"\g<0>\\", "".join([*pieces, _escaped(title[done:])]))
 
 
-def _as_text(text: str) -> str:
+def as_text(text: str) -> str:
     """On one line, and with nothing that could be markup."""
     text = _STARTS_A_LIST.sub(r"\g<0>\\", _escaped(" ".join(text.split())))
     if not _DIRECTION_CONTROL.search(text):

@@ -1,15 +1,19 @@
-"""The commands that answer from the dumps without making a site: export and notes."""
+"""The commands that answer from the dumps without making a site: export, notes and digest."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from pullbook.analyse.digest.diary import Diary
+from pullbook.analyse.digest.periods import period_between
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.summary import summarise
 from pullbook.analyse.turns.rules import find_turns
 from pullbook.config.release_yml import load_layout
 from pullbook.console import Reporter
+from pullbook.errors import PullbookError
 from pullbook.export import records
+from pullbook.export.digest_text import digests_as_markdown
 from pullbook.export.notes_text import as_markdown
 from pullbook.merge.collection import Collection, Entry, assemble
 from pullbook.model.items import Item
@@ -48,6 +52,18 @@ def notes(request: Request, scope: Scope, console: Reporter, jobs: int) -> str:
             where = f"{each.repo}: " if len(found) > 1 else ""
             console.warn(f"{where}{shortfall.text} For the whole, run: {shortfall.command}")
     return "\n".join(map(as_markdown, found))
+
+
+def digest(request: Request, since: str | None, until: str | None, console: Reporter, jobs: int) -> str:
+    layout = load_layout(request.settings.release_notes)
+    with temporary_store() as store:
+        findings = _analyse(request, store, console, jobs).findings
+    catalogue = findings.catalogue
+    if not catalogue.as_of:
+        raise PullbookError("the dumps hold no dates. Make a digest from dumps that have them")
+    period = period_between(since, until, catalogue.as_of)
+    digests = [Diary(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
+    return digests_as_markdown(digests, period)
 
 
 def _item(entry: Entry, collection: Collection, store: Store) -> Item:

@@ -10,8 +10,9 @@ from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.turns.rules import find_turns
 from pullbook.config.release_yml import load_layout
-from pullbook.console import Reporter
+from pullbook.console import Reporter, printable
 from pullbook.errors import PullbookError
+from pullbook.export.job_summary import job_summary
 from pullbook.hashing import fingerprint
 from pullbook.merge.collection import Collection
 from pullbook.pipeline.cloning import join_clones
@@ -19,6 +20,7 @@ from pullbook.pipeline.collecting import Request, catalogue_of, collect
 from pullbook.pipeline.diffing import add_changed_files
 from pullbook.pipeline.indexing import search_index
 from pullbook.pipeline.opening_clones import open_clones
+from pullbook.pipeline.output import replace_file
 from pullbook.pipeline.preparing import prepare
 from pullbook.pipeline.store import Store, with_store
 from pullbook.pipeline.workers import Workers
@@ -38,6 +40,7 @@ class Options:
     jobs: int = 1
     strict: bool = False
     refuse_private: bool = False
+    job_summary: str | None = None  # a file for the Action
 
 
 def cache_file(folder: str | None, output: str) -> Path | None:
@@ -79,6 +82,8 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         size = f"{outcome.bytes / 10**6:,.0f} MB"
         console.warn(f"the site is {size}, and GitHub Pages takes at most 1 GB. Split it with --repo.")
         _check_strict(options, console, "the site was written")
+    if options.job_summary:
+        _write_job_summary(options.job_summary, job_summary(findings, layout))
     console.info(_closing_summary(collection, catalogue, outcome, options.output))
 
 
@@ -95,6 +100,13 @@ def _check_fit_to_publish(catalogue: Catalogue, options: Options, console: Repor
             console.warn(
                 f"{repo.name}: the dumping tool failed on {len(repo.failed):,} of its items. Run it again."
             )
+
+
+def _write_job_summary(file: str, text: str) -> None:
+    try:
+        replace_file(Path(file), [printable(text, "utf-8").encode()])
+    except OSError as error:
+        raise PullbookError(f"cannot write {file}: {error.strerror}. The site was written") from None
 
 
 def _check_strict(options: Options, console: Reporter, result: str) -> None:

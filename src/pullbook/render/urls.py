@@ -27,7 +27,7 @@ _WINDOWS_DEVICE = re.compile(r"(?:con|prn|aux|nul|com[0-9]|lpt[0-9])(?:\.|$)", r
 _OWN_SLUG = re.compile(r"[a-z0-9]+(?:[.-][a-z0-9]+)*")
 _LOGIN = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,60}")
 _LONGEST_STEM = 40
-_TABS = ("queue", "pulls", "issues", "releases", "milestones", "labels", "backports")
+_TABS = ("queue", "activity", "pulls", "issues", "releases", "milestones", "labels", "backports")
 
 
 @lru_cache(maxsize=8192)
@@ -76,6 +76,11 @@ def milestone(repo: str, facts: Milestone | None) -> str:
         title = facts.title or ""
         name = _hashed(title) if title.isdecimal() else slug(title)
     return f"{folder(repo)}/milestone/{name}.html"
+
+
+def month(repo: str, year_and_month: str) -> str:
+    """Such as "2026-08". A month in which nothing happened has no page."""
+    return f"{folder(repo)}/activity/{year_and_month}.html"
 
 
 def release(repo: str, tag: str) -> str:

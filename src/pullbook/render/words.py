@@ -21,6 +21,7 @@ STATES = {
 }
 TABS = {
     "queue": "Queue",
+    "activity": "Activity",
     "pulls": "Pull requests",
     "issues": "Issues",
     "releases": "Releases",

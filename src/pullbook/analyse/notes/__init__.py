@@ -18,7 +18,7 @@ from pullbook.config.note_layout import Layout
 from pullbook.model import times
 from pullbook.model.history import Commit
 
-__all__ = ["Notes", "notes_of_contents", "notes_of_milestone", "notes_of_period"]
+__all__ = ["Notes", "notes_of_contents", "notes_of_milestone", "notes_of_period", "notes_of_pulls"]
 
 
 def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, layout: Layout) -> Notes:
@@ -69,6 +69,11 @@ def notes_of_period(
     notes = compose(title, changes, repo, findings, layout)
     notes.shortfalls = list(period_shortfalls(since, until, repo, findings))
     return notes
+
+
+def notes_of_pulls(title: str, pulls: list[Summary], repo: Repo, findings: Findings, layout: Layout) -> Notes:
+    changes = [change_of_pull(pull, repo, findings) for pull in _landed(pulls, findings)]
+    return compose(title, changes, repo, findings, layout)
 
 
 def _fixes_of(issue: Summary, findings: Findings) -> Iterator[Summary]:

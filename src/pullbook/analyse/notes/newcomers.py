@@ -1,5 +1,8 @@
 """Who is a new contributor. It is claimed only where the time before is known."""
 
+from bisect import bisect_right
+from itertools import islice
+
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.landed import landed_at
@@ -46,6 +49,8 @@ def _first_landed(login: str, repo: Repo, findings: Findings) -> int | None:
 
 def _covers_time_before(number: int, listed: set[int | None], repo: Repo) -> bool:
     """In a project's first notes nobody is new: its founders may have worked without pull requests."""
-    earlier = [item for item in repo.items if item.number < number]
-    has_a_past = any(item.state == "merged" and item.number not in listed for item in earlier)
-    return has_a_past and len(earlier) >= _NEARLY_ALL * (number - 1)
+    held = len(repo.items) - bisect_right(repo.items, -number, key=lambda item: -item.number)
+    if held < _NEARLY_ALL * (number - 1):
+        return False
+    earlier = islice(reversed(repo.items), held)
+    return any(item.state == "merged" and item.number not in listed for item in earlier)

@@ -61,6 +61,7 @@ class Context:
         shipped = self.findings.shipped.get(repo.name)
         is_shown = {
             "queue": True,
+            "activity": True,
             "pulls": True,
             "issues": bool(repo.issues),
             "releases": bool(shipped and shipped.has_releases),

@@ -19,6 +19,7 @@ _STYLES = (
     "timeline",
     "outline",
     "releases",
+    "activity",
     "turns",
     "shelves",
     "overview",

@@ -33,16 +33,14 @@ class PanelAndFiles(NamedTuple):
 
 
 def notes_panel(context: Context, repo: Repo, page_path: str, notes: Notes) -> PanelAndFiles:
-    shown = _shortened(notes)
-    lines = [line for chapter in shown.chapters for line in chapter.lines]
-    sources = [source for line in lines for source in (*line.sources, *line.reverted_by)]
+    shown = shortened(notes, _MOST_NOTES)
     thanks = [credit.name for credit in shown.thanks]
     if unnamed := len(notes.thanks) - len(thanks):
         thanks.append(words.count(unnamed, "other"))
     panel = NotesPanel(
         notes=shown,
         not_shown=notes.size - shown.size,
-        paths={source.name: _path(source, repo, context) for source in sources},
+        paths=source_paths(shown, repo, context),
         thanks=thanks,
         markdown=urls.notes(page_path),
         script=urls.data(urls.sibling(page_path, "notes")),
@@ -56,16 +54,22 @@ def notes_panel(context: Context, repo: Repo, page_path: str, notes: Notes) -> P
     return PanelAndFiles(panel, files if notes.size else [])
 
 
+def source_paths(notes: Notes, repo: Repo, context: Context) -> dict[str, str]:
+    lines = [line for chapter in notes.chapters for line in chapter.lines]
+    sources = [source for line in lines for source in (*line.sources, *line.reverted_by)]
+    return {source.name: _path(source, repo, context) for source in sources}
+
+
 def _path(source: Source, repo: Repo, context: Context) -> str:
     item = context.catalogue.items.get((repo.name, source.number or 0))
     return context.line(item).path if item else source.url(repo.host, repo.name)
 
 
-def _shortened(notes: Notes) -> Notes:
-    room = _MOST_NOTES
+def shortened(notes: Notes, most: int) -> Notes:
+    room = most
     chapters = []
     for chapter in notes.chapters:
         if room > 0:
             chapters.append(Chapter(chapter.title, chapter.lines[:room]))
         room -= len(chapter.lines)
-    return structs.replace(notes, chapters=chapters, thanks=notes.thanks[:_MOST_NOTES])
+    return structs.replace(notes, chapters=chapters, thanks=notes.thanks[:most])

@@ -19,6 +19,7 @@ Form = Literal[
     "repositories",
     "moves",
     "mentions",
+    "titles",
     "commits",
     "turns",
     "reviewers",
@@ -47,7 +48,7 @@ class Overflow:
         self._tab = tab
 
     def cut(self, entries: Sequence[T], most: int, form: Form, heading: str) -> Shortlist[T]:
-        path = urls.sibling(self._path, "-".join(re.findall("[a-z]+", heading.lower())))
+        path = urls.sibling(self._path, "-".join(re.findall("[a-z0-9]+", heading.lower())))
         if len(entries) > most:
             listings: list[Listing[object]] = in_pages(path, entries)
             for listing in listings:

@@ -6,6 +6,7 @@ from pullbook.render import urls
 from pullbook.render.outputs import Plan, Prepared, Site, SiteFile, verbatim
 from pullbook.render.pages import (
     across,
+    activity,
     backports,
     feed,
     fixed,
@@ -44,6 +45,7 @@ _FOR_EACH_REPOSITORY = (
     milestone.milestone_pages,
     label.label_pages,
     releases.release_pages,
+    activity.activity_pages,
     backports.backport_pages,
     feed.atom_feed,
 )

@@ -1,0 +1,146 @@
+"""Sorts what happened into days, once, so that a digest of any period only has to gather them."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from pullbook.analyse.acts import Act, unpacked_acts
+from pullbook.analyse.density import is_selection
+from pullbook.analyse.digest.periods import Period, day_name
+from pullbook.analyse.digest.records import Digest, Discussion, Week
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.groups import Repo
+from pullbook.analyse.landed import landed_at
+from pullbook.analyse.notes import notes_of_pulls
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.summary import Summary
+from pullbook.config.note_layout import Layout
+
+_MOST_DISCUSSIONS = 5
+_FEWEST_COMMENTS = 3
+_FEWEST_PEOPLE = 2
+_DEDUCIBLE = frozenset({"state", "merged_at", "closed_at"})
+
+
+@dataclass
+class _Day:
+    merged: list[Summary] = field(default_factory=list)
+    opened: list[Summary] = field(default_factory=list)
+    closed: list[Summary] = field(default_factory=list)
+    releases: list[Release] = field(default_factory=list)
+    comments: dict[int, list[Act]] = field(default_factory=dict)  # by an item's number
+
+
+class Diary:
+    def __init__(self, repo: Repo, findings: Findings, layout: Layout) -> None:
+        self._repo = repo
+        self._findings = findings
+        self._layout = layout
+        self._by_day: dict[str, _Day] = defaultdict(_Day)
+        for item in reversed(repo.items):
+            self._enter(item)
+        shipped = findings.shipped.get(repo.name)
+        for release in shipped.releases.oldest_first if shipped else ():
+            self._on(release.at).releases.append(release)
+
+        undated = self._by_day.pop("", _Day())
+        self.undated = len({item.number for item in (*undated.merged, *undated.opened, *undated.closed)})
+        self._days = sorted(self._by_day)
+        self._stale_clone_ends_at = shipped.ends_at if shipped and shipped.merged_since else None
+        self._whole_since = _whole_since(repo)
+
+    @property
+    def months(self) -> list[str]:
+        """Those in which anything may have happened, newest first."""
+        return sorted({day[:7] for day in self._days}, reverse=True)
+
+    def digest(self, period: Period) -> Digest:
+        days = self._days[bisect_left(self._days, period.since) : bisect_right(self._days, period.until)]
+        weeks = [
+            self._week(week, [self._by_day[day] for day in its_days])
+            for week, its_days in groupby(days, period.week_of)
+        ]
+        return Digest(
+            host=self._repo.host,
+            repo=self._repo.name,
+            period=period,
+            weeks=[week for week in reversed(weeks) if not week.is_empty],
+            is_partial=self._is_partial(period),
+            is_sample=self._is_sample(period),
+            caveats=self._caveats(period, weeks),
+        )
+
+    def _on(self, time: str | None) -> _Day:
+        return self._by_day[(time or "")[:10]]
+
+    def _enter(self, item: Summary) -> None:
+        if item.type == "issue":
+            self._on(item.created_at).opened.append(item)
+            if item.state == "closed":
+                self._on(item.closed_at).closed.append(item)
+        elif (at := landed_at(item, self._findings)) is not None:
+            self._on(at).merged.append(item)
+        for act in unpacked_acts(item.acts) if item.comments >= _FEWEST_COMMENTS else ():
+            if act.is_dated_comment and self._findings.catalogue.is_person(act.actor):
+                self._on(act.at).comments.setdefault(item.number, []).append(act)
+
+    def _week(self, period: Period, days: list[_Day]) -> Week:
+        merged = [pull for day in days for pull in day.merged]
+        return Week(
+            period=period,
+            is_partial=self._is_partial(period),
+            merged=merged,
+            notes=notes_of_pulls(period.name, merged, self._repo, self._findings, self._layout),
+            releases=[release for day in days for release in day.releases],
+            opened=[issue for day in days for issue in day.opened],
+            closed=[issue for day in days for issue in day.closed],
+            discussions=self._liveliest(days),
+        )
+
+    def _liveliest(self, days: list[_Day]) -> list[Discussion]:
+        comments: dict[int, list[Act]] = defaultdict(list)
+        for day in days:
+            for number, acts in day.comments.items():
+                comments[number] += acts
+        found = []
+        for number, acts in comments.items():
+            people = len({act.actor for act in acts})
+            if len(acts) >= _FEWEST_COMMENTS and people >= _FEWEST_PEOPLE:
+                item = self._findings.catalogue.items[self._repo.name, number]
+                found.append(Discussion(item, len(acts), people, acts[0].anchor))
+        found.sort(key=lambda each: (-each.comments, -each.people, each.item.number))
+        return found[:_MOST_DISCUSSIONS]
+
+    def _is_partial(self, period: Period) -> bool:
+        return bool(self._repo.as_of) and (self._repo.as_of or "")[:10] <= period.until
+
+    def _is_sample(self, period: Period) -> bool:
+        return self._whole_since is None or period.since < self._whole_since
+
+    def _caveats(self, period: Period, weeks: list[Week]) -> list[str]:
+        """A past period's name nothing that a newer dump would change."""
+        caveats = []
+        if self._repo.as_of and self._is_partial(period):
+            caveats.append(f"Partial: the dumps end on {day_name(self._repo.as_of)}.")
+        if self._is_sample(period):
+            caveats.append("Incomplete: the dumps hold only some of the items of this time.")
+        if self._stale_clone_ends_at and self._stale_clone_ends_at[:10] <= period.until:
+            caveats.append(
+                f"The clone ends on {day_name(self._stale_clone_ends_at)}, and has no later release."
+            )
+        ended = (item for week in weeks for item in (*week.merged, *week.closed))
+        if any(_DEDUCIBLE.intersection(item.inferred) for item in ended):
+            caveats.append("The dumps do not state every merge and close, so some are deduced.")
+        return caveats
+
+
+def _whole_since(repo: Repo) -> str | None:
+    """The first day for which the dumps can speak: empty for all time, and None if there is none."""
+    recent = repo.without_remnant(repo.items)
+    if not recent:
+        return ""
+    if is_selection(recent):
+        return None
+    lowest = repo.items[-1]
+    return repo.dense_since or ((lowest.created_at or "")[:10] if lowest.number > 1 else "")

@@ -1,0 +1,63 @@
+"""A digest, ready to be written out."""
+
+from typing import NamedTuple
+
+from pullbook.analyse.digest.periods import Period
+from pullbook.analyse.notes.records import Notes
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.summary import Summary
+
+
+class Discussion(NamedTuple):
+    item: Summary
+    comments: int
+    people: int
+    anchor: str | None  # of the week's first comment
+
+
+class Tally(NamedTuple):
+    merged: int
+    opened: int  # issues
+    closed: int  # issues
+    new_contributors: int
+    discussions: int
+    releases: list[str]  # tags, oldest first
+
+
+class Week(NamedTuple):
+    """Its lists are oldest first, but the liveliest discussion leads."""
+
+    period: Period
+    is_partial: bool  # the dumps end before it does
+    merged: list[Summary]
+    notes: Notes
+    releases: list[Release]
+    opened: list[Summary]
+    closed: list[Summary]
+    discussions: list[Discussion]
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.merged or self.releases or self.opened or self.closed or self.discussions)
+
+
+class Digest(NamedTuple):
+    host: str
+    repo: str
+    period: Period
+    weeks: list[Week]  # newest first, without the empty ones
+    is_partial: bool
+    is_sample: bool  # the dumps lack many of the items of its time
+    caveats: list[str]
+
+
+def tally(weeks: list[Week]) -> Tally:
+    """`weeks` is newest first."""
+    return Tally(
+        merged=sum(len(week.merged) for week in weeks),
+        opened=sum(len(week.opened) for week in weeks),
+        closed=sum(len(week.closed) for week in weeks),
+        new_contributors=len({login for week in weeks for login in week.notes.new_contributors}),
+        discussions=len({each.item.number for week in weeks for each in week.discussions}),
+        releases=[release.tag for week in reversed(weeks) for release in week.releases],
+    )

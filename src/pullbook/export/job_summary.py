@@ -1,0 +1,51 @@
+"""What the Action shows on its run's page: the queue's counts and the last seven days."""
+
+from pullbook.analyse.digest.diary import Diary
+from pullbook.analyse.digest.periods import period_between
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.turns.queue import piles
+from pullbook.config.note_layout import Layout
+from pullbook.export.digest_text import digest_as_markdown, digests_as_markdown, opening
+
+# GitHub refuses a step's summary of over 1 MiB, and the Action adds its logs to this.
+MOST_BYTES = 500_000
+_CUT = "This is too long to show in full. The site’s Activity pages and `pullbook digest` have the rest.\n"
+
+
+def job_summary(findings: Findings, layout: Layout) -> str:
+    return "\n".join(filter(None, (_queue(findings), _week(findings, layout))))
+
+
+def _queue(findings: Findings) -> str:
+    counts = {pile.value: f"{len(turns):,}" for pile, turns in piles(findings.turns.values()).items()}
+    if not counts:
+        return "# Queue\n\nNothing in the dumps is waiting.\n"
+    rows = (counts.keys(), ["--:"] * len(counts), counts.values())
+    return "# Queue\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+
+
+def _week(findings: Findings, layout: Layout) -> str:
+    catalogue = findings.catalogue
+    if not catalogue.as_of:
+        return ""
+    period = period_between(None, None, catalogue.as_of)
+    digests = [Diary(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
+    whole = digests_as_markdown(digests, period)
+    if len(whole.encode()) <= MOST_BYTES:
+        return whole
+
+    # Each repository gets its sentence before any gets its lists.
+    active = [digest for digest in digests if digest.weeks]
+    texts, room = [], MOST_BYTES
+    for digest in active:
+        short = opening(digest) + "\n"
+        room -= len(short.encode()) + 1
+        if room < 0:
+            break
+        texts.append(short)
+    for at, short in enumerate(texts):
+        full = digest_as_markdown(active[at])
+        if (more := len(full.encode()) - len(short.encode())) <= room:
+            texts[at] = full
+            room -= more
+    return "\n".join([*texts, _CUT])
