@@ -141,8 +141,10 @@ def test_publishes_committed_dumps(runner):
     assert title in (runner.site / "index.html").read_text() and not Path("ran").exists()
     assert runner.pages() == {"acme/widgets/pull/2.html"}
     assert re.search("^::warning.*broken.json", runner.log, re.MULTILINE)
-    assert runner.summary.startswith("### pullbook build") and "broken.json" in runner.summary
+    assert runner.summary.startswith("# Queue") and "\n# acme/widgets: " in runner.summary
+    assert "\n\n### pullbook build" in runner.summary and "broken.json" in runner.summary
     assert not runner.run(strict="true") and runner.site is None
+    assert runner.summary.startswith("### pullbook build")
 
 
 def test_fetches_only_changes_and_survives_a_lost_cache(runner, widgets):
@@ -189,6 +191,13 @@ def test_refuses_to_fetch_a_private_repository_unless_told_to(runner, widgets):
     assert not runner.run(fetch="acme/widgets")
     assert "allow-private: true" in runner.log and not list(runner.folder.rglob("*.json"))
     assert runner.run("true", fetch="acme/widgets", allow_private="true") and runner.pages()
+    assert "# acme/widgets: " in runner.summary
+
+
+def test_a_public_run_does_not_summarise_what_may_be_private(runner, widgets):
+    widgets.node["isPrivate"] = True
+    assert runner.run("false", fetch="acme/widgets", allow_private="true") and runner.pages()
+    assert "# Queue" not in runner.summary and "# acme/widgets: " not in runner.summary
 
 
 def test_refuses_committed_dumps_of_a_private_repository(runner):

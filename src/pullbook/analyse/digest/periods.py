@@ -22,7 +22,7 @@ class Period(NamedTuple):
 
     @property
     def name(self) -> str:
-        """Such as "August 2026", "3–9 Aug 2026" or "27 Jul – 2 Aug 2026"."""
+        """A whole month's is like "August 2026". Any other's gives its first and last days."""
         if self == whole_month(self.since[:7]):
             return f"{_MONTH_NAMES[int(self.since[5:7]) - 1]} {self.since[:4]}"
         first, last = day_name(self.since), day_name(self.until)
