@@ -119,7 +119,7 @@ class Diary:
         return self._whole_since is None or period.since < self._whole_since
 
     def _caveats(self, period: Period, weeks: list[Week]) -> list[str]:
-        """A past period's name nothing that a newer dump would change."""
+        """Those of a past period say nothing that a newer dump would change."""
         caveats = []
         if self._repo.as_of and self._is_partial(period):
             caveats.append(f"Partial: the dumps end on {day_name(self._repo.as_of)}.")

@@ -7,6 +7,7 @@ from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.landed import landed_at
 from pullbook.analyse.notes.changes import Change
+from pullbook.model import times
 from pullbook.model.items import by_name
 
 _FIRST_TIME = ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER")
@@ -40,10 +41,12 @@ def new_contributors(changes: list[Change], repo: Repo, findings: Findings) -> l
 
 def _first_landed(login: str, repo: Repo, findings: Findings) -> int | None:
     person = findings.catalogue.people.get(login.lower())
-    own = (
-        [item for item in person.authored if item.repo == repo.name and item.type == "pull"] if person else []
-    )
-    moments = {pull.number: at for pull in own if (at := landed_at(pull, findings)) is not None}
+    moments: dict[int, str] = {}
+    for item in reversed(person.authored) if person else ():
+        if moments and times.before(min(moments.values()), item.created_at or ""):
+            break  # it and the rest were opened after one had landed
+        if item.repo == repo.name and item.type == "pull" and (at := landed_at(item, findings)) is not None:
+            moments[item.number] = at
     return min(moments, key=lambda number: (moments[number], number), default=None)
 
 
