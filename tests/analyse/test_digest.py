@@ -133,7 +133,7 @@ def test_link_dumps_have_months_that_own_up_to_what_they_lack():
     assert run("build", SAMPLES).exit_code == 0
     folder = Path("site/NVIDIA/cuda-python/activity")
     assert sorted(tree(folder)) == [
-        f"{name}.html" for name in "2024-12 2025-01 2026-01 2026-08 index".split()
+        f"{name}.html" for name in ["2024-12", "2025-01", "2026-01", "2026-08", "index"]
     ]
     assert "Fix backport CI #381" in text(folder / "2025-01.html")
     notice = text(folder / "2025-01.html", ".notice")

@@ -57,7 +57,7 @@ def notes(request: Request, scope: Scope, console: Reporter, jobs: int) -> str:
 def digest(request: Request, since: str | None, until: str | None, console: Reporter, jobs: int) -> str:
     layout = load_layout(request.settings.release_notes)
     with temporary_store() as store:
-        findings = _analyse(request, store, console, jobs).findings
+        findings = analyse(request, store, console, jobs).findings
     catalogue = findings.catalogue
     if not catalogue.as_of:
         raise PullbookError("the dumps hold no dates. Make a digest from dumps that have them")
