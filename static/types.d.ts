@@ -82,7 +82,38 @@ interface Hold {
   topInPage: number;
 }
 
+// missing.js
+
+/** `_data/404.js`: Python's `SiteMap`. */
+interface SiteMap {
+  host: string;
+  repos: RepoEntry[];
+}
+
+interface RepoEntry {
+  name: string;
+  host: string;
+  /** Every `owner/name` that stands for it in a path, in lower case. */
+  spellings: string[];
+  /** The path of its `RepoMap`. */
+  map: string;
+}
+
+interface RepoMap {
+  folder: string;
+  pulls: number[];
+  issues: number[];
+  pages: [address: string, path: string][];
+}
+
 // lists.js
+
+/** Where the reader was in a filtered list, as an entry of the browser's history keeps it. */
+interface ListPlace {
+  rows: number;
+  /** How far the list's top was below the screen's. */
+  top: number;
+}
 
 /** An item in `_data/`: the fields of Python's `Row`, in their order. */
 type StoredRow = [

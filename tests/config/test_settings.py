@@ -13,6 +13,10 @@ from sites import text
         ('bots = "x"', "Expected `array`"),
         ('[exclude]\nitems = ["12"]', "OWNER/REPO#12"),
         ('css = "none.css"', "no file"),
+        ('views = ["is:open"]', "must be a table"),
+        ('[views]\nBugs = " "', "the view 'Bugs' needs a name and a query"),
+        ('[views]\nv2.0 = "milestone:2.0"', "each in quotes"),
+        ('[views]\nBugs = "label:bug"\ntitle = "x"', "belongs above `[views]`"),
         ("title = ", "Invalid value"),
     ],
 )

@@ -103,6 +103,7 @@ SETTINGS = {
     "blocked_labels": '["bug"]',
     "quiet_days": "1",
     "dormant_days": "1",
+    "views": '{ Bugs = "label:bug" }',
     "exclude.repositories": '["acme/.github"]',
     "exclude.items": f'["{REPO}#2"]',
     "exclude.comments": '["issuecomment-22"]',
@@ -142,6 +143,13 @@ def test_another_repository_is_assumed():
     nameless = {"number": 1, "title": "A change", "state": "OPEN", "headRefName": "fix", "createdAt": at(1)}
     build(nameless, flags=["--assume-repo", "acme/one"])
     assert_rebuild_follows("--assume-repo", "acme/two")
+
+
+def test_the_views_change_places(project):
+    configure('views = { Bugs = "label:bug", Open = "is:open" }')
+    build()
+    configure('views = { Open = "is:open", Bugs = "label:bug" }')
+    assert_rebuild_follows()
 
 
 def test_the_style_sheet_is_edited(project):

@@ -30,6 +30,7 @@ class Settings(Record):
     blocked_labels: list[str] | None = None
     quiet_days: Annotated[int, msgspec.Meta(gt=0)] = 30
     dormant_days: Annotated[int, msgspec.Meta(gt=0)] = 365
+    views: dict[str, str] = {}
     exclude: Exclusions = msgspec.field(default_factory=Exclusions)
 
 
@@ -40,6 +41,7 @@ def load_settings(config: str | None) -> Settings:
     try:
         table = tomllib.loads(read_text(file))
         _check_keys(table, Settings)
+        _check_views(table.get("views", {}))
         if isinstance(table.get("git"), str):
             table["git"] = [table["git"]]
         settings = msgspec.convert(table, Settings)
@@ -96,6 +98,19 @@ def _check_keys(table: dict[str, object], shape: type[Record], prefix: str = "")
             raise ValueError(f"unknown key `{prefix}{key}` ({_hint_for(key)})")
         if key == "exclude" and isinstance(value, dict):
             _check_keys(value, Exclusions, "exclude.")
+
+
+def _check_views(views: object) -> None:
+    example = '"Bugs in 2.0" = "label:bug milestone:2.0"'
+    if not isinstance(views, dict):
+        raise ValueError(f"`views` must be a table, `[views]`, of lines like {example}")
+    for name, query in views.items():
+        if name in Settings.__struct_fields__:
+            raise ValueError(
+                f"`{name}` is a setting, which belongs above `[views]`. A view may be `{name.capitalize()}`"
+            )
+        if not name.strip() or not isinstance(query, str) or not query.strip():
+            raise ValueError(f"the view {name!r} needs a name and a query, each in quotes, like {example}")
 
 
 def _hint_for(unknown_key: str) -> str:

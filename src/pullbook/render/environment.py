@@ -1,5 +1,7 @@
 """The Jinja environment: autoescaped and strict."""
 
+import base64
+import hashlib
 import re
 from functools import lru_cache
 
@@ -41,7 +43,7 @@ def environment(site: Site) -> jinja2.Environment:
         auto_reload=False,
         optimized=False,
     )
-    made.filters.update(_FILTERS)
+    made.filters.update(_FILTERS, policy_hash=_policy_hash)
     made.globals.update(site=site, urls=urls, words=words)
     return made
 
@@ -54,6 +56,11 @@ def _kept_to_itself(value: object) -> object:
     if not isinstance(value, str) or value.isascii() or isinstance(value, Markup) or _URL.fullmatch(value):
         return value
     return isolated(value)
+
+
+def _policy_hash(script: str) -> str:
+    """What a Content-Security-Policy names an inline script by."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
 
 
 def _loader(own_folder: str | None) -> jinja2.BaseLoader:

@@ -156,13 +156,23 @@ def search_text(repo: str, number: int) -> str:
     return search(f"text/{folder(repo)}/{number}")
 
 
+def qualifier(name: str, value: str) -> str:
+    """A part of a query, such as `label:bug` or `label:"good first issue"`."""
+    written = re.sub('["“”]', "", value)  # a query cannot quote these
+    return f"{name}:{written}" if re.fullmatch(r"[\w.-]+", written) else f'{name}:"{written}"'
+
+
+def search_for(query: str) -> str:
+    return f"{SEARCH}?{urlencode({'q': query}, safe='/:')}"
+
+
 @lru_cache(maxsize=8192)
 def file_history(path: str, repo: str | None) -> str:
     """The search for the items that changed or discussed this very file."""
     written = " ".join(path.split())
     written = re.sub('["“”]', "*", written)  # a query cannot quote these
     query = f'path:"/{written}"' if " " in written or "," in written else f"path:/{written}"
-    return f"{SEARCH}?{urlencode({'q': f'repo:{repo} {query}' if repo else query}, safe='/:')}"
+    return search_for(f"repo:{repo} {query}" if repo else query)
 
 
 def attachment(name: str) -> str:

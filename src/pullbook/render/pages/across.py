@@ -137,6 +137,7 @@ def _joined_page(context: Context, of: str, name: str, namesakes: list[_Namesake
         heading=name,
         tab=of,
         listing=listed.first,
+        scope=urls.qualifier(of.removesuffix("s"), name),
         kind=of.removesuffix("s").capitalize(),
         parts=overflow.cut(largest_first(parts), _MOST_PARTS, "repositories", "By repository"),
     )

@@ -74,6 +74,10 @@ class Context:
     def ledgers(self, repo: Repo) -> list[Ledger]:
         return self._ledgers[repo.name]
 
+    def scope(self, repo: Repo, qualifier: str) -> str:
+        """The search for one repository's items with that qualifier."""
+        return qualifier if self.only_repo else f"repo:{repo.name} {qualifier}"
+
     def live_branches(self, repo: str) -> list[str]:
         """Those of its clone that a next release may come from, the default one first."""
         return self._live_branches.get(repo, [])

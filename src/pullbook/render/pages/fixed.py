@@ -7,6 +7,7 @@ from pullbook.config.settings import read_text
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile, verbatim
 from pullbook.render.pages.context import Context
+from pullbook.render.pages.views import View, standing_views
 from pullbook.render.template_files import shipped
 from pullbook.render.templating import Page, page_file
 
@@ -30,6 +31,7 @@ _STYLES = (
 
 class SearchPage(Page):
     template = "search.html"
+    views: list[View]
 
 
 class DefinitionsPage(Page):
@@ -37,7 +39,7 @@ class DefinitionsPage(Page):
 
 
 def fixed_pages(context: Context) -> Iterator[SiteFile]:
-    yield page_file(urls.SEARCH, SearchPage(heading="Search"))
+    yield page_file(urls.SEARCH, SearchPage(standing_views(context.settings), heading="Search"))
     yield page_file(urls.DEFINITIONS, DefinitionsPage(heading="How times are measured"))
 
 

@@ -16,6 +16,7 @@ from pullbook.render.pages.indexes import most_pressing
 from pullbook.render.pages.lines import GroupLine, ItemLine, Shortlist, largest_first, shortlist
 from pullbook.render.pages.markdown_text import MarkdownText
 from pullbook.render.pages.shelf import Shelves, shelves
+from pullbook.render.pages.views import View, standing_views
 from pullbook.render.templating import Page, page_file
 
 _MOST_REPOS = 60
@@ -37,6 +38,7 @@ class HomePage(Page):
     milestones: Shortlist[GroupLine]
     labels: Shortlist[GroupLine]
     recent: list[ItemLine]
+    views: list[View]
 
 
 def home_page(context: Context) -> Iterator[SiteFile]:
@@ -62,6 +64,7 @@ def home_page(context: Context) -> Iterator[SiteFile]:
         milestones=_milestones(context),
         labels=_labels(context),
         recent=context.lines((pulls or issues)[:_MOST_RECENT]),
+        views=standing_views(context.settings),
     )
     yield page_file(urls.HOME, page)
 

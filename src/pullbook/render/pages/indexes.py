@@ -35,7 +35,9 @@ def milestones_of_repository(context: Context, repo: Repo) -> Iterator[SiteFile]
     lines = [milestone_line(repo, group) for group in repo.milestones]
     rest = GroupLine("No milestone", urls.milestone(repo.name, None), count_states(items))
     yield from milestone_index(urls.index(repo.name, "milestones"), lines, repo.as_of, nav, rest)
-    yield from plain_list(context, rest.path, items, rest.name, nav, "milestones")
+    yield from plain_list(
+        context, rest.path, items, rest.name, nav, "milestones", context.scope(repo, "no:milestone")
+    )
 
 
 def labels_of_repository(context: Context, repo: Repo) -> Iterator[SiteFile]:
@@ -43,7 +45,9 @@ def labels_of_repository(context: Context, repo: Repo) -> Iterator[SiteFile]:
     lines = [label_line(repo, group.facts, group.items) for group in repo.labels.values()]
     rest = GroupLine("No label", urls.label(repo.name, None), count_states(items))
     yield from label_index(urls.index(repo.name, "labels"), lines, nav, rest)
-    yield from plain_list(context, rest.path, items, rest.name, nav, "labels")
+    yield from plain_list(
+        context, rest.path, items, rest.name, nav, "labels", context.scope(repo, "no:label")
+    )
 
 
 def milestone_index(

@@ -37,6 +37,7 @@ def label_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
             repo=context.nav(repo),
             tab="labels",
             listing=listed.first,
+            scope=context.scope(repo, urls.qualifier("label", name)),
             label=group.facts,
             report=report_on(context, repo, group.items, overflow, compared_with=overall),
             milestones=overflow.cut(milestones, _MOST_MILESTONES, "milestones", "By milestone"),

@@ -50,6 +50,7 @@ def in_pages(path: str, entries: Sequence[T], size: int = LINES_A_PAGE) -> list[
 class ListPage(Page):
     template = "list.html"
     listing: Listing[ItemLine]
+    scope: str | None  # the search for the same items, if there is one
 
 
 class ItemList:
@@ -62,15 +63,20 @@ class ItemList:
     def site_files(self, first: ListPage) -> Iterator[SiteFile]:
         yield page_file(self.first.path, first)
         for listing in self._further:
-            yield page_file(
-                listing.path, ListPage(listing, heading=first.heading, repo=first.repo, tab=first.tab)
-            )
+            page = ListPage(listing, first.scope, heading=first.heading, repo=first.repo, tab=first.tab)
+            yield page_file(listing.path, page)
         if len(self._lines) > 1:
             yield SiteFile(urls.data(self.first.path), data_script, self._lines)
 
 
 def plain_list(
-    context: Context, path: str, items: Sequence[Summary], heading: str, repo: Nav | None, tab: str
+    context: Context,
+    path: str,
+    items: Sequence[Summary],
+    heading: str,
+    repo: Nav | None,
+    tab: str,
+    scope: str | None,
 ) -> Iterator[SiteFile]:
     listed = ItemList(context, path, items)
-    return listed.site_files(ListPage(listed.first, heading=heading, repo=repo, tab=tab))
+    return listed.site_files(ListPage(listed.first, scope, heading=heading, repo=repo, tab=tab))

@@ -101,6 +101,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         repo=context.nav(repo),
         tab="milestones",
         listing=listed.first,
+        scope=context.scope(repo, urls.qualifier("milestone", group.title)),
         facts=group.facts,
         description=_description(repo, group.facts),
         counts=counts,

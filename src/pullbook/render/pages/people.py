@@ -64,6 +64,7 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
             heading=person.login,
             tab="people",
             listing=listed.first,
+            scope=urls.qualifier("author", person.login),
             is_bot=person.login.lower() in context.catalogue.bots,
             pulls=count_states([item for item in person.authored if item.type == "pull"]),
             waiting=overflow.cut(current, _MOST_WAITING, "turns", "Waiting on them"),
@@ -77,7 +78,8 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
         yield from overflow.files
         if page.reviewed.is_cut:
             heading = f"Reviewed by {person.login}"
-            yield from plain_list(context, reviewed_path, person.reviewed, heading, None, "people")
+            scope = urls.qualifier("reviewed-by", person.login)
+            yield from plain_list(context, reviewed_path, person.reviewed, heading, None, "people", scope)
         lines.append(_person_line(person, page))
     lines.sort(key=lambda line: -line.authored - line.reviewed)
     for listing in in_pages(urls.PEOPLE, lines):

@@ -23,6 +23,7 @@ from pullbook.render.pages import (
     sources,
 )
 from pullbook.render.pages.context import Context
+from pullbook.render.pages.link_maps import link_maps
 from pullbook.render.pages.signposts import signposts
 from pullbook.render.template_files import templates_version
 
@@ -62,6 +63,7 @@ def plan_site(context: Context, prepared: list[Prepared], search_index: Iterable
     item_texts = [urls.search_text(*each.summary.key) for each in prepared]
     report_pages = [file.path for file in files if file.path.endswith(".html")]
     files += signposts(context, report_pages + item_pages)
+    files += link_maps(context, report_pages)
     files += context.attachments.files()
     files += search_index
     paths = [file.path for file in files] + item_pages + item_texts

@@ -17,10 +17,14 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel misreads UTF-8
 
 def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
     nav = context.nav(repo)
-    yield from plain_list(context, urls.index(repo.name, "pulls"), repo.pulls, "Pull requests", nav, "pulls")
-    yield from plain_list(context, urls.index(repo.name, "issues"), repo.issues, "Issues", nav, "issues")
+    for tab, items, heading, qualifier in (
+        ("pulls", repo.pulls, "Pull requests", "is:pr"),
+        ("issues", repo.issues, "Issues", "is:issue"),
+    ):
+        scope = context.scope(repo, qualifier)
+        yield from plain_list(context, urls.index(repo.name, tab), items, heading, nav, tab, scope)
     if left := newest_first(left_behind(repo)):
-        yield from plain_list(context, left_behind_path(repo), left, LEFT_BEHIND, nav, "milestones")
+        yield from plain_list(context, left_behind_path(repo), left, LEFT_BEHIND, nav, "milestones", None)
 
 
 def table(context: Context, repo: Repo) -> Iterator[SiteFile]:
