@@ -35,7 +35,7 @@ def prepare(collection: Collection, store: Store, workers: Workers, console: Rep
     missing = {key: entry for key, entry in entries.items() if key not in store}
     tasks = (_ItemTask(entry, [store.get(part) for part in entry.parts], rules) for entry in missing.values())
     everything = []
-    shared: dict[bytes, object] = {}
+    shared: dict[tuple[type, bytes], object] = {}
     with console.progress("Rendering texts", len(missing)) as advance:
         results = workers.map(_prepare_item, tasks, weight=_weight)
         for key in entries:
@@ -54,11 +54,12 @@ def _weight(task: _ItemTask) -> int:
     return _TEXT_COST * sum(len(part) for part in task.parts)
 
 
-def _share_values(summary: Summary, shared: dict[bytes, object]) -> None:
+def _share_values(summary: Summary, shared: dict[tuple[type, bytes], object]) -> None:
     """Makes equal values of different summaries one object, which halves their memory."""
     for name in _MOSTLY_ALIKE:
         value = getattr(summary, name)
-        setattr(summary, name, shared.setdefault(encode(value), value))
+        key = type(value), encode(value)  # all empty records have one encoding
+        setattr(summary, name, shared.setdefault(key, value))
     for name in _LOGINS:
         if logins := getattr(summary, name):
             setattr(summary, name, tuple(map(intern, logins)))
