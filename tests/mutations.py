@@ -34,10 +34,16 @@ ODD_VALUES = [
 ]
 ODD_VALUES += ["2025-13-45", "1970-01-01", "8999-12-31T23:59:59Z"]
 ODD_VALUES += ["https://github.com/", "https://github.com/a/b/pull/0#r1"]
+# No warning may quote an exception.
+PYTHONS_WORDS = re.compile(
+    r"object has no|object is not|NoneType|unhashable|not supported between|indices must|out of range"
+    r"|Expected `|`\$|operand|argument|Error -?[0-9]|Errno|CRC|codec"
+)
 
 
 def seeds(root):
     from dumps import rest_pull
+    from fixtures import ietf, perceval
     from fixtures.pages import markup
     from sites import showcase
 
@@ -54,6 +60,7 @@ def seeds(root):
     ]
     nodes = [value for dump in fetched for value in dump.values() if isinstance(value, dict)]
     values = [*backups, python_backup, [rest_pull(2)], first["events"], migration, *fetched, *nodes]
+    values += [ietf.archive(), perceval.conversation(), perceval.reviews(), perceval.labelling()]
     texts = [json.dumps(value).encode() for value in values]
     texts += [file.read_bytes() for file in sorted(root.glob("examples/dumps/*"))]
     page = markup.page(markup.commit(markup.OLD, "Stoke"), markup.comment("<p>Some <b>words</b></p>"))
@@ -129,8 +136,10 @@ def fuzz(seconds, folders):
         dumps = write(
             scratch / "dumps", *(mutated(chance.choice(originals), chance, n) for n in range(count))
         )
-        run("build", dumps, "-o", scratch / "site", "--no-cache", "--jobs", 1, "--assume-repo", "a/b")
-        run("export", dumps)
+        built = run("build", dumps, "-o", scratch / "site", "--no-cache", "--jobs", 1, "--assume-repo", "a/b")
+        assert not PYTHONS_WORDS.search(built.stderr), built.stderr
+        for style in ("jsonl", "csv", "sqlite", "markdown"):
+            run("export", dumps, "--format", style, "-o", scratch / style)
         shutil.rmtree(scratch)
         tried += count
     print(f"{tried} damaged dumps, no crash")

@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -17,7 +19,7 @@ READING_FLAGS = "--config= --repo= --assume-repo= --git="
 FLAGS = {  # "=" marks those that take a value
     "build": f"{READING_FLAGS} -o= --output= --strict --open --title= --base-url= --jobs= --cache-dir="
     " --no-cache --refuse-private",
-    "export": f"{READING_FLAGS} --format= -o= --output=",
+    "export": f"{READING_FLAGS} --format= -o= --output= --item=",
     "notes": f"{READING_FLAGS} --milestone=",
     "why": READING_FLAGS,
     "fetch": "-o= --output= --api-url= --since= --full --attachments --pause-on-quota --refuse-private",
@@ -108,6 +110,24 @@ CSV_COLUMNS = """
     base head merged_by merge_commit labels assignees reviewers milestone closes backport_of reverts
     inferred first_response first_review to_merge to_close in_draft precision
 """
+DATABASE_COLUMNS = {
+    "items": """
+        id schema repo number type url title body author state issue_type created_at updated_at merged_at
+        closed_at captured_at base head merged_by merge_commit landed_as released_in milestone
+        milestone_number labels assignees reviewers closes backport_of reverts waiting_on waiting_who
+        waiting_since waiting_why first_response first_review to_merge to_close in_draft precision
+        additions deletions files inferred gaps
+    """,
+    "events": """
+        id item_id thread_id kind anchor actor at inferred reason candidates body edited reactions links
+        verdict review path line resolved outdated sha before_sha commit_repo message authors label
+        milestone subject changed_from changed_to ref note
+    """,
+    "labels": "item_id name",
+    "relations": "item_id kind target_repo target_number target_id inferred evidence",
+    "items_fts": "title body",
+    "events_fts": "body message",
+}
 
 
 def missing(promised, present):
@@ -267,6 +287,19 @@ def test_the_export_is_sorted_and_load_yields_the_same():
     assert [record["number"] for record in records] == [289, 381, 1511, 2733, 3125]
     assert records[0]["captured_at"] == "2026-11-14T10:04:43Z"
     assert records == list(pullbook.load([SAMPLES]))
+
+
+def test_the_database_has_the_promised_tables_and_columns():
+    run("export", SAMPLES, "--format", "sqlite", "-o", "history.db")
+    with closing(sqlite3.connect("history.db")) as db:
+        for table, promised in DATABASE_COLUMNS.items():
+            columns = [name for (name,) in db.execute("SELECT name FROM pragma_table_info(?)", [table])]
+            assert missing(promised, columns) == []
+
+
+def test_a_markdown_export_has_the_promised_paths():
+    run("export", write(Path("dumps"), pull(1), issue(2)), "--format", "markdown", "-o", "texts")
+    assert missing_files(Path("texts", REPO), ["pull/1.md", "issues/2.md"]) == []
 
 
 def test_csv_columns_keep_their_places():

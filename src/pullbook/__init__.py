@@ -15,9 +15,9 @@ _Path = str | os.PathLike[str]
 def load(paths: _Path | Iterable[_Path]) -> Iterator[dict[str, Any]]:
     """Yields the export's record of each pull request and issue in these files, folders and archives."""
     from pullbook import console
-    from pullbook.pipeline import answering
+    from pullbook.pipeline import exporting
 
-    return answering.export_records(_request(paths), console.Reporter(), jobs=1)
+    return exporting.export_records(_request(paths), console.Reporter(), jobs=1)
 
 
 def build(paths: _Path | Iterable[_Path], output: _Path) -> None:

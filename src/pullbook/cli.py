@@ -3,12 +3,12 @@
 import errno
 import gc
 import os
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import date
 from functools import wraps
-from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -99,6 +99,16 @@ def _repo_names(ctx: click.Context, parameter: click.Parameter, value: Any) -> A
         if not addresses.is_repo_name(name):
             raise click.BadParameter(f"{name!r} is not like OWNER/REPO")
     return value
+
+
+def _item_key(ctx: click.Context, parameter: click.Parameter, value: str | None) -> tuple[str, int] | None:
+    if value is None:
+        return None
+    if (address := addresses.parse(value)) and address.number:
+        return address.repo, address.number
+    if found := re.fullmatch(rf"({addresses.REPO})#([0-9]{{1,9}})", value):
+        return found[1], int(found[2])
+    raise click.BadParameter(f"{value!r} is not like OWNER/REPO#12")
 
 
 def _base_url(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
@@ -216,21 +226,48 @@ def build(
 
 @commands.command()
 @_reads_dumps
-@click.option("--format", "style", type=click.Choice(["jsonl", "csv"]), default="jsonl", show_default=True)
-@click.option("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
-def export(request: Request, style: str, output: str | None) -> None:
-    """Print one record for each pull request and issue."""
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["jsonl", "csv", "sqlite", "markdown"]),
+    default="jsonl",
+    show_default=True,
+)
+@click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    help="Write to this file instead of standard output. For markdown, a folder.",
+)
+@click.option("--item", metavar="OWNER/REPO#N", callback=_item_key, help="For markdown: only this one.")
+def export(request: Request, style: str, output: str | None, item: tuple[str, int] | None) -> None:
+    """Export each pull request and issue: as records, a database or Markdown."""
     from pullbook.export.csv_table import csv_lines
     from pullbook.export.json_lines import json_lines
-    from pullbook.pipeline import answering
+    from pullbook.pipeline import exporting
     from pullbook.read.finding import refuse_to_replace_dump
 
-    if output and output != "-":
+    output = None if output == "-" else output
+    if item and style != "markdown":
+        raise click.UsageError("--item goes with --format markdown")
+    if style == "sqlite" and not output:
+        raise click.UsageError("--format sqlite needs a file: give -o FILE")
+    if output and style == "markdown" and os.path.isfile(output):
+        raise PullbookError(f"{output} is a file. Give -o a folder, or leave it out to print the Markdown")
+    if output:
         refuse_to_replace_dump(output, request.paths)
-    records = answering.export_records(request, Console(), default_jobs())
-    first = list(islice(records, 1))  # so that unreadable input fails before the output is touched
-    as_lines = csv_lines if style == "csv" else json_lines
-    _write(as_lines(chain(first, records)), output)
+    console = Console()
+    with exporting.opened_export(request, console, default_jobs(), only=item) as opened:
+        if output and style == "sqlite":
+            with _writing_to(output):
+                exporting.save_database(opened, output)
+        elif output and style == "markdown":
+            exporting.save_transcripts(opened, output, console)
+        elif style == "markdown":
+            _write(exporting.transcripts(opened), output=None)
+        else:
+            as_lines = csv_lines if style == "csv" else json_lines
+            _write(as_lines(opened.records()), output)
 
 
 @commands.command()
@@ -307,7 +344,7 @@ def _write(lines: Iterable[bytes], output: str | None) -> None:
     """Writes to a file or to standard output. It takes bytes, so results are UTF-8 on any terminal."""
     from pullbook.pipeline.output import replace_file
 
-    if output and output != "-":
+    if output:
         with _writing_to(output):
             replace_file(Path(output), lines)
     elif not sys.stdout:

@@ -3,6 +3,8 @@ from pathlib import Path
 
 from dumps import at, issue, pull, run, write
 
+from pullbook.export.csv_table import csv_lines
+
 
 def test_a_csv_cell_is_never_a_formula():
     write(Path("dumps"), *(pull(n, title=f"{sign}cmd()") for n, sign in enumerate("=+-@", 1)))
@@ -18,3 +20,8 @@ def test_the_table_has_the_update_time_the_issue_type_and_whose_move_it_is():
         [at(20), "", "author", "ana", at(1), "It is a draft"],
         [at(3), "'=Bug", "", "", "", ""],
     ]
+
+
+def test_a_table_of_no_items_has_its_header():
+    header, _ = run("export", write(Path("dumps"), pull(1)), "--format", "csv").stdout.splitlines()
+    assert b"".join(csv_lines([])).decode().splitlines() == [header]

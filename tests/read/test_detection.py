@@ -4,8 +4,8 @@ import random
 from pathlib import Path
 
 import pytest
-from dumps import ROOT, rest_pull, run, write
-from mutations import mutated, seeds
+from dumps import ROOT, pull, rest_pull, run, write
+from mutations import PYTHONS_WORDS, mutated, seeds
 from read.samples import BACKUP, warnings_for
 
 
@@ -43,9 +43,28 @@ def test_a_misshapen_entry_costs_only_itself(tmp_path):
     assert "its entry 2 is misshapen" in result.stderr
 
 
+@pytest.mark.parametrize(
+    ("dump", "fault"),
+    [
+        (rest_pull(2, title=["no"]), 'is misshapen (its "title" has the wrong kind of value)'),
+        (rest_pull(2, user=[1]), "is misshapen (a field has the wrong kind of value)"),
+        (pull(2, "commented"), "is misshapen (a field has the wrong kind of value)"),
+        (rest_pull(2) | {"labels": [{}]}, 'lacks the field "name"'),
+    ],
+)
+def test_what_is_wrong_with_an_entry_is_said_in_plain_words(dump, fault):
+    (warning,) = warnings_for(**{"bad.json": dump})
+    assert warning.endswith(f"its entry 2 {fault} and was skipped. Make the dump again.")
+
+
+def test_a_milestone_of_which_nothing_is_known_builds():
+    assert run("build", write(Path("dumps"), pull(1, milestone={"id": 5}))).exit_code == 0
+
+
 def test_damaged_dumps_of_every_format_build_or_warn():
     chance, originals = random.Random(1), seeds(ROOT)
     files = {f"{n}.json": mutated(chance.choice(originals), chance, n) for n in range(400)}
     result = run("build", write(Path("dumps"), **files), "--jobs", 1, "--assume-repo", "a/b")
     assert result.exit_code == 0
     assert "warning:" in result.stderr
+    assert [line for line in result.stderr.splitlines() if PYTHONS_WORDS.search(line)] == []

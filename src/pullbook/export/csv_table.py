@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from pullbook.analyse.metrics import NAMES
 from pullbook.analyse.relations import KINDS
-from pullbook.export.records import ExportRecord
+from pullbook.export.records import WAITING_KEYS, ExportRecord, flattened
 
-_WAITING_KEYS = ("on", "who", "since", "why")
 _COLUMNS = (
     "schema",
     "repo",
@@ -40,7 +40,7 @@ _COLUMNS = (
     "deletions",
     "updated_at",
     "issue_type",
-    *(f"waiting_{key}" for key in _WAITING_KEYS),
+    *(f"waiting_{key}" for key in WAITING_KEYS),
 )
 _FREE_TEXT_COLUMNS = (
     "title",
@@ -59,23 +59,18 @@ _CONTROLS_TO_SPACES = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), " ")
 
 
 def csv_lines(records: Iterable[ExportRecord]) -> Iterator[bytes]:
-    """Yields each record's line as soon as it is known. The header comes with the first."""
+    """Yields the header, and then each record's line as soon as it is known."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
-    writer.writerow(_COLUMNS)
-    for record in records:
-        writer.writerow(_cells(record))
+    for cells in chain([_COLUMNS], map(_cells, records)):
+        writer.writerow(cells)
         yield buffer.getvalue().encode()
         buffer.seek(0)
         buffer.truncate()
 
 
 def _cells(record: ExportRecord) -> list[object]:
-    cells = record | record["metrics"]
-    if record["milestone"]:
-        cells["milestone"] = record["milestone"]["title"]
-    for key in _WAITING_KEYS:
-        cells[f"waiting_{key}"] = record["waiting"][key] if record["waiting"] else None
+    cells = flattened(record)
     for name in _FREE_TEXT_COLUMNS:
         cells[name] = _harmless(cells[name]) if cells[name] else ""
     for name in _LIST_COLUMNS:

@@ -1,6 +1,6 @@
 """The export's record of each item. Its keys are a public promise: see docs/export.md."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,6 +13,8 @@ from pullbook.model import addresses
 from pullbook.model.items import ChangedFile, Event, Item
 
 ExportRecord = dict[str, Any]  # a JSON object, as `pullbook.load` yields it
+
+WAITING_KEYS = ("on", "who", "since", "why")
 
 _SCHEMA = 1
 # An event has each of these keys only where the value is known.
@@ -37,6 +39,12 @@ _EVENT_DETAILS = (
     "note",
 )
 _ALWAYS_WITH_BODY = ("commented", "reviewed", "review_comment")
+
+
+class Exported(NamedTuple):
+    record: ExportRecord
+    item: Item
+    relations: list[Relation]  # from it to others
 
 
 def short_record(item: Summary, findings: Findings) -> ExportRecord:
@@ -94,6 +102,19 @@ def full_record(summary: Summary, item: Item, findings: Findings) -> ExportRecor
         "body": item.body,
         "gaps": [{"key": gap.key, "reason": gap.reason} for gap in summary.gaps],
         "timeline": [_event(event) for event in item.timeline],
+    }
+
+
+def flattened(record: ExportRecord) -> ExportRecord:
+    """For a table: the values inside `metrics`, `milestone` and `waiting` get keys of their own."""
+    milestone = record["milestone"] or {}
+    waiting = record["waiting"] or {}
+    return {
+        **record,
+        **record["metrics"],
+        "milestone": milestone.get("title"),
+        "milestone_number": milestone.get("number"),
+        **{f"waiting_{key}": waiting.get(key) for key in WAITING_KEYS},
     }
 
 

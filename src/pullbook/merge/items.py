@@ -4,9 +4,9 @@ from msgspec import structs
 
 from pullbook.hashing import encode
 from pullbook.merge.snapshots import Progress, is_undated, progress
+from pullbook.merge.timelines import merged_timeline
 from pullbook.model import times
-from pullbook.model.items import SECTIONS, ChangedFile, Event, Item, Milestone, stamp
-from pullbook.model.weaving import weave
+from pullbook.model.items import SECTIONS, ChangedFile, Item, Milestone, stamp
 
 _TIMES = ("created_at", "merged_at", "closed_at")
 # The fields that are each taken from the one part that knows them best.
@@ -61,7 +61,7 @@ def merge_parts(parts: list[Item]) -> Item:
     item.gaps = [gap for part in parts for gap in part.gaps]
     for part in reversed(parts):
         item.counts |= part.counts
-    item.timeline = _woven_timeline(parts)
+    item.timeline = merged_timeline(parts)
     return item
 
 
@@ -156,23 +156,3 @@ def _changed_files(parts: list[Item]) -> list[ChangedFile] | None:
     with_files = [part for part in parts if part.files is not None]
     with_all_files = [part for part in with_files if "files" in part.holds]
     return (with_all_files or with_files or parts)[0].files
-
-
-def _woven_timeline(parts: list[Item]) -> list[Event]:
-    """The fullest timeline gives the order, and the others are woven into it. The newest part is first."""
-    positions = range(len(parts))
-    fullest = max(positions, key=lambda position: _fullness(parts[position]))
-    timeline = parts[fullest].timeline
-    for position in reversed(positions):  # oldest first, so that each newer one can overrule
-        if position != fullest:
-            part = parts[position]
-            overrules = position < fullest and not part.format.keeps_only_links
-            timeline = weave(timeline, part.timeline, prefer_other=overrules)
-    return timeline
-
-
-def _fullness(part: Item) -> tuple[bool, bool, int]:
-    """A sort key: a whole timeline with its texts is above a whole one without, then the longer one."""
-    has_comments = any(event.kind == "commented" for event in part.timeline)
-    is_whole = "events" in part.holds and (has_comments or not part.fragment)
-    return is_whole and not part.format.keeps_only_links, is_whole, len(part.timeline)

@@ -17,6 +17,11 @@ _BACKUP_FLAGS = {
     "commits": "--pull-commits",
     "merged_by": "--pull-details",
 }
+_PERCEVAL_CATEGORIES = {
+    "comments": "issue",
+    **dict.fromkeys(("reviews", "review_comments", "reviewers", "base", "head"), "pull_request"),
+    **dict.fromkeys(("merged_at", "merged_by", "merge_commit"), "pull_request"),
+}
 # For what the format can hold, but this dump of it lost or cut short.
 _ANOTHER_TRY = {
     formats.LINK_DUMP: "open every folded part of the page and dump it again",
@@ -45,6 +50,10 @@ def _remedy_in_dumps(key: str, reason: str, dump_format: Format) -> str:
         return "run `pullbook fetch` again, with a token that may read it"
     if dump_format == formats.PYTHON_BACKUP and key in _BACKUP_FLAGS:
         return f"run a recent `github-backup` with `{_BACKUP_FLAGS[key]}`, or {_FETCH}"
+    if dump_format == formats.PERCEVAL and key in _PERCEVAL_CATEGORIES:
+        return (
+            f"add what a recent `perceval github --category {_PERCEVAL_CATEGORIES[key]}` prints, or {_FETCH}"
+        )
     is_beyond_the_format = reason == ABSENT or key in ("body", "comment_text", "exact_times", "state")
     if dump_format in _ANOTHER_TRY and not is_beyond_the_format:
         return f"{_ANOTHER_TRY[dump_format]}, or {_FETCH}"

@@ -10,6 +10,7 @@ class Format(Struct, frozen=True, omit_defaults=True):
     spreads_items_over_files: bool = False  # one file has a section of every item in its folder
     may_filter_events: bool = False  # its query can ask for some types of event only
     has_gh_field_list: bool = False  # what it lacks can be added to gh's --json list
+    has_bare_commits: bool = False  # hashes alone, with no time and no place among the events
 
 
 LINK_DUMP = Format("link dump", keeps_only_links=True, is_raw_link_dump=True)
@@ -21,4 +22,6 @@ GRAPHQL = Format("GraphQL", may_filter_events=True)
 REST = Format("REST")
 METADATA_BACKUP = Format("github-metadata-backup")
 PYTHON_BACKUP = Format("python-github-backup")
+IETF_ARCHIVE = Format("IETF archive")
+PERCEVAL = Format("Perceval", has_bare_commits=True)
 MIGRATION = Format("migration export", spreads_items_over_files=True)

@@ -1,11 +1,12 @@
-"""The files that dumps come from, and the marks by which pullbook knows its own folders among them."""
+"""The files that dumps come from, and the marks by which pullbook knows its own output among them."""
 
 import os
 
 from pullbook.model.record import Record
 
-MANIFEST = ".pullbook-files"  # in a built site: what pullbook wrote there
+MANIFEST = ".pullbook-files"  # in a built site or a Markdown export: what pullbook wrote there
 CACHE_TAG = "CACHEDIR.TAG"
+DATABASE_MARK = b"plbk"  # the application id in the header of an exported database
 
 
 class File(Record):

@@ -1,6 +1,5 @@
-"""The commands that answer from the dumps without making a site: export, notes and digest."""
+"""The commands that answer from the dumps without making a site: notes and digest."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from pullbook.analyse.digest.diary import Diary
@@ -12,14 +11,12 @@ from pullbook.analyse.turns.rules import find_turns
 from pullbook.config.release_yml import load_layout
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
-from pullbook.export import records
 from pullbook.export.digest_text import digests_as_markdown
 from pullbook.export.notes_text import as_markdown
 from pullbook.merge.collection import Collection, Entry, assemble
 from pullbook.model.items import Item
 from pullbook.pipeline.cloning import Joined, join_clones
 from pullbook.pipeline.collecting import Request, catalogue_of, collect
-from pullbook.pipeline.diffing import add_changed_files
 from pullbook.pipeline.note_scopes import Scope, notes_for
 from pullbook.pipeline.opening_clones import open_clones
 from pullbook.pipeline.store import Store, temporary_store
@@ -30,15 +27,6 @@ class Analysis(NamedTuple):
     collection: Collection
     findings: Findings
     clones: dict[str, Joined]
-
-
-def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[records.ExportRecord]:
-    with temporary_store() as store:
-        collection, findings, clones = analyse(request, store, console, jobs)
-        findings.files = add_changed_files(clones, store, console, jobs)
-        for entry in collection.entries:
-            summary = findings.catalogue.items[entry.repo, entry.number]
-            yield records.full_record(summary, _item(entry, collection, store), findings)
 
 
 def notes(request: Request, scope: Scope, console: Reporter, jobs: int) -> str:
@@ -66,7 +54,7 @@ def digest(request: Request, since: str | None, until: str | None, console: Repo
     return digests_as_markdown(digests, period)
 
 
-def _item(entry: Entry, collection: Collection, store: Store) -> Item:
+def whole_item(entry: Entry, collection: Collection, store: Store) -> Item:
     return assemble(entry, [store.get(key) for key in entry.parts], collection.rules)
 
 
@@ -74,7 +62,7 @@ def analyse(request: Request, store: Store, console: Reporter, jobs: int) -> Ana
     with Workers(jobs) as workers:
         collection = collect(request, store, workers, console)
     opened = open_clones(request, collection, store, console)
-    summaries = [summarise(_item(entry, collection, store)) for entry in collection.entries]
+    summaries = [summarise(whole_item(entry, collection, store)) for entry in collection.entries]
     catalogue = catalogue_of(collection, summaries)
     relations = Relations(catalogue, collection.rules.exclude)
     clones = join_clones(opened, request.settings, collection, catalogue, relations, store, console)

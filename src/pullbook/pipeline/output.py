@@ -16,13 +16,25 @@ from pullbook.model.sources import MANIFEST
 
 _SCRATCH = ".pullbook.tmp"
 _STAGE = f"{_SCRATCH}/new"
-_HEADING = "# pullbook generated the files below. It replaces and deletes these, and no others."
 _SECONDS_BETWEEN_TRIES = 0.2
 
 # recorded: an earlier build wrote this file.
 # new: none did.
 # staged: its whole top-level folder is new, and is filled out of sight. That spares moving each file.
 Standing = Literal["recorded", "new", "staged"]
+
+
+class Product(NamedTuple):
+    """What a folder is for. A folder serves one, as each removes the files that it does not write."""
+
+    name: str
+    heading: str  # of its manifest
+
+
+SITE = Product("site", "# pullbook generated the files below. It replaces and deletes these, and no others.")
+MARKDOWN = Product(
+    "Markdown export", "# pullbook exported the files below. It replaces and deletes these, and no others."
+)
 
 
 class OnDisk(NamedTuple):
@@ -36,10 +48,16 @@ def replace_file(path: Path, chunks: Iterable[bytes]) -> None:
         with path.open("wb") as stream:
             stream.writelines(chunks)
         return
+    with replacing(path) as temporary, temporary.open("wb") as stream:
+        stream.writelines(chunks)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a path to write to, which takes the file's place unless something fails."""
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        with temporary.open("wb") as stream:
-            stream.writelines(chunks)
+        yield temporary
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
@@ -65,8 +83,9 @@ def write_page(root: str, path: str, data: bytes, standing: Standing) -> OnDisk:
 
 
 class Output:
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, product: Product = SITE) -> None:
         self.root = root
+        self._product = product
         self.removed = 0
         self._recorded: set[str] = set()  # the files in the last build's manifest
         self._staged: set[str] = set()  # top-level folders
@@ -81,12 +100,16 @@ class Output:
         return top_folder in self._staged
 
     @contextmanager
-    def holding(self, paths: list[str], console: Reporter) -> Iterator[None]:
-        """Locks the folder and makes room for these files. Once they are written, removes the stale ones."""
+    def holding(self, paths: list[str], console: Reporter, spared: Iterable[str] = ()) -> Iterator[None]:
+        """Locks the folder and makes room for these files. Once they are written, removes the stale ones.
+
+        The `spared` files are not stale, though they will not be written.
+        """
         try:
             os.makedirs(self.root, exist_ok=True)
             with _locked(self.root, console):
                 self._recorded = self._read_manifest()
+                paths = [*paths, *self._recorded.intersection(spared).difference(paths)]
                 stale = self._make_room(paths)
                 try:
                     yield
@@ -98,8 +121,8 @@ class Output:
                     self._remove_scratch()
         except OSError as error:
             raise PullbookError(
-                f"cannot write the site to {self.root}: {error.strerror}. No page is half-written. "
-                "Check the path, its permissions and the free space, then build again"
+                f"cannot write the {self._product.name} to {self.root}: {error.strerror}. "
+                "No page is half-written. Check the path, its permissions and the free space, then try again"
             ) from None
 
     def _make_room(self, paths: list[str]) -> set[str]:
@@ -156,12 +179,15 @@ class Output:
             lines = Path(self.root, MANIFEST).read_text("utf-8", "replace").splitlines()
         except FileNotFoundError:
             return set()
-        if lines[:1] != [_HEADING]:
+        product = next((each for each in (SITE, MARKDOWN) if lines[:1] == [each.heading]), None)
+        if not product:
             raise self._clash(MANIFEST)
+        if product != self._product:
+            raise PullbookError(f"{self.root} holds pullbook's {product.name}. Choose another folder with -o")
         return set(lines[1:])
 
     def _write_manifest(self, paths: list[str]) -> None:
-        text = "\n".join([_HEADING, *sorted(paths)]) + "\n"
+        text = "\n".join([self._product.heading, *sorted(paths)]) + "\n"
         write_page(self.root, MANIFEST, text.encode(), "new")
 
     def _remove(self, paths: set[str]) -> None:

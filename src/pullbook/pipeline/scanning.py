@@ -20,9 +20,11 @@ from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 from pullbook.read import NotADump, archives, read_dump
 from pullbook.read.finding import barren_paths, find_files, plain_name, was_meant_as_dump
+from pullbook.read.other_exports import is_only_own_export, starts_own_export
 
 _SETTLED_NS = 2 * 10**9  # a file changed more recently could change again within the same clock tick
 _KNOWN_FILES = "known files"
+_OWN_EXPORT = "own export"  # the key of them all, as they are not read
 _FILE_PREFIX = "file "  # of a key that is made from a file's bytes
 
 
@@ -123,11 +125,13 @@ class _Intake:
         is_pipe = not file.signature
         if is_pipe:  # it can be read only once
             stream = io.BytesIO(stream.read(limits.FILE_BYTES + 1))
-        is_archive = archives.is_archive(stream.read(archives.HEAD_BYTES))
+        head = stream.read(archives.HEAD_BYTES)
         size = stream.seek(0, os.SEEK_END)
         stream.seek(0)
 
-        if is_archive:
+        if is_only_own_export(head) or (size > limits.FILE_BYTES and starts_own_export(head)):
+            self.add(_Result(file.path, _OWN_EXPORT, {_OWN_EXPORT: encode(Contents())}))
+        elif archives.is_archive(head):
             yield from self._tasks_in_archive(file, stream, size)
         elif size > limits.FILE_BYTES:
             self.add(_refusal(file.path, archives.TOO_LARGE))

@@ -101,9 +101,9 @@ def _members(stream: IO[bytes], allowance: _Allowance, depth: int) -> Iterator[M
                 for inner in _members(io.BytesIO(member.content), allowance, depth + 1):
                     name = "/".join(filter(None, (member.name, inner.name)))
                     yield Member(name, inner.content)
-    except (*_DAMAGE, *_REFUSALS) as error:
-        cause = f"this archive is damaged or cut off ({error})"
-        yield Member("", Unreadable(f"{cause}; what comes before was read. Download or pack it again"))
+    except (*_DAMAGE, *_REFUSALS):
+        cause = "this archive is damaged or cut off; what comes before was read"
+        yield Member("", Unreadable(f"{cause}. Download or pack it again"))
 
 
 def _unpack(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
@@ -151,8 +151,8 @@ def _zip_members(stream: IO[bytes], allowance: _Allowance) -> Iterator[Member]:
             try:
                 with archive.open(entry) as opened:
                     yield Member(name, _read_within_limits(opened, allowance))
-            except (*_DAMAGE, *_REFUSALS) as error:
-                cause = "it needs a password" if entry.flag_bits & _ENCRYPTED else f"it is damaged ({error})"
+            except (*_DAMAGE, *_REFUSALS):
+                cause = "it needs a password" if entry.flag_bits & _ENCRYPTED else "it is damaged"
                 yield Member(name, Unreadable(f"{cause}. Unpack the archive yourself, or pack it again"))
 
 

@@ -1,9 +1,10 @@
 """The two backup tools, which store REST replies under keys of their own."""
 
 from pullbook.model import formats, times
-from pullbook.model.items import Item, Reading, Repository
+from pullbook.model.items import Reading, Repository
 from pullbook.model.weaving import in_time_order, interleave, weave
 from pullbook.read import rest_events, rest_items
+from pullbook.read.rest_items import take
 from pullbook.read.vocabulary import Json
 
 # What python-github-backup adds to a REST record.
@@ -41,25 +42,17 @@ def read_python_backup(value: Json) -> Reading:
     item = rest_items.read_item(value, formats.PYTHON_BACKUP)
     # `comment_data` is review comments in the pulls folder, and the conversation in the issues folder.
     if "head" in value:
-        conversation = _take(item, value, "comment_regular_data", "comments")
-        inline = _take(item, value, "comment_data", "review_comments")
+        conversation = take(item, value, "comment_regular_data", "comments")
+        inline = take(item, value, "comment_data", "review_comments")
     else:
-        conversation = _take(item, value, "comment_data", "comments")
+        conversation = take(item, value, "comment_data", "comments")
         inline = []
-    dated = rest_events.timeline(_take(item, value, "event_data", "events"), [])
+    dated = rest_events.timeline(take(item, value, "event_data", "events"), [])
     dated += map(rest_events.comment, conversation)
-    dated += map(rest_events.review, _take(item, value, "review_data", "reviews"))
-    commits = list(map(rest_events.commit, _take(item, value, "commit_data", "commits")))
+    dated += map(rest_events.review, take(item, value, "review_data", "reviews"))
+    commits = list(map(rest_events.commit, take(item, value, "commit_data", "commits")))
     dated += rest_events.timeline([], inline)
     events = interleave(commits, in_time_order(dated))
-    whole = _take(item, value, "timeline_data", "comments", "events", "reviews", "commits")
+    whole = take(item, value, "timeline_data", "comments", "events", "reviews", "commits")
     item.timeline += weave(rest_events.timeline(whole, []), events, prefer_other=True)
     return Reading([item])
-
-
-def _take(item: Item, value: Json, key: str, *sections: str) -> list[Json]:
-    """Gives one of the lists. If the backup has it, even empty, the item holds these sections."""
-    records: list[Json] | None = value.get(key)
-    if records is not None:
-        item.holds += sections
-    return records or []

@@ -9,8 +9,8 @@ import msgspec
 from pullbook import limits
 from pullbook.errors import Unreadable
 from pullbook.model.items import Reading
-from pullbook.read import backups, decoding, fetched, graphql, migration, rest
-from pullbook.read.other_exports import HOW_TO_DUMP, starts_own_export, why_not_read
+from pullbook.read import backups, decoding, fetched, graphql, ietf, migration, perceval, rest
+from pullbook.read.other_exports import HOW_TO_DUMP, is_only_own_export, starts_own_export, why_not_read
 from pullbook.read.vocabulary import Json
 
 Reader = Callable[[list[Json]], Reading]
@@ -23,6 +23,7 @@ class NotADump(Unreadable):
 class JsonShape(NamedTuple):
     matches: Callable[[Json], bool]
     read: Reader  # is given all the records of a file that match
+    split: Callable[[Json], list[Json]] | None = None  # into records that can fail one by one
 
 
 class _Recognised(NamedTuple):
@@ -48,6 +49,10 @@ JSON_SHAPES = (
     JsonShape(backups.is_metadata_backup, _one_by_one(backups.read_metadata_backup)),
     JsonShape(backups.is_python_backup, _one_by_one(backups.read_python_backup)),
     JsonShape(backups.is_backup_state, _one_by_one(backups.read_backup_state)),
+    JsonShape(ietf.is_archive, _one_by_one(ietf.read_entry), split=ietf.entries),
+    JsonShape(ietf.is_lone_pull, _one_by_one(ietf.read_lone_pull)),
+    JsonShape(perceval.matches, _one_by_one(perceval.read)),
+    JsonShape(perceval.is_from_another_backend, perceval.pass_over_other_backends),
     JsonShape(_is_own_export, _pass_over),
     JsonShape(migration.is_migration, migration.read),
     JsonShape(graphql.is_reply, graphql.read_replies),
@@ -57,12 +62,15 @@ JSON_SHAPES = (
 
 # What a field of an unexpected type raises in a reader.
 _MISSHAPEN = (AttributeError, KeyError, IndexError, TypeError, ValueError, OverflowError, RecursionError)
+_LAST_FIELD = re.compile(r"\.(\w+)[^.]*`$")  # in msgspec's "... - at `$.items[0].title`"
 _WRAPPER_DEPTH = 4  # how many unknown objects, one inside another, are searched for records
 _NAMES_AN_ITEM = re.compile(r'/(?:pulls?|issues)/[0-9]+"')
 _FENCED = re.compile(r"\s*+```\w*\n(.*)\n```\s*", re.DOTALL)
 
 
 def read_dump(data: bytes) -> Reading:
+    if is_only_own_export(data):
+        return Reading()
     if decoded := decoding.plain_json(data):
         return _read_json(decoded)
     text = decoding.decode(data)
@@ -150,8 +158,9 @@ def _find_records(
             yield from _find_records(value, strangers, depth + 1, wrappers)
         elif not isinstance(value, dict):
             strangers.append(value)
-        elif reader := _reader_for(value):
-            yield _Recognised(reader, value)
+        elif shape := _shape_of(value):
+            for record in shape.split(value) if shape.split else [value]:
+                yield _Recognised(shape.read, record)
         elif wrapped := _wrapped_records(value, depth, wrappers):
             yield from wrapped
         else:
@@ -164,11 +173,11 @@ def _wrapped_records(wrapper: Json, depth: int, wrappers: int) -> list[_Recognis
     return list(_find_records(list(wrapper.values()), [], depth + 1, wrappers + 1))
 
 
-def _reader_for(value: Json) -> Reader | None:
+def _shape_of(value: Json) -> JsonShape | None:
     for shape in JSON_SHAPES:
         try:
             if shape.matches(value):
-                return shape.read
+                return shape
         except _MISSHAPEN:
             continue
     return None
@@ -187,10 +196,27 @@ def _read_records(reader: Reader, records: list[Json]) -> Reading:
 
 
 def _why_skipped(record: Json, error: Exception) -> str:
-    which = record.get("number") or record.get("url") or record.get("id")
-    entry = f"its entry {which}" if isinstance(which, int | str) else "an entry"
-    cause = f"lacks the field {error}" if isinstance(error, KeyError) else f"is misshapen ({error})"
-    return f"{entry[:120]} {cause[:200]} and was skipped. Make the dump again"
+    return f"{_name_of(record)[:120]} {_fault(error)[:200]} and was skipped. Make the dump again"
+
+
+def _name_of(record: Json) -> str:
+    """A tool may keep the item's own record under a key."""
+    holders = [record, *(record.get(key) for key in ("pull", "issue", "data"))]
+    for holder in holders:
+        if isinstance(holder, dict):
+            which = holder.get("number") or holder.get("url") or holder.get("id")
+            if isinstance(which, int | str):
+                return f"its entry {which}"
+    return "an entry"
+
+
+def _fault(error: Exception) -> str:
+    """In a user's words: the error's own text is about Python's objects."""
+    if isinstance(error, KeyError) and isinstance(error.args[0], str):
+        return f'lacks the field "{error.args[0]}"'
+    if isinstance(error, msgspec.ValidationError) and (field := _LAST_FIELD.search(str(error))):
+        return f'is misshapen (its "{field[1]}" has the wrong kind of value)'
+    return "is misshapen (a field has the wrong kind of value)"
 
 
 def _github_error(value: Any) -> str | None:

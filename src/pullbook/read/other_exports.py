@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from pullbook.model.sources import DATABASE_MARK
+
 HOW_TO_DUMP = "Make a dump with `pullbook fetch OWNER/REPO`, or save a pull request's page from a browser"
 _FETCH_INSTEAD = "Use `pullbook fetch OWNER/REPO` instead"
 
@@ -44,8 +46,13 @@ _GH_ERROR = re.compile(
     r"(?:gh ?: |gh\.exe ?: )?(?:Unknown JSON field|GraphQL: |HTTP \d{3}|gh: |To get started with GitHub CLI"
     r"|no pull requests found|could not |error connecting|Specify one or more|unknown (?:flag|command))"
 )
-# pullbook's own, as JSON lines and as CSV.
-_OWN_EXPORT = re.compile(rb'\{"schema":[0-9]+,"repo":|(?:\xef\xbb\xbf)?schema,repo,number,type,url,')
+_OWN_JSON_LINES = re.compile(rb'\{"schema":[0-9]+,"repo":')
+_OTHER_OWN_EXPORTS = re.compile(
+    rb"(?:\xef\xbb\xbf)?schema,repo,number,type,url,"  # CSV
+    rb'|(?:\xef\xbb\xbf)?---\r?\nschema: [0-9]+\r?\nrepo: "'  # Markdown
+    rb"|SQLite format 3\0.{52}" + DATABASE_MARK,
+    re.DOTALL,
+)
 
 
 def why_not_read(start: str) -> str | None:
@@ -57,4 +64,9 @@ def why_not_read(start: str) -> str | None:
 
 
 def starts_own_export(start: bytes) -> bool:
-    return bool(_OWN_EXPORT.match(start))
+    return bool(_OWN_JSON_LINES.match(start)) or is_only_own_export(start)
+
+
+def is_only_own_export(start: bytes) -> bool:
+    """Not so for JSON lines, since a dump that follows them can be read."""
+    return bool(_OTHER_OWN_EXPORTS.match(start))

@@ -46,6 +46,14 @@ def read_item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
     return item
 
 
+def take(item: Item, record: Json, key: str, *sections: str) -> list[Json]:
+    """A list that a tool added to the record. If it is there, even empty, the item holds the sections."""
+    entries: list[Json] | None = record.get(key)
+    if entries is not None:
+        item.holds += sections
+    return entries or []
+
+
 def _locate(item: Item, record: Json) -> None:
     address = addresses.parse(record.get("html_url")) or addresses.parse(record.get("url"))
     if address:

@@ -67,6 +67,11 @@ def item(repo: str, item_type: ItemType, number: int) -> str:
     return f"{folder(repo)}/{'pull' if item_type == 'pull' else 'issues'}/{number}.html"
 
 
+def transcript(repo: str, item_type: ItemType, number: int) -> str:
+    """In a Markdown export, which is laid out as the site is."""
+    return item(repo, item_type, number).removesuffix(".html") + ".md"
+
+
 def milestone(repo: str, facts: Milestone | None) -> str:
     if facts is None:
         name = "none"
