@@ -148,6 +148,11 @@ interface Label {
 /** For each of the form's fields, its value. Empty means "any". */
 type Choice = Record<string, string>;
 
+// linked.js
+
+/** The fields of Python's `_Findable`, in their order. */
+type LinkedItem = [repo: string, number: number, title: string | null, host: string, listedAt: string];
+
 // people.js
 
 /** The fields of Python's `PersonLine`, in their order. */

@@ -14,11 +14,12 @@ from typing import Any
 
 import click
 
-from pullbook.config.settings import checked_base_url, load_settings
-from pullbook.console import Console, printable
+from pullbook.config.settings import Settings, checked_base_url, load_settings
+from pullbook.console import Console, Reporter, printable
 from pullbook.errors import PullbookError
-from pullbook.fetch.command import fetch
+from pullbook.fetch.command import FetchOptions, fetch_arguments
 from pullbook.model import addresses
+from pullbook.model.wanted import Survey
 from pullbook.pipeline.collecting import Request
 from pullbook.pipeline.workers import default_jobs
 
@@ -62,7 +63,23 @@ def commands() -> None:
     """Turn dumps of GitHub pull requests into a static site."""
 
 
-commands.add_command(fetch)
+@commands.command(short_help="Save pull requests and issues from GitHub.")
+@fetch_arguments
+def fetch(options: FetchOptions) -> None:
+    """Save whole repositories or single items from GitHub, as dumps for `pullbook build`.
+
+    Later runs fetch only what changed, and a stopped run resumes. The token comes from GH_TOKEN,
+    GITHUB_TOKEN or `gh auth token`.
+    """
+    from pullbook.fetch.run import fetch_all
+    from pullbook.pipeline.surveying import survey
+
+    settings = load_settings(options.config) if options.from_paths or options.linked else Settings()
+
+    def survey_dumps(paths: list[str], console: Reporter) -> Survey:
+        return survey(Request(paths, settings, config=options.config), console, default_jobs())
+
+    fetch_all(options, survey_dumps, settings.exclude)
 
 
 def main() -> None:

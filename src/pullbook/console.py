@@ -39,6 +39,16 @@ class Reporter:
         yield lambda count: None
 
 
+class Silent(Reporter):
+    """For a second reading of dumps, whose messages would repeat the first or mislead."""
+
+    def info(self, text: str) -> None:
+        pass
+
+    def warn(self, text: str) -> None:
+        pass
+
+
 class Console(Reporter):
     def info(self, text: str) -> None:
         # One line a message, and never a runner command: names from dumps end up in here.

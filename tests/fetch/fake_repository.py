@@ -4,6 +4,7 @@ import base64
 import itertools
 
 import msgspec
+from fetch.fake_schema import Refusal
 
 EARLIER = "2026-01-05T10:00:00Z"
 REACTIONS = ("THUMBS_UP", "THUMBS_DOWN", "LAUGH", "HOORAY", "CONFUSED", "HEART", "ROCKET", "EYES")
@@ -25,7 +26,13 @@ class FakeRepository:
         defaults = {"databaseId": self.id, "isPrivate": False, "hasIssuesEnabled": True}
         lists = {"pullRequests": [], "issues": [], "labels": [], "milestones": []}
         self.node = self.add("Repository", defaultBranchRef={"name": "main"}, **defaults | lists | fields)
+        self.node["issueOrPullRequest"] = self._by_number
         self.rename(name)
+
+    def _by_number(self, number):
+        items = self.node["pullRequests"] + (self.node["issues"] if self.node["hasIssuesEnabled"] else [])
+        missing = Refusal("NOT_FOUND", f"No issue or pull request has the number {number}.")
+        return next((item for item in items if item["number"] == number), missing)
 
     def rename(self, name):
         self.node.update(nameWithOwner=name, url=f"{self.web}/{name}")

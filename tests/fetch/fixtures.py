@@ -9,8 +9,8 @@ from click.testing import CliRunner
 from fetch.fake_github import TOKEN, FakeGitHub
 from fetch.fake_schema import load_schema
 
+from pullbook.cli import fetch as command
 from pullbook.errors import PullbookError
-from pullbook.fetch.command import fetch as command
 from pullbook.read.detection import read_dump
 
 

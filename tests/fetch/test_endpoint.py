@@ -88,6 +88,11 @@ def test_an_enterprise_server_works_through_the_variables_of_actions(github, fet
         (["widgets"], [], "OWNER/REPO"),
         (["acme/.."], [], "OWNER/REPO"),
         (["https://github.com/acme/widgets.git"], [], "like acme/widgets."),
+        ([], [], "say what to fetch"),
+        (["acme/widgets#0"], [], "OWNER/REPO#N"),
+        (["https://github.com/acme/widgets/discussions/4"], [], "OWNER/REPO#N"),
+        (["acme/widgets"], ["--linked"], "goes with single items"),
+        (["acme/widgets#1"], ["--since", "2025-01-31"], "goes with a whole repository"),
         (["acme/widgets"], ["--since", "last week"], "2025-01-31"),
     ],
 )
@@ -96,5 +101,5 @@ def test_wrong_usage_is_explained(fetch, names, flags, hint):
 
 
 def test_the_command_is_cheap_to_import():
-    code = "import sys, pullbook.fetch.command; print('httpx' in sys.modules)"
+    code = "import sys, pullbook.cli; print('httpx' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"

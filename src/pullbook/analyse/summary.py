@@ -1,6 +1,7 @@
 """The little about each item that stays in memory: enough for every page but its own."""
 
 from pullbook.analyse.acts import approvers_in_words, packed_acts
+from pullbook.analyse.citations import spelled_out_numbers, stated_refs
 from pullbook.analyse.claims import Claim, claims
 from pullbook.analyse.metrics import Metrics, measure
 from pullbook.analyse.release_note import declares_a_break, release_note
@@ -98,6 +99,8 @@ class Summary(Record):
     left: tuple[Move, ...]
     claims: tuple[Claim, ...]
     referrers: tuple[Ref, ...]  # items that the timeline says mention this one
+    stated_refs: tuple[Ref, ...]  # see citations.py
+    spelled_out_numbers: tuple[int, ...]
     event_links: tuple[str, ...]  # the addresses of all the items that its events name
     merge_commit: str | None
     merge_event_commit: str | None  # where it differs: for years, the other was only GitHub's trial merge
@@ -210,6 +213,8 @@ def summarise(item: Item) -> Summary:
         left=tuple(Move(e.milestone, e.milestone_number, e.at) for e in events if e.kind == "demilestoned"),
         claims=tuple(claims(item)),
         referrers=tuple(mentions),
+        stated_refs=stated_refs(item, events),
+        spelled_out_numbers=spelled_out_numbers(item, events),
         event_links=tuple(item_url(item.host, e.ref.repo, e.ref.type, e.ref.number) for e in events if e.ref),
         merge_commit=item.merge_commit,
         merge_event_commit=next((sha for sha in merges if sha != item.merge_commit), None),

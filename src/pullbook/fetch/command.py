@@ -1,22 +1,44 @@
 """The arguments of `pullbook fetch`."""
 
+import re
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
 from pullbook.model import addresses, times
+from pullbook.model.wanted import ItemName
+
+_ITEM_NAME = re.compile(rf"(?P<repo>{addresses.REPO})#(?P<number>[1-9][0-9]{{0,8}})")
 
 
-def _check_repositories(
-    context: click.Context, parameter: click.Parameter, values: tuple[str, ...]
-) -> list[str]:
-    for value in values:
-        if not addresses.is_repo_name(value):
-            address = addresses.parse(value)
-            example = address.repo.removesuffix(".git") if address else "NVIDIA/cuda-python"
-            raise click.BadParameter(f"write each repository as OWNER/REPO, like {example}.")
-    distinct = {value.lower(): value for value in values}
-    return list(distinct.values())
+class FetchOptions(NamedTuple):
+    repositories: list[str]
+    items: list[ItemName]
+    from_paths: tuple[str, ...]
+    linked: bool
+    config: str | None
+    output: Path
+    api_url: str | None
+    since: str  # a time, or empty for the beginning
+    full: bool
+    attachments: bool
+    pause_on_quota: bool
+    refuse_private: bool
+
+
+def _item_name(text: str) -> ItemName:
+    if found := _ITEM_NAME.fullmatch(text):
+        return ItemName(found["repo"], int(found["number"]))
+    address = addresses.parse(text)
+    if address and address.number:
+        return ItemName(address.repo, address.number, address.host)
+    example = address.repo.removesuffix(".git") if address else "NVIDIA/cuda-python"
+    raise click.UsageError(
+        f"write each repository as OWNER/REPO, like {example}. Write an item as OWNER/REPO#N, or as its URL."
+    )
 
 
 def _check_time(context: click.Context, parameter: click.Parameter, value: str | None) -> str:
@@ -28,43 +50,52 @@ def _check_time(context: click.Context, parameter: click.Parameter, value: str |
     return times.from_seconds(times.seconds(time))
 
 
-@click.command(short_help="Save a repository's pull requests and issues from GitHub.")
-@click.argument(
-    "repositories", metavar="OWNER/REPO...", nargs=-1, required=True, callback=_check_repositories
-)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="dumps",
-    show_default=True,
-    help="Folder for the dumps.",
-)
-@click.option("--api-url", metavar="URL", help="API of a GitHub Enterprise host: https://HOST/api/v3.")
-@click.option(
-    "--since", metavar="DATE", callback=_check_time, help="Only items updated on or after this date."
-)
-@click.option("--full", is_flag=True, help="Fetch unchanged items too, for new references and reactions.")
-@click.option("--attachments", is_flag=True, help="Also save images and files uploaded to GitHub.")
-# These two are for the Action, which ships with this code, so they are no public promise.
-@click.option("--pause-on-quota", is_flag=True, hidden=True)
-@click.option("--refuse-private", is_flag=True, hidden=True)
-def fetch(
-    repositories: list[str],
-    output: Path,
-    api_url: str | None,
-    since: str,
-    full: bool,
-    attachments: bool,
-    pause_on_quota: bool,
-    refuse_private: bool,
-) -> None:
-    """Save pull requests and issues from GitHub as dumps for `pullbook build`.
+def _check_together(options: FetchOptions) -> None:
+    has_single_items = options.items or options.from_paths
+    if not options.repositories and not has_single_items:
+        raise click.UsageError("say what to fetch: OWNER/REPO, OWNER/REPO#N, an item's URL, or --from PATH.")
+    if options.linked and not has_single_items:
+        raise click.UsageError("--linked goes with single items or --from PATH.")
+    if options.since and not options.repositories:
+        raise click.UsageError("--since goes with a whole repository, as OWNER/REPO.")
 
-    Later runs fetch only what changed, and a stopped run resumes. The token comes from GH_TOKEN,
-    GITHUB_TOKEN or `gh auth token`.
-    """
-    from pullbook.fetch.run import FetchOptions, fetch_all  # httpx is slow to import
 
-    options = FetchOptions(output, api_url, since, full, attachments, pause_on_quota, refuse_private)
-    fetch_all(repositories, options)
+def fetch_arguments(command: Callable[[FetchOptions], None]) -> Callable[..., None]:
+    """Adds the arguments, and passes them to the command as one FetchOptions."""
+
+    @click.argument("names", metavar="[OWNER/REPO | OWNER/REPO#N | URL]...", nargs=-1)
+    @click.option(
+        "--from",
+        "from_paths",
+        multiple=True,
+        metavar="PATH",
+        help="Fetch the items that these dumps hold only in part; repeatable.",
+    )
+    @click.option("--linked", is_flag=True, help="Also fetch the items that those refer to, one step out.")
+    @click.option("--config", metavar="FILE", help="Settings whose [exclude] those two heed.")
+    @click.option(
+        "-o",
+        "--output",
+        type=click.Path(file_okay=False, path_type=Path),
+        default="dumps",
+        show_default=True,
+        help="Folder for the dumps.",
+    )
+    @click.option("--api-url", metavar="URL", help="API of a GitHub Enterprise host: https://HOST/api/v3.")
+    @click.option(
+        "--since", metavar="DATE", callback=_check_time, help="Only items updated on or after this date."
+    )
+    @click.option("--full", is_flag=True, help="Fetch unchanged items too, for new references and reactions.")
+    @click.option("--attachments", is_flag=True, help="Also save images and files uploaded to GitHub.")
+    # These two are for the Action, which ships with this code, so they are no public promise.
+    @click.option("--pause-on-quota", is_flag=True, hidden=True)
+    @click.option("--refuse-private", is_flag=True, hidden=True)
+    @wraps(command)
+    def with_options(names: tuple[str, ...], **flags: Any) -> None:
+        repositories = {name.lower(): name for name in names if addresses.is_repo_name(name)}
+        items = [_item_name(name) for name in names if not addresses.is_repo_name(name)]
+        options = FetchOptions(list(repositories.values()), items, **flags)
+        _check_together(options)
+        command(options)
+
+    return with_options

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -62,6 +62,13 @@ class DumpFolder:
     def alive(self, subfolder: str) -> dict[str, int]:
         """The numbers of the items not known to be gone, by id."""
         return {saved.id: number for number, saved in self.saved[subfolder].items() if not saved.gone}
+
+    def files_of(self, numbers: Set[int]) -> list[Path]:
+        return [
+            self.path / subfolder / f"{number}.json"
+            for subfolder, saved in self.saved.items()
+            for number in sorted(numbers & saved.keys())
+        ]
 
     def saved_node(self, subfolder: str, number: int) -> Json:
         """The stored data of an item; empty if there is none."""

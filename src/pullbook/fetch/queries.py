@@ -157,6 +157,18 @@ def readiness(field: str) -> str:
     return f"query Readiness($ids: [ID!]!) {{ nodes(ids: $ids) {{ {inside} }} }}"
 
 
+def number_alias(number: int) -> str:
+    return f"item{number}"
+
+
+def by_number(numbers: list[int]) -> str:
+    """Finds items of one repository, without knowing which of them are pull requests."""
+    entry = "{ id number updatedAt repository { databaseId } }"
+    inside = f"{{ __typename ... on Issue {entry} ... on PullRequest {entry} }}"
+    items = " ".join(f"{number_alias(each)}: issueOrPullRequest(number: {each}) {inside}" for each in numbers)
+    return f"query ByNumber($id: ID!) {{ node(id: $id) {{ ... on Repository {{ {items} }} }} }}"
+
+
 def _paged_query(name: str, node_type: str, field: str, inside: str, arguments: str = "") -> str:
     return (
         f"query {name}($id: ID!, $size: Int!, $after: String) {{ node(id: $id) {{ ... on {node_type} {{ "

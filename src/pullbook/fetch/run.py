@@ -1,46 +1,45 @@
 """A whole `pullbook fetch`, from the token to the closing summary."""
 
+import shlex
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import NamedTuple
 
-from pullbook.console import Console
+from pullbook.config.exclusions import Exclusions
+from pullbook.console import Console, Reporter, Silent
 from pullbook.errors import PullbookError
-from pullbook.fetch import repository
-from pullbook.fetch.attachments import Downloader, save_attachments
+from pullbook.fetch.choosing import Batch, Cause, by_repository
 from pullbook.fetch.client import RESUME, Client, QuotaSpent, Stopped
-from pullbook.fetch.endpoint import AccessToken, find_endpoint, find_token
-from pullbook.fetch.folder import DumpFolder
-from pullbook.fetch.items import ItemFetcher
-from pullbook.fetch.sync import ITEM_KINDS, Sync
-from pullbook.read.vocabulary import Json
+from pullbook.fetch.command import FetchOptions
+from pullbook.fetch.endpoint import find_endpoint, find_token
+from pullbook.fetch.updating import Updater
+from pullbook.model.wanted import ItemName, Survey
+
+Surveyor = Callable[[list[str], Reporter], Survey]  # reads the dumps at some paths
 
 
-class FetchOptions(NamedTuple):
-    output: Path
-    api_url: str | None
-    since: str  # a time, or empty for the beginning
-    full: bool
-    attachments: bool
-    pause_on_quota: bool
-    refuse_private: bool
-
-
-def fetch_all(names: list[str], options: FetchOptions) -> None:
-    """Fetches each repository. The failure of one does not keep the others from being fetched."""
+def fetch_all(options: FetchOptions, survey: Surveyor, exclude: Exclusions) -> None:
+    """The failure of one repository or item does not keep the others from being fetched."""
     console = Console()
     endpoint = find_endpoint(options.api_url)
     token = find_token(endpoint)
-    failures = []
+    dumps = survey(list(options.from_paths), console) if options.from_paths else Survey([], [], [])
+    if options.from_paths and not dumps.partial:
+        console.info("The dumps hold no item only in part.")
+    failures: list[str] = []
+    saved_files: list[Path] = []
     try:
         with closing(Client(endpoint, token, console, options.pause_on_quota)) as client:
-            for name in names:
-                try:
-                    _fetch_one(name, options, client, token, console)
-                except Stopped:
-                    raise
-                except PullbookError as error:
-                    failures.append(f"{name}: {error}")
+            updater = Updater(options, exclude, client, token, console)
+            run = _Run(updater, console, failures, saved_files)
+            for name in options.repositories:
+                run.fetch_repository(name)
+            named = [(item, Cause.NAMED) for item in options.items]
+            run.fetch_items(named + [(item, Cause.PARTIAL) for item in dumps.partial])
+            if options.linked:
+                updater.asked_for |= {item.repo.lower() for item in dumps.held}
+                linked = _one_step_out(options.items, dumps, saved_files, survey)
+                run.fetch_items([(item, Cause.LINKED) for item in linked])
     except QuotaSpent as error:
         if options.pause_on_quota:
             console.warn(str(error))
@@ -50,61 +49,71 @@ def fetch_all(names: list[str], options: FetchOptions) -> None:
         failures.append(str(error))
     except OSError as error:
         failures.append(f"Cannot use {error.filename or options.output}: {error.strerror or error}. {RESUME}")
+    if saved_files:
+        console.info(_next_step(options))
     for failure in failures[:-1]:
         console.error(failure)
     if failures:
         raise PullbookError(failures[-1])
 
 
-def _fetch_one(
-    name: str, options: FetchOptions, client: Client, token: AccessToken, console: Console
-) -> None:
-    about = repository.look_up(client, name)
-    if about["isPrivate"] and options.refuse_private:
-        raise PullbookError(
-            "It is private, and a Pages site is public. To publish it anyway, set `allow-private: true`."
-        )
-    if about["nameWithOwner"].lower() != name.lower():
-        console.info(f"{name} is now {about['nameWithOwner']}, and is saved under that name.")
-    folder = DumpFolder(options.output, about)
-    full = options.full
-    if folder.state.get("data", about).get("isPrivate") != about["isPrivate"]:
-        # Every item's file says whether it is private, and GitHub does not count that as a change.
-        full = True
-        folder.state["unfinished"] = None
-    about |= repository.labels_and_milestones(client, about)
-    folder.state = _renewed(folder.state, about)
-    sync = Sync(client, ItemFetcher(client, console), folder, console)
-    try:
-        sync.run(options.since, full)
-        if options.attachments:
-            download_token = token if about["isPrivate"] else None
-            with closing(Downloader(client.endpoint, download_token)) as downloader:
-                save_attachments(folder, downloader, console)
-    finally:
-        folder.save_state()
-        console.info(_summary(folder, sync))
+class _Run:
+    """Notes what fails, and the files of the single items that do not."""
+
+    def __init__(
+        self, updater: Updater, console: Console, failures: list[str], saved_files: list[Path]
+    ) -> None:
+        self._updater = updater
+        self._console = console
+        self._failures = failures
+        self._saved_files = saved_files
+
+    def fetch_repository(self, name: str) -> None:
+        try:
+            self._updater.sync(name)
+        except Stopped:
+            raise
+        except PullbookError as error:
+            self._failures.append(f"{name}: {error}")
+
+    def fetch_items(self, wanted: list[tuple[ItemName, Cause]]) -> None:
+        for batch in by_repository(wanted):
+            try:
+                files, missed = self._updater.fetch_named(batch)
+            except Stopped:
+                raise
+            except PullbookError as error:
+                self._report(batch, sorted(batch.causes), str(error))
+                continue
+            self._saved_files += files
+            for number, why in sorted(missed.items()):
+                self._report(batch, [number], why)
+
+    def _report(self, batch: Batch, numbers: list[int], why: str) -> None:
+        names = batch.repo + ", ".join(f"#{number}" for number in numbers)
+        if all(batch.causes[number] is Cause.LINKED for number in numbers):
+            self._console.warn(f"{names}: {why}")
+        else:
+            self._failures.append(f"{names}: {why}")
 
 
-def _renewed(state: Json, about: Json) -> Json:
-    """The state to start from: what the last run left, with the repository's present details."""
-    last_name = state.get("data", about).get("nameWithOwner", "")
-    names = {*state.get("earlier_names", []), last_name}
-    earlier_names = [name for name in names if name and name.lower() != about["nameWithOwner"].lower()]
-    return {
-        "synced_at": state.get("synced_at"),
-        "since": state.get("since"),
-        "unfinished": state.get("unfinished"),
-        "failed": state.get("failed", {}),
-        "not_saved": state.get("not_saved", {}),
-        "earlier_names": sorted(earlier_names),
-        "attachments": state.get("attachments", []),
-        "data": about,
-    }
+def _one_step_out(
+    named: list[ItemName], dumps: Survey, saved_files: list[Path], survey: Surveyor
+) -> list[ItemName]:
+    """Whole conversations refer to more than their partial dumps show, so the new files are read too."""
+    linked = dumps.linked
+    if saved_files:
+        linked = linked + survey(list(map(str, saved_files)), Silent()).linked
+    known = {item.key for item in (*named, *dumps.held)}
+    return [item for item in linked if item.key not in known]
 
 
-def _summary(folder: DumpFolder, sync: Sync) -> str:
-    held = " and ".join(kind.counted(len(folder.saved[kind.subfolder])) for kind in ITEM_KINDS)
-    tally = {**sync.tally, "failed": len(folder.state["failed"])}
-    changes = ", ".join(f"{count:,} {what}" for what, count in tally.items() if count) or "no changes"
-    return f"{folder.state['data']['nameWithOwner']}: {changes}. {folder.path} holds {held}."
+def _next_step(options: FetchOptions) -> str:
+    paths = list(options.from_paths)
+    if not any(options.output.resolve().is_relative_to(Path(path).resolve()) for path in paths):
+        paths.append(str(options.output))
+    settings = ["--config", options.config] if options.config else []
+    command = shlex.join(["pullbook", "build", *paths, *settings])
+    if options.from_paths:
+        return f"Next, run: {command}"
+    return f"Next, run this, adding the paths of any other dumps: {command}"

@@ -5,47 +5,16 @@ files. Its place is saved after each page. Only a finished pass moves `synced_at
 it began, so whatever changes meanwhile falls to the next one.
 """
 
-from collections import Counter
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
-from pullbook.console import Advance, Console
+from pullbook.console import Console
 from pullbook.fetch import queries
-from pullbook.fetch.client import RESUME, Client, Stopped
-from pullbook.fetch.folder import DumpFolder, SavedItem
-from pullbook.fetch.items import (
-    FetchedItem,
-    ItemFetcher,
-    has_cut_timeline,
-    is_cut_short,
-    keep_longer_timeline,
-)
+from pullbook.fetch.client import Client
+from pullbook.fetch.folder import DumpFolder
 from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, explain, has_error, page_through
-from pullbook.fetch.readiness import keep_readiness
 from pullbook.fetch.repository import failure
-from pullbook.model import times
+from pullbook.fetch.saving import GONE_BY_STATUS, ITEM_KINDS, OVERLAP, ItemKind, ItemSaver, shifted
 from pullbook.read.vocabulary import Json
-
-_OVERLAP = 300  # seconds: a change can reach GitHub's lists a little after its own time
-_FAILURES_IN_A_ROW = 5  # more than this is an outage, not a few awkward items
-_MOST_NAMED = 10
-_GONE_BY_STATUS = {301: "transferred", 410: "deleted", 404: "deleted or transferred"}
-
-
-class ItemKind(NamedTuple):
-    subfolder: str
-    field: str  # of a repository, in GraphQL
-    node_type: str
-    plural: str
-
-    def counted(self, count: int) -> str:
-        noun = self.plural.removesuffix("s") if count == 1 else self.plural
-        return f"{count:,} {noun}"
-
-
-ITEM_KINDS = (
-    ItemKind(subfolder="pulls", field="pullRequests", node_type="PullRequest", plural="pull requests"),
-    ItemKind(subfolder="issues", field="issues", node_type="Issue", plural="issues"),
-)
 
 
 class SyncPass(TypedDict):
@@ -60,20 +29,14 @@ class SyncPass(TypedDict):
 
 
 class Sync:
-    def __init__(self, client: Client, fetcher: ItemFetcher, folder: DumpFolder, console: Console) -> None:
-        self.tally: Counter[str] = Counter()
+    def __init__(self, client: Client, saver: ItemSaver, folder: DumpFolder, console: Console) -> None:
         self._client = client
-        self._fetcher = fetcher
+        self._saver = saver
         self._folder = folder
         self._console = console
         self._state = folder.state
         self._about = folder.state["data"]
         self._name = self._about["nameWithOwner"]
-        self._tried: set[str] = set()  # ids asked for in this run
-        self._present: set[str] = set()  # and those that GitHub gave
-        self._changed: set[str] = set()  # and those whose files were written
-        self._failures_in_a_row = 0
-        self._cut_timelines: set[int] = set()  # item numbers
 
     def run(self, since: str, full: bool) -> None:
         """Finishes the pass that an earlier run left, if any, and then makes a new one."""
@@ -87,8 +50,8 @@ class Sync:
         self._finish_pass(self._begin_pass(since, full))
         self._retry()
         self._add_newer_fields()
-        self._report_cut_timelines()
-        self._refresh_readiness()
+        self._saver.report_cut_timelines()
+        self._saver.refresh_readiness()
 
     def _can_resume(self, stopped: SyncPass, full: bool) -> bool:
         """A stopped pass can stand in for a full one only if it fetches everything too."""
@@ -98,7 +61,7 @@ class Sync:
     def _catch_up(self, stopped: SyncPass) -> None:
         """Fetches what changed since a stopped pass began, as finishing that pass can take days of runs."""
         lately = stopped.copy()
-        lately["changed_after"] = _shifted(stopped["started_at"], -_OVERLAP)
+        lately["changed_after"] = shifted(stopped["started_at"], -OVERLAP)
         lately["full"] = False
         lately["cursor"] = None
         for kind in filter(self._is_offered, ITEM_KINDS):
@@ -115,7 +78,7 @@ class Sync:
         current = SyncPass(
             started_at=self._client.now,
             since=since,
-            changed_after=_shifted(synced_at, -_OVERLAP) if needs_only_changes else "",
+            changed_after=shifted(synced_at, -OVERLAP) if needs_only_changes else "",
             full=full,
             done=[],
             cursor=None,
@@ -161,7 +124,7 @@ class Sync:
                 wanted = [entry for entry in recent if self._is_wanted(kind, entry, current["full"])]
                 numbers = {entry["id"]: entry["number"] for entry in wanted}
                 advance(len(recent) - len(numbers))
-                self._fetch(kind, numbers, advance)
+                self._saver.fetch(kind, numbers, advance)
                 if len(recent) < len(listed) or not page.next_cursor:
                     return int(page.connection["totalCount"])
                 current["cursor"] = page.next_cursor
@@ -180,58 +143,7 @@ class Sync:
     def _is_wanted(self, kind: ItemKind, entry: Json, full: bool) -> bool:
         if str(entry["number"]) in self._state["failed"]:
             return False  # these come last, so that they cannot hold up the rest
-        saved = self._folder.saved[kind.subfolder].get(entry["number"])
-        if full or not saved or saved.gone or saved.updated_at != entry["updatedAt"]:
-            return True
-        # A copy made right after a change can lack a second change that has the same time.
-        return entry["id"] not in self._tried and saved.captured_at <= _shifted(saved.updated_at, _OVERLAP)
-
-    def _fetch(self, kind: ItemKind, numbers: dict[str, int], advance: Advance) -> None:
-        """Fetches and saves items, whose numbers are given by id."""
-        for item in self._fetcher.fetch(kind.node_type, list(numbers)):
-            number = numbers[item.id]
-            self._tried.add(item.id)
-            advance(1)
-            failed_before = bool(self._state["failed"].pop(str(number), None))
-            if self._left_since_listed(item):
-                continue
-            is_saved = number in self._folder.saved[kind.subfolder]
-            # A part of an item is better than nothing, but must not replace a saved copy.
-            if not item.node or (is_saved and is_cut_short(item.node)):
-                self._note_failure(kind, number, item, failed_before)
-                continue
-            self._failures_in_a_row = 0
-            self._present.add(item.id)
-            saved = self._folder.saved_node(kind.subfolder, number)
-            keep_readiness(item.node, saved)
-            if has_cut_timeline(item.node):
-                self._cut_timelines.add(number)
-                keep_longer_timeline(item.node, saved)
-            if self._folder.save_item(kind.subfolder, item.node, item.errors, self._client.now):
-                self._changed.add(item.id)
-                self.tally["updated" if is_saved else "new"] += 1
-            self.tally["incomplete"] += bool(item.errors)
-
-    def _left_since_listed(self, item: FetchedItem) -> bool:
-        """Whether it was transferred or deleted between the listing and the fetch."""
-        if item.node:
-            return not self._is_here(item.node)
-        if not item.errors:
-            return False
-        return all(error["type"] == "NOT_FOUND" and not error["field"] for error in item.errors)
-
-    def _is_here(self, node: Json) -> bool:
-        return bool(node["repository"]["databaseId"] == self._about["databaseId"])
-
-    def _note_failure(self, kind: ItemKind, number: int, item: FetchedItem, failed_before: bool) -> None:
-        self._state["failed"][str(number)] = {"id": item.id, "folder": kind.subfolder}
-        self._console.warn(
-            f"{self._name}#{number} was not fetched: {explain(item.errors)} The next run retries."
-        )
-        if not failed_before:
-            self._failures_in_a_row += 1
-        if self._failures_in_a_row == _FAILURES_IN_A_ROW:
-            raise Stopped(f"GitHub failed on {self._failures_in_a_row} items in a row. {RESUME}")
+        return full or self._saver.is_out_of_date(kind, entry)
 
     def _failed(self, kind: ItemKind) -> dict[str, int]:
         """The numbers of the items that could not be fetched, by id."""
@@ -258,7 +170,7 @@ class Sync:
 
     def _mark_gone(self, kind: ItemKind) -> None:
         numbers = self._folder.alive(kind.subfolder)
-        unseen = [id for id in numbers if id not in self._present]
+        unseen = [id for id in numbers if id not in self._saver.present]
         for batch in batches(self._client, lambda size: queries.WHEREABOUTS, unseen, Pace(LARGEST_PAGE)):
             for result in batch:
                 if has_error(result.errors, "TIMEOUT"):
@@ -266,16 +178,16 @@ class Sync:
                 number = numbers[result.id]
                 if how := self._how_gone(result, number):
                     self._folder.mark_gone(kind.subfolder, number, how, self._client.now)
-                    self.tally["gone from GitHub"] += 1
+                    self._saver.tally["gone from GitHub"] += 1
 
     def _how_gone(self, result: NodeResult, number: int) -> str | None:
         """None if the item is still here, or if GitHub does not say."""
-        if result.node and self._is_here(result.node):
+        if result.node and self._saver.is_here(result.node):
             return None
         if any(error.get("type") != "NOT_FOUND" for error in result.errors):
             return None
         # Only the REST API tells a transfer from a deletion.
-        return _GONE_BY_STATUS.get(self._client.status(f"/repos/{self._name}/issues/{number}"))
+        return GONE_BY_STATUS.get(self._client.status(f"/repos/{self._name}/issues/{number}"))
 
     def _retry(self) -> None:
         """Asks again for the items that earlier runs got in part or not at all."""
@@ -285,45 +197,18 @@ class Sync:
                 item.id: number for number, item in saved.items() if item.incomplete and not item.gone
             }
             numbers = incomplete | self._failed(kind)
-            untried = {id: number for id, number in numbers.items() if id not in self._tried}
-            self._fetch(kind, untried, advance=lambda count: None)
-
-    def _open_items(self, subfolder: str) -> dict[int, SavedItem]:
-        saved = self._folder.saved[subfolder]
-        return {number: item for number, item in saved.items() if item.is_open and not item.gone}
+            untried = {id: number for id, number in numbers.items() if id not in self._saver.tried}
+            self._saver.fetch(kind, untried, advance=lambda count: None)
 
     def _add_newer_fields(self) -> None:
         """Fetches again the open items that an earlier pullbook saved: whose move it is depends on them."""
         for kind in filter(self._is_offered, ITEM_KINDS):
             numbers = {
                 item.id: number
-                for number, item in self._open_items(kind.subfolder).items()
-                if item.lacks_newer_fields and item.id not in self._tried
+                for number, item in self._saver.open_items(kind.subfolder).items()
+                if item.lacks_newer_fields and item.id not in self._saver.tried
             }
             if numbers:
                 task = f"Adding newer fields to open {kind.plural} of {self._name}"
                 with self._console.progress(task, len(numbers)) as advance:
-                    self._fetch(kind, numbers, advance)
-
-    def _refresh_readiness(self) -> None:
-        pulls = self._open_items("pulls")
-        readiness = self._fetcher.readiness.fetch({pull.id: pull.head for pull in pulls.values()})
-        for number, pull in pulls.items():
-            if self._folder.save_readiness(number, readiness[pull.id]) and pull.id not in self._changed:
-                self.tally["updated"] += 1
-
-    def _report_cut_timelines(self) -> None:
-        if not self._cut_timelines:
-            return
-        named = ", ".join(f"#{number}" for number in sorted(self._cut_timelines)[:_MOST_NAMED])
-        others = len(self._cut_timelines) - _MOST_NAMED
-        if others > 0:
-            named += f" and {others:,} more"
-        self._console.warn(
-            f"{self._name}: GitHub failed on the timeline of {named}. The rest is saved, with any timeline "
-            "saved before. The site's sources page gives the cause and the remedy."
-        )
-
-
-def _shifted(time: str, seconds: int) -> str:
-    return times.from_seconds(times.seconds(time) + seconds)
+                    self._saver.fetch(kind, numbers, advance)

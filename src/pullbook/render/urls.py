@@ -20,6 +20,7 @@ REPOSITORIES = "repositories.html"
 ALL_LABELS = "labels.html"
 ALL_MILESTONES = "milestones.html"
 SITEMAP = "sitemap.xml"
+LINKED_DATA = "_data/linked.js"
 
 OWN_ANCHOR = "entry-"  # given to texts that have none, so that search can link to them
 
@@ -61,6 +62,10 @@ def repository(repo: str) -> str:
 def index(repo: str, of: str) -> str:
     """`of` is the name of a tab."""
     return f"{folder(repo)}/{of}/index.html"
+
+
+def linked(repo: str) -> str:
+    return f"{folder(repo)}/linked/index.html"
 
 
 def item(repo: str, item_type: ItemType, number: int) -> str:

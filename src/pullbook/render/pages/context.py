@@ -7,6 +7,7 @@ from pullbook.analyse.backports import Ledger, ledgers
 from pullbook.analyse.branches import release_branches
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import Catalogue, Repo
+from pullbook.analyse.linked import Linked, find_linked
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
@@ -29,6 +30,7 @@ class Context:
     attachments: Attachments
     layout: Layout
     _lines: dict[Key, ItemLine] = field(default_factory=dict)
+    _linked: dict[str, Linked] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self._ledgers = {name: ledgers(repo, self.findings) for name, repo in self.catalogue.repos.items()}
@@ -81,6 +83,13 @@ class Context:
     def live_branches(self, repo: str) -> list[str]:
         """Those of its clone that a next release may come from, the default one first."""
         return self._live_branches.get(repo, [])
+
+    def linked(self, repo: Repo) -> Linked:
+        """What its dumps refer to and do not hold. Found once, as several pages count it."""
+        if repo.name not in self._linked:
+            exclude, unselected = self.collection.rules.exclude, self.collection.unselected
+            self._linked[repo.name] = find_linked(repo, self.catalogue, exclude, unselected)
+        return self._linked[repo.name]
 
     def line(self, item: Summary) -> ItemLine:
         """Made once, as an item is in many lists."""

@@ -30,6 +30,7 @@ class HomePage(Page):
     introduction: MarkdownText | None
     as_of: str | None
     on_github: OpenCounts | None
+    linked_count: int
     shelves: Shelves | None
     pulls: Counts
     issues: Counts
@@ -52,6 +53,7 @@ def home_page(context: Context) -> Iterator[SiteFile]:
         introduction=_introduction(context, repos[0].name),
         as_of=catalogue.as_of,
         on_github=context.only_repo.open_on_github if context.only_repo else None,
+        linked_count=len(context.linked(context.only_repo).items) if context.only_repo else 0,
         shelves=shelves(context),
         pulls=count_states(pulls),
         issues=count_states(issues),

@@ -11,6 +11,7 @@ from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.queue import Pile, piles
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
+from pullbook.model.items import OpenCounts
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
@@ -89,6 +90,8 @@ class OverviewPage(Page):
     unreleased: Unreleased | None
     milestones: Shortlist[GroupLine]
     outstanding_backports: int
+    linked_count: int
+    on_github: OpenCounts | None
     strays: list[Strays]
     trend: Trend | None
     labels: Shortlist[GroupLine]
@@ -116,6 +119,8 @@ def overview_page(context: Context, repo: Repo) -> Iterator[SiteFile]:
         lately=_lately(context, repo),
         unreleased=unreleased,
         milestones=_next_milestones(context, repo, _MOST_CARDS - 2 if unreleased else _MOST_CARDS),
+        linked_count=len(context.linked(repo).items),
+        on_github=repo.open_on_github,
         outstanding_backports=backports.count_outstanding(context.ledgers(repo)),
         strays=strays_of(repo),
         trend=trend_of(context, repo, overflow),

@@ -14,6 +14,7 @@ from pullbook.render.pages import (
     indexes,
     item,
     label,
+    linked,
     milestone,
     overview,
     people,
@@ -33,6 +34,7 @@ _FOR_THE_SITE = (
     queue.queue_of_all,
     people.people_pages,
     sources.source_pages,
+    linked.linked_for_search,
     fixed.fixed_pages,
     fixed.static_files,
 )
@@ -49,6 +51,7 @@ _FOR_EACH_REPOSITORY = (
     activity.activity_pages,
     backports.backport_pages,
     feed.atom_feed,
+    linked.linked_pages,
 )
 
 

@@ -45,6 +45,7 @@ class SourcesPage(Page):
     private: list[str]
     presumed_bots: list[str]
     gaps: list[GapTally]
+    linked: dict[str, int]  # by repository: how many items its dumps refer to and do not hold
     skipped: Shortlist[SkippedLine]
     dumps: Shortlist[DumpLine]
 
@@ -63,6 +64,7 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
     catalogue = context.catalogue
     dumps, skipped = _dumps(context), _skipped(context)
     gaps = gap_report(context)
+    linked = {name: len(context.linked(repo).items) for name, repo in catalogue.repos.items()}
     page = SourcesPage(
         heading="Sources",
         as_of=catalogue.as_of,
@@ -72,6 +74,7 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
         private=[repo.name for repo in catalogue.repos.values() if repo.private],
         presumed_bots=_presumed_bots(context),
         gaps=gaps.tallies,
+        linked={name: count for name, count in linked.items() if count},
         skipped=shortlist(skipped, _MOST_LISTED, urls.sibling(urls.SOURCES, "skipped")),
         dumps=shortlist(dumps, _MOST_LISTED, urls.sibling(urls.SOURCES, "dumps")),
     )
