@@ -165,7 +165,9 @@ def add_event(repo, item, event):
         repo.commit(item, event["message"], oid=event["sha"])
     elif kind in ("labeled", "unlabeled"):
         label = {"name": event["label"], "color": "aabbcc"}
-        repo.event(item, f"{kind.capitalize()}Event", actor=who, label=label, createdAt=when)
+        if any(each.get("url") == own["url"] for each in item["timelineItems"]):
+            del own["url"]  # a page gives a row of labels the anchor of the first
+        repo.event(item, f"{kind.capitalize()}Event", actor=who, label=label, **own)
     elif kind == "merged":
         item.update(mergedAt=when, mergedBy=who, mergeCommit={"oid": event["sha"]})
         repo.event(item, "MergedEvent", actor=who, commit=item["mergeCommit"], mergeRefName="main", **own)
@@ -191,7 +193,7 @@ def test_one_command_turns_the_examples_into_whole_conversations(originals, fetc
         spoken = [each["anchor"] for each in old["timeline"] if each["kind"] in ("commented", "reviewed")]
         assert all(f"Words of {anchor}." in page for anchor in spoken)
         assert "The whole description." in page and "A link dump tells" not in page
-    assert "#2726" not in text("site/NVIDIA/cuda-python/linked/index.html", ".command")
+    assert "#2726" not in text("site/NVIDIA/cuda-python/linked/index.html", "#by-name")
 
 
 def test_the_command_on_a_link_dumps_page_completes_that_page(originals, fetch):

@@ -10,7 +10,7 @@ PAGE = f"site/{REPO}/linked/index.html"
 
 
 def listed(page=PAGE):
-    return text(page, ".command").split()[2:]
+    return text(page, "#by-name").split()[2:]
 
 
 def mentioned_by(repo, number, title):
@@ -28,6 +28,7 @@ def test_the_examples_list_every_other_item_that_their_text_links_to():
     page = "site/NVIDIA/cuda-python/linked/index.html"
     assert sorted(listed(page)) == sorted(expected) and len(expected) == 29
     assert "CI: Test conda-based workflows #280" in text(page)
+    assert "#3140 Named in a commit that refers to #3125" in text(page)
     for start in ("site/sources.html", "site/NVIDIA/cuda-python/index.html"):
         assert text(start, "a[href$='linked/index.html']").startswith("29 ")
 

@@ -15,8 +15,19 @@ def stated_refs(item: Item, events: list[Event]) -> tuple[Ref, ...]:
     for event in events:
         if event.ref and event.kind != "cross-referenced":
             refs.append(event.ref)
-        refs += filter(None, (ref_at(link.url, item.host) for link in event.links or ()))
+        if event.kind != "referenced":
+            refs += _linked_refs(event, item.host)
     return tuple(refs)
+
+
+def refs_alongside(item: Item, events: list[Event]) -> tuple[Ref, ...]:
+    """Those in the messages of commits that refer to this item, where the dump keeps their links."""
+    commits = (event for event in events if event.kind == "referenced")
+    return tuple(ref for commit in commits for ref in _linked_refs(commit, item.host))
+
+
+def _linked_refs(event: Event, host: str) -> list[Ref]:
+    return [ref for link in event.links or () if (ref := ref_at(link.url, host))]
 
 
 def spelled_out_numbers(item: Item, events: list[Event]) -> tuple[int, ...]:

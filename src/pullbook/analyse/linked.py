@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
+from enum import Enum
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -17,18 +18,27 @@ from pullbook.model.items import ItemType, Ref
 _LEAST_HEADROOM = 200  # numbers that even a young repository may have given out beyond the highest known
 
 
+class Tie(Enum):
+    """What a linked item has to do with one in the dumps."""
+
+    CITED = "Cited by"
+    MENTIONS = "Mentions"
+    ALONGSIDE = "Named in a commit that refers to"
+
+
 @dataclass
 class LinkedItem:
     repo: str
     number: int
     type: ItemType | None = None
     title: str | None = None
-    cited_by: set[Key] = field(default_factory=set)  # the items in the dumps that name it
-    mentions: set[Key] = field(default_factory=set)  # and those whose timelines say that it names them
+    ties: dict[Tie, set[Key]] = field(default_factory=dict)  # to the items in the dumps
 
-    @property
-    def weight(self) -> int:
-        return len(self.cited_by | self.mentions)
+    def rank(self, home: str) -> tuple[int, bool, bool, bool, str, int]:
+        """A sort key: the most cited first, then those that a reader can tell most about."""
+        tied_items = set[Key]().union(*self.ties.values())
+        is_remote = self.ties.keys() == {Tie.ALONGSIDE}
+        return -len(tied_items), not self.title, is_remote, self.repo != home, self.repo.lower(), -self.number
 
 
 class Linked(NamedTuple):
@@ -38,8 +48,8 @@ class Linked(NamedTuple):
 
 class _Citation(NamedTuple):
     ref: Ref
+    tie: Tie = Tie.CITED
     is_sure: bool = True
-    is_incoming: bool = False
 
 
 def find_linked(repo: Repo, catalogue: Catalogue, exclude: Exclusions, unselected: Set[str]) -> Linked:
@@ -49,7 +59,7 @@ def find_linked(repo: Repo, catalogue: Catalogue, exclude: Exclusions, unselecte
     numbering = _Numbering(repo, catalogue)
     former_names = _former_names(repo, catalogue)
     for item in sorted(repo.items, key=lambda item: (item.stamp, item.number)):  # so the newest title wins
-        for ref, is_sure, is_incoming in _citations(item):
+        for ref, tie, is_sure in _citations(item):
             name = repo.name if ref.repo.lower() in former_names else catalogue.repo_name(ref.repo)
             is_left_out = name.lower() in unselected or exclude.covers(name, ref.number)
             if is_left_out or (name, ref.number) in catalogue.items:
@@ -61,19 +71,19 @@ def find_linked(repo: Repo, catalogue: Catalogue, exclude: Exclusions, unselecte
             linked = found.setdefault(key, LinkedItem(name, ref.number))
             linked.type = ref.type or linked.type
             linked.title = ref.title or linked.title
-            (linked.mentions if is_incoming else linked.cited_by).add(item.key)
+            linked.ties.setdefault(tie, set()).add(item.key)
 
-    def rank(each: LinkedItem) -> tuple[int, bool, bool, str, int]:
-        return -each.weight, not each.title, each.repo != repo.name, each.repo.lower(), -each.number
-
-    return Linked(sorted(found.values(), key=rank), len(doubted - found.keys()))
+    ranked = sorted(found.values(), key=lambda each: each.rank(repo.name))
+    return Linked(ranked, len(doubted - found.keys()))
 
 
 def _citations(item: Summary) -> Iterator[_Citation]:
     for ref in item.stated_refs:
         yield _Citation(ref)
     for ref in item.referrers:
-        yield _Citation(ref, is_incoming=True)
+        yield _Citation(ref, Tie.MENTIONS)
+    for ref in item.refs_alongside:
+        yield _Citation(ref, Tie.ALONGSIDE)
     for url in item.links:
         if linked := ref_at(url, item.host):
             is_bare = linked.repo == item.repo and not linked.type

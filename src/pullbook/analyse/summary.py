@@ -1,7 +1,7 @@
 """The little about each item that stays in memory: enough for every page but its own."""
 
 from pullbook.analyse.acts import approvers_in_words, packed_acts
-from pullbook.analyse.citations import spelled_out_numbers, stated_refs
+from pullbook.analyse.citations import refs_alongside, spelled_out_numbers, stated_refs
 from pullbook.analyse.claims import Claim, claims
 from pullbook.analyse.metrics import Metrics, measure
 from pullbook.analyse.release_note import declares_a_break, release_note
@@ -100,6 +100,7 @@ class Summary(Record):
     claims: tuple[Claim, ...]
     referrers: tuple[Ref, ...]  # items that the timeline says mention this one
     stated_refs: tuple[Ref, ...]  # see citations.py
+    refs_alongside: tuple[Ref, ...]
     spelled_out_numbers: tuple[int, ...]
     event_links: tuple[str, ...]  # the addresses of all the items that its events name
     merge_commit: str | None
@@ -214,6 +215,7 @@ def summarise(item: Item) -> Summary:
         claims=tuple(claims(item)),
         referrers=tuple(mentions),
         stated_refs=stated_refs(item, events),
+        refs_alongside=refs_alongside(item, events),
         spelled_out_numbers=spelled_out_numbers(item, events),
         event_links=tuple(item_url(item.host, e.ref.repo, e.ref.type, e.ref.number) for e in events if e.ref),
         merge_commit=item.merge_commit,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pullbook.analyse.groups import Repo
-from pullbook.analyse.linked import LinkedItem
+from pullbook.analyse.linked import LinkedItem, Tie
 from pullbook.analyse.summary import Key
 from pullbook.model import addresses
 from pullbook.model.items import GITHUB
@@ -21,8 +21,7 @@ _ITEMS_A_PAGE = 100  # so that the command which names them all fits any shell
 class LinkedLine(Record):
     item: Mention
     full_name: str
-    cited_by: list[Mention]
-    mentions: list[Mention]
+    ties: dict[str, list[Mention]]  # by their wording
 
 
 class LinkedPage(Page):
@@ -71,6 +70,5 @@ def _line(context: Context, repo: Repo, item: LinkedItem) -> LinkedLine:
     full_name = f"{item.repo}#{item.number}"
     url = addresses.item_url(repo.host, item.repo, item.type, item.number)
     name = f"#{item.number}" if item.repo == repo.name else full_name
-    return LinkedLine(
-        Mention(url, name, item.title), full_name, newest_first(item.cited_by), newest_first(item.mentions)
-    )
+    ties = {tie.value: newest_first(item.ties[tie]) for tie in Tie if tie in item.ties}
+    return LinkedLine(Mention(url, name, item.title), full_name, ties)
