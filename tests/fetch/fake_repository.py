@@ -38,9 +38,9 @@ class FakeRepository:
         self.node.update(nameWithOwner=name, url=f"{self.web}/{name}")
         self.github.repositories[name.lower()] = self
 
-    def add(self, type, anchor=None, **fields):
+    def add(self, type, anchor=None, database_id=None, **fields):
         """A node with an id in GitHub's form. `anchor` is its item and the prefix of its anchor there."""
-        number = next(self._ids)
+        number = database_id or next(self._ids)
         packed = base64.urlsafe_b64encode(msgspec.msgpack.encode([0, self.id, number])).decode().rstrip("=")
         node = {"__typename": type, "id": f"N_{packed}", "createdAt": EARLIER}
         if anchor:

@@ -152,32 +152,56 @@ def exact(time):
 
 
 def add_event(repo, item, event):
-    kind = event["kind"]
+    kind, anchor = event["kind"], event.get("anchor") or ""
     when = exact(event.get("at") or item["createdAt"])
     who = user(event.get("actor") or "ghost")
-    own = {"createdAt": when, "url": f"{item['url']()}#{event.get('anchor')}"}
-    words = f"Words of {event.get('anchor')}."
+    own = {"createdAt": when}
+    # A page gives all the changes in one row the anchor of the first.
+    is_taken = any(each["url"]().endswith(anchor) for each in item["timelineItems"] if "url" in each)
+    if anchor.startswith(("event-", "issuecomment-", "pullrequestreview-")) and not is_taken:
+        own["database_id"] = int(anchor.rpartition("-")[2])
     if kind == "commented":
-        repo.comment(item, words, author=who, **own)
+        repo.comment(item, f"Words of {anchor}.", author=who, **own)
     elif kind == "reviewed":
-        repo.review(item, "APPROVED", words, author=who, submittedAt=when, **own)
+        repo.review(item, "APPROVED", f"Words of {anchor}.", author=who, submittedAt=when, **own)
     elif kind == "committed":
         repo.commit(item, event["message"], oid=event["sha"])
-    elif kind in ("labeled", "unlabeled"):
-        label = {"name": event["label"], "color": "aabbcc"}
-        if any(each.get("url") == own["url"] for each in item["timelineItems"]):
-            del own["url"]  # a page gives a row of labels the anchor of the first
-        repo.event(item, f"{kind.capitalize()}Event", actor=who, label=label, **own)
-    elif kind == "merged":
+    elif details := details_of(repo, event):
+        repo.event(item, kind.title().replace("_", "").replace("-", "") + "Event", actor=who, **own | details)
+    if kind == "merged":
         item.update(mergedAt=when, mergedBy=who, mergeCommit={"oid": event["sha"]})
-        repo.event(item, "MergedEvent", actor=who, commit=item["mergeCommit"], mergeRefName="main", **own)
+
+
+def details_of(repo, event):
+    match event["kind"]:
+        case "labeled" | "unlabeled":
+            return {"label": {"name": event["label"], "color": "aabbcc"}}
+        case "assigned":
+            return {"assignee": user(event["subject"])}
+        case "review_requested":
+            return {"requestedReviewer": user(event["subject"])}
+        case "milestoned":
+            return {"milestoneTitle": event["milestone"]}
+        case "merged":
+            return {"commit": {"oid": event["sha"]}, "mergeRefName": "main"}
+        case "closed":
+            return {"closer": None}
+        case "head_ref_deleted":
+            return {"headRefName": "topic"}
+        case "referenced":
+            place = {"nameWithOwner": event["repo"], "isPrivate": False}
+            return {"commit": {"oid": event["sha"], "messageHeadline": "A change"}, "commitRepository": place}
+        case "cross-referenced":
+            return {"source": repo.issue(int(event["ref"].partition("#")[2])), "willCloseTarget": False}
 
 
 def test_one_command_turns_the_examples_into_whole_conversations(originals, fetch):
     repo, before = originals
     repo.issue(2726, title="The nightly fails")
     said = fetch("--from", str(SAMPLES), "--linked", names=[])
-    assert Dumps("dumps/nvidia/cuda-python").numbers() == [289, 381, 1511, 2726, 2733, 3125]
+    assert Dumps("dumps/nvidia/cuda-python").numbers() == sorted(
+        [289, 381, 1511, 2733, 3125, 276, 280, 384, 2726, 2931]
+    )
     assert "actions/setup-python#961" in said and "cuda-python#3140" in said
     program, *arguments = shlex.split(said.rpartition("Next, run: ")[2])
     assert program == "pullbook" and run(*arguments, "--strict").exit_code == 0
