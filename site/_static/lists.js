@@ -1,13 +1,18 @@
 "use strict";
-// Filters and sorts a whole list, of which the page holds only a part. The choice is kept in the URL.
+// Filters and sorts a whole list, of which the page holds only a part. The choice is kept in the URL, and the
+// reader's place in the history's entry.
 (() => {
-  const { STATES, load, required, element, row, isolated, person } = pullbook;
+  const { STATES, load, required, element, row, isolated, person, linkTarget } = pullbook;
   const list = required("#list", HTMLElement);
   const form = required("form", HTMLFormElement, list);
   const status = required(".status", HTMLElement, list);
   const shown = required(".shown", HTMLElement, list);
   const unfiltered = [...shown.childNodes];
+  const section = list.closest("section") ?? list;
+  const pageNumber = document.getElementById("page-number");
+  const pagedTitle = document.title;
   const ROWS_A_STEP = 100;
+  const PAUSE_BEFORE_SAVING = 150; // milliseconds; browsers limit how often the history may change
   const LOADED_AT_ONCE = 4000; // a longer list waits until someone reaches for a filter
   const NONE = "(none)";
   const STATE_OPTIONS = new Map([...Object.entries(STATES), ["unfinished", "Not finished"]]);
@@ -35,6 +40,11 @@
   };
   /** @type {ListItem[]} */
   let items = [];
+  /** @type {string | null} The address's query that the rows are drawn for, if this script drew them. */
+  let drawnFor = null;
+  /** @type {EventTarget | null} The filter that the reader is stepping through. */
+  let changing = null;
+  let timer = 0;
 
   /** @type {(stored: StoredRow, position: number) => ListItem} */
   function unpack(stored, position) {
@@ -99,26 +109,54 @@
     return row(item, { showsRepo: "repos" in list.dataset, labels });
   }
 
-  /** @param {ListItem[]} found */
-  function show(found) {
+  const rowCount = () => shown.querySelectorAll(".rows > li").length;
+  const topOnScreen = () => list.getBoundingClientRect().top;
+
+  function savePlace() {
+    clearTimeout(timer);
+    if (drawnFor !== location.search) return;
+    /** @type {ListPlace} */
+    const place = { rows: rowCount(), top: topOnScreen() };
+    history.replaceState({ place }, "");
+  }
+
+  function savePlaceSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(savePlace, PAUSE_BEFORE_SAVING);
+  }
+
+  /** @type {(found: ListItem[], rowsAtFirst: number) => void} */
+  function show(found, rowsAtFirst) {
     const rows = element("ul", { class: "rows" });
     const more = element("button", { class: "button", type: "button" }, "Show more");
-    const extend = () => {
+    /** @param {number} count */
+    const extend = (count) => {
       const drawn = rows.children.length;
-      const added = found.slice(drawn, drawn + ROWS_A_STEP).map(drawItem);
+      const added = found.slice(drawn, drawn + count).map(drawItem);
       rows.append(...added);
       more.hidden = rows.children.length === found.length;
       return added;
     };
     more.onclick = () => {
-      const [firstAdded] = extend();
+      const [firstAdded] = extend(ROWS_A_STEP);
       firstAdded.querySelector("a")?.focus();
+      savePlace();
     };
-    extend();
+    extend(rowsAtFirst);
     shown.replaceChildren(rows, element("p", { class: "pager" }, more));
     status.textContent = found.length
       ? `${found.length.toLocaleString("en")} of ${items.length.toLocaleString("en")} match.`
       : "Nothing matches these filters.";
+  }
+
+  /**
+   * A filter covers the whole list, so the page's number means nothing while one is set.
+   * @param {boolean} isPaged
+   */
+  function showPageNumber(isPaged) {
+    if (!pageNumber) return;
+    pageNumber.hidden = !isPaged;
+    document.title = isPaged ? pagedTitle : pagedTitle.replace(`, page ${pageNumber.dataset.number} · `, " · ");
   }
 
   async function update() {
@@ -136,22 +174,48 @@
     for (const facet of Object.keys(FACETS)) fillOptions(facet, choice);
     const order = Object.hasOwn(ORDERS, choice.sort) ? choice.sort : "";
     field("sort").value = order;
+    showPageNumber(isEmpty(choice));
+    // A browser would restore the scroll before the filtered rows are there.
+    history.scrollRestoration = isEmpty(choice) ? "auto" : "manual";
     if (isEmpty(choice)) {
-      shown.replaceChildren(...unfiltered);
+      if (drawnFor !== null) shown.replaceChildren(...unfiltered);
       status.textContent = "";
-    } else {
-      show(matching(choice).sort(ORDERS[order]));
+      drawnFor = null;
+      return;
     }
+    /** @type {ListPlace | undefined} */
+    const place = history.state?.place;
+    if (drawnFor !== location.search) show(matching(choice).sort(ORDERS[order]), place?.rows ?? ROWS_A_STEP);
+    drawnFor = location.search;
+    if (place) scrollBy(0, topOnScreen() - place.top);
+    savePlaceSoon();
   }
 
-  function remember() {
+  /**
+   * Each key pressed in a filter changes it. Together they make one entry of the history.
+   * @param {Event} change
+   */
+  function remember({ target }) {
+    savePlace();
     const query = new URLSearchParams();
     for (const { name, value } of form.querySelectorAll("select")) {
       if (value) query.set(name, value);
     }
     const address = new URL(location.href);
     address.search = query.toString();
-    history.pushState(null, "", address);
+    if (target === changing) history.replaceState(null, "", address);
+    else history.pushState(null, "", address);
+    changing = target;
+  }
+
+  function finishChanging() {
+    changing = null;
+  }
+
+  /** A link with a filter is about the list, which may be under a long overview. */
+  function openAtTheList() {
+    const isSharedFilter = !isEmpty(chosen()) && !history.state?.place && !linkTarget();
+    if (isSharedFilter && topOnScreen() > innerHeight / 2) section.scrollIntoView();
   }
 
   function loadIfNeeded() {
@@ -159,11 +223,18 @@
   }
 
   form.hidden = false;
-  form.addEventListener("change", () => {
-    remember();
+  form.addEventListener("change", (change) => {
+    remember(change);
     update();
   });
-  addEventListener("popstate", update);
+  for (const name of ["pointerdown", "focusout"]) form.addEventListener(name, finishChanging);
+  addEventListener("popstate", () => {
+    finishChanging();
+    update();
+  });
+  addEventListener("scroll", savePlaceSoon);
+  for (const name of ["click", "pagehide"]) addEventListener(name, savePlace);
+  openAtTheList();
   if (location.search || Number(list.dataset.total) <= LOADED_AT_ONCE) {
     update();
   } else {

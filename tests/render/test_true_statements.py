@@ -123,7 +123,7 @@ def test_every_cut_list_says_so_and_links_to_the_rest():
 
 
 def test_a_row_of_a_breakdown_keeps_what_it_breaks_down():
-    site = build(pull(1, labels=["C++"], milestone={"number": 1, "title": "1 & 2"}))
+    site = build(*(pull(n, labels=["C++"], milestone={"number": 1, "title": "1 & 2"}) for n in (1, 2, 3)))
     by_milestone = html(next((site / WIDGET).glob("labels/c_*.html"))).css_first("td a").attributes["href"]
     assert by_milestone.startswith("c_") and by_milestone.endswith(".html?milestone=1+%26+2#items")
     by_label = html(site / WIDGET / "milestone/1.html").css_first("td a.label").attributes["href"]
@@ -136,7 +136,7 @@ def test_open_includes_drafts_on_every_page():
         pull(1, milestone=next_one), pull(2, draft=True, milestone=next_one), pull(1, repo="acme/gear")
     )
     assert "2 open, including 1 draft" in text(site / WIDGET / "index.html", ".counts")
-    assert "Open3 with 1 draft" in text(site / "index.html", ".tiles")
+    assert "3 open, including 1 draft" in text(site / "index.html", ".lead")
     assert html(site / "repositories.html").css("tbody td")[2].text() == "2"
     verdict = text(site / WIDGET / "milestone/1.html", ".verdict")
     assert "2 items are still open" in verdict and "2 open, including 1 draft" in verdict
