@@ -124,7 +124,8 @@ def test_a_milestone_links_to_its_release_and_shows_what_shipped_elsewhere(clone
         merged(2, planned, milestone=milestone),
         merged(3, unplanned),
     )
-    page = build(*dumps, flags=GIT) / "acme/widget/milestone/1.html"
+    page = build(*dumps, pull(4, milestone=milestone), flags=GIT) / "acme/widget/milestone/1.html"
+    assert text(page, ".verdict h2") == "Released, but 1 item is still open"
     assert "Released as v1.1.0" in text(page, ".shipment") and "1 pull request from outside" in text(page)
     assert text(page, "#elsewhere li") == "Change 1 #1Shipped in v1.0.1 · 2 Mar 2025"
 

@@ -112,7 +112,7 @@ def _worded(given: RenderedEvent, head: str | None) -> tuple[str, str]:
         return "changes_requested", "changes requested"
     named = given.approval.commit if given.approval else None
     if named and head and not head.startswith(named[: len(head)]):
-        return "draft", "approved an earlier commit"
+        return "draft", "approved earlier"
     return "approved", "approved" if given.facts.verdict == "approved" else "approved in words"
 
 

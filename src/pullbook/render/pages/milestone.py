@@ -96,6 +96,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     lives = lives if len(lives) >= _FEWEST_COMPARED else []
     labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
     progress = burn_up(items, repo.as_of)
+    outcome = milestone_release(context, repo, group, overflow)
     page = MilestonePage(
         heading=group.title,
         repo=context.nav(repo),
@@ -105,8 +106,8 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         facts=group.facts,
         description=_description(repo, group.facts),
         counts=counts,
-        answer=_answer(group.facts, counts),
-        outcome=milestone_release(context, repo, group, overflow),
+        answer=_answer(group.facts, counts, is_released=bool(outcome and outcome.release)),
+        outcome=outcome,
         as_of=repo.as_of,
         days_left=_days_left(group.facts, repo.as_of),
         reasons=dict(Counter(turn.on for turn in waiting).most_common()),
@@ -136,9 +137,10 @@ def _description(repo: Repo, facts: Milestone) -> MarkdownText | None:
     return MarkdownText(facts.description, repo.host, repo.name, url)
 
 
-def _answer(facts: Milestone, counts: Counts) -> Answer:
+def _answer(facts: Milestone, counts: Counts, is_released: bool) -> Answer:
     if counts.open:
         opening = "Closed, but" if facts.state == "closed" else "Not ready:"
+        opening = "Released, but" if is_released else opening
         return Answer("waiting", f"{opening} {words.count(counts.open, 'item is', 'items are')} still open")
     if counts.unknown:
         return Answer(
