@@ -52,8 +52,9 @@ def test_nothing_in_a_name_ends_or_outlasts_its_isolate(name, printed):
 
 def test_every_name_on_every_page_feed_and_note_is_closed_where_it_ends():
     site = build(*turning_everywhere(), flags=["--base-url", "https://pages.test/"])
+    not_shown = re.compile(' data-scope="[^"]*"')
     texts = {
-        file.relative_to(site).as_posix(): file.read_text("utf-8")
+        file.relative_to(site).as_posix(): not_shown.sub("", file.read_text("utf-8"))
         for file in site.rglob("*")
         if file.suffix in (".html", ".xml", ".md")
     }

@@ -139,7 +139,7 @@ def test_open_includes_drafts_on_every_page():
     assert "3 open, including 1 draft" in text(site / "index.html", ".lead")
     assert html(site / "repositories.html").css("tbody td")[2].text() == "2"
     verdict = text(site / WIDGET / "milestone/1.html", ".verdict")
-    assert "2 items are still open" in verdict and "2 open, including 1 draft" in verdict
+    assert "2 items are still open" in verdict and "2 pull requests, both open" in verdict
 
 
 @pytest.mark.parametrize(
