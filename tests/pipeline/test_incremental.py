@@ -8,10 +8,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from clones import Repository
 from dumps import REPO, SAMPLES, at, build, comment, commit, issue, pull, run, tree, write
 from sites import LAST, NEXT, showcase
 
-from pullbook.pipeline import preparing, scanning
+from pullbook.pipeline import preparing, scanning, writing
 
 
 def random_dump(chance, number):
@@ -37,40 +38,98 @@ def written(*arguments):
     return int(re.search(r"Wrote (\d+)", run("build", "dumps", *arguments).stderr)[1])
 
 
+class Project:
+    """Dumps, settings, templates and a clone, with a method for each way in which they change."""
+
+    def __init__(self, chance, has_clone):
+        self.chance = chance
+        self.clone = Repository()
+        self.clone.commit()
+        self.has_clone = has_clone
+        self.step = 0
+        write(Path("dumps"), *(random_dump(chance, number) for number in range(1, 7)))
+        write(Path("mine"), **{"list.html": self._template("list.html")})
+        self._configure("")
+
+    def edit_a_dump(self):
+        self._save(random_dump(self.chance, self.chance.randint(1, 8)))
+
+    def remove_a_dump(self):
+        Path("dumps", f"{self.chance.randint(1, 8)}.json").unlink(missing_ok=True)
+
+    def add_a_bot(self):
+        login = self.chance.choice(["ana", "ben", "x"])
+        self._save(issue(20 + self.step, comment(f"{login}[bot]", at(3))))
+
+    def advance_the_newest_date(self):
+        later = f"2025-{4 + self.step // 3:02}-{10 + self.step}T10:00:00Z"
+        self._save(pull(20 + self.step, comment("ben", later), updated_at=later))
+
+    def change_a_setting(self):
+        self._configure(self.chance.choice(['title = "T"', 'bots = ["ben"]', '[exclude]\nusers = ["ben"]']))
+
+    def edit_a_template(self):
+        name = self.chance.choice(["list.html", "item.html", "month.html"])
+        Path("mine", name).write_text(self._template(name))
+
+    def move_a_template(self):
+        file = self.chance.choice(sorted(Path("mine").rglob("*.html")))
+        folder = Path("mine") if file.parent.name == "unused" else write(Path("mine/unused"))
+        file.replace(folder / file.name)
+
+    def add_a_commit(self):
+        self.clone.commit(
+            f"A change (#{self.chance.randint(1, 8)})", author=self.chance.choice(["Ana", "Cy"])
+        )
+
+    def add_a_tag(self):
+        self.clone.tag(f"v1.{self.step}.0")
+
+    def spoil_the_site(self):
+        first, second = self.chance.sample(sorted(Path("site").rglob("*.html")), 2)
+        first.write_bytes(first.read_bytes()[::-1])
+        second.unlink()
+
+    def _save(self, dump):
+        write(Path("dumps"), **{f"{self.chance.randint(1, 8)}.json": dump})
+
+    def _template(self, name):
+        return f'{{% extends "default/{name}" %}}{{% block footer %}}{self.step}{{% endblock %}}'
+
+    def _configure(self, setting):
+        git = f'git = "{REPO}=clone"' if self.has_clone else ""
+        Path("pullbook.toml").write_text(f'templates = "mine"\n{git}\n{setting}')
+
+
+CHANGES = [method for name, method in vars(Project).items() if not name.startswith("_")]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_after_any_edits_an_incremental_build_equals_a_clean_one(seed):
-    chance = random.Random(seed)
-    write(Path("dumps"), *(random_dump(chance, number) for number in range(1, 7)))
-    write(Path("mine"))
-    for step in range(10):
-        file = Path("dumps", f"{chance.randint(1, 8)}.json")
-        match chance.choice(["edit", "edit", "edit", "remove", "settings", "template", "vandalise"]):
-            case "edit":
-                write(file.parent, **{file.name: random_dump(chance, chance.randint(1, 8))})
-            case "remove":
-                file.unlink(missing_ok=True)
-            case "settings":
-                options = [
-                    'title = "T"',
-                    'bots = ["ben"]',
-                    'templates = "mine"',
-                    '[exclude]\nusers = ["ben"]',
-                ]
-                Path("pullbook.toml").write_text(chance.choice(options))
-            case "template":
-                Path("mine/list.html").write_text(
-                    f'{{% extends "default/list.html" %}}{{% block footer %}}{step}{{% endblock %}}'
-                )
-            case "vandalise" if step:
-                first, second = chance.sample(sorted(Path("site").rglob("*.html")), 2)
-                first.write_bytes(first.read_bytes()[::-1])
-                second.unlink()
-        assert (
-            run("build", "dumps").exit_code
-            == run("build", "dumps", "--no-cache", "-o", f"clean{step}").exit_code
-            == 0
-        )
-        assert tree("site") == tree(f"clean{step}")
+    project = Project(random.Random(seed), has_clone=seed % 2 == 0)
+    changes = [*CHANGES, *[Project.edit_a_dump] * 4]
+    project.chance.shuffle(changes)
+    assert run("build", "dumps").exit_code == 0
+    for change in changes:
+        project.step += 1
+        change(project)
+        clean = f"clean{project.step}"
+        assert run("build", "dumps").exit_code == 0
+        assert run("build", "dumps", "--no-cache", "-o", clean).exit_code == 0
+        assert tree("site") == tree(clean), change.__name__
+
+
+def test_a_new_day_makes_no_finished_items_page_again(monkeypatch):
+    build(pull(1, merged_at=at(5)), issue(2, state="closed", closed_at=at(5)), pull(3))
+    made = []
+    write_page = writing.write_page
+    monkeypatch.setattr(
+        writing, "write_page", lambda root, path, *rest: made.append(path) or write_page(root, path, *rest)
+    )
+    write(Path("dumps"), **{"later.json": pull(4, updated_at="2025-06-01T10:00:00Z")})
+    build()
+    item_pages = [path for path in made if re.search(r"/(pull|issues)/\d+\.html", path)]
+    assert sorted(item_pages) == [f"{REPO}/pull/3.html", f"{REPO}/pull/4.html"]
 
 
 def test_only_changed_files_are_written():
