@@ -132,6 +132,18 @@ def test_a_new_day_makes_no_finished_items_page_again(monkeypatch):
     assert sorted(item_pages) == [f"{REPO}/pull/3.html", f"{REPO}/pull/4.html"]
 
 
+def test_a_new_bot_prepares_only_the_items_that_it_is_in(monkeypatch):
+    build(pull(1, comment("Helper", at(2))), pull(2, comment("ben", at(2))), pull(3, author="helper"))
+    prepared = []
+    assemble = preparing.assemble
+    monkeypatch.setattr(
+        preparing, "assemble", lambda entry, *rest: prepared.append(entry.number) or assemble(entry, *rest)
+    )
+    write(Path("dumps"), **{"other.json": pull(4, comment("helper[bot]", at(2)))})
+    build()
+    assert sorted(prepared) == [1, 3, 4]
+
+
 def test_only_changed_files_are_written():
     build(*showcase())
     assert written() == 0

@@ -24,12 +24,13 @@ class Entry(Record):
     number: int
     parts: list[str]  # keys in the store
     holds: list[str]  # known from the files around it
+    bots: list[str]  # those of its own accounts, so that a bot elsewhere changes nothing here
     has_only_links: bool = False
     supplement: Supplement | None = None
 
 
 class Rules(Record):
-    """What merging an item needs to know about all the others."""
+    """What holds for all the items."""
 
     bots: list[str]
     exclude: Exclusions
@@ -51,14 +52,14 @@ class Collection:
     files_skipped: int
 
 
-def assemble(entry: Entry, parts: list[bytes], rules: Rules) -> Item:
+def assemble(entry: Entry, parts: list[bytes], exclude: Exclusions) -> Item:
     item = merge_parts([_decode_item(part) for part in parts])
     item.repo = entry.repo
     item.number = entry.number
-    item.bots = rules.bots
+    item.bots = entry.bots
     item.holds += entry.holds
     if entry.supplement:
         add_supplement(item, entry.supplement)
     finish(item)
-    leave_out(rules.exclude, item)
+    leave_out(exclude, item)
     return item

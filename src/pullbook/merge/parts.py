@@ -29,6 +29,7 @@ class Part(Record):
     holds: list[str]
     bots: list[str]
     named_like_bots: list[str]
+    accounts: tuple[str, ...]  # everyone in it, in lower case
 
 
 class Found(Record):
@@ -42,6 +43,7 @@ def part_of(item: Item) -> tuple[Part, bytes]:
     """The index entry of a part, and the bytes to store under its key."""
     _note_bots(item)
     blob = encode(item)
+    accounts = accounts_in(item)
     part = Part(
         key=f"part {digest(blob)}",
         format=item.format,
@@ -57,7 +59,8 @@ def part_of(item: Item) -> tuple[Part, bytes]:
         head_sha=item.head_sha,
         holds=item.holds if item.fragment else [],
         bots=item.bots,
-        named_like_bots=sorted({login.lower() for login in accounts_in(item) if is_named_like_a_bot(login)}),
+        named_like_bots=sorted({login.lower() for login in accounts if is_named_like_a_bot(login)}),
+        accounts=tuple(sorted({login.lower() for login in accounts})),
     )
     return part, blob
 

@@ -55,7 +55,7 @@ def digest(request: Request, since: str | None, until: str | None, console: Repo
 
 
 def whole_item(entry: Entry, collection: Collection, store: Store) -> Item:
-    return assemble(entry, [store.get(key) for key in entry.parts], collection.rules)
+    return assemble(entry, [store.get(key) for key in entry.parts], collection.rules.exclude)
 
 
 def analyse(request: Request, store: Store, console: Reporter, jobs: int) -> Analysis:

@@ -79,7 +79,8 @@ def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, consol
 def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]:
     entries = (entry for entry in collection.left_out if entry.repo == repo.name)
     return [
-        summarise(assemble(entry, list(map(store.get, entry.parts)), collection.rules)) for entry in entries
+        summarise(assemble(entry, list(map(store.get, entry.parts)), collection.rules.exclude))
+        for entry in entries
     ]
 
 

@@ -76,8 +76,8 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     unused = _count_unused_files(scanned, groups)
     left_out = {key: found for key, found in everything.items() if key[0] in kept and key not in groups}
     return Collection(
-        entries=list(_entries(groups, scanned)),
-        left_out=list(_entries(left_out, scanned)),
+        entries=list(_entries(groups, scanned, set(bots.every))),
+        left_out=list(_entries(left_out, scanned, set(bots.every))),
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
         repositories=_repository_facts(scanned, names, groups, kept),
         aliases={alias: name for alias, name in aliases.items() if name in kept},
@@ -150,7 +150,7 @@ def _under_every_name(exclude: Exclusions, aliases: dict[str, str]) -> Exclusion
     )
 
 
-def _entries(groups: _PartsByItem, scanned: Scan) -> Iterator[Entry]:
+def _entries(groups: _PartsByItem, scanned: Scan, bots: set[str]) -> Iterator[Entry]:
     # Some formats keep one section, such as the comments, of all a folder's items in one file.
     # An item that is not in that file is then known to have no comments.
     sections_in_folder: dict[str, set[str]] = defaultdict(set)
@@ -167,6 +167,7 @@ def _entries(groups: _PartsByItem, scanned: Scan) -> Iterator[Entry]:
             number,
             parts=sorted({each.part.key for each in found}),
             holds=sorted(sections),
+            bots=sorted({login for each in found for login in each.part.accounts if login in bots}),
             has_only_links=all(each.part.format.keeps_only_links for each in found),
         )
 

@@ -82,6 +82,6 @@ def _threads(
 ) -> list[Event]:
     for entry in collection.entries:
         if (entry.repo, entry.number) == (shipped.repo.name, origin.number):
-            item = assemble(entry, list(map(store.get, entry.parts)), collection.rules)
+            item = assemble(entry, list(map(store.get, entry.parts)), collection.rules.exclude)
             return [event for event in item.timeline if event.kind == "review_thread" and event.path in paths]
     return []

@@ -3,9 +3,10 @@
 from sys import intern
 
 from pullbook.analyse.summary import Summary, summarise
+from pullbook.config.exclusions import Exclusions
 from pullbook.console import Reporter
 from pullbook.hashing import digest, encode, fingerprint
-from pullbook.merge.collection import Collection, Entry, Rules, assemble
+from pullbook.merge.collection import Collection, Entry, assemble
 from pullbook.model.record import Record
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
@@ -20,7 +21,7 @@ _LOGINS = ("reviewers", "reviewed_by", "commenters")
 class _ItemTask(Record):
     entry: Entry
     parts: list[bytes]
-    rules: Rules
+    exclude: Exclusions
 
 
 class _ItemResult(Record):
@@ -29,11 +30,13 @@ class _ItemResult(Record):
 
 
 def prepare(collection: Collection, store: Store, workers: Workers, console: Reporter) -> list[Prepared]:
-    rules = collection.rules
-    version = fingerprint(rules)
+    exclude = collection.rules.exclude
+    version = fingerprint(exclude)
     entries = {f"item {fingerprint(version, entry)}": entry for entry in collection.entries}
     missing = {key: entry for key, entry in entries.items() if key not in store}
-    tasks = (_ItemTask(entry, [store.get(part) for part in entry.parts], rules) for entry in missing.values())
+    tasks = (
+        _ItemTask(entry, [store.get(part) for part in entry.parts], exclude) for entry in missing.values()
+    )
     everything = []
     shared: dict[tuple[type, bytes], object] = {}
     with console.progress("Rendering texts", len(missing)) as advance:
@@ -69,7 +72,7 @@ def _prepare_item(task: _ItemTask) -> _ItemResult:
     # Imported here, so that a build with nothing to render never loads the Markdown parser.
     from pullbook.render.item_rendering import ItemRenderer, give_anchors
 
-    item = assemble(task.entry, task.parts, task.rules)
+    item = assemble(task.entry, task.parts, task.exclude)
     give_anchors(item)
     summary = summarise(item)
     document = search_document(item, summary)

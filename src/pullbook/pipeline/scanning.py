@@ -223,6 +223,7 @@ def _gather(scanned: Scan, file: File, key: str, store: Store) -> bool:
         # Most parts repeat these names, and sharing them saves memory.
         part.host = intern(part.host)
         part.repo = part.repo and intern(part.repo)
+        part.accounts = tuple(map(intern, part.accounts))
         scanned.found.append(Found(part, file))
     scanned.repositories += [(file, repository) for repository in contents.repositories]
 

@@ -14,7 +14,8 @@ _WIDEST_ZONE = 14 * 3600  # a page gives its days in the reader's time zone
 def supplement_link_dumps(clone: Clone, repo: str, collection: Collection, store: Store) -> None:
     """A commit that a dump names is public, so it counts even where no published branch has it."""
     entries = [entry for entry in collection.entries if entry.repo == repo and entry.has_only_links]
-    items = [assemble(entry, list(map(store.get, entry.parts)), collection.rules) for entry in entries]
+    exclude = collection.rules.exclude
+    items = [assemble(entry, list(map(store.get, entry.parts)), exclude) for entry in entries]
     found = read_objects(clone, {sha for item in items for sha in _commits(item)})
     for entry, item in zip(entries, items, strict=True):
         if messages := {sha: found[sha].message for sha in _commits(item) if sha in found}:
