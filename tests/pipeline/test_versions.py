@@ -15,7 +15,8 @@ from pathlib import Path
 import pytest
 from dumps import REPO, ROOT, build, pull, tree, write
 
-from pullbook.pipeline import scanning, store
+from pullbook.code_version import code_version
+from pullbook.pipeline import scanning
 from pullbook.read import read_dump
 
 DEPENDENCIES = [
@@ -42,9 +43,9 @@ def misread(monkeypatch):
         patch.setattr(scanning, "read_dump", lambda data: read_dump(data.replace(b"Right", b"Stale")))
         build(pull(1, title="Right"))
     assert is_stale()
-    store.code_version.cache_clear()  # as a new process would find it
+    code_version.cache_clear()  # as a new process would find it
     yield
-    store.code_version.cache_clear()
+    code_version.cache_clear()
 
 
 def upgrade(library, monkeypatch):

@@ -3,66 +3,28 @@
 Values are plain MessagePack with a checksum. Any doubt about the file means starting without it.
 """
 
-import os
 import sqlite3
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 import xxhash
 
+from pullbook.code_version import code_version
 from pullbook.errors import PullbookError
-from pullbook.hashing import fingerprint
 from pullbook.model.sources import CACHE_TAG
 
 T = TypeVar("T")
 
-_PACKAGE = Path(__file__).parent.parent
-# The distributions that can change what is stored or written. markdown-it-py normalises links with mdurl.
-_LIBRARIES = (
-    "emoji",
-    "jinja2",
-    "markdown-it-py",
-    "MarkupSafe",
-    "mdit-py-plugins",
-    "mdurl",
-    "msgspec",
-    "nh3",
-    "Pygments",
-    "PyYAML",
-    "selectolax",
-    "xxhash",
-)
 _OUT_OF_ROOM = ("SQLITE_FULL", "SQLITE_IOERR")
 _TABLE = "CREATE TABLE blobs (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
 
 
 class Damaged(Exception):
     """The cache lacks or garbles something that it should have."""
-
-
-@cache
-def code_version() -> str:
-    """Changes with pullbook's code, with Python, and with the libraries that shape the output."""
-    sources = [
-        (os.fsencode(file.relative_to(_PACKAGE)), file.read_bytes())
-        for file in sorted(_PACKAGE.rglob("*.py"))
-        if file.is_file()  # an editor's lock can be a link to nowhere
-    ]
-    libraries = {name: _installed_version(name) for name in _LIBRARIES}
-    return fingerprint(sources, sys.version, libraries)
-
-
-def _installed_version(library: str) -> str | None:
-    try:
-        return metadata.version(library)
-    except metadata.PackageNotFoundError:  # as when it was bundled without its metadata
-        return None
 
 
 class Store:

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from pullbook.model.direction import CONTROLS, isolated
 from pullbook.render import urls, words
+from pullbook.render.compiled_templates import CompiledTemplates
 from pullbook.render.outputs import Site
 from pullbook.render.template_files import shipped
 
@@ -34,6 +35,7 @@ _FILTERS = {
 def environment(site: Site) -> jinja2.Environment:
     made = jinja2.Environment(
         loader=_loader(site.own_templates),
+        bytecode_cache=CompiledTemplates(),
         autoescape=True,
         finalize=_kept_to_itself,
         undefined=jinja2.StrictUndefined,
