@@ -23,23 +23,22 @@ class Branch(NamedTuple):
 
 def release_branches(repo: Repo, shipped: Shipped | None) -> list[Branch]:
     """The newest line first."""
-    bases = {pull.base for pull in repo.pulls if pull.base and not repo.is_default_branch(pull.base)}
+    bases = {base for base in repo.pulls_by_base if base and not repo.is_default_branch(base)}
     names = set(filter(is_release_branch, bases)).union(shipped.release_branches if shipped else ())
     # The work for one pull request can be named like a line: release-1.2.3 or backport-7-to-release-1.2.
-    proposed = {pull.head for pull in repo.pulls} - bases
+    proposed = (names & repo.heads) - bases
     lines = {name for name in names - proposed if not _WORK_BRANCH.search(name)}
     return judge_branches(lines, repo, shipped)
 
 
 def judge_branches(names: Collection[str], repo: Repo, shipped: Shipped | None) -> list[Branch]:
     """Which of these are live, the newest line first."""
-    changed: dict[str, str | None] = dict.fromkeys(names)
-    tried: dict[str, str | None] = dict.fromkeys(names)
-    for pull in repo.pulls:
-        if pull.base in changed:
-            changed[pull.base] = times.newest(changed[pull.base], pull.merged_at)
-            tried[pull.base] = times.newest(tried[pull.base], pull.created_at)
+    changed: dict[str, str | None] = {}
+    tried: dict[str, str | None] = {}
     for name in names:
+        pulls = repo.pulls_by_base.get(name, [])
+        changed[name] = times.newest(*(pull.merged_at for pull in pulls))
+        tried[name] = times.newest(*(pull.created_at for pull in pulls))
         if shipped and (tip := shipped.releases.branches.get(name)):
             changed[name] = times.newest(changed[name], times.from_seconds(shipped.graph[tip].committed))
 

@@ -1,11 +1,11 @@
 """What notes may be missing, and how to get the whole."""
 
-import re
 import shlex
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 
-from pullbook.analyse.branches import release_branches
+from pullbook.analyse.branches import line_of, release_branches
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import MilestoneGroup, Repo
 from pullbook.analyse.landed import landed_at
@@ -69,9 +69,10 @@ def branch_shortfalls(branch: str, shipped: Shipped) -> Iterator[Shortfall]:
         yield Shortfall(text, "git fetch")
 
 
-def _version(group: MilestoneGroup) -> Version | None:
+@lru_cache(maxsize=4096)  # each milestone is compared with every other
+def _version(title: str) -> Version | None:
     """Of a title such as "0.13", "v2.0.0" or "cuda.core 1.2"."""
-    return version_of(group.title.replace(" ", "-"), [])
+    return version_of(title.replace(" ", "-"), [])
 
 
 def _significant(version: Version) -> tuple[int, ...]:
@@ -107,7 +108,7 @@ def _beside_period(
     """Counts what its branch gained since the version before. "Backlog" and the like never ship."""
     if not pulls or not any(map(str.isdigit, group.title)):
         return
-    version = _version(group)
+    version = _version(group.title)
     patched = _branch_of(version, repo) if version and _is_patch(version) else None
     base = patched or Counter(pull.base for pull in pulls).most_common(1)[0][0]
     own = _merge_times(pulls, base, repo, findings)
@@ -115,8 +116,7 @@ def _beside_period(
         return
     start = (version and _start_of(version, base, own[-1], repo, findings)) or own[0]
     end = own[-1] if group.facts.state == "closed" else None
-    on_base = [pull for pull in repo.pulls if pull.base == base]
-    whole = [pull for pull in on_base if start <= (landed_at(pull, findings) or "") <= (end or "9")]
+    whole = [pull for pull in repo.pulls_ended(base, start, end or "9") if landed_at(pull, findings)]
     listed = _with_originals(pulls, findings)
     unlisted = [pull for pull in whole if pull.number not in listed]
     if all(pull.milestone for pull in unlisted):
@@ -139,7 +139,7 @@ def _is_patch(version: Version) -> bool:
 def _branch_of(version: Version, repo: Repo) -> str | None:
     """The release branch of its line, such as `release-1.2` for 1.2.3."""
     for branch in release_branches(repo, None):
-        if tuple(map(int, re.findall("[0-9]{1,9}", branch.name))) == version.numbers[:2]:
+        if line_of(branch.name) == version.numbers[:2]:
             return branch.name
     return None
 
@@ -157,13 +157,13 @@ def _start_of(own: Version, base: str | None, end: str, repo: Repo, findings: Fi
     earlier = {
         version: group
         for group in repo.milestones
-        if (version := _version(group))
+        if (version := _version(group.title))
         and version.series == own.series
         and _significant(version) < _significant(own)
     }
     for version in sorted(earlier, reverse=True):
         if branch := _branch_of(version, repo):
-            on_branch = [pull.merged_at for pull in repo.pulls if pull.base == branch and pull.merged_at]
+            on_branch = [pull.merged_at for pull in repo.pulls_by_base[branch] if pull.merged_at]
             is_forked_off = branch != base or not _is_patch(version)
             if is_forked_off and on_branch and min(on_branch) < end:
                 return min(on_branch)
