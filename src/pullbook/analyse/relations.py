@@ -43,9 +43,11 @@ class Relations:
         # Claims come first, because a mention is left out where one of them says more.
         for item in catalogue.items.values():
             self._add_claims(item)
+        self._claimed = {(source, target) for kind, source, target in self._seen if kind in KINDS}
         for item in catalogue.items.values():
             self._add_mentions(item)
         self._seen.clear()
+        self._claimed.clear()
         self._titles.clear()
 
     def of(self, item: Summary, kind: str) -> list[Relation]:
@@ -130,7 +132,7 @@ class Relations:
         self.incoming[relation.target].append(relation)
 
     def _add_mention(self, source: Key, target: Key, title: str | None) -> None:
-        if not any((kind, source, target) in self._seen for kind in KINDS):
+        if (source, target) not in self._claimed:
             self._add(Relation("mentions", source, target, "", title=title))
 
 

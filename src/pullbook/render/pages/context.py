@@ -36,6 +36,7 @@ class Context:
         self._ledgers = {name: ledgers(repo, self.findings) for name, repo in self.catalogue.repos.items()}
         self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
         self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
+        self._person_paths = {login: person_path(self.catalogue, login) for login in self.catalogue.people}
         self._odd_author_paths = odd_author_paths(self.catalogue)
         self._chips = {
             (repo.name, name): Chip(name, words.tint(name, label.facts.color))
@@ -93,9 +94,10 @@ class Context:
 
     def line(self, item: Summary) -> ItemLine:
         """Made once, as an item is in many lists."""
-        if item.key not in self._lines:
+        line = self._lines.get(item.key)
+        if not line:
             milestone = self.catalogue.repos[item.repo].milestone(item.milestone)
-            self._lines[item.key] = ItemLine(
+            line = self._lines[item.key] = ItemLine(
                 path=urls.item(item.repo, item.type, item.number),
                 repo=item.repo,
                 number=item.number,
@@ -110,7 +112,7 @@ class Context:
                 labels=[self._chips[item.repo, name] for name in item.label_names],
                 odd_author_path=self._odd_author_paths.get(item.author or ""),
             )
-        return self._lines[item.key]
+        return line
 
     def lines(self, items: Iterable[Summary]) -> list[ItemLine]:
         return [self.line(item) for item in items]
@@ -123,7 +125,7 @@ class Context:
         return Mention(addresses.item_url(seen_from.host if seen_from else "", repo, None, number), name)
 
     def person_path(self, login: str | None) -> str | None:
-        return person_path(self.catalogue, login)
+        return self._person_paths.get((login or "").lower())
 
 
 def _live_branches(shipped: Shipped) -> list[str]:

@@ -1,7 +1,6 @@
 """Which file of the site stands for each address that an item links to."""
 
 import re
-from collections.abc import Iterator
 
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
@@ -17,16 +16,15 @@ _DESCRIPTION = re.compile("issue-[0-9]+")
 def link_targets(context: Context, item: Summary) -> dict[str, str]:
     """From an address to its path in the site. What the site lacks is left out, and so stays on GitHub."""
     targets = {}
-    for url in (*item.links, *item.event_links, *_commit_urls(item)):
+    for url in (*item.links, *item.event_links):
         if path := _target(context, item, url):
             targets[url] = path
-    return targets
-
-
-def _commit_urls(item: Summary) -> Iterator[str]:
     for name in item.event_commits.split():
         repo, _, sha = name.rpartition("@")
-        yield addresses.commit_url(item.host, repo or item.repo, sha)
+        owners = context.relations.with_commit(repo or item.repo, sha.lower())
+        if path := _place_of_commit(context, item, owners, item, sha.lower()):
+            targets[addresses.commit_url(item.host, repo or item.repo, sha)] = path
+    return targets
 
 
 def _target(context: Context, item: Summary, url: str) -> str | None:
