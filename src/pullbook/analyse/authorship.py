@@ -87,12 +87,12 @@ class Authorship:
         credits = [Credit(login, login)] if login else []
         own_names = [each.name for each in writers if login and self._could_be(each, login)][:1]
         for each in (*writers, *helpers):
-            known = self._login_of(each)
-            is_own = any(_alike(each.name, name) for name in (*own_names, login or ""))
-            if known:
+            if known := self._login_of(each):
                 credits.append(Credit(known, known))
-            elif each.name and not is_own and each.name not in own_names:
-                credits.append(each)
+            elif each.name and each.name not in own_names:
+                is_own = any(_alike(each.name, name) for name in (*own_names, login or ""))
+                if not is_own:
+                    credits.append(each)
         return distinct(filter(self._is_person, credits))
 
     def _could_be(self, writer: Credit, login: str) -> bool:

@@ -22,6 +22,10 @@ _COULD_BE_MARKUP = re.compile(
 _STARTS_A_LIST = re.compile(r"^(?=[-+=])|^[0-9]+(?=[.)](?: |$))")
 # GitHub links these even after a backslash, but not across a comment.
 _COULD_REFER = re.compile(r"@(?=[\w\\])|#(?=[0-9])|\bGH-(?=[0-9])", re.IGNORECASE)
+# Most titles have nothing that any of the three above could match, and this tells it quickest.
+_ONLY_WORDS = re.compile(
+    r"[A-Za-z](?:[A-Za-z0-9 ,'()/]++|: |(?<![Hh])-|(?<!www)\.|(?<=[a-z0-9])_(?=[a-z0-9]))*+"
+)
 _DIRECTION_CONTROL = re.compile(f"[{CONTROLS}]")
 _PLAIN_LOGIN = re.compile(r"[\w-]+")
 
@@ -75,6 +79,8 @@ def mention(login: str) -> str:
 
 def with_code_spans(title: str) -> str:
     title = " ".join(title.split())
+    if _ONLY_WORDS.fullmatch(title):
+        return title
     if _DIRECTION_CONTROL.search(title):  # an entity cannot stand in code
         return as_text(title)
     pieces = []
@@ -95,4 +101,6 @@ def as_text(text: str) -> str:
 
 
 def _escaped(text: str) -> str:
+    if _ONLY_WORDS.fullmatch(text):
+        return text
     return _COULD_REFER.sub(r"\g<0><!-- -->", _COULD_BE_MARKUP.sub(r"\\\g<0>", text))

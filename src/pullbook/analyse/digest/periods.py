@@ -2,6 +2,7 @@
 
 import calendar
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.model import times
@@ -56,6 +57,7 @@ def day_name(time: str) -> str:
     return f"{int(time[8:10])} {times.MONTHS[int(time[5:7]) - 1]} {time[:4]}"
 
 
+@lru_cache(maxsize=64)  # the days of a week ask the same
 def _shifted(day: str, days: int) -> str:
     ordinal = date.fromisoformat(day).toordinal() + days
     return date.fromordinal(min(max(ordinal, 1), date.max.toordinal())).isoformat()

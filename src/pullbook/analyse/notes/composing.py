@@ -43,7 +43,7 @@ def _lines(section: str, changes: list[Change]) -> list[Line]:
     return sorted(lines, key=_area) if len(lines) > _LONG_CHAPTER else lines
 
 
-def _area(line: Line) -> tuple[list[str], str]:
+def _area(line: Line) -> tuple[tuple[str, ...], str]:
     title = parse_title(line.title)
     return title.prefixes[:1], title.scope
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cached_property
 from typing import NamedTuple
 
 from pullbook.analyse.findings import Findings
@@ -62,9 +63,13 @@ class _Finder:
         self._by_key |= {(repo.name, each.source.number or 0): each for each in changes if each.source.number}
         self._repo = repo.name
         self._by_sha = {commit.sha: change for change in changes for commit in change.commits}
-        self._by_title: dict[str, list[Change]] = defaultdict(list)
-        for change in changes:
-            self._by_title[without_pull_numbers(change.title)].append(change)
+
+    @cached_property
+    def _by_title(self) -> dict[str, list[Change]]:
+        by_title = defaultdict(list)
+        for change in self._position:
+            by_title[without_pull_numbers(change.title)].append(change)
+        return by_title
 
     def undone_by(self, revert: Change) -> list[Change]:
         """Empty unless it does nothing but take back whole changes that no release has had."""

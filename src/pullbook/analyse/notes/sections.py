@@ -1,6 +1,7 @@
 """Which section a change belongs in."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.analyse.notes.changes import Change
@@ -87,10 +88,13 @@ WORDINGS = (
         r"(?:improve|enhance|update|change|replace|use|reduce|increase)[sd]?|better|make|switch|extend|prefer",
     ),
 )
+_COMPILED_WORDINGS = [
+    (re.compile(rf"(?:{each.pattern})(?![\w-])", re.IGNORECASE), each.section) for each in WORDINGS
+]
 
 
 class Title(NamedTuple):
-    prefixes: list[str]  # in lower case: types, such as "fix", and areas, such as "musig"
+    prefixes: tuple[str, ...]  # in lower case: types, such as "fix", and areas, such as "musig"
     scope: str  # the "ui" of "fix(ui):"
     is_breaking: bool
     words: str  # all that follows
@@ -101,6 +105,7 @@ class Bump(NamedTuple):
     version: str | None
 
 
+@lru_cache(maxsize=4096)  # each step of composing asks again
 def parse_title(title: str) -> Title:
     prefixes: list[str] = []
     scope, is_breaking = "", False
@@ -109,7 +114,7 @@ def parse_title(title: str) -> Title:
         scope = scope or (found["scope"] or "").lower()
         is_breaking |= bool(found["early"] or found["late"])
         title = title[found.end() :]
-    return Title(prefixes, scope, is_breaking or title.startswith("BREAKING"), title)
+    return Title(tuple(prefixes), scope, is_breaking or title.startswith("BREAKING"), title)
 
 
 def bump_in(change: Change) -> Bump | None:
@@ -174,8 +179,7 @@ def _is_about_dependencies(change: Change) -> bool:
 
 
 def _by_wording(words: str) -> str:
-    fitting = (each for each in WORDINGS if re.match(rf"(?:{each.pattern})(?![\w-])", words, re.IGNORECASE))
-    return next((each.section for each in fitting), usual.OTHER)
+    return next((section for pattern, section in _COMPILED_WORDINGS if pattern.match(words)), usual.OTHER)
 
 
 def _takes(section: Section, change: Change) -> bool:
@@ -194,12 +198,14 @@ def _labels(change: Change) -> set[str]:
 
 
 def _plain_labels(change: Change) -> set[str]:
+    return {plain for name in change.labels for plain in _plain_forms(name.lower())}
+
+
+@lru_cache(maxsize=4096)
+def _plain_forms(name: str) -> tuple[str, ...]:
     """`type: bug`, `kind/bug`, `C-bug`, `🐛 bug` and `:bug: bug` are all "bug"."""
-    plain = set()
-    for name in _labels(change):
-        name = re.sub(r"(?<!\w):[\w+-]+:", "", name) or name
-        if re.match(r"(?:needs?|not?|non|missing)\b", name) and "changelog" not in name:
-            continue  # "needs: docs" says what it lacks
-        without_group = re.sub(r"^(?:.*[:/]|(?:[a-z]|type|kind|area)[-_])", "", name)
-        plain |= {" ".join(re.findall(r"[^\W_]+", each)) for each in (name, without_group)}
-    return plain
+    name = re.sub(r"(?<!\w):[\w+-]+:", "", name) or name
+    if re.match(r"(?:needs?|not?|non|missing)\b", name) and "changelog" not in name:
+        return ()  # "needs: docs" says what it lacks
+    without_group = re.sub(r"^(?:.*[:/]|(?:[a-z]|type|kind|area)[-_])", "", name)
+    return tuple(" ".join(re.findall(r"[^\W_]+", each)) for each in (name, without_group))
