@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
+from against_peer import change_one_dump
 from generate import generate
 from processes import build_command, folder_bytes, measure
 
@@ -30,14 +31,18 @@ def main():
                 generate(dumps, size)
             for folder in (site, cache):
                 shutil.rmtree(folder, ignore_errors=True)
-            cold, again = (measure(build_command(dumps, site, cache), watch_memory=True) for _ in range(2))
+            cold = measure(build_command(dumps, site, cache), watch_memory=True)
+            change_one_dump(dumps, turn=len(per_item[size]))
+            again = measure(build_command(dumps, site, cache), watch_memory=True)
             per_item[size].append(cold.seconds / size)
             lists = (page for page in site.rglob("*.html") if not ITEM_PAGE.search(page.as_posix()))
             largest = max(lists, key=lambda page: page.stat().st_size)
             print(
                 f"{size:,} items: {cold.seconds:.0f} s, {1000 * cold.seconds / size:.2f} ms each, "
                 f"peak {cold.peak_bytes / 1e6:.0f} MB, site {folder_bytes(site) / 1e6:.0f} MB; "
-                f"unchanged rebuild {again.seconds:.1f} s, peak {again.peak_bytes / 1e6:.0f} MB; "
+                f"rebuild after one change {again.seconds:.1f} s, {again.seconds / cold.seconds:.0%} of that "
+                f"({again.cpu_seconds / cold.cpu_seconds:.0%} of its CPU), "
+                f"peak {again.peak_bytes / 1e6:.0f} MB; "
                 f"largest list {largest.relative_to(site)}, {largest.stat().st_size / 1e3:.0f} KB",
                 flush=True,
             )
