@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from pullbook.analyse.authorship import Authorship
 from pullbook.analyse.groups import Catalogue, Repo
@@ -12,6 +13,13 @@ from pullbook.analyse.turns.turn import Turn
 from pullbook.model.items import ChangedFile
 
 
+class LandingTimes(NamedTuple):
+    """When pull requests landed on one branch, oldest first."""
+
+    of_all: list[str]
+    without_milestone: list[str]
+
+
 @dataclass
 class Findings:
     catalogue: Catalogue
@@ -19,6 +27,8 @@ class Findings:
     shipped: dict[str, Shipped]  # for each repository that has a usable clone
     turns: dict[Key, Turn]  # for each item that is not known to be finished
     files: dict[Key, list[ChangedFile]] = field(default_factory=dict)  # those that a clone adds
+    # By repository and branch. `landed.landing_times` fills it, as they are asked for.
+    landing_times: dict[tuple[str, str | None], LandingTimes] = field(default_factory=dict, init=False)
     _authorships: dict[str, Authorship] = field(default_factory=dict, init=False)
 
     def turns_of(self, items: Iterable[Summary]) -> list[Turn]:

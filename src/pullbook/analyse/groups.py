@@ -1,6 +1,5 @@
 """Items by repository, milestone, label and person."""
 
-from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -99,9 +98,8 @@ class Repo:
 
     @cached_property
     def pulls_by_base(self) -> dict[str | None, list[Summary]]:
-        """In the order in which they ended, after those that have not."""
         by_base = defaultdict(list)
-        for pull in sorted(self.pulls, key=_ended_at):
+        for pull in self.pulls:
             by_base[pull.base].append(pull)
         return dict(by_base)
 
@@ -109,11 +107,6 @@ class Repo:
     def heads(self) -> set[str]:
         """The branches that its pull requests come from."""
         return {pull.head for pull in self.pulls if pull.head}
-
-    def pulls_ended(self, base: str | None, since: str, until: str) -> list[Summary]:
-        """Those towards the branch that were merged or closed in that time. Both ends count."""
-        pulls = self.pulls_by_base.get(base, [])
-        return pulls[bisect_left(pulls, since, key=_ended_at) : bisect_right(pulls, until, key=_ended_at)]
 
     def without_remnant(self, items: Sequence[Summary]) -> Sequence[Summary]:
         """Those opened since the dumps are dense. The older ones are a biased sample."""
@@ -126,10 +119,6 @@ class Repo:
     def is_default_branch(self, base: str | None) -> bool:
         """`main` and `master` always count, because the default branch may since have been renamed."""
         return base is not None and (base == self.default_branch or base in ("main", "master"))
-
-
-def _ended_at(pull: Summary) -> str:
-    return pull.merged_at or pull.closed_at or ""
 
 
 def _dumped_at(witness: Summary | Repository) -> str:

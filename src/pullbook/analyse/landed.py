@@ -2,7 +2,8 @@
 
 import re
 
-from pullbook.analyse.findings import Findings
+from pullbook.analyse.findings import Findings, LandingTimes
+from pullbook.analyse.groups import Repo
 from pullbook.analyse.summary import Summary
 
 MERGED_BY_BORS = re.compile(r"\[Merged by Bors\][ -]*", re.IGNORECASE)
@@ -19,6 +20,18 @@ def landed_at(pull: Summary, findings: Findings) -> str | None:
     if (not clone_knows or MERGED_BY_BORS.match(pull.title or "")) and landing_without_clone(pull, findings):
         return pull.closed_at or ""
     return None
+
+
+def landing_times(repo: Repo, base: str | None, findings: Findings) -> LandingTimes:
+    """Found once, as every milestone asks."""
+    if (repo.name, base) not in findings.landing_times:
+        pulls = repo.pulls_by_base.get(base, [])
+        dated = [(at, pull) for pull in pulls if (at := landed_at(pull, findings))]
+        findings.landing_times[repo.name, base] = LandingTimes(
+            of_all=sorted(at for at, _ in dated),
+            without_milestone=sorted(at for at, pull in dated if not pull.milestone),
+        )
+    return findings.landing_times[repo.name, base]
 
 
 def landing_without_clone(pull: Summary, findings: Findings) -> str | None:

@@ -1,6 +1,7 @@
 """What notes may be missing, and how to get the whole."""
 
 import shlex
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,7 +9,7 @@ from functools import lru_cache
 from pullbook.analyse.branches import line_of, release_branches
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.groups import MilestoneGroup, Repo
-from pullbook.analyse.landed import landed_at
+from pullbook.analyse.landed import landed_at, landing_times
 from pullbook.analyse.notes.records import Shortfall
 from pullbook.analyse.shipping.contents import contents_of_release
 from pullbook.analyse.shipping.milestones import releases_of_milestones
@@ -116,20 +117,29 @@ def _beside_period(
         return
     start = (version and _start_of(version, base, own[-1], repo, findings)) or own[0]
     end = own[-1] if group.facts.state == "closed" else None
-    whole = [pull for pull in repo.pulls_ended(base, start, end or "9") if landed_at(pull, findings)]
-    listed = _with_originals(pulls, findings)
-    unlisted = [pull for pull in whole if pull.number not in listed]
-    if all(pull.milestone for pull in unlisted):
-        return
+    listed = [
+        pull
+        for pull in _on_branch(pulls, base, repo, findings)
+        if start <= (landed_at(pull, findings) or "") <= (end or "9")
+    ]
+    landed = landing_times(repo, base, findings)
+    if _count_within(landed.without_milestone, start, end) == sum(not pull.milestone for pull in listed):
+        return  # each of the others has a milestone of its own
+    whole = _count_within(landed.of_all, start, end)
     options = ["--since", start[:10]]
     options += ["--until", end[:10]] if end else []
     options += ["--base", base] if base else []
     period = f"from {start[:10]} to {end[:10]}" if end else f"since {start[:10]}"
     text = (
-        f"These notes list {len(whole) - len(unlisted):,} of about {len(whole):,} pull requests "
+        f"These notes list {len(listed):,} of about {whole:,} pull requests "
         f"that went into {isolated(base or repo.name)} {period}."
     )
     yield Shortfall(text, _command(repo, findings, *options))
+
+
+def _count_within(moments: list[str], start: str, end: str | None) -> int:
+    """`moments` is sorted. Both ends count."""
+    return max(0, bisect_right(moments, end or "9") - bisect_left(moments, start))
 
 
 def _is_patch(version: Version) -> bool:
@@ -146,10 +156,15 @@ def _branch_of(version: Version, repo: Repo) -> str | None:
 
 def _merge_times(items: list[Summary], base: str | None, repo: Repo, findings: Findings) -> list[str]:
     """When they, or their backports, reached the branch; oldest first."""
+    return sorted(pull.merged_at for pull in _on_branch(items, base, repo, findings) if pull.merged_at)
+
+
+def _on_branch(items: list[Summary], base: str | None, repo: Repo, findings: Findings) -> list[Summary]:
+    """The pull requests towards the branch among them, their originals and their backports."""
     related = (
         findings.catalogue.items.get((repo.name, number)) for number in _with_originals(items, findings)
     )
-    return sorted(pull.merged_at for pull in related if pull and pull.merged_at and pull.base == base)
+    return [pull for pull in related if pull and pull.type == "pull" and pull.base == base]
 
 
 def _start_of(own: Version, base: str | None, end: str, repo: Repo, findings: Findings) -> str | None:
