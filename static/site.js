@@ -111,12 +111,29 @@ window.pullbook = (() => {
     return [" by ", path ? element("a", { href: new URL(path, root).href }, person(author)) : person(author)];
   }
 
+  /** @type {Shared["rowItem"]} */
+  function rowItem(stored) {
+    const [
+      path, repo, number, type, title, state, author, created, updated, comments, milestone, chips, oddAuthorPath,
+    ] = stored;
+    const labels = chips.map(([name, tint]) => ({ name, tint }));
+    return {
+      path, repo, number, type, title, state, author, created, updated, comments, milestone, labels, oddAuthorPath,
+    };
+  }
+
+  /** @param {Label} label */
+  function drawLabel({ name, tint }) {
+    if (tint.startsWith("#")) return element("span", { class: "label", style: `--c:${tint}` }, isolated(name));
+    return element("span", { class: `label ${tint}` }, isolated(name));
+  }
+
   // The row of templates/parts/lists.html. tests/browser/test_rows.py holds the two equal.
   /** @type {Shared["row"]} */
-  function row(item, { showsRepo, labels = [], snippets = [], highlight = unmarked }) {
+  function row(item, { showsRepo, dates, snippets = [], highlight = unmarked }) {
     const name = `${showsRepo ? item.repo : ""}#${item.number}`;
     const facts = [
-      item.created && dayInWords(item.created),
+      ...(dates?.map(({ name, day }) => `${name} ${dayInWords(day)}`) ?? [item.created && dayInWords(item.created)]),
       item.milestone && isolated(item.milestone),
       item.comments && counted(item.comments, "comment"),
     ];
@@ -124,6 +141,7 @@ window.pullbook = (() => {
     const icon = element("i", { class: classes, role: "img", "aria-label": STATES[item.state] });
     const title = item.title ? drawTitle(item.title, highlight) : ["Untitled"];
     const link = element("a", { href: new URL(item.path, root).href }, ...title);
+    const labels = item.labels.flatMap((label) => [" ", drawLabel(label)]);
     const details = element("p", {}, name, ...byline(item), ...facts.filter(Boolean).map((fact) => ` · ${fact}`));
     return element("li", {}, icon, element("div", {}, link, ...labels, details, ...snippets));
   }
@@ -217,6 +235,7 @@ window.pullbook = (() => {
   });
 
   return {
-    root, STATES, load, receive, required, element, counted, isolated, person, row, linkTarget, openFoldsAround,
+    root, STATES, load, receive, required, element, counted, isolated, person, rowItem, row,
+    linkTarget, openFoldsAround,
   };
 })();

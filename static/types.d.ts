@@ -1,7 +1,7 @@
 // The types of the scripts in this folder. `make lint` checks them; no site gets this file.
 
 /** What site.js offers on every page, and what the search page's scripts add to it. */
-declare const pullbook: Shared & { terms: Terms; parseQuery(typed: string): Query; index: SearchIndex };
+declare const pullbook: Shared & SearchScripts;
 
 interface Window {
   pullbook: Shared;
@@ -24,6 +24,7 @@ interface Shared {
   counted(number: number, noun: string): string;
   isolated(text: string): string;
   person(login: string): string;
+  rowItem(stored: StoredRow): RowItem;
   row(item: RowItem, options: RowOptions): HTMLElement;
   /** The element that the address's anchor names. */
   linkTarget(): HTMLElement | null;
@@ -48,13 +49,16 @@ interface RowItem {
   oddAuthorPath?: string | null;
   /** Like 2025-01-31, or empty. */
   created: string;
+  updated: string;
   comments: number;
-  milestone?: string | null;
+  milestone: string | null;
+  labels: Label[];
 }
 
 interface RowOptions {
   showsRepo: boolean;
-  labels?: Child[];
+  /** Shown instead of the day on which it was opened. */
+  dates?: { name: string; day: string }[];
   snippets?: Child[];
   highlight?: Highlighter;
 }
@@ -135,8 +139,6 @@ type StoredRow = [
 interface ListItem extends RowItem {
   /** Its place in the unsorted list, which has the newest first. */
   position: number;
-  updated: string;
-  labels: Label[];
 }
 
 interface Label {
@@ -166,199 +168,3 @@ type StoredPerson = [
   reviewed: number,
   waiting: number,
 ];
-
-// terms.js
-
-interface Terms {
-  /** The text without case or accents. */
-  simplify(text: string): string;
-  words(text: string): Word[];
-  /** A word's terms: itself, and each run of its camel-case humps. */
-  parts(word: string): Part[];
-  /** Where a phrase stands among a text's words. It may begin and end inside an identifier. */
-  find(words: Word[], phrase: Phrase): Place[];
-}
-
-/** A stretch of a string, as `slice` takes it. */
-interface Place {
-  start: number;
-  end: number;
-}
-
-interface Word {
-  word: string;
-  term: string;
-  start: number;
-}
-
-/** A term, and its place in a word. */
-interface Part extends Place {
-  term: string;
-}
-
-// query.js
-
-interface Query {
-  phrases: Phrase[];
-  filters: Filter[];
-  targets: Target[];
-  /** Null means by relevance. */
-  sort: { by: string; isAscending: boolean } | null;
-  /** Sentences about what could not be understood. */
-  hints: string[];
-}
-
-/** A word, or several that must stand in this order. */
-interface Phrase {
-  terms: string[];
-  /** The last term may still be unfinished. */
-  isPrefix: boolean;
-  negated: boolean;
-  /** The same text is also one of the query's targets. */
-  isTarget: boolean;
-}
-
-type Filter = ValueFilter | DateFilter;
-
-/** Passes the items that have any of the values. */
-interface ValueFilter {
-  name: string;
-  values: string[];
-  negated: boolean;
-}
-
-interface DateFilter {
-  name: string;
-  days: Days;
-  negated: boolean;
-}
-
-/** Days since 1970. Both ends count. */
-interface Days {
-  first: number;
-  last: number;
-}
-
-/** A number, hash or URL that names an item. */
-interface Target {
-  sha?: string;
-  repo?: string;
-  number?: number;
-  anchor?: string;
-}
-
-// index.js
-
-interface SearchIndex {
-  search(query: Query): Promise<Answer>;
-  text(item: ItemId): Promise<ItemText>;
-}
-
-/** An item's place in the index, which has the oldest first. */
-type ItemId = number;
-/** A segment's place among those of all items. An item's are its title, its description, then comments. */
-type SegmentId = number;
-
-/** The files in `_search/`, by name, as render/search/ writes them. */
-interface IndexFiles {
-  items: StoredItems;
-  /** For each date and for `comments`, every item's value. A date is a day since 1970, or 0 for none. */
-  dates: Record<string, number[]>;
-  [shard: `terms/${string}`]: [term: string, postings: string][];
-  /** Each step leads from one ItemId to the next, starting at 0. */
-  [qualifier: `by/${string}`]: [value: string, steps: number[]][];
-  [item: `text/${string}`]: [
-    title: string | null,
-    state: State,
-    author: string | null,
-    created: string,
-    comments: number,
-    passages: [kind: string, anchor: string, author: string, text: string][],
-  ];
-}
-
-interface StoredItems {
-  repos: [name: string, folder: string][];
-  /** Every name that a repository has had, in lower case, with its place in `repos`. */
-  formerNames: Record<string, number>;
-  /** By ItemId: its place in `repos`. */
-  repo: number[];
-  /** By ItemId: its number, negative for an issue. */
-  number: number[];
-  /** By ItemId: how many segments it has. */
-  segments: number[];
-  /** How many items make a chunk. */
-  chunk: number;
-  /** Into how many shards the terms of one first letter go. */
-  split: number;
-  shards: string[];
-  oddAuthorPaths: [login: string, path: string][];
-}
-
-interface ItemTable extends Omit<StoredItems, "shards"> {
-  shards: Set<string>;
-  all: ItemId[];
-  /** By ItemId. */
-  firstSegment: SegmentId[];
-  /** By SegmentId. */
-  itemOf: Int32Array;
-}
-
-/** How many of an item's segments of each sort have a phrase. */
-interface Tally {
-  title: number;
-  description: number;
-  comments: number;
-}
-
-interface Answer {
-  /** The best first. */
-  candidates: ItemId[];
-  /** The candidates that the query's targets name. */
-  named: Set<ItemId>;
-  /** Phrases of several words, which only a candidate's text can confirm. */
-  doubtful: Phrase[];
-  /** Filters that no item passes. */
-  unmatched: Filter[];
-  unjudged: Unjudged;
-  hasManyRepos: boolean;
-}
-
-/** How many pull requests `path:` may have missed, because their changed files are unknown. */
-interface Unjudged {
-  total: number;
-  merged: number;
-}
-
-interface ItemText extends RowItem {
-  passages: Passage[];
-}
-
-/** One text of an item, such as a comment. */
-interface Passage {
-  kind: string;
-  anchor: string;
-  author: string;
-  text: string;
-}
-
-// search.js
-
-/** A query whose results are being shown. */
-interface Run extends Answer {
-  query: Query;
-  /** How many candidates have had their text read, and how many of those became results. */
-  checked: number;
-  shown: number;
-}
-
-interface Match {
-  passage: Passage;
-  /** For each of the query's phrases, its places in the passage. */
-  places: Place[][];
-}
-
-interface Excerpt extends Match {
-  /** Where in the passage the part worth showing begins. */
-  start: number;
-}

@@ -216,6 +216,11 @@ def all_events(item: Item) -> list[Event]:
     return events
 
 
+def dismissed_reviews(events: list[Event]) -> set[str]:
+    """Their anchors. Some dumps keep a review's verdict, and only a later event says that it fell."""
+    return {event.review for event in events if event.kind == "review_dismissed" and event.review}
+
+
 def last_event_time(item: Item) -> str | None:
     # A commit's date is whatever its author's clock said.
     moments = [event.at for event in all_events(item) if event.kind != "committed"]

@@ -10,7 +10,8 @@ from pullbook.model.record import Record
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
 from pullbook.render.outputs import Prepared
-from pullbook.render.search.document import search_document
+from pullbook.render.search.document import text_line
+from pullbook.render.traits import traits_of
 
 _TEXT_COST = 8  # rendering a byte takes this much longer than reading one
 _MOSTLY_ALIKE = ("host", "repo", "author", "base", "labels", "milestone", "gaps", "closer", "default_branch")
@@ -44,7 +45,7 @@ def prepare(collection: Collection, store: Store, workers: Workers, console: Rep
                 store.put_all([*result.blobs.items(), (key, result.prepared)])
                 advance(1)
             prepared = store.load(key, Prepared)
-            store.keep(prepared.page, prepared.text, prepared.searchable)
+            store.keep(prepared.page, prepared.text)
             _share_values(prepared.summary, shared)
             everything.append(prepared)
     return everything
@@ -72,9 +73,10 @@ def _prepare_item(task: _ItemTask) -> _ItemResult:
     item = assemble(task.entry, task.parts, task.rules)
     give_anchors(item)
     summary = summarise(item)
-    document = search_document(item, summary)
     renderer = ItemRenderer(item)
-    page = encode(renderer.render())
+    rendered = renderer.render()
+    page = encode(rendered)
+    text = text_line(rendered)
     summary.links = renderer.links()
 
     blobs = {}
@@ -88,8 +90,8 @@ def _prepare_item(task: _ItemTask) -> _ItemResult:
         summary=summary,
         page=add_blob(page),
         size=len(page),
-        text=add_blob(document.script),
-        searchable=add_blob(encode(document.searchable)),
-        segments=len(document.searchable.segments),
+        text=add_blob(text),
+        text_size=len(text),
+        traits=traits_of(item, rendered, summary.metrics.knows_reviews),
     )
     return _ItemResult(encode(prepared), blobs)

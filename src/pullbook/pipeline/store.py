@@ -6,6 +6,7 @@ Values are plain MessagePack with a checksum. Any doubt about the file means sta
 import os
 import sqlite3
 import sys
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -34,6 +35,7 @@ _LIBRARIES = (
     "msgspec",
     "nh3",
     "Pygments",
+    "PyStemmer",
     "PyYAML",
     "selectolax",
     "xxhash",
@@ -55,7 +57,7 @@ def code_version() -> str:
         if file.is_file()  # an editor's lock can be a link to nowhere
     ]
     libraries = {name: _installed_version(name) for name in _LIBRARIES}
-    return fingerprint(sources, sys.version, libraries)
+    return fingerprint(sources, sys.version, zlib.ZLIB_RUNTIME_VERSION, libraries)
 
 
 def _installed_version(library: str) -> str | None:

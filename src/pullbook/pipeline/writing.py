@@ -39,7 +39,7 @@ class _Task(Record):
 
     file: SiteFile
     inputs: str
-    stored: bytes  # the blob that `file.stored` names
+    stored: bytes  # the blobs that `file.stored` names, put together
     site: Site
     root: str
     standing: Standing
@@ -100,7 +100,7 @@ def _tasks_for_workers(plan: Plan, output: Output, store: Store, ledger: _Ledger
                 ledger.add(_Result(file.path, receipt, was_written=False))
                 continue
 
-        stored = store.get(file.stored) if file.stored else b""
+        stored = b"".join(map(store.get, file.stored))
         task = _Task(file, inputs, stored, plan.site, output.root, output.standing(file.path))
         if file.make in _QUICK_TO_MAKE:
             ledger.add(_make(task))

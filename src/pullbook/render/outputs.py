@@ -1,6 +1,6 @@
 """A file of the site, before it is made.
 
-Its bytes depend on the site's settings, its data and its stored blob, and on nothing else. So when those are
+Its bytes depend on the site's settings, its data and its stored blobs, and on nothing else. So when those are
 unchanged, an incremental build can skip it.
 """
 
@@ -11,6 +11,7 @@ import msgspec
 
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
+from pullbook.render.traits import Traits
 
 
 class Site(msgspec.Struct, frozen=True):
@@ -24,9 +25,9 @@ class Site(msgspec.Struct, frozen=True):
 
 class SiteFile(Record):
     path: str
-    make: Callable[[Site, str, Any, bytes], bytes]  # site, path, data, stored blob
+    make: Callable[[Site, str, Any, bytes], bytes]  # site, path, data, stored blobs
     data: Any = None
-    stored: str | None = None
+    stored: tuple[str, ...] = ()  # keys of the store
     weight: int = 10_000  # a guess at the work, in bytes
 
 
@@ -36,9 +37,9 @@ class Prepared(Record):
     summary: Summary
     page: str  # the store's key for the `RenderedItem`
     size: int  # of that, in bytes
-    text: str  # the store's key for the script that search shows results from
-    searchable: str  # the store's key for the `Searchable`
-    segments: int  # how many that has
+    text: str  # the store's key for the passages that search indexes and shows
+    text_size: int
+    traits: Traits
 
 
 class Plan(NamedTuple):
@@ -47,8 +48,8 @@ class Plan(NamedTuple):
     files: Iterator[SiteFile]  # those of items are made one at a time, as all at once would fill the memory
 
 
-def verbatim(site: Site, path: str, data: bytes | None, stored: bytes) -> bytes:
-    return stored if data is None else data
+def verbatim(site: Site, path: str, data: bytes, stored: bytes) -> bytes:
+    return data
 
 
 def script(value: object) -> bytes:

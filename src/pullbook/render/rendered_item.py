@@ -52,10 +52,9 @@ class RenderedItem(Record, kw_only=True):
     gaps: list[Gap]
     timeline: list[RenderedEvent]
 
-    def all_facts(self) -> list[Event]:
+    def all_events(self) -> list[RenderedEvent]:
         """The timeline with each thread followed by its comments."""
-        facts = []
-        for event in self.timeline:
-            facts.append(event.facts)
-            facts.extend(comment.facts for comment in event.comments)
-        return facts
+        return [each for event in self.timeline for each in (event, *event.comments)]
+
+    def all_facts(self) -> list[Event]:
+        return [event.facts for event in self.all_events()]

@@ -162,10 +162,6 @@ def search(name: str) -> str:
     return f"_search/{name}.js"
 
 
-def search_text(repo: str, number: int) -> str:
-    return search(f"text/{folder(repo)}/{number}")
-
-
 def qualifier(name: str, value: str) -> str:
     """A part of a query, such as `label:bug` or `label:"good first issue"`."""
     written = re.sub('["“”]', "", value)  # a query cannot quote these
@@ -183,6 +179,10 @@ def file_history(path: str, repo: str | None) -> str:
     written = re.sub('["“”]', "*", written)  # a query cannot quote these
     query = f'path:"/{written}"' if " " in written or "," in written else f"path:/{written}"
     return search_for(f"repo:{repo} {query}" if repo else query)
+
+
+def similar(repo: str, number: int) -> str:
+    return search_for(f"similar:{repo}#{number}")
 
 
 def attachment(name: str) -> str:

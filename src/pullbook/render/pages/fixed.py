@@ -48,8 +48,10 @@ def static_files(context: Context) -> Iterator[SiteFile]:
     # One style sheet, so that a page waits for one request.
     styles = "\n".join((folder / f"{name}.css").read_text("utf-8") for name in _STYLES)
     yield SiteFile(urls.static("site.css"), verbatim, styles.encode())
-    for file in sorted([*folder.glob("*.js"), *folder.glob("*.svg")]):
-        yield SiteFile(urls.static(file.name), verbatim, file.read_text("utf-8").encode())
+    for file in sorted([*folder.rglob("*.js"), *folder.glob("*.svg")]):
+        yield SiteFile(
+            urls.static(file.relative_to(folder).as_posix()), verbatim, file.read_text("utf-8").encode()
+        )
     if context.settings.css:
         yield SiteFile(urls.static("own.css"), verbatim, read_text(Path(context.settings.css)).encode())
     # Without it, publishing from a branch drops the folders that start with "_".

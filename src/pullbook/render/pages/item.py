@@ -84,7 +84,7 @@ class ItemPage(Page, kw_only=True):
 
 def item_page_file(context: Context, summary: Summary, stored: str, size: int) -> SiteFile:
     path = context.line(summary).path
-    return SiteFile(path, make_item_page, surroundings(context, summary), stored, weight=10_000 + 2 * size)
+    return SiteFile(path, make_item_page, surroundings(context, summary), (stored,), weight=10_000 + 2 * size)
 
 
 def make_item_page(site: Site, path: str, around: Surroundings, stored: bytes) -> bytes:

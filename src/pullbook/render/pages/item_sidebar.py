@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from pullbook.analyse.metrics import NAMES
-from pullbook.model.items import GHOST, Gap, by_name
+from pullbook.model.items import GHOST, Gap, by_name, dismissed_reviews
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.pages.item_surroundings import (
@@ -15,7 +15,6 @@ from pullbook.render.pages.item_surroundings import (
 )
 from pullbook.render.pages.related import Related
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
-from pullbook.render.timeline.decisions import dismissed_reviews
 
 
 class RoleHolder(Record):
@@ -48,6 +47,7 @@ class ItemSidebar(Record, kw_only=True):
     labels: list[LabelLink]
     milestone: MilestoneLink | None
     related: Related
+    similar: str | None  # the path of the search for them
     times: list[TimeTaken]
     participants: list[str]
     sources: list[SourceLine]
@@ -61,6 +61,7 @@ def item_sidebar(item: RenderedItem, around: Surroundings) -> ItemSidebar:
         labels=around.labels,
         milestone=around.milestone,
         related=around.related,
+        similar=urls.similar(item.repo, item.number) if item.title else None,
         times=_times(item, around),
         participants=[words.person(login) for login in item.participants or ()],
         sources=around.sources,

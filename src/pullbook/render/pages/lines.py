@@ -21,7 +21,7 @@ class Chip(Record, array_like=True, omit_defaults=False):
 
 
 class ItemLine(Record, array_like=True):
-    """An item in a list. static/lists.js reads these fields by position."""
+    """An item in a list. static/site.js reads these fields by position."""
 
     path: str
     repo: str

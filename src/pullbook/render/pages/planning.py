@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from pullbook.render import urls
-from pullbook.render.outputs import Plan, Prepared, Site, SiteFile, verbatim
+from pullbook.render.outputs import Plan, Prepared, Site, SiteFile
 from pullbook.render.pages import (
     across,
     activity,
@@ -63,20 +62,18 @@ def plan_site(context: Context, prepared: list[Prepared], search_index: Iterable
         for repository_files in _FOR_EACH_REPOSITORY:
             files += repository_files(context, repo)
     item_pages = [context.line(each.summary).path for each in prepared]
-    item_texts = [urls.search_text(*each.summary.key) for each in prepared]
     report_pages = [file.path for file in files if file.path.endswith(".html")]
     files += signposts(context, report_pages + item_pages)
     files += link_maps(context, report_pages)
     files += context.attachments.files()
     files += search_index
-    paths = [file.path for file in files] + item_pages + item_texts
+    paths = [file.path for file in files] + item_pages
 
     def one_at_a_time() -> Iterator[SiteFile]:
         while files:
             yield files.pop()  # and so frees its data
-        for each, text in zip(prepared, item_texts, strict=True):
+        for each in prepared:
             yield item.item_page_file(context, each.summary, each.page, each.size)
-            yield SiteFile(text, verbatim, None, each.text)
 
     return Plan(_site(context), paths, one_at_a_time())
 

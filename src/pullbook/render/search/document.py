@@ -1,36 +1,26 @@
-"""One item as search sees it: passages for snippets, and segments for the index.
-
-Segment 0 is the title and segment 1 the description. The rest are runs of passages, so that the index can
-tell words that stand close together from words that merely share a long thread.
-"""
+"""One item as search sees it: its texts as its page shows them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from html import unescape
 
-from pullbook.analyse.summary import SHA_DIGITS, Summary
+import msgspec
+
 from pullbook.model.direction import isolated
-from pullbook.model.items import ChangedFile, Item, all_events
 from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.outputs import script
+from pullbook.render.rendered_item import RenderedItem
 
-MOST_SEGMENTS = 200
-
-_SEGMENT_CHARACTERS = 1500
-_CODE_OR_COMMENT = re.compile(
-    r"""
-      ```.*?(?:```|\Z)                  # a fenced block, in which a comment is shown
-    | `[^`\n]*`                         # a code span, likewise
-    | (?P<comment> <!--(?:.*?-->|.*) )  # one that never ends takes the rest, which is then read only once
-    """,
-    re.DOTALL | re.VERBOSE,
-)
+_ATTRIBUTES = '[^>"]*(?:"[^"]*"[^>"]*)*'
+# These can stand inside a word. Any other tag parts what is on either side of it.
+_SPAN_TAG = re.compile(rf"</?(?:a|span|code|em|strong|b|i|s|del|ins|mark|tt|kbd|wbr)\b{_ATTRIBUTES}>")
+_TAG = re.compile(f"<{_ATTRIBUTES}>")
 _SPACE_RUN = re.compile("   *")  # two or more; quicker to search for than " {2,}"
-_KINDS = {"commented": "comment", "reviewed": "review", "review_comment": "review comment"}
+_KINDS = {"opened": "description", "reviewed": "review", "review_comment": "review comment"}
 
 
 class Passage(Record, array_like=True):
-    """static/ reads these fields by position, as it does those of `ItemText`."""
+    """static/search/files.js reads these fields by position."""
 
     kind: str
     anchor: str
@@ -38,110 +28,32 @@ class Passage(Record, array_like=True):
     text: str
 
 
-class ItemText(Record, array_like=True):
-    """What showing the item as a result needs."""
-
-    title: str | None
-    state: str
-    author: str | None
-    created: str
-    comments: int
-    passages: list[Passage]
+def text_line(item: RenderedItem) -> bytes:
+    """The passages as a line of JSON, so that a block of texts is such lines put together."""
+    passages = [passage for passage in _passages(item) if passage.text]
+    return msgspec.json.encode(passages) + b"\n"
 
 
-class Searchable(Record):
-    """What the index takes from the item."""
-
-    segments: list[bytes]
-    merge_commit: str | None
-    commits: list[str]
-    paths: list[str]
-
-
-class SearchDocument(Record):
-    script: bytes  # holds the `ItemText`
-    searchable: Searchable
-
-
-def search_document(item: Item, summary: Summary) -> SearchDocument:
-    description = _description(item)
-    later = [passage for passage in _later_passages(item) if passage.text]
-    text = ItemText(
-        title=item.title,
-        state=summary.shown_state,
-        author=item.author,
-        created=(item.created_at or "")[:10],
-        comments=summary.comments,
-        passages=[description, *later],
-    )
-    commits = summary.commits.split()
-    if item.head_sha:
-        commits.append(item.head_sha[:SHA_DIGITS])
-    searchable = Searchable(
-        segments=_segments(item.title or "", description, later),
-        merge_commit=item.merge_commit and item.merge_commit[:SHA_DIGITS],
-        commits=commits,
-        paths=path_terms(item.files or [], (event.path for event in item.timeline)),
-    )
-    return SearchDocument(script(text), searchable)
+def _passages(item: RenderedItem) -> Iterator[Passage]:
+    yield Passage("branches", "", "", " → ".join(isolated(name) for name in (item.head, item.base) if name))
+    for event in item.all_events():
+        facts = event.facts
+        if facts.kind == "committed":
+            anchor = urls.commit_anchor(facts.sha) if facts.sha else ""
+            author = facts.authors[0] if facts.authors else ""
+            yield Passage("commit", anchor, author, _shown(f"{event.commit_title or ''} {event.html or ''}"))
+        elif facts.kind == "review_thread":
+            first = event.comments[0].facts.anchor if event.comments else None
+            yield Passage("file", first or "", "", facts.path or "")
+        elif event.html:
+            kind = _KINDS.get(facts.kind, "comment")
+            yield Passage(kind, facts.anchor or "", facts.actor or "", _shown(event.html))
+    yield Passage("files", "files", "", " ".join(isolated(file.path) for file in item.files or ()))
 
 
-def _segments(title: str, description: Passage, later: list[Passage]) -> list[bytes]:
-    # A huge thread gets longer segments, so that all of it fits.
-    characters = sum(len(passage.text) for passage in (description, *later))
-    size = max(_SEGMENT_CHARACTERS, characters // (MOST_SEGMENTS - 4))
-    segments = [title, description.text]
-    run = ""
-    for passage in later:
-        run += f" {passage.text}"
-        if len(run) > size:
-            segments.append(run)
-            run = ""
-    if run:
-        segments.append(run)
-    return [segment.encode() for segment in segments[:MOST_SEGMENTS]]
-
-
-def path_terms(changed: list[ChangedFile], discussed: Iterable[str | None] = ()) -> list[str]:
-    paths = [*(file.path for file in changed), *(file.previous_path for file in changed), *discussed]
-    return sorted({" ".join(path.lower().split()) for path in paths if path})
-
-
-def _description(item: Item) -> Passage:
-    opened = item.timeline[0]
-    return _passage("description", _visible(item.body or ""), opened.anchor, item.author)
-
-
-def _later_passages(item: Item) -> Iterator[Passage]:
-    yield _passage("branches", " → ".join(isolated(name) for name in (item.head, item.base) if name))
-    for event in all_events(item):
-        if event.kind == "committed":
-            anchor = urls.commit_anchor(event.sha) if event.sha else None
-            author = event.authors[0] if event.authors else None
-            yield _passage("commit", _one_line(event.message or ""), anchor, author)
-        elif event.kind == "review_thread":
-            anchor = event.comments[0].anchor if event.comments else None
-            yield _passage("file", event.path or "", anchor)
-        elif event.body:
-            kind = _KINDS.get(event.kind, "comment")
-            yield _passage(kind, _visible(event.body), event.anchor, event.actor)
-    yield _passage("files", " ".join(isolated(file.path) for file in item.files or ()), anchor="files")
-
-
-def _passage(kind: str, text: str, anchor: str | None = None, author: str | None = None) -> Passage:
-    return Passage(kind, anchor or "", author or "", text)
-
-
-def _visible(text: str) -> str:
-    """Without HTML comments, which a reader never sees. Bots hide whole databases there."""
-    if "<!--" in text:
-        text = _CODE_OR_COMMENT.sub(_blank_if_comment, text)
-    return _one_line(text)
-
-
-def _blank_if_comment(found: re.Match[str]) -> str:
-    comment = found["comment"]
-    return " " if comment and comment.endswith("-->") else found[0]
+def _shown(html: str) -> str:
+    """The text of sanitised HTML, in which every "<" starts a tag."""
+    return _one_line(unescape(_TAG.sub(" ", _SPAN_TAG.sub("", html))))
 
 
 def _one_line(text: str) -> str:

@@ -1,94 +1,111 @@
-"""Inverts one chunk of items: from the terms of each segment to the segments of each term.
+"""Inverts one chunk of items: from the words of each text to the places of each term.
 
-The segments of a chunk are numbered in order, and each number is written as one character, its mark.
+A term's postings are numbers of seven bits a byte, which static/search/files.js reads:
+
+    0 to 3, then N     what follows is in that field of the chunk's item N
+    4, then N          what follows is in chunk N
+    5 or more          the term stands this many words, less 4, after its last place in the field
+
+Places count from the start of their field, so a new comment changes only the postings of its own words.
 """
 
 from collections import defaultdict
-from itertools import groupby
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
 import msgspec
 
-from pullbook.model.items import ChangedFile
-from pullbook.render.search.document import Searchable, path_terms
-from pullbook.render.search.index import Chunk
-from pullbook.render.search.terms import terms
+from pullbook.model.record import Record
+from pullbook.render.search.document import Passage
+from pullbook.render.search.terms import pieces, words_of_piece
 
-_FIRST_MARK = 0x100  # from here on, characters need no escape in a script
+_TITLE, _DESCRIPTION, _COMMENTS, _CHANGES = range(4)
+_FIELD_OF_KIND = {
+    "description": _DESCRIPTION,
+    **dict.fromkeys(("commit", "branches", "file", "files"), _CHANGES),
+}
+_NEW_CHUNK = 4
 _FIRST_LETTERS = 37  # into how many groups terms go by their first character
+_SPELLED_LENGTHS = range(3, 25)
 
-_Postings = dict[bytes, bytearray]  # term -> the marks of the segments that have it, both in UTF-8
-
-
-def invert(task: tuple[list[bytes], int]) -> bytes:
-    """Takes the encoded items, and into how many shards the words of one first letter go.
-
-    Returns, encoded, the lines of each shard: a term, a tab and its marks.
-    """
-    encoded_items, split = task
-    words: _Postings = defaultdict(bytearray)
-    paths_and_commits: dict[str, _Postings] = defaultdict(lambda: defaultdict(bytearray))  # by shard
-    first_segment = 0
-    for encoded in encoded_items:
-        item = msgspec.msgpack.decode(encoded, type=Searchable)
-        _add_paths_and_commits(paths_and_commits, item, first_segment)
-        for segment, text in enumerate(item.segments, first_segment):
-            mark = _mark(segment)
-            for term in terms(text):
-                words[term] += mark
-        first_segment += len(item.segments)
-    shards = _word_shards(words, split)
-    for name, postings in paths_and_commits.items():
-        shards[name] = _lines(postings)
-    return msgspec.msgpack.encode({name: "\n".join(lines).encode() for name, lines in shards.items()})
+_decode_passages = msgspec.json.Decoder(list[Passage]).decode
 
 
-def with_paths(chunk: Chunk, items: list[tuple[int, list[ChangedFile]]]) -> Chunk:
-    """The chunk with more paths. For each of its items, `items` has its count of segments and those files."""
-    postings: _Postings = defaultdict(bytearray)
-    first_segment = 0
-    for segments, files in items:
-        for path in path_terms(files):
-            postings[path.encode()] += _mark(first_segment)
-        first_segment += segments
-    if not postings:
-        return chunk
-    added = "\n".join(_lines(postings)).encode()
-    return chunk | {"path": chunk["path"] + b"\n" + added if "path" in chunk else added}
+class ChunkTask(NamedTuple):
+    titles: list[str]
+    text_lines: list[bytes]
+    split: int  # into how many shards the terms of one first letter go
 
 
-def _mark(segment: int) -> bytes:
-    return chr(_FIRST_MARK + segment).encode()
+class Chunk(Record):
+    lengths: list[int]  # in words, of each field of each item
+    shards: dict[str, bytes]  # for each, the postings by term, encoded
+    spellings: str  # its plain words, joined by spaces
 
 
-def _add_paths_and_commits(shards: dict[str, _Postings], item: Searchable, first_segment: int) -> None:
-    """Paths and the merge commit count as in the item's title, and other commits as in its description."""
-    title = _mark(first_segment)
-    description = _mark(first_segment + 1)
-    for path in item.paths:
-        shards["path"][path.encode()] += title
-    _add_commit(shards, item.merge_commit, title)
-    for sha in item.commits:
-        _add_commit(shards, sha, description)
+def invert(task: ChunkTask) -> bytes:
+    """Returns the encoded `Chunk`."""
+    postings: dict[str, bytearray] = defaultdict(bytearray)
+    lengths = []
+    for item, (title, line) in enumerate(zip(task.titles, task.text_lines, strict=True)):
+        for field, texts in enumerate(_fields(title, line)):
+            lengths.append(_add_field(postings, texts, _number(field) + _number(item)))
+    shards: dict[str, dict[str, bytearray]] = defaultdict(dict)
+    for term, numbers in postings.items():
+        shards[_shard_name(term[:2], task.split)][term] = numbers
+    chunk = Chunk(
+        lengths=lengths,
+        shards={name: msgspec.msgpack.encode(shard, order="sorted") for name, shard in shards.items()},
+        spellings=" ".join(term for term in postings if term.isalpha() and len(term) in _SPELLED_LENGTHS),
+    )
+    return msgspec.msgpack.encode(chunk)
 
 
-def _add_commit(shards: dict[str, _Postings], sha: str | None, mark: bytes) -> None:
-    if sha and sha.isalnum() and sha.isascii():
-        sha = sha.lower()
-        shards[f"sha-{sha[0]}"][sha.encode()] += mark
+def chunk_start(chunk: int) -> bytes:
+    return _number(_NEW_CHUNK) + _number(chunk)
 
 
-def _lines(postings: _Postings) -> list[str]:
-    return [(term + b"\t" + postings[term]).decode() for term in sorted(postings)]
+def _fields(title: str, text_line: bytes) -> list[list[str]]:
+    fields: list[list[str]] = [[], [], [], []]
+    fields[_TITLE].append(title)
+    for passage in _decode_passages(text_line):
+        fields[_FIELD_OF_KIND.get(passage.kind, _COMMENTS)].append(passage.text)
+    return fields
 
 
-def _word_shards(words: _Postings, split: int) -> dict[str, list[str]]:
-    shards: dict[str, list[str]] = defaultdict(list)
-    for start, lines in groupby(_lines(words), key=lambda line: line[:2]):
-        shards[_shard_name(start.removesuffix("\t"), split)].extend(lines)
-    return shards
+def _add_field(postings: dict[str, bytearray], texts: list[str], heading: bytes) -> int:
+    """Returns how many words it has. This runs for each word of the site, so it is kept lean."""
+    last_places: dict[str, int] = {}
+    place = 0
+    for text in texts:
+        for terms in chain.from_iterable(map(words_of_piece, pieces(text))):
+            place += 1
+            for term in terms:
+                numbers = postings[term]
+                last_place = last_places.get(term, 0)
+                last_places[term] = place
+                if not last_place:
+                    numbers += heading
+                step = _NEW_CHUNK + place - last_place
+                if step < 0x80:
+                    numbers.append(step)
+                else:
+                    numbers += _number(step)
+        place += 1  # so that no phrase runs from one text into the next
+    return place - len(texts)
 
 
-def _shard_name(term: str, split: int) -> str:
-    """Depends on the first two characters only. static/index.js works out the same name."""
-    part = ord(term[1]) % split if len(term) > 1 else 0
-    return f"{ord(term[0]) % _FIRST_LETTERS}-{part}"
+@cache
+def _number(number: int) -> bytes:
+    """The lowest seven bits first. The eighth says that more follow."""
+    if number < 0x80:
+        return bytes([number])
+    return bytes([0x80 | number & 0x7F]) + _number(number >> 7)
+
+
+@cache
+def _shard_name(start: str, split: int) -> str:
+    """From a term's first two characters, which its other forms share. files.js works out the same name."""
+    part = ord(start[1]) % split if start[1:].strip() else 0
+    return f"{ord(start[0]) % _FIRST_LETTERS}-{part}"

@@ -1,8 +1,17 @@
-"""From text to search terms. static/terms.js does the same; tests/terms.json holds the two together."""
+"""From text to search terms. static/search/terms.js does the same; tests/terms.json holds the two together.
+
+A word is a term without its case and accents. It may also have variants, which are a term, a space and a tag:
+
+    alloc part      as in cuMemAlloc
+    c _++           as in C++
+    verbose --_     as in --verbose
+    not capitals    as in "Could NOT find", where it must be told from the operator
+"""
 
 import re
 import unicodedata
 from functools import lru_cache
+from sys import intern
 
 _LONGEST_TERM = 40
 _MOST_HUMPS = 6
@@ -32,80 +41,68 @@ _HUMP_START = re.compile(
 _ACCENT = re.compile(f"[{_ACCENTS}]")
 # Letters that Unicode does not take apart into a plain letter and an accent.
 _LETTERS = str.maketrans({"ß": "ss", "ς": "σ", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-
-
-def _shape_of(byte: int) -> str:
-    """A text's shape has one of these for each byte: `getURL(é2)` has the shape `aaaAAA xxa `."""
-    if byte > 127:
-        return "x"
-    if chr(byte).isupper():
-        return "A"
-    return "a" if chr(byte).isalnum() else " "
-
-
-# Tables for bytes.translate. A piece is a run of bytes whose shape has no space: one word, if it is ASCII.
-_TO_SHAPE = "".join(_shape_of(byte) for byte in range(256)).encode()
-_TO_LOWER_PIECES = bytes(ord(" ") if _shape_of(byte) == " " else byte for byte in range(256)).lower()
-_TO_OUTLINE = _TO_SHAPE.replace(b"A", b"a").replace(b"x", b"a")  # shows only how long the pieces are
-_OVERLONG_OUTLINE = b"a" * (_LONGEST_TERM + 1)
-
-_UNUSUAL_SHAPE = re.compile(
-    rb"""
-    [Ax]  # one set comes first, so that the search can skip ahead; then which was it?
-    (?: (?<=x)          # a byte beyond ASCII
-      | (?<=a.)         # the capital in memAlloc
-      | (?<=A.) aa      # the S in HTTPServer
-    )
-    [^ ]*               # the rest of the piece
-    """,
-    re.VERBOSE,
+_OPERATORS = ("AND", "OR", "NOT")
+_MARKS = "+#<>=!*&|%^~$@-"
+_LONGEST_MARKS = 3
+# For bytes.translate: the other ASCII punctuation only parts words, like a space.
+_TO_PIECES = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in _MARKS else ord(" ") for byte in range(256)
 )
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
+
+Terms = tuple[str, ...]  # of one word: its term, then its variants
 
 
-def terms(text: bytes) -> set[bytes]:
-    """The terms of a text, both in UTF-8.
-
-    Most words are their own term once in lower case, so the text is lowered and split as a whole.
-    Only the few unusual pieces are then worked out one by one.
-    """
-    found = set(text.translate(_TO_LOWER_PIECES).split())
-    unusual = _pieces_with_humps_or_beyond_ascii(text)
-    if _OVERLONG_OUTLINE in text.translate(_TO_OUTLINE):
-        unusual.update(piece for piece in found if len(piece) > _LONGEST_TERM and piece.isascii())
-    for piece in unusual:
-        found.discard(piece.lower())
-    for piece in unusual:  # only now, or one piece could discard a term of another
-        found.update(_terms_of_piece(piece))
-    return found
+def pieces(text: str) -> list[bytes]:
+    """Runs of letters, digits and marks. Most are one word, and texts repeat them."""
+    return text.encode().translate(_TO_PIECES).split()
 
 
-def _pieces_with_humps_or_beyond_ascii(text: bytes) -> set[bytes]:
-    shape = text.translate(_TO_SHAPE)
-    pieces = set()
-    for found in _UNUSUAL_SHAPE.finditer(shape):
-        start = shape.rfind(b" ", 0, found.start()) + 1
-        pieces.add(text[start : found.end()])
-    return pieces
+@lru_cache(maxsize=100_000)
+def words_of_piece(encoded: bytes) -> list[Terms]:
+    piece = encoded.decode()
+    if encoded.isalnum():
+        return [tuple(_unmarked_terms(piece))]
+    found = list(_ASCII_WORD.finditer(piece) if encoded.isascii() else re.finditer(_WORD, piece))
+    starts = [*(word.start() for word in found), len(piece)]
+    ends = [0, *(word.end() for word in found)]
+    gaps = [piece[end:start] for end, start in zip(ends, starts, strict=True)]
+    all_terms = []
+    for at, word in enumerate(found):
+        terms = _unmarked_terms(word[0])
+        before = gaps[at].removeprefix(gaps[at].rstrip(_MARKS))
+        after = gaps[at + 1].removesuffix(gaps[at + 1].lstrip(_MARKS))
+        # Marks between two words belong to the first. A single one, as in no-cache, only joins them.
+        follows_a_word = at > 0 and before == gaps[at]
+        only_joins = at + 1 < len(found) and len(gaps[at + 1]) == 1
+        if 0 < len(before) <= _LONGEST_MARKS and not follows_a_word:
+            terms.append(f"{terms[0]} {before}_")
+        if 0 < len(after) <= _LONGEST_MARKS and not only_joins:
+            terms.append(f"{terms[0]} _{after}")
+        if terms[0]:
+            all_terms.append(tuple(terms))
+    return all_terms
 
 
-@lru_cache(maxsize=50_000)
-def _terms_of_piece(piece: bytes) -> list[bytes]:
-    words = [piece.decode()] if piece.isascii() else re.findall(_WORD, piece.decode())
-    return [term.encode() for word in words for term in _terms_of_word(word) if term]
+def _unmarked_terms(word: str) -> list[str]:
+    term = intern(_fold(word))  # so that looking it up compares no text
+    if word in _OPERATORS:
+        return [term, f"{term} capitals"]
+    if word[1:].islower() or len(word) > _LONGEST_TERM:
+        return [term]
+    return [term, *(f"{part} part" for part in _parts(word) if part and part != term)]
 
 
-def _terms_of_word(word: str) -> list[str]:
-    """The word, and each run of its humps: `cuMemAlloc` is also found as `mem` and `MemAlloc`."""
-    if word.islower() or len(word) > _LONGEST_TERM:
-        return [_fold(word)]
+def _parts(word: str) -> list[str]:
+    """Each run of its humps: `cuMemAlloc` is also found as `mem` and `MemAlloc`."""
     humps = _HUMP_START.split(word)
-    if len(humps) > _MOST_HUMPS:
-        return [_fold(word), *map(_fold, humps)]
-    return [
-        _fold("".join(humps[start:end]))
+    longest = len(humps) if len(humps) <= _MOST_HUMPS else 1
+    runs = (
+        "".join(humps[start : start + length])
         for start in range(len(humps))
-        for end in range(start + 1, len(humps) + 1)
-    ]
+        for length in range(1, longest + 1)
+    )
+    return list(dict.fromkeys(map(_fold, runs)))
 
 
 def _fold(word: str) -> str:

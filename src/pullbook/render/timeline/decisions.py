@@ -16,8 +16,3 @@ def is_close_by_merge(event: Event, merged_at: str | None) -> bool:
     if event.kind != "closed" or not merged_at or not event.at or not times.is_exact(event.at):
         return False
     return times.between(event.at, merged_at) < _SECONDS_FROM_CLOSE_TO_MERGE
-
-
-def dismissed_reviews(events: list[Event]) -> set[str]:
-    """Their anchors. Some dumps keep a review's verdict, and only a later event says that it fell."""
-    return {event.review for event in events if event.kind == "review_dismissed" and event.review}

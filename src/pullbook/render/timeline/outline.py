@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from pullbook.model.items import Event
+from pullbook.model.items import Event, dismissed_reviews
 from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.timeline.captions import place_in_diff, plain, without_actor
-from pullbook.render.timeline.decisions import dismissed_reviews, is_close_by_merge, is_decision
+from pullbook.render.timeline.decisions import is_close_by_merge, is_decision
 from pullbook.render.timeline.elements import Card, Element, ReviewThread
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
 
