@@ -5,11 +5,15 @@ import json
 import random
 import re
 import shutil
+import zlib
+from base64 import b64decode
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import unquote, urlparse
 
 from playwright.sync_api import sync_playwright
+
+TITLE_WORDS = 10
 
 # From the input event to the first result in the page, and on to the frame that shows it.
 TIME_A_QUERY = """query => new Promise(resolve => {
@@ -26,17 +30,42 @@ TIME_A_QUERY = """query => new Promise(resolve => {
 })"""
 
 
-def sample_queries(site, count):
+def stored_items(site):
+    """The title and the texts of each item, from the index's blocks."""
+    for file in sorted(site.glob("_search/text/*.js")):
+        rows, *lines = zlib.decompress(b64decode(file.read_bytes().split(b'"')[3])).splitlines()
+        for row, line in zip(json.loads(rows), lines, strict=True):
+            yield row[4] or "", [passage[3] for passage in json.loads(line)]
+
+
+def sample_queries(items, count):
     """One word, two words, a phrase, and a word with a qualifier in turn, from the site's own comments."""
-    chance, files, queries = random.Random(1), sorted(site.glob("_search/text/**/*.js")), []
+    chance, queries = random.Random(1), []
     while len(queries) < count:
-        passages = json.loads(chance.choice(files).read_text("utf-8").partition("(")[2][:-2])[-1]
-        runs = re.findall(r"\b[a-z]{3,} [a-z]{3,} [a-z]{3,}\b", chance.choice(passages)[3])
+        _, texts = chance.choice(items)
+        runs = re.findall(r"\b[a-z]{3,} [a-z]{3,} [a-z]{3,}\b", chance.choice(texts or [""]))
         if runs:
             first, second, third = chance.choice(runs).split()
             forms = (first, f"{first} {third}", f'"{first} {second} {third}"', f"is:merged {second}")
             queries.append(forms[len(queries) % len(forms)])
     return queries
+
+
+def sample_titles(items, count):
+    titles = sorted({title for title, _ in items if len(title.split()) == TITLE_WORDS})
+    return random.Random(1).choices(titles, k=count)
+
+
+def cold_query(browser, site, query):
+    """Returns the page, the milliseconds and the kilobytes."""
+    page, files = browser.new_page(), []
+    page.on("request", lambda request: files.append(Path(unquote(urlparse(request.url).path))))
+    page.goto((site / "search.html").as_uri())
+    assert not any("_search" in file.parts for file in files), "the index was loaded before any query"
+    page.wait_for_timeout(1000)  # a new browser process is still starting, and nobody types at once
+    milliseconds = page.evaluate(TIME_A_QUERY, query)
+    page.wait_for_selector("#results:not([aria-busy])", state="attached")
+    return page, milliseconds, sum(file.stat().st_size for file in files if "_search" in file.parts) / 1000
 
 
 def report(name, values, unit):
@@ -52,30 +81,28 @@ def main():
     parser.add_argument("--queries", type=int, default=40, help="cold ones, and as many later ones")
     arguments = parser.parse_args()
     site = arguments.site.resolve()
-    queries = sample_queries(site, 2 * arguments.queries + 1)
-    cold, later, loaded = [], [], []
+    items, count = list(stored_items(site)), arguments.queries
+    queries = sample_queries(items, 2 * count + 1)
+    cold, later, loaded, pasted = [], [], [], []
     with sync_playwright() as playwright:
         rules = "--host-resolver-rules=MAP * ~NOTFOUND"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[rules])
-        for first, second in zip(queries, queries[arguments.queries + 1 :], strict=False):
-            page, files = browser.new_page(), []
-            page.on(
-                "request",
-                lambda request, files=files: files.append(Path(unquote(urlparse(request.url).path))),
-            )
-            page.goto((site / "search.html").as_uri())
-            assert not any("_search" in file.parts for file in files), "the index was loaded before any query"
-            page.wait_for_timeout(1000)  # a new browser process is still starting, and nobody types at once
-            cold.append(page.evaluate(TIME_A_QUERY, first))
-            page.wait_for_selector("#results:not([aria-busy])", state="attached")
-            loaded.append(sum(file.stat().st_size for file in files if "_search" in file.parts) / 1000)
+        for first, second in zip(queries, queries[count + 1 :], strict=False):
+            page, milliseconds, kilobytes = cold_query(browser, site, first)
+            cold.append(milliseconds)
+            loaded.append(kilobytes)
             page.fill("#q", "")
             page.wait_for_timeout(300)
             later.append(page.evaluate(TIME_A_QUERY, second))
             page.close()
+        for title in sample_titles(items, count):
+            page, milliseconds, _ = cold_query(browser, site, title)
+            pasted.append(milliseconds)
+            page.close()
     report("Cold query", cold, "ms")
     report("Later query", later, "ms")
     report("Loaded by a cold query", loaded, "KB")
+    report(f"Cold title of {TITLE_WORDS} words", pasted, "ms")
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import zlib
+from base64 import b64decode
 from itertools import count
 from pathlib import Path
 
@@ -130,9 +132,18 @@ def gaps(record):
     return {gap["key"]: gap["reason"] for gap in record["gaps"]}
 
 
+def content(file):
+    """The files of search are inflated, so that tests see their words, whichever zlib deflated them."""
+    data = file.read_bytes()
+    if "_search" not in file.parts:
+        return data
+    _, stamp, _, deflated, _ = data.split(b'"')
+    return stamp + zlib.decompress(b64decode(deflated))
+
+
 def tree(folder):
     return {
-        file.relative_to(folder).as_posix(): file.read_bytes()
+        file.relative_to(folder).as_posix(): content(file)
         for file in Path(folder).rglob("*")
         if file.is_file()
     }

@@ -39,13 +39,12 @@ ROWS = """rows => rows.map(original => {
 
 
 def awkward_items():
-    """Ana's have no labels or milestones, because search results show none."""
     without_author = rest_pull(7)
     del without_author["user"]
     # The record of a pull request as an issue says "closed" also for a merged one.
     probably_closed = rest_pull(8, closed_at=at(2), pull_request={"url": ""})
     del probably_closed["base"], probably_closed["head"]
-    many_labels = pull(9, author="ben", labels=[f"part {n}" for n in range(9)])
+    many_labels = pull(9, labels=[f"part {n}" for n in range(9)])
     many_labels["pull"]["labels"][:2] = [{"name": "ghost"}, {"name": HOSTILE, "color": "not one"}]
     return [
         pull(1, comment("ben", at(2)), merged_at=at(3)),
@@ -57,7 +56,7 @@ def awkward_items():
         without_author,
         probably_closed,
         many_labels,
-        issue(10, author="ben", milestone={"number": 3, "title": HOSTILE}),
+        issue(10, milestone={"number": 3, "title": HOSTILE}),
         issue(11, closed_at=at(2)),
         pull(12, comment("ana", at(2)), author="ben", milestone=NEXT),
         pull(13, author="\u202eben", labels=["\u2067באג"], milestone={"number": 4, "title": "גרסה"}),

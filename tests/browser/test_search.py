@@ -8,29 +8,8 @@ import pytest
 from browsers import ChromiumTab
 from clones import Repository
 from dumps import REPO, ROOT, at, build, inline, merged, pull
+from searching import ask, matching, numbers
 from sites import HOSTILE, html
-
-ALL_RESULTS = """async query => {
-  const [input, results, more] = ["q", "results", "more"].map(id => document.getElementById(id));
-  input.value = query;
-  input.dispatchEvent(new Event("input"));
-  for (;;) {
-    while (results.hasAttribute("aria-busy")) await new Promise(resolve => setTimeout(resolve));
-    if (more.hidden) return [...results.children].map(row => row.querySelector("a").href);
-    more.click();
-  }
-}"""
-CANDIDATES = """async query => {
-  const [{ candidates }, items] = await Promise.all([
-    pullbook.index.search(pullbook.parseQuery(query)),
-    pullbook.load(new URL("_search/items.js", pullbook.root).href),
-  ]);
-  return candidates.map(item => Math.abs(items.number[item]));
-}"""
-
-
-def numbers(tab, query):
-    return [int(re.search(r"(\d+)\.html", href)[1]) for href in tab.run(ALL_RESULTS, query)]
 
 
 @pytest.fixture
@@ -39,10 +18,13 @@ def search(open_tab, showcase_site):
 
 
 def test_javascript_finds_the_terms_of_the_shared_table(search):
-    script = """text => pullbook.terms.words(text)
-        .flatMap(({ word }) => pullbook.terms.parts(word).map(part => part.term))"""
+    script = """text => pullbook.terms.words(text).map(({ word, term }, at, words) => [
+        term,
+        ...pullbook.terms.parts(word).filter(part => part.term !== term).map(part => `${part.term} part`),
+        ...pullbook.terms.variants(text, words, at),
+    ])"""
     for text, expected in json.loads((ROOT / "tests/terms.json").read_bytes()):
-        assert sorted(set(search.run(script, text))) == expected
+        assert search.run(script, text) == expected
 
 
 def test_finds_words_identifiers_and_phrases_in_every_kind_of_text(search):
@@ -59,7 +41,7 @@ def test_finds_words_identifiers_and_phrases_in_every_kind_of_text(search):
         *("decid", '"keep it constant"', "CAFE naive", "中文", "zeppelin", "repo:widget ana:change-1 "),
     ):
         assert numbers(search, query) == [1], query
-    for query in ('"constant keep"', "decid ", "文中", "nonesuch"):
+    for query in ('"constant keep"', "deci ", "文中", "nonesuch"):
         assert numbers(search, query) == [], query
 
 
@@ -132,6 +114,14 @@ def test_a_malformed_query_gets_a_hint(search):
         ("created:soon", "date or range"),
         ('"a b', "not closed"),
         ("lable:x", "no qualifier"),
+        ("created:2025-02-30", "date or range"),
+        ("comments:many", "number or range"),
+        ("author:@me", "nobody is signed in"),
+        ("project:acme/1", "only on GitHub"),
+        ("release:v1", "built with a clone"),
+        ("review:required", "review decision"),
+        ("(a OR b", "do not pair up"),
+        ("similar:#999", "names no item"),
     ):
         numbers(search, query)
         search.until("hint => document.getElementById('hint').textContent.includes(hint)", hint)
@@ -168,24 +158,87 @@ def test_says_so_when_the_index_cannot_be_loaded(open_tab, showcase_site, tmp_pa
     tab.until("() => document.getElementById('status').textContent.includes('The search failed')")
 
 
-def test_on_secp256k1_finds_all_that_a_plain_scan_finds(visit, address_of, secp256k1_records, secp256k1_site):
-    def texts(record):
-        events = [each for event in record["timeline"] for each in (event, *event.get("comments", ()))]
-        bodies = [record["body"], *(event.get("body") for event in events)]
-        return [re.sub("(?s)<!--.*?-->", " ", body) for body in bodies if body]
+def test_back_from_a_result_finds_the_same_rows_and_scroll(open_tab, address_of, showcase_site):
+    tab = open_tab(address_of(showcase_site), "search.html?q=is:merged")
+    for rows in (10, 20):
+        tab.until_text("#status", f"Showing {rows} of 121 results.")
+        tab.click("#more")
+    tab.until_text("#status", "Showing 30 of 121 results.")
+    row = "#results > :nth-child(25) a"
+    tab.run("row => document.querySelector(row).scrollIntoView({ block: 'center' })", row)
+    top = tab.top(row)
+    tab.click(row)
+    tab.until("() => location.pathname.includes('/pull/')")
+    tab.back()
+    tab.until(
+        "(row, top) => Math.abs(document.querySelector(row).getBoundingClientRect().top - top) < 2", row, top
+    )
+    assert tab.count("#results > li") == 30
+
+
+def test_a_tab_that_was_left_open_follows_a_rebuild(open_tab, address_of):
+    first = [pull(n, title=f"Otter {n}", body="zebra" * (n == 40), created_at=at(5)) for n in range(10, 50)]
+    tab = open_tab(address_of(build(*first)), "search.html?q=otter")
+    tab.until_text("#status", "Showing 10 of 40 results.")
+    build(*first, pull(1, title="Otter of old"))  # which moves every other item in the index
+    assert numbers(tab, "zebra") == [40]
+    assert len(numbers(tab, "otter")) == 41
+
+
+def test_more_results_after_a_rebuild_are_all_of_the_new_build(open_tab):
+    first = [pull(n, created_at=at(5)) for n in range(10, 50)]
+    tab = open_tab(f"{build(*first).as_uri()}/", "search.html?q=is:pr")
+    tab.until_text("#status", "Showing 10 of 40 results.")
+    build(*first, pull(1))
+    for rows in (20, 30):
+        tab.click("#more")
+        tab.until(f"() => document.getElementById('status').textContent.startsWith('Showing {rows} ')")
+    tab.until_text("#status", "Showing 30 of 41 results.")
+    titles = tab.run("() => [...document.querySelectorAll('#results div > a')].map(a => a.textContent)")
+    assert titles == [f"Change {n}" for n in range(49, 19, -1)]
+
+
+def test_odd_queries_break_nothing(search):
+    for query in (
+        "(" * 5000,
+        "NOT " * 5000 + "a",
+        ") ) OR",
+        "AND gear",
+        "-",
+        '-""',
+        "-(",
+        "in:",
+        "label:,",
+        "\\",
+    ):
+        assert "failed" not in ask(search, query).status, query
+
+
+def test_on_secp256k1_finds_just_the_phrases_that_its_pages_show(visit, secp256k1_records, secp256k1_site):
+    """Of plain prose, which Markdown leaves as it is."""
 
     def spaced(text):
         return " " + " ".join(re.findall(r"[^\W_]+", text.lower())) + " "
 
-    items = {record["number"]: list(map(spaced, texts(record))) for record in secp256k1_records}
-    comments = [text.split() for each in items.values() for text in each if len(text) > 40]
-    wholes = {number: "|".join(each) for number, each in items.items()}
-    tab, chance = ChromiumTab(visit(address_of(secp256k1_site), "search.html")), random.Random(5)
-    for turn in range(200):
-        words, length = chance.choice(comments), 1 + turn % 2 * chance.randint(1, 3)
-        start = chance.randrange(max(1, len(words) - length))
-        phrase = " ".join(words[start : start + length])
-        expected = {number for number, whole in wholes.items() if f" {phrase} " in whole}
-        # Paging through a common word's thousand results is slow, and only a phrase can lose any on the way.
-        found = tab.run(CANDIDATES, phrase + " ") if length == 1 else numbers(tab, f'"{phrase}"')
-        assert expected <= set(found), phrase
+    written, prose = {}, {}
+    for record in secp256k1_records:
+        events = [each for event in record["timeline"] for each in (event, *event.get("comments", ()))]
+        bodies = [body for body in (record["body"], *(event.get("body") for event in events)) if body]
+        prose[record["number"]] = "|".join(
+            spaced(body) for body in bodies if re.fullmatch(r"[a-zA-Z\s.,'?]+", body)
+        )
+        written[record["number"]] = spaced(
+            json.dumps(record, ensure_ascii=False).replace("\\n", " ").replace("\\r", " ")
+        )
+    comments = [
+        words for whole in prose.values() for text in whole.split("|") if len(words := text.split()) > 8
+    ]
+    tab, chance = ChromiumTab(visit(f"{secp256k1_site.as_uri()}/", "search.html")), random.Random(5)
+    for _ in range(100):
+        words = chance.choice(comments)
+        start = chance.randrange(len(words) - 4)
+        phrase = " ".join(words[start : start + chance.randint(1, 4)])
+        found = set(matching(tab, f'"{phrase}"'))
+        assert {number for number, whole in prose.items() if f" {phrase} " in whole} <= found, phrase
+        if len(phrase) > 20:  # a page adds short words of its own, such as "(comment)"
+            assert found <= {number for number, whole in written.items() if f" {phrase} " in whole}, phrase

@@ -138,3 +138,14 @@ def test_the_bytes_depend_on_no_worker_locale_zone_or_hash_seed(method):
 def test_a_small_input_starts_no_worker(monkeypatch):
     monkeypatch.setattr("pullbook.pipeline.workers._start", None)
     assert run("build", SAMPLES, "--jobs", 4).exit_code == 0
+
+
+def test_a_new_comment_changes_only_the_search_files_of_its_item_and_its_words():
+    def search_files(*added):
+        said = [comment("ben", at(2), "Words from all over the alphabet."), *added]
+        return tree(build(pull(1, *said), *(pull(n, body=f"zebra {n}") for n in range(2, 200))) / "_search")
+
+    before, after = search_files(), search_files(comment("ben", at(3), "zebra"))
+    changed = [path for path in after if after[path] != before[path]]
+    assert sorted(changed) == ["items.js", "terms/11-0.js", "text/0.js"]
+    assert len(after) < 80

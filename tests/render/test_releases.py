@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 from clones import Repository
-from dumps import at, build, commit, issue, pull
+from dumps import at, build, commit, issue, pull, tree
 from sites import HOSTILE, broken_links, html, text
 
 GIT = ["--git", "clone"]
@@ -139,7 +139,7 @@ def test_nothing_of_an_excluded_pull_request_shows_nor_of_its_cherry_pick(clone)
     clone.switch("main")
     Path("pullbook.toml").write_text('[exclude]\nitems = ["acme/widget#1"]')
     site = build(merged(1, secret), pull(2), flags=GIT)
-    assert not [file for file in site.rglob("*.*") if b"uokka" in file.read_bytes()]
+    assert not [path for path, data in tree(site).items() if b"uokka" in data]
     assert "the settings leave out 1" in text(release(site, "v1.0.1"))
 
 
