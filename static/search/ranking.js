@@ -4,8 +4,8 @@ pullbook.scores = (() => {
   const { FIELDS, fieldOf } = pullbook.files;
   const { merged, followedBy } = pullbook.matching;
   // Of the title, the description, the comments, and the commits and paths.
-  const FIELD_WEIGHTS = [4, 1, 0.5, 0.5];
-  const LENGTH_DISCOUNTS = [0.5, 0.75, 0.75, 0.75]; // BM25's b
+  const FIELD_WEIGHTS = [6, 1, 0.5, 0.5];
+  const LENGTH_DISCOUNTS = [0.5, 0.5, 0.75, 0.75]; // BM25's b
   const SATURATION = 1.2; // BM25's k1
   const IN_ORDER = 0.3; // two of the query's words side by side count as this much of the commoner one
   const WORD_OF_A_NAME = 0.5; // such as "hover" of buf.hover, where the whole may be missing
