@@ -9,7 +9,9 @@ pullbook.answer = (() => {
   const WEAKEST_NEAR = 0.1; // of the best score
 
   /** @type {(condition: Condition) => Condition[]} */
-  const withAllParts = (condition) => [condition, ...("parts" in condition ? condition.parts.flatMap(withAllParts) : [])];
+  function withAllParts(condition) {
+    return "parts" in condition ? [condition, ...condition.parts.flatMap(withAllParts)] : [condition];
+  }
 
   /** @type {(conditions: Condition[]) => FilterCondition[]} */
   const filtersIn = (conditions) => conditions.flatMap(withAllParts).filter((each) => each.kind === "filter");
@@ -118,10 +120,11 @@ pullbook.answer = (() => {
     const conditions = tree?.kind === "and" ? tree.parts : tree ? [tree] : [];
     const model = await modelOf(search);
     // Words are all that a near match may lack. With an order or a model, the typed ones are all required.
-    const isWord = /** @param {Condition} each */ (each) => each.kind === "phrase" && !each.phrase.isQuoted && !sort && !model;
+    /** @param {Condition} each */
+    const isWord = (each) => each.kind === "phrase" && !each.phrase.isQuoted && !sort && !model;
     const words = conditions.flatMap((each) => (each.kind === "phrase" && isWord(each) ? each.phrase : []));
     const isPlain = conditions.every((each) => each.kind === "phrase" || !hasPhrase(each));
-    const [passesFilters, meetsTheRest, hasWords, hasLine, marks, scores, order, named, hints, dates] = await Promise.all([
+    const [passesFilters, meetsTheRest, hasWords, hasLine, marks, scores, order, named, hints] = await Promise.all([
       meetingAll(search, conditions.filter((each) => !hasPhrase(each))),
       meetingAll(search, conditions.filter((each) => !isWord(each))),
       withAllWords(search, words),
@@ -131,7 +134,6 @@ pullbook.answer = (() => {
       orderAskedFor(search),
       Promise.all(query.targets.map((target) => targets.items(index, target))),
       hintsAbout(search, conditions, model),
-      datesAskedAbout(search, conditions),
     ]);
     const score = scores.byItem;
     /** @type {Order} */
@@ -144,7 +146,9 @@ pullbook.answer = (() => {
     const others = [...score.keys()].filter((item) => passesFilters[item] && !first.has(item) && item !== model?.item);
     /** @param {ItemId} item */
     const matches = (item) => !model && Boolean(hasLine[item] || (meetsTheRest[item] && hasWords[item]));
-    const full = others.filter(matches).sort(order ?? ((a, b) => hasLine[b] - hasLine[a] || marks[b] - marks[a] || byScore(a, b)));
+    /** @type {Order} */
+    const byRelevance = (a, b) => hasLine[b] - hasLine[a] || marks[b] - marks[a] || byScore(a, b);
+    const full = others.filter(matches).sort(order ?? byRelevance);
 
     const mayComeNear = model || (words.length && query.wanted.length > 1);
     const rest = mayComeNear ? others.filter((item) => score[item] && meetsTheRest[item] && !matches(item)) : [];
@@ -160,7 +164,7 @@ pullbook.answer = (() => {
       sought: scores.sought,
       unknown,
       model,
-      dates,
+      dates: await datesAskedAbout(search, conditions),
       hints,
     };
   };

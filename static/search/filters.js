@@ -74,7 +74,9 @@ pullbook.filters = (() => {
 
   /** @type {Filters["passing"]} */
   async function passing(index, filter) {
-    if ("values" in filter) return union(await Promise.all(filter.values.map((each) => withValue(index, filter.name, each))));
+    if ("values" in filter) {
+      return union(await Promise.all(filter.values.map((value) => withValue(index, filter.name, value))));
+    }
     const numbers = await column(index, filter.name);
     const first = Math.max(filter.span.first, qualifiers.DATES.includes(filter.name) ? 1 : 0); // 0 is "no date"
     return itemsWhere(index, (item) => first <= numbers[item] && numbers[item] <= filter.span.last);
@@ -89,14 +91,16 @@ pullbook.filters = (() => {
 
   /** @type {Filters["partialPathHint"]} */
   async function partialPathHint(index, otherwisePassing) {
-    const [unknown, isMerged] = await Promise.all([withValue(index, "unknown", "files"), withValue(index, "is", "merged")]);
+    const unknown = await withValue(index, "unknown", "files");
+    const isMerged = await withValue(index, "is", "merged");
     const items = [...unknown.keys()].filter((item) => unknown[item] && otherwisePassing[item]);
     const merged = items.filter((item) => isMerged[item]).length;
     const others = items.length - merged;
     if (!items.length) return "";
-    if (!merged) return `path: is partial. The changed files of ${counted(others, "unmerged pull request")} are unknown.`;
+    const start = "path: is partial. The changed files of";
+    if (!merged) return `${start} ${counted(others, "unmerged pull request")} are unknown.`;
     const lacking = `${counted(merged, "merged pull request")}${others ? ` and ${counted(others, "other")}` : ""}`;
-    return `path: is partial. The changed files of ${lacking} are unknown; Sources says how to add them.`;
+    return `${start} ${lacking} are unknown; Sources says how to add them.`;
   }
 
   return { union, intersection, column, passing, hintIfNone, partialPathHint };

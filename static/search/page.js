@@ -47,7 +47,7 @@
     if (!items.length) return "Nothing matches. Try fewer words, or check the spelling.";
     if (model) return `The ${counted(near, "nearest item")}.`;
     const nearOnes = near === 1 ? "1 near match" : `${near} near matches`;
-    if (!matches) return `No item has all the words. ${nearOnes}.`;
+    if (!matches) return `Nothing matches in full. ${nearOnes}.`;
     const total = `${counted(matches, "result")}${near ? `, then ${nearOnes}` : ""}.`;
     return drawn < matches ? `Showing ${drawn} of ${total}` : total;
   }
@@ -105,7 +105,8 @@
       const cause = error instanceof Error ? error.message : error;
       results.replaceChildren();
       more.hidden = true;
-      status.textContent = `The search failed: ${cause}. Check the connection or that the site is complete, then reload.`;
+      const remedy = "Check the connection or that the site is complete, then reload.";
+      status.textContent = `The search failed: ${cause}. ${remedy}`;
     }
     if (query === current) results.removeAttribute("aria-busy");
     return query === current;
@@ -171,11 +172,11 @@
   function moveByArrow(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || event.isComposing) return;
-    const stops = [input, ...results.querySelectorAll("a")].filter((stop) => stop.matches("input, div > a"));
+    const stops = [input, ...results.querySelectorAll("div > a")];
     const at = stops.findIndex((stop) => stop === document.activeElement);
     if (at < 0 || !stops[at + step]) return;
     event.preventDefault();
-    stops[at + step].focus();
+    /** @type {HTMLElement} */ (stops[at + step]).focus();
   }
 
   /** Has the browser compile the word pattern and set up number formats before the first query needs them. */

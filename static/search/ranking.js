@@ -57,8 +57,8 @@ pullbook.scores = (() => {
     }
 
     const names = phrases.filter(({ words, isQuoted }) => phrases.length > 1 && words.length > 1 && !isQuoted);
-    const wordsOfNames = names.flatMap((name) => name.words.map((word) => ({ ...name, words: [word], isPrefix: false })));
-    const [hits, nameHits] = await Promise.all([phrases, wordsOfNames].map((each) => Promise.all(each.map(matcher.hits))));
+    const inNames = names.flatMap((name) => name.words.map((word) => ({ ...name, words: [word], isPrefix: false })));
+    const [hits, nameHits] = await Promise.all([phrases, inNames].map((each) => Promise.all(each.map(matcher.hits))));
     for (const { forms } of nameHits) add(forms, WORD_OF_A_NAME);
     const keys = phrases.map(({ words }) => words.map(({ term }) => term).join(" "));
     const rarities = hits.map(({ forms }, at) => add(forms, keys.indexOf(keys[at]) === at ? 1 : 0));

@@ -8,7 +8,6 @@ pullbook.drawResult = (() => {
   const SNIPPET_LEAD = 70; // characters before the match
   const LONGEST_WORD = 100; // a longer run without a space is cut
   const PLACES_TRIED = 20; // of each phrase, as the start of a snippet
-  const SPELLINGS_TRIED = 30;
   const WHOLE_LINE = 1000; // as a rarity, so that it outweighs any words
   const INSIDE_A_WORD = 0.3;
 
@@ -68,11 +67,13 @@ pullbook.drawResult = (() => {
    * @type {(passages: Passage[], sought: Sought[]) => Passage[]}
    */
   function likeliest(passages, sought) {
-    const patterns = sought.filter(({ spellings }) => spellings.every((each) => each.size)).map(({ spellings, rarity }) => {
+    const findable = sought.filter(({ spellings }) => spellings.every((each) => each.size));
+    const patterns = findable.map(({ spellings, rarity }) => {
       const source = spellings
-        .map((each) => `(?:${[...each].slice(0, SPELLINGS_TRIED).join("|").replace(/[^|\p{L}\p{N}]/gu, ".")})`)
-        .join("[^a-z0-9]*");
-      return { anywhere: new RegExp(source), whole: new RegExp(`(?<![a-z0-9])${source}(?![a-z0-9])`), rarity };
+        .map((each) => `(?:${[...each].join("|").replace(/[^|\p{L}\p{N}]/gu, ".")})`)
+        .join("[^\\p{L}\\p{N}]*");
+      const whole = new RegExp(`(?<![a-z0-9])${source}(?![a-z0-9])`, "u");
+      return { anywhere: new RegExp(source, "u"), whole, rarity };
     });
     const weighed = passages.map((passage) => {
       const simple = terms.simplify(passage.text);
@@ -80,7 +81,7 @@ pullbook.drawResult = (() => {
       for (const { anywhere, whole, rarity } of patterns) {
         if (anywhere.test(simple)) weight += rarity * (whole.test(simple) ? 1 : INSIDE_A_WORD);
       }
-      return { passage, weight };
+      return { passage, weight: passage.kind === "branches" ? weight / 2 : weight }; // they say little
     });
     return weighed.filter(({ weight }) => weight).sort((a, b) => b.weight - a.weight).map(({ passage }) => passage);
   }
@@ -158,7 +159,9 @@ pullbook.drawResult = (() => {
     const line = answer.withLine.has(id) ? [{ spellings: lineSpellings, rarity: WHOLE_LINE }] : [];
     const sought = [...line, ...answer.sought];
     const named = answer.named.has(id) ? namedPassages(item, query.targets) : [];
-    const others = item.passages.filter((each) => !named.includes(each) && (query.fields?.includes(fieldOf(each)) ?? true));
+    const others = item.passages
+      .filter((each) => !named.includes(each) && (query.fields?.includes(fieldOf(each)) ?? true))
+      .filter(({ text }) => text !== item.title); // as a commit's often is
     const excerpts = [...named.map((passage) => ({ passage, places: [], start: 0 })), ...bestExcerpts(others, sought)];
     const dates = answer.dates.filter(({ seconds }) => seconds[id]).map(({ name, seconds }) =>
       ({ name, day: new Date(1000 * seconds[id]).toISOString().slice(0, 10) }));
