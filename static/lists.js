@@ -105,8 +105,6 @@
 
   /** @type {(found: ListItem[], rowsAtFirst: number) => void} */
   function show(found, rowsAtFirst) {
-  /** @param {ListItem[]} found */
-  function show(found) {
     const rows = element("ul", { class: "rows" });
     const more = element("button", { class: "button", type: "button" }, "Show more");
     /** @param {number} count */

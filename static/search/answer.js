@@ -29,8 +29,10 @@ pullbook.answer = (() => {
     if (condition.kind === "phrase") return withPhrase(search, condition.phrase);
     if (condition.kind === "filter") return filters.passing(search.index, condition.filter);
     const sets = await Promise.all(condition.parts.map((part) => meeting(search, part)));
-    if (condition.kind === "not") return sets[0].map((has) => 1 - has);
-    return condition.kind === "or" ? union(sets) : intersection(search.index, sets);
+    if (condition.kind !== "not") return condition.kind === "or" ? union(sets) : intersection(search.index, sets);
+    const { matcher } = search;
+    const spared = matcher.itemsAt(condition.unless ? [await matcher.literally(condition.unless)] : []);
+    return sets[0].map((has, item) => (1 - has) | spared[item]);
   }
 
   /** @type {(search: Search, parts: Condition[]) => Promise<ItemSet>} */

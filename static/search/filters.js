@@ -5,7 +5,7 @@ pullbook.filters = (() => {
   const INVOLVEMENTS = ["author", "assignee", "mentions", "commenter"];
   const WHY_NONE = new Map([
     ["release", "release: needs a site that was built with a clone (--git)."],
-    ["review:required", "review:required needs dumps with GitHub’s review decision, such as those of pullbook fetch."],
+    ["review:required", "review:required needs GitHub’s review decision, which pullbook fetch saves."],
   ]);
 
   /** @type {Filters["union"]} */

@@ -36,9 +36,13 @@
    */
   function readingOf({ query: { tree }, answer: { model, isPlain, withLine } }) {
     if (model?.title) return `Items like “${isolated(model.title)}”, by the words of its title.`;
-    const hasChoice = tree && "parts" in tree && [tree, ...tree.parts].some(({ kind }) => kind === "or");
-    if (!tree || (isPlain && !hasChoice)) return "";
-    return `Read as: ${inWords(tree)}.${withLine.size ? " Texts that have the whole line come first." : ""}`;
+    if (!tree) return "";
+    const parts = "parts" in tree ? [tree, ...tree.parts] : [tree];
+    if (isPlain && !parts.some(({ kind }) => kind === "or")) return "";
+    if (withLine.size) return `Read as: ${inWords(tree)}. Texts that have the whole line come first.`;
+    const spared = parts.flatMap((part) => ("unless" in part && part.unless) || [])
+      .map(({ written }) => `“${isolated(written)}”`);
+    return `Read as: ${inWords(tree)}.${spared.length ? ` Texts with ${spared.join(" or ")} are kept.` : ""}`;
   }
 
   /** @type {(answer: Answer, drawn: number) => string} */

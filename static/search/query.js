@@ -5,6 +5,7 @@ pullbook.parseQuery = (() => {
   const PIECE = /(?:"[^"]*"?|[^\s"])+/g; // text up to a space that is not quoted
   const OPENING = /^-?\(/;
   const QUALIFIED = /^([a-z][a-z-]*):(?!\/\/|:)(.*)$/is; // but not "https://" or "std::"
+  const FLAG = /^-[\p{L}\p{N}]/u; // -v leaves out "v", or is part of a pasted line
   const DEEPEST = 50; // brackets and NOTs in each other
   // An item has only one of these, or GitHub says so: repeating one means "or".
   const ALTERNATIVES = ["repo", "org", "author", "involves", "milestone", "base", "head"];
@@ -135,6 +136,13 @@ pullbook.parseQuery = (() => {
     const query = { tree: null, wanted: [], line: null, targets: [], fields: null, sort: null, hints: [] };
     const plainTokens = [...tokens]; // less the qualifiers
 
+    /** @param {number} at */
+    function amidNeighbours(at) {
+      const around = tokens.slice(Math.max(0, at - 1), at + 2);
+      const texts = around.filter((token) => !qualifiers.named(QUALIFIED.exec(token.replace(/^-/, ""))?.[1] ?? ""));
+      return phraseOf(texts.join(" "), false);
+    }
+
     /** @type {(at: number) => Condition | null} */
     function conditionOf(at) {
       const isNegated = /^-[^-]/.test(tokens[at]); // --verbose is a word to look for
@@ -152,6 +160,7 @@ pullbook.parseQuery = (() => {
         else if (value) query.hints.push(`${key}: is no qualifier, so it was searched as text.`);
         const phrase = phraseOf(written, isLast && !isNegated);
         condition = phrase.words.length ? { kind: "phrase", phrase, written } : null;
+        if (condition && FLAG.test(tokens[at])) return { kind: "not", parts: [condition], unless: amidNeighbours(at) };
       }
       return isNegated ? not(condition) : condition;
     }

@@ -196,7 +196,8 @@ interface Query {
 }
 
 type Condition =
-  | { kind: "and" | "or" | "not"; parts: Condition[] }
+  // `unless` is a flag such as -v between its neighbours. An item that has it so is not left out.
+  | { kind: "and" | "or" | "not"; parts: Condition[]; unless?: Phrase }
   | { kind: "phrase"; phrase: Phrase; written: string }
   | FilterCondition;
 
