@@ -29,7 +29,9 @@ class Raw:
         self.labels = {label["name"].lower() for label in self.record["labels"]}
         self.assignees = {each["login"] for each in self.record["assignees"] or ()}
         self.spoken = [
-            e for e in self.events if e["event"] == "commented" or (e["event"] == "reviewed" and e["body"])
+            e
+            for e in self.events
+            if e["event"] == "commented" or (e["event"] == "reviewed" and e.get("body"))
         ]
         self.spoken += self.inline
         self.reviews = [e for e in self.events if e["event"] == "reviewed" and login(e) != self.author]
@@ -38,7 +40,7 @@ class Raw:
         return self.record.get(key)
 
     def mentions(self, name):
-        texts = [self["body"], *(each["body"] for each in self.spoken)]
+        texts = [self["body"], *(each.get("body") for each in self.spoken)]
         return any(re.search(rf"(?:^|\s)@{name}\b", text or "") for text in texts)
 
     def verdicts(self):
