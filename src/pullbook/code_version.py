@@ -2,6 +2,7 @@
 
 import os
 import sys
+import zlib
 from functools import cache
 from importlib import metadata
 from pathlib import Path
@@ -20,6 +21,7 @@ _LIBRARIES = (
     "msgspec",
     "nh3",
     "Pygments",
+    "PyStemmer",
     "PyYAML",
     "selectolax",
     "xxhash",
@@ -35,7 +37,7 @@ def code_version() -> str:
         if file.is_file()  # an editor's lock can be a link to nowhere
     ]
     libraries = {name: _installed_version(name) for name in _LIBRARIES}
-    return fingerprint(sources, sys.version, libraries)
+    return fingerprint(sources, sys.version, zlib.ZLIB_RUNTIME_VERSION, libraries)
 
 
 def _installed_version(library: str) -> str | None:
