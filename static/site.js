@@ -23,7 +23,7 @@ window.pullbook = (() => {
       const script = document.createElement("script");
       script.onload = script.onerror = () => {
         script.remove();
-        if ("received" in script) return resolve(script.received);
+        if ("received" in script) return resolve(unpacked(script.received));
         loading.delete(url);
         reject(new Error(`could not load ${url}`));
       };
@@ -32,6 +32,23 @@ window.pullbook = (() => {
     });
     loading.set(url, loaded);
     return loaded;
+  }
+
+  /** @type {Shared["inflate"]} */
+  async function inflate(base64) {
+    const binary = atob(base64);
+    const deflated = new Uint8Array(binary.length);
+    for (let at = 0; at < binary.length; at++) deflated[at] = binary.charCodeAt(at);
+    const inflater = new DecompressionStream("deflate");
+    const writer = inflater.writable.getWriter();
+    writer.write(deflated).then(() => writer.close()).catch(() => {}); // reading reports any fault
+    return new Uint8Array(await new Response(inflater.readable).arrayBuffer());
+  }
+
+  /** @param {unknown} data */
+  async function unpacked(data) {
+    if (!(data instanceof Object && "deflated" in data)) return data;
+    return JSON.parse(new TextDecoder().decode(await inflate(String(data.deflated))));
   }
 
   /** @type {Shared["receive"]} */
@@ -235,7 +252,7 @@ window.pullbook = (() => {
   });
 
   return {
-    root, STATES, load, receive, required, element, counted, isolated, person, rowItem, row,
+    root, STATES, load, receive, inflate, required, element, counted, isolated, person, rowItem, row,
     linkTarget, openFoldsAround,
   };
 })();

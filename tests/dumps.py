@@ -133,8 +133,10 @@ def gaps(record):
 
 
 def content(file):
-    """The files of search are inflated, so that tests see their words, whichever zlib deflated them."""
+    """Data files are inflated, so that tests see their words, whichever zlib deflated them."""
     data = file.read_bytes()
+    if data.startswith(b'pullbook.receive({"deflated":'):
+        return zlib.decompress(b64decode(data.split(b'"')[3]))
     if "_search" not in file.parts:
         return data
     _, stamp, _, deflated, _ = data.split(b'"')

@@ -14,13 +14,7 @@ pullbook.files = (() => {
   async function unpacked(name, version) {
     const url = new URL(`_search/${name}.js${version && `?v=${version}`}`, pullbook.root).href;
     const [stamp, base64] = /** @type {[string, string]} */ (await pullbook.load(url));
-    const binary = atob(base64);
-    const deflated = new Uint8Array(binary.length);
-    for (let at = 0; at < binary.length; at++) deflated[at] = binary.charCodeAt(at);
-    const inflater = new DecompressionStream("deflate");
-    const writer = inflater.writable.getWriter();
-    writer.write(deflated).then(() => writer.close()).catch(() => {}); // reading reports any fault
-    const bytes = new Uint8Array(await new Response(inflater.readable).arrayBuffer());
+    const bytes = await pullbook.inflate(base64);
     const end = bytes.indexOf(LINE_END);
     return { stamp, head: JSON.parse(decoder.decode(bytes.subarray(0, end))), rest: bytes.subarray(end + 1) };
   }

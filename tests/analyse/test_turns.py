@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from dumps import REPO, at, build, comment, commit, event, export, issue, pull, rest_pull, review, user
+from dumps import REPO, at, build, comment, commit, event, export, issue, pull, rest_pull, review, tree, user
 from sites import broken_links, html, text
 
 HEAD = {"ref": "change", "sha": "abc1234".ljust(40, "0")}
@@ -150,7 +150,7 @@ def test_the_queue_puts_each_in_one_pile():
     assert piles(page) == {name: [number] for number, name in enumerate(names, 1)}
     assert html(page).css_first("#author p + p a").attributes["href"] == "../pull/4.html#issuecomment-44"
     assert [tag.parent.css_first("a").text() for tag in html(page).css(".tag")] == ["Change 2"]
-    agenda = (site / "_data" / REPO / "queue/index~agenda.js").read_text()
+    agenda = tree(site)[f"_data/{REPO}/queue/index~agenda.js"].decode()
     assert "## Ready to merge (1)" in agenda and "@" not in agenda
     assert text(site / REPO / "pull/4.html", ".turn").startswith(
         "Author’s move: ana, since 16 Mar 2025 ben commented"

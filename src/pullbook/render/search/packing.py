@@ -1,7 +1,5 @@
 """The bytes of the index's files: scripts, since nothing else loads from file://, that hold deflated data."""
 
-import zlib
-from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache
@@ -10,12 +8,10 @@ from typing import Generic, TypeVar
 import msgspec
 
 from pullbook.model.record import Record
-from pullbook.render.outputs import Site
+from pullbook.render.outputs import Site, deflated
 from pullbook.render.search.inversion import chunk_start
 
 T = TypeVar("T")
-
-_EFFORT = 4  # zlib's usual 6 takes twice as long, for a twentieth fewer bytes
 
 
 class Stamped(Record, Generic[T]):
@@ -67,4 +63,4 @@ def _stemmer() -> Callable[[str], str]:
 
 
 def _script(stamp: str, data: bytes) -> bytes:
-    return b'pullbook.receive(["%s","%s"])\n' % (stamp.encode(), b64encode(zlib.compress(data, _EFFORT)))
+    return b'pullbook.receive(["%s","%s"])\n' % (stamp.encode(), deflated(data))
