@@ -2,7 +2,7 @@
 // Filters and sorts a whole list, of which the page holds only a part. The choice is kept in the URL, and the
 // reader's place in the history's entry.
 (() => {
-  const { STATES, load, required, element, row, isolated, person, linkTarget } = pullbook;
+  const { STATES, load, required, element, row, rowItem, isolated, person, linkTarget } = pullbook;
   const list = required("#list", HTMLElement);
   const form = required("form", HTMLFormElement, list);
   const status = required(".status", HTMLElement, list);
@@ -11,6 +11,7 @@
   const section = list.closest("section") ?? list;
   const pageNumber = document.getElementById("page-number");
   const pagedTitle = document.title;
+  const showsRepo = "repos" in list.dataset;
   const ROWS_A_STEP = 100;
   const PAUSE_BEFORE_SAVING = 150; // milliseconds; browsers limit how often the history may change
   const LOADED_AT_ONCE = 4000; // a longer list waits until someone reaches for a filter
@@ -45,17 +46,6 @@
   /** @type {EventTarget | null} The filter that the reader is stepping through. */
   let changing = null;
   let timer = 0;
-
-  /** @type {(stored: StoredRow, position: number) => ListItem} */
-  function unpack(stored, position) {
-    const [
-      path, repo, number, type, title, state, author, created, updated, comments, milestone, labels, oddAuthorPath,
-    ] = stored;
-    return {
-      position, path, repo, number, type, title, state, author, created, updated, comments, milestone, oddAuthorPath,
-      labels: labels.map(([name, tint]) => ({ name, tint })),
-    };
-  }
 
   /** @param {string} name */
   const field = (name) => required(`[name=${name}]`, HTMLSelectElement, form);
@@ -97,18 +87,6 @@
     field(facet).value = choice[facet];
   }
 
-  /** @param {Label} label */
-  function drawLabel({ name, tint }) {
-    if (tint.startsWith("#")) return element("span", { class: "label", style: `--c:${tint}` }, isolated(name));
-    return element("span", { class: `label ${tint}` }, isolated(name));
-  }
-
-  /** @param {ListItem} item */
-  function drawItem(item) {
-    const labels = item.labels.flatMap((label) => [" ", drawLabel(label)]);
-    return row(item, { showsRepo: "repos" in list.dataset, labels });
-  }
-
   const rowCount = () => shown.querySelectorAll(".rows > li").length;
   const topOnScreen = () => list.getBoundingClientRect().top;
 
@@ -132,7 +110,7 @@
     /** @param {number} count */
     const extend = (count) => {
       const drawn = rows.children.length;
-      const added = found.slice(drawn, drawn + count).map(drawItem);
+      const added = found.slice(drawn, drawn + count).map((item) => row(item, { showsRepo }));
       rows.append(...added);
       more.hidden = rows.children.length === found.length;
       return added;
@@ -164,7 +142,7 @@
       status.textContent = isEmpty(chosen()) ? "" : "Loading the whole list…";
       try {
         const stored = /** @type {StoredRow[]} */ (await load(list.dataset.rows ?? ""));
-        items = stored.map(unpack);
+        items = stored.map((each, position) => ({ ...rowItem(each), position }));
       } catch {
         status.textContent = "The whole list could not be loaded, so it is shown unfiltered. Reload to try again.";
         return;

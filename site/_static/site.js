@@ -23,7 +23,7 @@ window.pullbook = (() => {
       const script = document.createElement("script");
       script.onload = script.onerror = () => {
         script.remove();
-        if ("received" in script) return resolve(script.received);
+        if ("received" in script) return resolve(unpacked(script.received));
         loading.delete(url);
         reject(new Error(`could not load ${url}`));
       };
@@ -32,6 +32,23 @@ window.pullbook = (() => {
     });
     loading.set(url, loaded);
     return loaded;
+  }
+
+  /** @type {Shared["inflate"]} */
+  async function inflate(base64) {
+    const binary = atob(base64);
+    const deflated = new Uint8Array(binary.length);
+    for (let at = 0; at < binary.length; at++) deflated[at] = binary.charCodeAt(at);
+    const inflater = new DecompressionStream("deflate");
+    const writer = inflater.writable.getWriter();
+    writer.write(deflated).then(() => writer.close()).catch(() => {}); // reading reports any fault
+    return new Uint8Array(await new Response(inflater.readable).arrayBuffer());
+  }
+
+  /** @param {unknown} data */
+  async function unpacked(data) {
+    if (!(data instanceof Object && "deflated" in data)) return data;
+    return JSON.parse(new TextDecoder().decode(await inflate(String(data.deflated))));
   }
 
   /** @type {Shared["receive"]} */
@@ -111,12 +128,29 @@ window.pullbook = (() => {
     return [" by ", path ? element("a", { href: new URL(path, root).href }, person(author)) : person(author)];
   }
 
+  /** @type {Shared["rowItem"]} */
+  function rowItem(stored) {
+    const [
+      path, repo, number, type, title, state, author, created, updated, comments, milestone, chips, oddAuthorPath,
+    ] = stored;
+    const labels = chips.map(([name, tint]) => ({ name, tint }));
+    return {
+      path, repo, number, type, title, state, author, created, updated, comments, milestone, labels, oddAuthorPath,
+    };
+  }
+
+  /** @param {Label} label */
+  function drawLabel({ name, tint }) {
+    if (tint.startsWith("#")) return element("span", { class: "label", style: `--c:${tint}` }, isolated(name));
+    return element("span", { class: `label ${tint}` }, isolated(name));
+  }
+
   // The row of templates/parts/lists.html. tests/browser/test_rows.py holds the two equal.
   /** @type {Shared["row"]} */
-  function row(item, { showsRepo, labels = [], snippets = [], highlight = unmarked }) {
+  function row(item, { showsRepo, dates, snippets = [], highlight = unmarked }) {
     const name = `${showsRepo ? item.repo : ""}#${item.number}`;
     const facts = [
-      item.created && dayInWords(item.created),
+      ...(dates?.map(({ name, day }) => `${name} ${dayInWords(day)}`) ?? [item.created && dayInWords(item.created)]),
       item.milestone && isolated(item.milestone),
       item.comments && counted(item.comments, "comment"),
     ];
@@ -124,6 +158,7 @@ window.pullbook = (() => {
     const icon = element("i", { class: classes, role: "img", "aria-label": STATES[item.state] });
     const title = item.title ? drawTitle(item.title, highlight) : ["Untitled"];
     const link = element("a", { href: new URL(item.path, root).href }, ...title);
+    const labels = item.labels.flatMap((label) => [" ", drawLabel(label)]);
     const details = element("p", {}, name, ...byline(item), ...facts.filter(Boolean).map((fact) => ` · ${fact}`));
     return element("li", {}, icon, element("div", {}, link, ...labels, details, ...snippets));
   }
@@ -217,6 +252,7 @@ window.pullbook = (() => {
   });
 
   return {
-    root, STATES, load, receive, required, element, counted, isolated, person, row, linkTarget, openFoldsAround,
+    root, STATES, load, receive, inflate, required, element, counted, isolated, person, rowItem, row,
+    linkTarget, openFoldsAround,
   };
 })();

@@ -1,1 +1,1 @@
-pullbook.receive([["Andy-Jost",[4]],["leofang",[0,1]],["rwgk",[3]]])
+pullbook.receive(["26cd2e5c","eF6LjlZKzEup1M3KLy5R0ok2iY3ViVbKSc1PS8xLB/INdAzBIkXl6dlArnFsbCwXAK02D98="])

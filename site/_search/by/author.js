@@ -1,1 +1,1 @@
-pullbook.receive([["Andy-Jost",[4]],["isVoid",[2]],["leofang",[0,1]],["rwgk",[3]]])
+pullbook.receive(["0cc778a5","eF6LjlZKzEup1M3KLy5R0ok2iY3ViVbKLC7Lz0wBco3A3JzU/LTEvHQg30DHECxSVJ6eDeQax8bGcgEAzIUUqw=="])

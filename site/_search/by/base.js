@@ -1,1 +1,1 @@
-pullbook.receive([["12.9.x",[2]],["main",[0,1,2,1]]])
+pullbook.receive(["7e7c4114","eF6LjlYyNNKz1KtQ0ok2io3ViVbKTczMA3IMdAx1jHQMY2NjuQCtSAk+"])

@@ -1,1 +1,1 @@
-pullbook.receive([["Andy-Jost",[4]],["copy-pr-bot",[0,1,1,1,1]],["github-actions",[1,2,1]],["isVoid",[2]],["leofang",[0,1]],["rwgk",[3]]])
+pullbook.receive(["1e09b0f6","eF4tjEEKgCAUBfcdw7VCVreRv1Ars8IvaoW3zzTeambgCUGkmzPbMSZCxQRABdHoM/OBKfxcT3lbbcam7VJM6mTRxZI5Hf5k4412LmqoeC64SmfaQzXhMUfBEQC6FwICJTA="])

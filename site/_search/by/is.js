@@ -1,1 +1,1 @@
-pullbook.receive([["closed",[4]],["merged",[0,1,1,1]]])
+pullbook.receive(["0c7eda46","eF6LjlZKzskvTk1R0ok20DGEwNhYnWil3NSidGRhsGBRamJKJYbS0jy4YpPY2FguAP+qF+Q="])

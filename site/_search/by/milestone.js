@@ -1,1 +1,1 @@
-pullbook.receive([["cuda-python 12.8.0 & 11.8.6",[1]],["cuda.bindings 13.2.0 & 12.9.6",[2]],["cuda.core 1.2.0",[3]],["cuda.core beta 2",[0]]])
+pullbook.receive(["c2c4921c","eF6LjlZKLk1J1C2oLMnIz1MwNNKz0DNQUFMwNAQyzJR0og1jY3UgavSSMvNSMvPSixUMjfWMIKqM9CzBqowQqpLzi1IVDEEKgOLGaOJJqSWJCkZACYPY2FguAIxfIsY="])

@@ -1,1 +1,1 @@
-pullbook.receive([["assignee",[2]],["milestone",[4]]])
+pullbook.receive(["07331c8b","eF6LjlZKLC7OTM9LTVXSiTaKjdWJVsrNzEktLsnPA4mYxMbGcgEA7wQMNA=="])

@@ -1,1 +1,1 @@
-pullbook.receive([["brandon-b-miller",[3]],["jakirkham",[0]],["keenan-simpson",[0]],["leofang",[2]]])
+pullbook.receive(["f7782bee","eF49yDEOgCAMAMDdZzBDYvQ5TYcSq1RoMeX/icTB8Q4gZCc7uqWcVFpjDxF2xAjhpipeC+mc9ZvKbGRpiD6j29+N+0l2TW+IuLy7lhvn"])

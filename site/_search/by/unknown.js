@@ -1,1 +1,1 @@
-pullbook.receive([["files",[0,1,1,1,1]]])
+pullbook.receive(["a965082b","eF6LjlZKy8xJLVbSiTbQMYTA2NhYLgBWyQZa"])

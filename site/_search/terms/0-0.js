@@ -1,1 +1,1 @@
-pullbook.receive([["of","0Ċ"],["on","0ĂČčĎ"],["only","0ĉċ"],["out","0Ċ"]])
+pullbook.receive(["81655c5a","eF6LjlbKT1PSUcrPAxM5lSCqtEQpVidaCciECGaCWEARUx1DEx0LHdPYWC4WBkZmThYGZgYVBhYuRhYxZhYhFgYGZh5mZmWQlCwAj+MPUw=="])

@@ -1,1 +1,1 @@
-pullbook.receive([["planning","0č"],["pr","0ć"],["prints","0č"],["probe","0ČčĎ"]])
+pullbook.receive(["026a9eeb","eF6LjlYqyEnMy8vMS1fSUSooAhOZeSXFYEZ+UqpSrA5ECVAAJgliAoVNdUDQ0Cg2louFgZFFFUgwsYFY3CwMDCxsjCxszCxcHABefhU7"])

@@ -1,1 +1,1 @@
-pullbook.receive([["yml","0Ă"]])
+pullbook.receive(["ccad8515","eF6LjlaqzM1RitWJVgIR5rGxXCwMzAwmHAIAX2UFpw=="])

@@ -1,1 +1,1 @@
-pullbook.receive([["12","0ĆćĈ"],["1467","0ćĈ"]])
+pullbook.receive(["4f7bfff9","eF6LjlYyNFLSUTI0MTOHUgrK8UqxOtFKQC4IAZmGhjoWOqaxsVwsDAxMnIxMXMxMQCYjEwczkxCYBgC+nQm7"])

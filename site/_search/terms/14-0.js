@@ -1,1 +1,1 @@
-pullbook.receive([["379","0Ą"]])
+pullbook.receive(["16cabcfc","eF6LjlYyNrdU0gGRCsrxSrE60UpAHog21TGNjeViYWBkZAUTAMFBBz8="])

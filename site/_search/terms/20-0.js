@@ -1,1 +1,1 @@
-pullbook.receive([["9","0ĆćĈ"]])
+pullbook.receive(["b608bfcb","eF6LjlayVIrViVYCEYaGsbFcLAwMTFyMTNzMTNwAXBgElA=="])

@@ -1,1 +1,1 @@
-pullbook.receive([["aarch64","0ĀĂ"],["action","0Ă"],["add","0ĀĂĈ"],["ajost","0Ď"],["and","0ĂĊč"],["andy","0Ď"],["apt","0Ă"],["arm","0Ă"],["as","0ą"],["attribute","0č"]])
+pullbook.receive(["00415b72","eF5Vi8EKwjAQRDcmtVhQBBXEY865WG0V/JTQQ9oIRjCVNB78ezPFg8Lyducxq7U0JnS3+iiVNF10vcdhLXjvh4jtx+TtG+s5qvAAByDG4NpXvMpGaZnE76Qn95e/ZXTPqlL7A1AmVKoGm6YQRFRwmgvidELIOE1nKz5ZJCNy6HLN+I6JJUQGcQHybSJLLSY2H8V6KM0="])

@@ -1,1 +1,1 @@
-pullbook.receive([["backport","0ăĆĈ"],["backports","0ć"],["bare","0Ă"],["bindings","0ĆĈ"],["bp","0ą"],["branch","0Ă"],["build","0Ă"]])
+pullbook.receive(["01fc6320","eF6LjlZKSkzOLsgvKlHSgTOLweyiVBCVmZeSmZcOFikAEUWJeckZIEZpZk6KUqxOtBKSRiATqgfCAiGgEkNDHVMgtASTZrGxXCwMDIxsDEyszEzsLAyMIIKZQRUoyMTOzMTJDeQxgoXEQYShCADwmSL5"])

@@ -1,1 +1,1 @@
-pullbook.receive([["can","0č"],["change","0Ă"],["channel","0č"],["check","0ĂĊ"],["ci","0ăĉċČĎ"],["closes","0Ċ"],["comment","0Ą"],["compatible","0Ċ"],["condition","0Ă"],["container","0Ă"],["cuda","0ĉĊċ"],["cuobjdump","0ċ"]])
+pullbook.receive(["146f3b1f","eF5FjcEKwjAQRBM2Viu1IHjwIKI5SgQVFP+l9JC2QaNtUmz6/2ZjVTbMvMDsbJbxUhoueHmX5qYGMKoOpMonukapbac6BNs0yrgPtdLpog5r1lTaaRu6rHFSG/VC7isZzBaPqm9anouMf+95/71wYMBQ/Cv9Nw5hX3EWOFdxOgT4zPEoLnk+ZYSyLSNAdkgp0prCihFCxwQigGSWEDYCNol9ACIvFAWWGF2g7H0YYgpzgI3/Qzp7A3H0QAk="])

@@ -1,1 +1,1 @@
-pullbook.receive([["description","0Ċ"],["deselect","0ċ"],["device","0č"],["do","0Č"]])
+pullbook.receive(["44a1d278","eF6LjlZKSS1OLsosKMnMz1PSAfFSc1KTS8DMsszkVBAjXylWB6EQKAKTBTGBUqY6ZjqmOqaxsVwsDIzMrCwMzMz8vEAmiwgLAwMLHwAzqxjD"])

@@ -1,1 +1,1 @@
-pullbook.receive([["fabric","0ČčĎ"],["failure","0Ċ"],["fatbin","0Ć"],["fix","0Ăăąĉċ"],["for","0Āč"]])
+pullbook.receive(["5ca904d2","eF6LjlZKS0wqykxW0gEyMnNKi1LBrJKkzDyFgsSiEhAvswJE5hcpxepEK8EVAhlQBBQ2NNYxBUIjYx3L2FguFgYGFnZGFiEBZhZOIIeRmRsowsTGwsDMICgtxsDIyszIxsHAzMrMzMbJywOUY+BgZOFQAgDMTxlT"])

@@ -1,1 +1,1 @@
-pullbook.receive([["gated","0ċ"],["gh","0Ă"],["github","0Ă"],["gpu","0ĀĂČčĎ"]])
+pullbook.receive(["f29f9b25","eF6LjlZKTyxJTVHSUUrPABGZJRmlSSBGQalSrA5EFsiFIqCImY6ZjqmOoXlsLBcLAzOzIC+QZDAQAZF2LAwMDGzMDHwMLNyMLBLMLMIAX7wRVQ=="])

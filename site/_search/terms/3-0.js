@@ -1,1 +1,1 @@
-pullbook.receive([["release","0Ċ"],["reported","0Ċ"],["revert","0ċ"],["run","0Ăč"],["runner","0ĀĂč"],["runners","0ČĎ"],["rwgk","0ċ"]])
+pullbook.receive(["2dee8bad","eF6LjlYqSs1JTSxOVdIBsgryi0pSU8DMstSiEhCjNA9C5qUWwRnFIFZ5erZSrA5MP1w7kAFHcG0ghWY6pkBooWNoDCRMY2O5WBgYmSXBJA8LAzOzMJBgUGZkUWJhYGBgZ2bg4BZkZJEEclh4mFlEQCpYASdwJj4="])

@@ -1,1 +1,1 @@
-pullbook.receive([["handle","0ČčĎ"]])
+pullbook.receive(["4624b848","eF6LjlbKSMxLyUlVitWBMkEsQ6PYWC4WBgYWDkYWYQFmFgEA7ZEI8A=="])

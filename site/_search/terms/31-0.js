@@ -1,1 +1,1 @@
-pullbook.receive([["image","0Ă"],["imex","0č"],["in","0Ċ"],["install","0ĂĊ"],["into","0Ă"],["is","0Ĉ"],["issue2726","0ċ"],["isvoid","0Ĉ"],["it","0č"]])
+pullbook.receive(["eef861fc","eF6LjlbKzE1MT1XSAdKpFSAqD0wUlyTm5IBZJfkgqlihILGoBMwqLk01MjcyA7PL8jNTQIwSpVgdiFFAHgRBzIBzoQiozFQHBC3AJAiaxcZysTAwM6ixMDCy8AIJZl4Q14aRWRRESwIJJlYgwcwBZTGycMkCANN3Jb0="])

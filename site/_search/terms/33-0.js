@@ -1,1 +1,1 @@
-pullbook.receive([["keep","0ċ"],["know","0č"]])
+pullbook.receive(["e4d009c5","eF6LjlbKTk0tUNJRys7LL1eK1YlWArJBtJmOaWwsFwsDMzMvLwsDI4sMAPtYCO8="])

@@ -1,1 +1,1 @@
-pullbook.receive([["latest","0Ċ"],["leofang","0Ăą"],["linux","0ĀĂ"]])
+pullbook.receive(["5f0f1971","eF6LjlbKSSxJLS5R0lHKSc1PS8xLB7Ey80orlGJ1opWAHBACMk11LHQsYmO5WBgYmcVZGJgZWJkZWVkYGBg4mRl4ALsGDnE="])

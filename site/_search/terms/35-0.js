@@ -1,1 +1,1 @@
-pullbook.receive([["main","0ĂąċĎ"],["matching","0Ċ"],["merge","0ĂČč"],["mistakenly","0ą"],["mlir","0ĉĊċ"]])
+pullbook.receive(["232504f9","eF6LjlbKTczMU9IBUiXJGZl56SBmalF6KojOLC5JzE7Ny6kEcXIyi5RidaKVYGqhCpHUAZkgFYamOqY6hoZgIjaWi4WBmYFTmJmRg5mZk5mFm4WBkVkRJCbGwCLAyMIJZDLysDAwMHMxMgsxMysCALNbHrI="])

@@ -1,1 +1,1 @@
-pullbook.receive([["nightly","0Ċċ"],["not","0Čč"],["numba","0ĉĊċ"],["number","0ą"],["nv","0Ć"],["nvfatbin","0ĆĈ"],["nvidia","0Ĉ"]])
+pullbook.receive(["d508b185","eF6LjlbKy0zPKMmpVNJRyssvAZGluUmJUDq1CMQoUyhILAJLlaUlliRl5oGZmSmZiUqxOlADgELoCChnoWOhY2ioYwqEljqmsbFcLAyMzMLMzOwsDAws/IwsIJqZg5FZgJlZnoWBmZEfyGdiAxPMTBzcQCEmQQAA6yBF"])

@@ -1,1 +1,1 @@
-pullbook.receive([["s","0Ċ"],["skip","0Ă"],["skips","0ĉċ"],["so","0č"],["state","0č"],["string","0ą"],["suit","0Ċ"],["support","0ČĎ"],["supports","0č"],["system","0Ă"]])
+pullbook.receive(["a3bdc14f","eF6LjlYqVtJRKs7OLIBSYG4+iChJLEkF00WZeekgRmlmCZgqKMgvQmKBdVQWl6TmKsXqRCsBeQgT0RBCL0ipqY6pjoUOiISzYmO5WBgYmRVYGJgZhFkYGJh5mZlVgCIsUiCCHyjMyA1SoAyUY+FkZhEECauAVMsDAABYKp0="])

@@ -1,1 +1,1 @@
-pullbook.receive([["temporary","0ČĎ"],["test","0ĂĊ"],["tests","0č"],["th","0č"],["that","0Ċ"],["the","0Ċč"],["then","0Ċ"],["this","0ć"],["throwaway","0č"],["to","0ĂĆć"],["treated","0ą"],["try","0Ă"]])
+pullbook.receive(["0c9f68ee","eF5tjcEKwjAQRDfJFmy1F9GTIBoQLzlYQfBfSg4BA+1BI2mh9O/NbpVeJOHNMMMkda17/3yH6OKoTfJd/5WOtGE4zho/8cXSTn0MgxscTwMhetf7B7tRWzO/3qZs/uDv5TFrS9O7qS7mxqeqfuZKYm2BAFgq3CIoWJ82QmkEgQfCOUHtCUW+FLjKye4SZEZ1RhNdglwImSolSgqOH/6tNaE="])

@@ -1,1 +1,1 @@
-pullbook.receive([["ubuntu","0Ă"],["update","0Ă"],["use","0ĉċ"]])
+pullbook.receive(["5f8db1fc","eF6LjlYqTSrNKylV0lEqLUhJLEkFMYpTlWJ1opVgYkAaxDfVMdOxiI3lYmFgZtABEfrcLAwMzOzMzHIA114PvQ=="])

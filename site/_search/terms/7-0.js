@@ -1,1 +1,1 @@
-pullbook.receive([["void","0Ĉ"]])
+pullbook.receive(["a4b88efd","eF6LjlYqy89MUShILCpRitWJVgIRprGxXCwMzEysAI/dB5c="])

@@ -1,1 +1,1 @@
-pullbook.receive([["wangm","0Ĉ"],["we","0č"],["wheel","0ĉċ"],["where","0č"],["workflows","0Ă"]])
+pullbook.receive(["4d0dc1bb","eF6LjlYqT8xLz1XSUSpPBREZqak5ELoIzM8vyk7LyS8vVorViVYCCsARTAYkYapjqmMBxKaxsVwsDMxMbCwMjCzSLAwMzNzMzEogjixQmMEeAKeMGG8="])

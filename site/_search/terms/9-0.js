@@ -1,1 +1,1 @@
-pullbook.receive([["x","0ĆĈ"]])
+pullbook.receive(["6a11e16e","eF6LjlaqUIrViVYCERaxsVwsDAxM3MxMPABOgASd"])

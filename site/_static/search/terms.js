@@ -17,6 +17,10 @@ pullbook.terms = (() => {
   const PLAIN_LETTERS = { ß: "ss", ς: "σ", ø: "o", ł: "l", đ: "d", æ: "ae", œ: "oe", ı: "i" };
   const LONGEST_TERM = 40;
   const MOST_HUMPS = 6; // of a word with more, only single humps are terms
+  const OPERATORS = ["AND", "OR", "NOT"];
+  const MARK = "[-+#<>=!*&|%^~$@]";
+  const MARKS_AT_END = new RegExp(`(?<!${MARK})${MARK}{1,3}$`);
+  const MARKS_AT_START = new RegExp(`^${MARK}{1,3}(?!${MARK})`);
 
   /** @type {Terms["simplify"]} */
   function simplify(text) {
@@ -58,39 +62,22 @@ pullbook.terms = (() => {
     return found;
   }
 
-  /**
-   * The part of a word that can stand as the phrase's term number `at`.
-   * @type {(word: Word, phrase: Phrase, at: number) => Part | undefined}
-   */
-  function fittingPart({ word, term }, phrase, at) {
-    const wanted = phrase.terms[at];
-    // Rules out most words cheaply. A longer word's term is cut short, so it proves nothing.
-    if (!term.includes(wanted) && word.length <= LONGEST_TERM) return undefined;
-    const isFirst = at === 0;
-    const isLast = at === phrase.terms.length - 1;
-    return parts(word).find((part) => {
-      const fits = phrase.isPrefix && isLast ? part.term.startsWith(wanted) : part.term === wanted;
-      const touchesTermBefore = isFirst || part.start === 0;
-      const touchesTermAfter = isLast || part.end === word.length;
-      return fits && touchesTermBefore && touchesTermAfter;
-    });
+  /** @type {Terms["variants"]} */
+  function variants(text, textWords, at) {
+    const { word, term, start } = textWords[at];
+    const [previous, next] = [textWords[at - 1], textWords[at + 1]];
+    const gapBefore = text.slice(previous ? previous.start + previous.word.length : 0, start);
+    const gapAfter = text.slice(start + word.length, next?.start);
+    const [before] = MARKS_AT_END.exec(gapBefore) ?? [];
+    const [after] = MARKS_AT_START.exec(gapAfter) ?? [];
+    // Marks between two words belong to the first. A single one, as in no-cache, only joins them.
+    const tags = [
+      OPERATORS.includes(word) && "capitals",
+      before && !(previous && before === gapBefore) && `${before}_`,
+      after && !(next && gapAfter.length === 1) && `_${after}`,
+    ];
+    return tags.filter(Boolean).map((tag) => `${term} ${tag}`);
   }
 
-  /** @type {Terms["find"]} */
-  function find(textWords, phrase) {
-    const last = phrase.terms.length - 1;
-    const places = [];
-    for (let first = 0; first + last < textWords.length; first++) {
-      const firstWord = textWords[first];
-      const lastWord = textWords[first + last];
-      const opening = fittingPart(firstWord, phrase, 0);
-      const closing = opening && fittingPart(lastWord, phrase, last);
-      if (closing && phrase.terms.every((_, at) => fittingPart(textWords[first + at], phrase, at))) {
-        places.push({ start: firstWord.start + opening.start, end: lastWord.start + closing.end });
-      }
-    }
-    return places;
-  }
-
-  return { simplify, words, parts, find };
+  return { OPERATORS, simplify, words, parts, variants };
 })();

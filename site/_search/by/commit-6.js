@@ -1,0 +1,1 @@
+pullbook.receive(["aa9b4502","eF6LjlYyMzBJS05MTk5KsbTIVdKJNoyN1QGKGieaGSWnpJoYmqQCBU0ggsnGqQbmJqmWaWkWEJWxXABzBxJJ"])

@@ -1,0 +1,1 @@
+pullbook.receive(["a6bb4bf1","eF6LjlZKNE4zs0hMNDMyNk1V0ok2iI2N5QIATQcGMg=="])

@@ -1,0 +1,1 @@
+pullbook.receive(["f573f25d","eF6LjlZKMkhJNjFIMzQ3SbVQ0ok2iI3VAQpapJqaWFhYGhulJQIFjSGCKeamJqaGqQZmqaa5ENFYLgBRHRGI"])

@@ -1,0 +1,1 @@
+pullbook.receive(["e2582fc3","eF6LjlZKNjFMSrS0NDBNS03OVdKJNoqNjeUCAFaZBtI="])

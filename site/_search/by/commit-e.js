@@ -1,0 +1,1 @@
+pullbook.receive(["a83a8668","eF6LjlZKNUo1M7EwNEwyTTVT0ok2iI3VAQqapSSZWBokGpiYpyIEU1MSjRJTLExMLKAqY7kAQVwRcA=="])

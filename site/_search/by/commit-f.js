@@ -1,0 +1,1 @@
+pullbook.receive(["a330e2a0","eF6LjlZKMzQyM09OMU9LNE/LVdKJNoiNjeUCAFavBtg="])

@@ -1,0 +1,1 @@
+pullbook.receive(["232e072c","eF6LNtCBwlguABB0AmM="])

@@ -1,1 +1,0 @@
-pullbook.receive([[".github/workflows/gh-build-and-test.yml","0Ā"]])

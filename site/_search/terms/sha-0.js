@@ -1,1 +1,0 @@
-pullbook.receive([["002dbff27a3b","0ā"]])

@@ -1,1 +1,0 @@
-pullbook.receive([["99566ad31922","0Ċ"]])

@@ -1,1 +1,0 @@
-pullbook.receive([["a3f68aa6235e","0ā"]])

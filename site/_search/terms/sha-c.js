@@ -1,1 +1,0 @@
-pullbook.receive([["c41ba9905fec","0Ć"]])

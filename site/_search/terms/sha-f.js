@@ -1,1 +1,0 @@
-pullbook.receive([["f1267cd7fa7f","0Ā"]])

@@ -1,1 +1,0 @@
-pullbook.receive(["Backport nvFatbin Bindings to 12.9.x","merged","isVoid","2026-01-16",2,[["description","issue-3823135333","isVoid","This PR backports #1467 to 12.9."],["branches","","","isVoid:wangm/backport/nvfatbin-bindings → 12.9.x"],["commit","commit-5dbf889","isVoid","Add Nvfatbin Bindings (NVIDIA#1467)"]]])

@@ -1,1 +1,0 @@
-pullbook.receive(["Fix backport CI","merged","leofang","2025-01-12",6,[["description","issue-2782587194","leofang","#379 (comment)"],["branches","","","leofang:fix_bp → main"],["commit","commit-6c3e074","leofang","fix string mistakenly treated as number"]]])
