@@ -22,6 +22,11 @@ def test_the_home_page_of_a_few_shows_each_by_milestone_and_by_label():
     assert "GitHub counted 92 open pull requests and 219 open issues" in lead
 
 
+def test_a_deduced_close_counts_as_that_on_the_overview():
+    run("build", SAMPLES)
+    assert "1 pull request probably closed" in text("site/NVIDIA/cuda-python/index.html", ".tally")
+
+
 def test_a_larger_site_has_lists_and_counts_instead():
     page = html(build(*(pull(number) for number in range(1, 22))) / "index.html")
     assert page.css(".tiles") and page.css(".rows") and not page.css(".shelves")

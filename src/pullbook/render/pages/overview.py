@@ -52,6 +52,7 @@ class Tally(Record):
     opened: int
     merged: int
     closed: int
+    probably_closed: int
 
 
 class Ending(Record):
@@ -156,7 +157,8 @@ def _lately(context: Context, repo: Repo) -> Lately | None:
 
 def _tally(items: Sequence[Summary], since: str) -> Tally:
     ended = count_states([item for item in items if (item.closed_at or "") >= since])
-    return Tally(sum((item.created_at or "") >= since for item in items), ended.merged, ended.closed)
+    opened = sum((item.created_at or "") >= since for item in items)
+    return Tally(opened, ended.merged, ended.closed, ended.probably_closed)
 
 
 def _unreleased(context: Context, repo: Repo) -> Unreleased | None:
