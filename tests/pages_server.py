@@ -4,9 +4,8 @@ import mimetypes
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote
-
-from dumps import tree
 
 
 class Pages(BaseHTTPRequestHandler):
@@ -40,11 +39,16 @@ class Pages(BaseHTTPRequestHandler):
         pass
 
 
+def files_of(folder):
+    files = filter(Path.is_file, Path(folder).rglob("*"))
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
+
+
 @contextmanager
 def on_pages(sites):
     """Serves each site's folder under its prefix, such as `/book/`, and gives the server's address."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Pages) as server:
-        server.sites = {prefix: tree(folder) for prefix, folder in sites.items()}
+        server.sites = {prefix: files_of(folder) for prefix, folder in sites.items()}
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
