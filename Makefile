@@ -8,6 +8,9 @@ PIP_INSTALL := -m pip install --quiet --disable-pip-version-check
 INSTALL := $(BIN)/python $(PIP_INSTALL) -c constraints.txt
 TSC := tests/node_modules/.bin/tsc
 
+# The tests build hundreds of sites, and each would compile the code and the templates again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: site test lint lint-scripts lowest
 
 site: $(VENV)/.installed

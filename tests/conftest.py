@@ -87,7 +87,9 @@ def chromium():
         missing_tool("Chromium is not on PATH: install it, or set PULLBOOK_CHROMIUM")
     with sync_playwright() as playwright:
         rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=program, args=[rules, "--disable-quic"])
+        # Each window would otherwise draw its toolbar and address bar, in processes of their own.
+        bare = "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,PreloadTopChromeWebUI"
+        browser = playwright.chromium.launch(executable_path=program, args=[rules, bare, "--disable-quic"])
         yield browser
         browser.close()
 

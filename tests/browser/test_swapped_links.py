@@ -81,6 +81,14 @@ def test_each_kind_of_link_leads_to_its_page(open_tab, host):
         tab.go(root)
         tab.run("url => { setTimeout(() => location.assign(url)); }", root + link)
         arrives(tab, f"{root}{REPO}/{page}")
+
+
+def test_back_skips_the_page_that_led_on(open_tab, host):
+    root = f"{host}/a/book/"
+    tab = open_tab(host, "/a/book/", tolerate=NOT_FOUND)
+    # Leaving a page the moment that it loads would replace it in the history.
+    tab.run("url => { setTimeout(() => location.assign(url), 500); }", f"{root}{REPO}/issues/1")
+    arrives(tab, f"{root}{REPO}/pull/1.html")
     tab.back()
     arrives(tab, root)
 

@@ -28,9 +28,9 @@ def test_every_link_and_anchor_resolves(showcase_site):
 
 def test_text_from_a_dump_stays_text_everywhere(showcase_site):
     assert text(showcase_site / REPO / "pull/3.html", "h1") == f"{HOSTILE} #3"
-    for path, data in tree(showcase_site).items():
-        if path.endswith((".html", ".js", ".xml")) and not path.startswith("_search/"):  # that is base64
-            assert b"<script>alert" not in data, path
+    for path in tree(showcase_site):
+        if path.endswith((".html", ".js", ".xml")):
+            assert b"<script>alert" not in (showcase_site / path).read_bytes(), path
         if path.endswith(".html"):
             page = html(showcase_site / path)
             assert not page.css("[onerror]"), path

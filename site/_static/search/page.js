@@ -11,6 +11,7 @@
   const more = required("#more", HTMLElement);
   const help = required("#help", HTMLDetailsElement);
   const RESULTS_A_PAGE = 10;
+  const FIRST_ROWS = 2; // drawn on their own, as each further row may wait for another file
   const NEW_ENTRY_AFTER_MS = 1500;
   const SAVE_PLACE_AFTER_MS = 400; // browsers limit how often a page may write to the history
   const NEAR_LINE = "Near matches: these lack some of the words as you typed them.";
@@ -86,12 +87,16 @@
     if (!kept) results.replaceChildren();
     results.append(...texts.map((text, at) => rowAt(run, start + at, text)));
     shown = run;
-    more.hidden = results.children.length === run.answer.items.length;
-    status.textContent = statusOf(run.answer, results.children.length);
     if (kept) return;
     hint.textContent = [...query.hints, ...run.answer.hints].join(" ");
     reading.textContent = readingOf(run);
-    await suggestSpelling(run);
+  }
+
+  /** @type {(run: Run, isNew: boolean) => Promise<void>} */
+  async function conclude(run, isNew) {
+    more.hidden = results.children.length === run.answer.items.length;
+    status.textContent = statusOf(run.answer, results.children.length);
+    if (isNew) await suggestSpelling(run);
   }
 
   /**
@@ -103,7 +108,12 @@
     status.textContent = "Searching…";
     more.hidden = true;
     try {
-      await files.withIndex((index) => fill(index, query, count));
+      await files.withIndex(async (index) => {
+        const isNew = shown?.query !== query;
+        if (isNew) await fill(index, query, FIRST_ROWS);
+        if (query === current) await fill(index, query, count);
+        if (query === current && shown) await conclude(shown, isNew);
+      });
     } catch (error) {
       if (query !== current) return false;
       const cause = error instanceof Error ? error.message : error;
