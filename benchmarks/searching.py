@@ -65,6 +65,8 @@ def cold_query(browser, site, query):
     page.wait_for_timeout(1000)  # a new browser process is still starting, and nobody types at once
     milliseconds = page.evaluate(TIME_A_QUERY, query)
     page.wait_for_selector("#results:not([aria-busy])", state="attached")
+    status = page.inner_text("#status")
+    assert "failed" not in status, status
     return page, milliseconds, sum(file.stat().st_size for file in files if "_search" in file.parts) / 1000
 
 
