@@ -35,3 +35,13 @@ def test_the_tabs_are_one_row_that_shows_the_current_one(visit, showcase_site, p
     current = page.locator(".tabs [aria-current]").bounding_box()
     assert 0 <= current["x"] <= 360 - current["width"]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_search_opens_over_the_header_and_moves_nothing(visit, showcase_site):
+    page = visit(f"{showcase_site.as_uri()}/", f"{REPO}/index.html", **PHONE)
+    field, heading = page.locator("#q"), page.locator("h1")
+    place = heading.bounding_box()
+    assert field.bounding_box()["width"] < 40
+    field.click()
+    assert field.bounding_box()["width"] > 300
+    assert heading.bounding_box() == place

@@ -57,7 +57,7 @@ GAPS = {
     "body": "description",
     "created_at": "opening time",
     "merged_at": "merge time",
-    "merged_by": "merger",
+    "merged_by": "who merged it",
     "closed_at": "closing time",
     "base": "base branch",
     "head": "head branch",
