@@ -22,6 +22,21 @@ def test_the_next_release_is_an_open_milestone_however_much_a_closed_one_has_lef
     assert text(site / OVERVIEW, ".strays a") == "1 item is open in a closed milestone"
 
 
+@pytest.mark.parametrize(
+    "due_days",
+    [
+        {"0.12.5": 3, "0.13": None, "1.0": 28, "backlog": 1},
+        {"v1.9": None, "1.10": 28, "2.0": None},
+        {"2.0": 3, "1.0.5": 28},
+        {"gear 2.0": 28, "axle 1.0": None},
+    ],
+)
+def test_a_milestone_without_a_date_is_due_before_the_later_versions_of_its_series(due_days):
+    milestones = [{"title": title, "due_on": day and at(day)} for title, day in due_days.items()]
+    site = build(*(issue(n, milestone=each | {"number": n}) for n, each in enumerate(milestones, 1)))
+    assert text(site / OVERVIEW, ".cards a") == " ".join(due_days)
+
+
 def test_with_a_clone_the_next_release_is_what_is_unreleased_and_no_milestone_that_has_shipped():
     clone = Repository()
     first = clone.commit("First")

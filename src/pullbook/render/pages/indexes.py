@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pullbook.analyse.figures import count_states
 from pullbook.analyse.groups import Repo
@@ -13,6 +14,7 @@ from pullbook.render.pages.lists import Listing, in_pages, plain_list
 from pullbook.render.templating import Nav, Page, page_file
 
 _GROUPS_A_PAGE = 100
+_NEVER = "9999-12-31"
 
 
 class MilestonesPage(Page):
@@ -80,13 +82,32 @@ def label_index(
 
 def most_pressing(milestones: list[GroupLine]) -> list[GroupLine]:
     """Those with work left, by due date and version; then the finished ones. Closed ones come last."""
-    unfinished = [line for line in milestones if line.counts.unfinished]
-    finished = [line for line in milestones if line.counts.total and not line.counts.unfinished]
-    return sorted(sorted(unfinished, key=_soonest_first) + finished, key=lambda line: line.is_closed)
+    with_items = [line for line in milestones if line.counts.total]
+    under_way = [line for line in with_items if line.counts.unfinished and not line.is_closed]
+    finished = [line for line in with_items if not line.counts.unfinished and not line.is_closed]
+    closed = [line for line in with_items if line.is_closed]
+    return _soonest_first(under_way) + finished + closed
 
 
-def _soonest_first(line: GroupLine) -> tuple[bool, bool, str, str]:
-    due = line.milestone.due_on if line.milestone else None
-    as_version = re.sub("[0-9]+", lambda number: number[0].zfill(20), line.name)  # 1.9 before 1.10
-    is_holding_pen = not re.search("[0-9]", line.name)  # such as "backlog", whose due date is a placeholder
-    return is_holding_pen, not due, due or "", as_version
+class _Urgency(NamedTuple):
+    is_holding_pen: bool  # such as "backlog", whose due date is a placeholder
+    due: str
+    version: str
+
+
+def _soonest_first(lines: list[GroupLine]) -> list[GroupLine]:
+    """One with no date is due by the time a later version of its series is: 0.13 before a dated 1.0."""
+    due_in_series: dict[str, str] = {}
+    urgency: dict[str, _Urgency] = {}
+    for line in sorted(lines, key=_as_version, reverse=True):
+        series, *numbered = re.split("v?[0-9]", line.name.lower(), maxsplit=1)
+        later_due = due_in_series.get(series, _NEVER)
+        due = (line.milestone and line.milestone.due_on) or later_due
+        due_in_series[series] = min(due, later_due)
+        urgency[line.path] = _Urgency(not numbered, due, _as_version(line))
+    return sorted(lines, key=lambda line: urgency[line.path])
+
+
+def _as_version(line: GroupLine) -> str:
+    """Sorts 1.9 before v1.10."""
+    return re.sub("v?([0-9]+)", lambda found: found[1].zfill(20), line.name.lower())
