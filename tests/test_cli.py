@@ -11,6 +11,11 @@ from dumps import REPO, ROOT, SAMPLES, build, pull, run, tree, write
 from pullbook import limits
 
 
+def test_an_export_says_when_its_files_name_suggests_another_format():
+    assert "Add --format csv" in run("export", SAMPLES, "-o", "items.csv").stderr
+    assert "warning" not in run("export", SAMPLES, "--format", "csv", "-o", "items.csv").stderr
+
+
 def test_build_prints_the_page_to_open_and_a_summary():
     result = run("build", SAMPLES)
     assert result.stdout == f"{Path('site/index.html').resolve()}\n"

@@ -24,6 +24,7 @@ from pullbook.pipeline.collecting import Request
 from pullbook.pipeline.workers import default_jobs
 
 _INTERRUPTED = 130  # the status that shells give for Ctrl-C
+_FORMAT_BY_SUFFIX = {".csv": "csv", ".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite"}
 _MOST_JOBS = 61  # the largest pool that Windows allows
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _STDOUT = "standard output"
@@ -241,7 +242,7 @@ def build(
         webbrowser.open(home.as_uri())
 
 
-@commands.command()
+@commands.command(short_help="Export the items as records, a database or Markdown.")
 @_reads_dumps
 @click.option(
     "--format",
@@ -274,6 +275,9 @@ def export(request: Request, style: str, output: str | None, item: tuple[str, in
     if output:
         refuse_to_replace_dump(output, request.paths)
     console = Console()
+    meant = _FORMAT_BY_SUFFIX.get(Path(output or "").suffix.lower())
+    if meant and style == "jsonl":
+        console.warn(f"{output} gets JSON lines, whatever its name. Add --format {meant} to change that")
     with exporting.opened_export(request, console, default_jobs(), only=item) as opened:
         if output and style == "sqlite":
             with _writing_to(output):
@@ -287,7 +291,7 @@ def export(request: Request, style: str, output: str | None, item: tuple[str, in
             _write(as_lines(opened.records()), output)
 
 
-@commands.command()
+@commands.command(short_help="Print release notes.")
 @_reads_dumps
 @click.option(
     "--milestone", metavar="TITLE_OR_NUMBER", help="Its pull requests, and the fixes of its issues."
@@ -344,7 +348,7 @@ def why(request: Request, target: str) -> None:
     _write([printable(text, "utf-8").encode()], output=None)
 
 
-@commands.command()
+@commands.command(short_help="Print what happened in the last week, or in any period.")
 @_reads_dumps
 @click.option("--since", metavar="DATE", callback=_day, help="The first UTC day. [default: 7 days in all]")
 @click.option("--until", metavar="DATE", callback=_day, help="The last day. [default: the end of the dumps]")
