@@ -39,7 +39,7 @@ lint-scripts: $(VENV)/.installed-npm
 # The oldest dependencies that pyproject.toml allows must build the same site as the pinned ones.
 lowest: $(LOWEST)/.installed
 	$(LOWEST)/$(BIN_NAME)/pullbook build examples/dumps -o $(LOWEST)/site --no-cache
-	diff -r site $(LOWEST)/site
+	$(LOWEST)/$(BIN_NAME)/python tests/compare_sites.py site $(LOWEST)/site
 
 $(LOWEST)/.installed: pyproject.toml tests/lowest_versions.py
 	$(PYTHON) -m venv --clear $(LOWEST)

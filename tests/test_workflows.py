@@ -1,10 +1,15 @@
 import shutil
 import subprocess
+import sys
 import sysconfig
+import zlib
 from pathlib import Path
 
 import pytest
 import yaml
+from dumps import SAMPLES
+
+import pullbook
 
 ROOT = Path(__file__).parent.parent
 ACTION = ROOT / "action.yml"
@@ -56,3 +61,21 @@ def test_a_publishing_workflow_checks_out_every_file_that_the_settings_can_name(
     (job,) = yaml.safe_load(path.read_text())["jobs"].values()
     (checkout,) = [step for step in job["steps"] if step["uses"].startswith("actions/checkout@")]
     assert "sparse-checkout" not in checkout["with"]
+
+
+def test_comparing_sites_allows_for_another_zlib_and_nothing_else(monkeypatch):
+    def compare():
+        script = ROOT / "tests/compare_sites.py"
+        return subprocess.run([sys.executable, script, "one", "other"], capture_output=True, text=True)
+
+    pullbook.build([SAMPLES], "one")
+    compress = zlib.compress
+    monkeypatch.setattr(zlib, "compress", lambda data, level: compress(data, 0))
+    pullbook.build([SAMPLES], "other")
+    assert Path("one/_search/items.js").read_bytes() != Path("other/_search/items.js").read_bytes()
+    assert compare().returncode == 0
+
+    Path("other/_data/people.js").write_text("changed")
+    Path("other/index.html").unlink()
+    done = compare()
+    assert (done.returncode, done.stderr.splitlines()[1:]) == (1, ["_data/people.js", "index.html"])

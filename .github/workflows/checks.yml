@@ -49,4 +49,4 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: python -m pip install -c constraints.txt .
       - run: pullbook build examples/dumps -o fresh --no-cache --strict
-      - run: diff -r -x _search -x _data site fresh # builds of zlib deflate those differently
+      - run: python tests/compare_sites.py site fresh
