@@ -5,13 +5,15 @@ import json
 import random
 import re
 import shutil
-import zlib
-from base64 import b64decode
+import sys
 from pathlib import Path
 from statistics import median, quantiles
 from urllib.parse import unquote, urlparse
 
 from playwright.sync_api import sync_playwright
+
+sys.path.append(str(Path(__file__).parent.parent / "tests"))
+from dumps import inflated
 
 TITLE_WORDS = 10
 
@@ -33,7 +35,7 @@ TIME_A_QUERY = """query => new Promise(resolve => {
 def stored_items(site):
     """The title and the texts of each item, from the index's blocks."""
     for file in sorted(site.glob("_search/text/*.js")):
-        rows, *lines = zlib.decompress(b64decode(file.read_bytes().split(b'"')[3])).splitlines()
+        rows, *lines = inflated(file.read_bytes().split(b'"')[3]).splitlines()
         for row, line in zip(json.loads(rows), lines, strict=True):
             yield row[4] or "", [passage[3] for passage in json.loads(line)]
 

@@ -16,7 +16,7 @@ interface Shared {
   /** The value that the data script at this address passes to `receive`. It is loaded only once. */
   load(url: string): Promise<unknown>;
   receive(data: unknown): void;
-  inflate(base64: string): Promise<Uint8Array>;
+  inflate(text: string): Promise<Uint8Array>;
   /** An element that the page's template always has. Throws if it is missing or of another kind. */
   required<Kind extends Element>(selector: string, kind: new () => Kind, within?: ParentNode): Kind;
   /** A new element. Strings become text, never markup. */

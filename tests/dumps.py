@@ -3,7 +3,6 @@
 import json
 import shutil
 import zlib
-from base64 import b64decode
 from itertools import count
 from pathlib import Path
 
@@ -132,15 +131,24 @@ def gaps(record):
     return {gap["key"]: gap["reason"] for gap in record["gaps"]}
 
 
+def inflated(text):
+    """Undoes render/deflating.py, bit by bit."""
+    codes = [ord(character) & 0x7F for character in text.decode()]
+    size = len(codes) * 7 // 8
+    return zlib.decompress(
+        bytes(codes[at] | (codes[size + at // 7] >> at % 7 & 1) << 7 for at in range(size))
+    )
+
+
 def content(file):
     """Data files are inflated, so that tests see their words, whichever zlib deflated them."""
     data = file.read_bytes()
     if data.startswith(b'pullbook.receive({"deflated":'):
-        return zlib.decompress(b64decode(data.split(b'"')[3]))
+        return inflated(data.split(b'"')[3])
     if "_search" not in file.parts:
         return data
     _, stamp, _, deflated, _ = data.split(b'"')
-    return stamp + zlib.decompress(b64decode(deflated))
+    return stamp + inflated(deflated)
 
 
 def tree(folder):

@@ -59,7 +59,7 @@ def test_a_filtered_list_has_no_page_number(visit, site):
     expect(page.locator(".lead")).to_have_text("330 in these dumps.", use_inner_text=True)
     expect(page).to_have_title(f"Pull requests · {REPO}")
     page.go_back()
-    expect(page.locator(".lead")).to_have_text("330 in these dumps; page 3 of 7.", use_inner_text=True)
+    expect(page.locator(".lead")).to_have_text("330 in these dumps; page 3 of 4.", use_inner_text=True)
     expect(page).to_have_title(f"Pull requests, page 3 · {REPO}")
 
 
@@ -74,7 +74,7 @@ def test_the_keys_pressed_in_a_filter_are_one_step_back(open_tab, site):
     assert tab.run("() => history.length") == before + 1
     tab.back()
     tab.until_text("#list .status", "")
-    assert tab.count(ROWS) == 50
+    assert tab.count(ROWS) == 100
 
 
 @pytest.mark.parametrize("path", ["labels/bug.html", "milestone/2.html"])

@@ -113,4 +113,4 @@ def test_without_scripts_the_paged_list_remains(visit, showcase_site):
     page = visit(f"{showcase_site.as_uri()}/", f"{REPO}/pulls/index.html", java_script_enabled=False)
     expect(page.locator(".filters")).to_be_hidden()
     page.get_by_role("link", name="Next").click()
-    expect(page.locator(".rows li")).to_have_count(50)
+    expect(page.locator(".rows li")).to_have_count(23)

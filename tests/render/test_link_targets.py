@@ -36,7 +36,7 @@ def test_a_hash_in_an_event_is_local_where_the_site_has_the_commit():
         event("closed", "ben", at(5), commit_id=MERGE),
     ]
     folder = with_commits(issue(3, *events, closed_at=at(5)))
-    assert hrefs(folder / "issues/3.html", ".sha") == [
+    assert hrefs(folder / "issues/3.html", ".ev li a, .sha") == [
         "../pull/1.html#commit-abc1234",
         f"{GITHUB}/commit/{UNKNOWN[:12]}",
         "../pull/1.html",

@@ -89,7 +89,7 @@ def test_every_kind_in_githubs_schema_and_on_its_pages_is_worded_or_noise(npm_fi
 
 def test_long_lists_are_paged_and_lose_nothing(showcase_site):
     pages = sorted((showcase_site / REPO / "pulls").glob("*.html"))
-    assert [len(html(page).css(".rows li")) for page in pages] == [50, 50, 23]
+    assert [len(html(page).css(".rows li")) for page in pages] == [100, 23]
 
 
 def test_labels_and_milestones_of_one_name_are_joined(showcase_site):
@@ -186,3 +186,11 @@ def test_an_own_base_template_reaches_every_page():
     Path("pullbook.toml").write_text('templates = "mine"')
     pages = [page for page in build(pull(1)).rglob("*.html") if page.name != "404.html"]
     assert {text(page, "footer") for page in pages} == {"Ours. Made with pullbook. Times are UTC."}
+
+
+def test_a_persons_few_items_need_no_filters_and_search_has_all_that_they_reviewed(showcase_site):
+    few = build(*(pull(number, review("ben", at(2))) for number in range(1, 10)))
+    assert not html(few / "_people/ana.html").css(".filters") and not (few / "_data/_people").exists()
+    assert html(showcase_site / "_people/ana.html").css(".filters")
+    link = html(few / "_people/ben.html").css_first("h2 a")
+    assert (link.text(), link.attributes["href"]) == ("All 9", "../search.html?q=reviewed-by:ben")

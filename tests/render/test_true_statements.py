@@ -118,7 +118,7 @@ def test_every_cut_list_says_so_and_links_to_the_rest():
     assert {"All 15 milestones", "All 31 labels"} <= set(offers("index.html"))
     assert {"All 15 milestones", "All 31 labels"} <= set(offers(f"{WIDGET}/index.html"))
     assert len(html(site / WIDGET / "labels/bug~by-milestone.html").css("tbody tr")) == 15
-    assert len(html(site / WIDGET / "pulls/index~2.html").css(".rows li:last-child .label")) == 31
+    assert len(html(site / WIDGET / "pulls/index.html").css(".rows li:last-child .label")) == 31
     assert broken_links(site) == []
 
 
@@ -164,7 +164,7 @@ def test_the_sources_page_leads_to_every_item_with_a_gap():
     site = build(*(pull(number) for number in range(1, 9)), issue(9))
     link = html(site / "sources.html").css_first(".gaps p a")
     assert link.text() == "8 items"
-    listed = html(site / link.attributes["href"]).css(".related small")
+    listed = html(site / link.attributes["href"]).css(".numbers a")
     assert [each.text() for each in listed] == [f"#{number}" for number in range(8, 0, -1)]
 
 

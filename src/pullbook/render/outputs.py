@@ -4,8 +4,6 @@ Its bytes depend on the site's settings, its data and its stored blobs, and on n
 unchanged, an incremental build can skip it.
 """
 
-import zlib
-from base64 import b64encode
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -13,10 +11,10 @@ import msgspec
 
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
+from pullbook.render.deflating import deflated
 from pullbook.render.traits import Traits
 
 _LONGEST_PLAIN_DATA = 2000
-_EFFORT = 4  # zlib's usual 6 takes twice as long, for a twentieth fewer bytes
 
 
 class Site(msgspec.Struct, frozen=True):
@@ -61,10 +59,5 @@ def data_script(site: Site, path: str, data: object, stored: bytes) -> bytes:
     """Data as a classic script, the only kind of data file that loads from file://."""
     encoded = msgspec.json.encode(data)
     if len(encoded) > _LONGEST_PLAIN_DATA:
-        encoded = b'{"deflated":"%s"}' % deflated(encoded)
+        return b'pullbook.receive({"deflated":"%s"})\n' % deflated(encoded)
     return b"pullbook.receive(" + encoded.replace(b"<", b"\\u003c") + b")\n"
-
-
-def deflated(data: bytes) -> bytes:
-    """In base64. `inflate` in static/site.js undoes it."""
-    return b64encode(zlib.compress(data, _EFFORT))

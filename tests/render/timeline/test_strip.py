@@ -9,8 +9,8 @@ def test_the_strip_draws_each_phase_and_event_at_its_share_of_the_time():
         "area draft": "M0 16h200v10h-200z",
         "area waiting": "M200 16h300v10h-300z",
         "area review": "M500 16h500v10h-500z",
-        "words": "M500 14v-12M800 14v-12",
-        "other": "M0 14v-5M200 14v-5M1000 14v-5",
+        "words": "M500 2v12M800 2v12",
+        "other": "M0 9v5M200 9v5M1000 9v5",
     }
     legend = [entry.text() for entry in strip.css(".legend > span")]
     assert legend == ["Draft: 2 days", "Waiting for review: 3 days", "In review: 5 days", "Events"]

@@ -63,7 +63,7 @@ class Context:
     def _nav(self, repo: Repo) -> Nav:
         shipped = self.findings.shipped.get(repo.name)
         is_shown = {
-            "queue": True,
+            "queue": not all(item.is_finished for item in repo.items),
             "activity": True,
             "pulls": True,
             "issues": bool(repo.issues),

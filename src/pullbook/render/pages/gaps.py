@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pullbook.analyse.summary import Key
 from pullbook.hashing import fingerprint
 from pullbook.merge.remedies import MISCOUNTED
-from pullbook.model.items import Gap
+from pullbook.model.items import Gap, Link
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.outputs import SiteFile
@@ -17,7 +17,7 @@ from pullbook.render.pages.lists import Listing, in_pages
 from pullbook.render.templating import Page, page_file
 
 _MOST_NAMED = 5
-_ITEMS_A_PAGE = 500
+_ITEMS_A_PAGE = 2000
 
 
 class GapKind(NamedTuple):
@@ -33,7 +33,7 @@ class GapTally(Record):
 
 class GapItemsPage(Page):
     template = "gap_items.html"
-    listing: Listing[Mention]
+    listing: Listing[Link]
 
 
 class GapReport(NamedTuple):
@@ -59,7 +59,8 @@ def gap_report(context: Context) -> GapReport:
         report.tallies.extend(GapTally(kind, named) for kind in kinds)
         if named.is_cut:
             heading = f"Missing or short: {words.listed(words.gap(kind.key) for kind in kinds)}"
-            for listing in in_pages(path, mentions, _ITEMS_A_PAGE):
+            links = [Link(mention.name, mention.path) for mention in mentions]
+            for listing in in_pages(path, links, _ITEMS_A_PAGE):
                 report.files.append(page_file(listing.path, GapItemsPage(listing, heading=heading)))
     report.tallies.sort(key=lambda tally: (-tally.having.total, tally.kind))
     return report

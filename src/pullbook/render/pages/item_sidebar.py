@@ -32,7 +32,6 @@ class Role(Record):
 
 class TimeTaken(Record):
     name: str
-    definition: str  # a path with an anchor
     duration: str
 
 
@@ -126,7 +125,7 @@ def _times(item: RenderedItem, around: Surroundings) -> list[TimeTaken]:
         if seconds is None or was_never_a_draft or repeats_time_to_merge:
             continue
         duration = words.duration(seconds, around.metrics.exact)
-        taken.append(TimeTaken(words.METRICS[name], f"{urls.DEFINITIONS}#{name}", duration))
+        taken.append(TimeTaken(words.METRICS[name], duration))
     return taken
 
 

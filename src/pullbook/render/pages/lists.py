@@ -14,7 +14,7 @@ from pullbook.render.templating import Nav, Page, page_file
 
 T = TypeVar("T")
 
-ITEMS_A_PAGE = 50
+ITEMS_A_PAGE = 100
 LINES_A_PAGE = 200
 
 _NEIGHBOURS_LINKED = 2
@@ -28,6 +28,7 @@ class Listing(Record, Generic[T]):
     number: int
     pages: int
     total: int
+    has_filters: bool = False
 
     @property
     def path(self) -> str:
@@ -56,16 +57,21 @@ class ListPage(Page):
 class ItemList:
     """Items that can be filtered. The first page may be of a kind of its own, with an overview above them."""
 
-    def __init__(self, context: Context, path: str, items: Sequence[Summary]) -> None:
+    def __init__(
+        self, context: Context, path: str, items: Sequence[Summary], fewest_filtered: int = 2
+    ) -> None:
         self._lines = context.lines(items)
-        self.first, *self._further = in_pages(path, self._lines, ITEMS_A_PAGE)
+        listings = in_pages(path, self._lines, ITEMS_A_PAGE)
+        for listing in listings:
+            listing.has_filters = len(items) >= fewest_filtered
+        self.first, *self._further = listings
 
     def site_files(self, first: ListPage) -> Iterator[SiteFile]:
         yield page_file(self.first.path, first)
         for listing in self._further:
             page = ListPage(listing, first.scope, heading=first.heading, repo=first.repo, tab=first.tab)
             yield page_file(listing.path, page)
-        if len(self._lines) > 1:
+        if self.first.has_filters:
             yield SiteFile(urls.data(self.first.path), data_script, self._lines)
 
 

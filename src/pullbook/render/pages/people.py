@@ -12,13 +12,14 @@ from pullbook.render import urls, words
 from pullbook.render.outputs import SiteFile, data_script
 from pullbook.render.pages.context import Context
 from pullbook.render.pages.lines import ItemLine, Shortlist
-from pullbook.render.pages.lists import ItemList, Listing, ListPage, in_pages, plain_list
+from pullbook.render.pages.lists import ItemList, Listing, ListPage, in_pages
 from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.turn_lines import TurnLine, blind_spots, turn_lines
 from pullbook.render.templating import Page, page_file
 
 _MOST_WAITING = 50
 _MOST_REVIEWED = 5
+_FEWEST_FILTERED = 10  # most people have fewer items, which are taken in at a glance
 
 
 class PersonPage(ListPage):
@@ -54,9 +55,9 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
     awaited = _turns_by_person(context)
     for person in context.catalogue.people.values():
         path = urls.person(person.login)
-        listed = ItemList(context, path, person.authored)
+        listed = ItemList(context, path, person.authored, _FEWEST_FILTERED)
         overflow = Overflow(path, person.login, None, "people")
-        reviewed_path = urls.sibling(path, "reviewed")
+        reviewed_path = urls.search_for(urls.qualifier("reviewed-by", person.login))
         turns = awaited.get(person.login.lower(), [])
         current = turn_lines(context, [turn for turn in turns if turn.pace != "dormant"], context.only_repo)
         dormant = turn_lines(context, [turn for turn in turns if turn.pace == "dormant"], context.only_repo)
@@ -76,10 +77,6 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
         )
         yield from listed.site_files(page)
         yield from overflow.files
-        if page.reviewed.is_cut:
-            heading = f"Reviewed by {person.login}"
-            scope = urls.qualifier("reviewed-by", person.login)
-            yield from plain_list(context, reviewed_path, person.reviewed, heading, None, "people", scope)
         lines.append(_person_line(person, page))
     lines.sort(key=lambda line: -line.authored - line.reviewed)
     for listing in in_pages(urls.PEOPLE, lines):

@@ -8,7 +8,8 @@ from typing import Generic, TypeVar
 import msgspec
 
 from pullbook.model.record import Record
-from pullbook.render.outputs import Site, deflated
+from pullbook.render.deflating import deflated
+from pullbook.render.outputs import Site
 from pullbook.render.search.inversion import chunk_start
 
 T = TypeVar("T")

@@ -34,6 +34,14 @@ class ReactionCount(Record):
     count: int
 
 
+class CommitReference(Record):
+    """One of a run of commits that mention the item."""
+
+    anchor: str | None
+    commit: Link
+    credit: str  # who pushed it, and the day
+
+
 class EventLine(Record):
     form: ClassVar[str] = "line"
     anchor: str | None
@@ -42,6 +50,7 @@ class EventLine(Record):
     doubt: Doubt | None = None
     links: Sequence[Link] = ()
     message: Markup | None = None  # of a merge's commit
+    references: Sequence[CommitReference] = ()
 
 
 class Card(Record):
@@ -105,4 +114,5 @@ class Step(Record):
     folds_as: str | None = None  # what a fold calls it; None if it never folds
     moments: Sequence[str] = ()  # the times of its events, where they can be trusted
     is_visible: bool = True
+    count: int = 1  # of what it folds as
     chore_of: str | None = None  # whose commit, push or wordless comment it is

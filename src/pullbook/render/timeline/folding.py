@@ -45,7 +45,7 @@ def _with_folds(steps: list[Step]) -> Iterator[Step]:
 
     for can_fold, group in groupby(steps, run_of):
         run = list(group)
-        if can_fold and sum(step.is_visible for step in run) >= _SHORTEST_FOLD:
+        if can_fold and sum(step.count for step in run if step.is_visible) >= _SHORTEST_FOLD:
             yield _folded(run)
         else:
             yield from run
@@ -53,7 +53,9 @@ def _with_folds(steps: list[Step]) -> Iterator[Step]:
 
 def _folded(run: list[Step]) -> Step:
     visible = [step for step in run if step.is_visible]
-    counts = Counter(step.folds_as or "" for step in visible)
+    counts: Counter[str] = Counter()
+    for step in visible:
+        counts[step.folds_as or ""] += step.count
     commonest = max(counts, key=lambda noun: counts[noun])
     icon = next(step.icon for step in visible if step.folds_as == commonest)
     moments = [moment for step in run for moment in step.moments]

@@ -1,10 +1,9 @@
 """Draws each of an item's events: as a line, a card, a commit or a thread."""
 
-from collections.abc import Iterator
-
 from markupsafe import Markup
 
-from pullbook.model import addresses, times
+from pullbook.analyse.summary import SHA_DIGITS
+from pullbook.model import addresses
 from pullbook.model.direction import isolated
 from pullbook.model.items import Event, Link
 from pullbook.render import urls, words
@@ -27,6 +26,7 @@ from pullbook.render.timeline.elements import (
     Byline,
     Card,
     CommitLine,
+    CommitReference,
     Doubt,
     EventLine,
     Fold,
@@ -35,9 +35,9 @@ from pullbook.render.timeline.elements import (
     Step,
 )
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
+from pullbook.render.timeline.runs import runs
 
 _SPOKEN_KINDS = ("opened", "commented", "reviewed", "commit-commented")
-_LABEL_KINDS = ("labeled", "unlabeled")
 _VERDICTS = ("approved", "changes_requested")
 _VAGUE_LINKS = (
     "",
@@ -54,7 +54,6 @@ _VAGUE_LINKS = (
 )
 _LONGEST_PLACE = 60
 _MOST_POSSIBILITIES = 3
-_SECONDS_OF_ONE_ACT = 60
 _EMOJI = {
     "+1": "👍",
     "-1": "👎",
@@ -69,7 +68,7 @@ _EMOJI = {
 
 def timeline_steps(item: RenderedItem, links: LocalLinks) -> list[Step]:
     drawer = _StepDrawer(item, links)
-    return [drawer.step(act) for act in _acts(item.timeline)]
+    return [drawer.step(run) for run in runs(item.timeline)]
 
 
 class _StepDrawer:
@@ -80,10 +79,11 @@ class _StepDrawer:
         self._claimed_anchors: set[str] = set()
         self._reply_wrappers = _reviews_of_replies_only(item)
 
-    def step(self, act: list[RenderedEvent]) -> Step:
-        if len(act) > 1:
-            return self._label_changes([event.facts for event in act])
-        (event,) = act
+    def step(self, run: list[RenderedEvent]) -> Step:
+        if len(run) > 1:
+            events = [event.facts for event in run]
+            return self._references(events) if events[0].kind == "referenced" else self._label_changes(events)
+        (event,) = run
         step = self._drawn(event)
         step.chore_of = _whose_chore(event)
         return step
@@ -111,6 +111,20 @@ class _StepDrawer:
         folds_as = style_of(first).folds_as
         line = self._line(first, _byline(first, label_changes(changes, self._scene)), folds_as)
         return Step([line, *self._bare_anchors(others)], line.icon, folds_as, _moments(first))
+
+    def _references(self, events: list[Event]) -> Step:
+        style = style_of(events[0])
+        byline = Byline(caption=[plain(f"This was mentioned in {words.count(len(events), 'commit')}")])
+        line = EventLine(None, style.icon, byline, references=[self._reference(event) for event in events])
+        moments = [event.at for event in events if event.at]
+        return Step([line], style.icon, style.folds_as, moments, count=len(events))
+
+    def _reference(self, event: Event) -> CommitReference:
+        repo, sha = event.repo or self._item.repo, event.sha or ""
+        url = self._links.href(addresses.commit_url(self._item.host, repo, sha[:SHA_DIGITS]))
+        name = sha[:7] if self._scene.is_home(repo) else f"{repo}@{sha[:7]}"
+        who = isolated(words.person(event.actor)) if event.actor else ""
+        return CommitReference(self._claim(event.anchor), Link(name, url), _credit(who, event))
 
     def _spoken(self, event: RenderedEvent) -> Step:
         facts = event.facts
@@ -147,18 +161,18 @@ class _StepDrawer:
     def _commit(self, event: RenderedEvent) -> Step:
         facts = event.facts
         authors = words.listed(facts.authors) if facts.authors else isolated(facts.actor or "")
-        day = words.day(facts.at and facts.at[:10])
         line = CommitLine(
             anchor=None,
             sha=None,
             title=self._markup(event.commit_title),
-            credit=" · ".join(filter(None, (authors, day))),
+            credit=_credit(authors, facts),
             message=self._markup(event.html),
             links=self._web_links(facts),
         )
         if facts.sha:
             line.anchor = self._claim(urls.commit_anchor(facts.sha))
-            line.sha = Link(facts.sha[:7], addresses.commit_url(self._item.host, self._item.repo, facts.sha))
+            url = addresses.commit_url(self._item.host, self._item.repo, facts.sha[:SHA_DIGITS])
+            line.sha = Link(facts.sha[:7], url)
         # No moments: a commit's date is whatever its author's clock said.
         return Step([line], "commit", "commit")
 
@@ -247,30 +261,8 @@ def _byline(event: Event, pieces: list[CaptionPiece]) -> Byline:
     return Byline(event.actor, pieces, words.moment(event.at))
 
 
-def _acts(timeline: list[RenderedEvent]) -> Iterator[list[RenderedEvent]]:
-    """Each event on its own, except that label changes made together stay together."""
-    act: list[RenderedEvent] = []
-    for event in timeline:
-        if act and not _are_one_act(act[-1].facts, event.facts):
-            yield act
-            act = []
-        act.append(event)
-    if act:
-        yield act
-
-
-def _are_one_act(first: Event, second: Event) -> bool:
-    if not (_is_label_change(first) and _is_label_change(second)) or first.actor != second.actor:
-        return False
-    if first.anchor and first.anchor == second.anchor:
-        return True
-    if not first.at or not second.at or not (times.is_exact(first.at) and times.is_exact(second.at)):
-        return False
-    return abs(times.seconds(second.at) - times.seconds(first.at)) < _SECONDS_OF_ONE_ACT
-
-
-def _is_label_change(event: Event) -> bool:
-    return event.kind in _LABEL_KINDS and bool(event.label)
+def _credit(who: str, commit: Event) -> str:
+    return " · ".join(filter(None, (who, words.day(commit.at and commit.at[:10]))))
 
 
 def _reviews_of_replies_only(item: RenderedItem) -> set[str | None]:

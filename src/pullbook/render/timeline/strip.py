@@ -37,6 +37,7 @@ _TICK_OF_KIND = {
     "head_ref_force_pushed": "commits",
 }
 _TICK_LENGTHS = {"words": 12, "commits": 8, "other": 5}
+_TICKS_END = 14  # just above the bands
 
 
 class PhaseBand(Record):
@@ -185,7 +186,7 @@ def _ticks(events: list[_TimedEvent], axis: _TimeAxis) -> list[EventTicks]:
     ticks = []
     for name, length in _TICK_LENGTHS.items():
         if name in places:
-            path = "".join(f"M{x} 14v-{length}" for x in sorted(places[name]))
+            path = "".join(f"M{x} {_TICKS_END - length}v{length}" for x in sorted(places[name]))
             ticks.append(EventTicks(name, path))
     return ticks
 
