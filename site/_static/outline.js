@@ -18,7 +18,7 @@
 
   /** @param {Element} entry A comment or a line. */
   function actorOf(entry) {
-    const name = entry.matches(".ev") ? entry.firstChild : entry.querySelector(".av")?.nextSibling;
+    const name = (entry.matches(".ev") ? entry : entry.firstChild)?.firstChild;
     return name?.nodeName === "B" ? name.textContent : null;
   }
 

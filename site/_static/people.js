@@ -20,11 +20,11 @@
   // The row of templates/people.html. tests/browser/test_people.py holds the two equal.
   /** @param {StoredPerson} person */
   function drawPerson([login, path, initials, hue, isBot, ...counts]) {
-    const avatar = element("i", { class: `av t${hue}`, "aria-hidden": "true" }, isolated(initials));
+    const avatar = { class: `t${hue}`, "data-av": isolated(initials) };
     const link = element("a", { href: new URL(path, root).href }, isolated(login));
     const tag = isBot ? [" ", element("small", { class: "tag" }, "bot")] : [];
     const cells = counts.map((count) => element("td", {}, inDigits(count)));
-    return element("tr", {}, element("th", { scope: "row" }, avatar, " ", link, ...tag), ...cells);
+    return element("tr", {}, element("th", { scope: "row", ...avatar }, link, ...tag), ...cells);
   }
 
   /**

@@ -34,11 +34,14 @@ window.pullbook = (() => {
     return loaded;
   }
 
+  // Undoes render/deflating.py.
   /** @type {Shared["inflate"]} */
-  async function inflate(base64) {
-    const binary = atob(base64);
-    const deflated = new Uint8Array(binary.length);
-    for (let at = 0; at < binary.length; at++) deflated[at] = binary.charCodeAt(at);
+  async function inflate(text) {
+    const deflated = new Uint8Array(text.length - Math.ceil(text.length / 8));
+    for (let at = 0; at < deflated.length; at++) {
+      const highBit = (text.charCodeAt(deflated.length + Math.floor(at / 7)) >> (at % 7)) & 1;
+      deflated[at] = (highBit << 7) | (text.charCodeAt(at) & 0x7f);
+    }
     const inflater = new DecompressionStream("deflate");
     const writer = inflater.writable.getWriter();
     writer.write(deflated).then(() => writer.close()).catch(() => {}); // reading reports any fault

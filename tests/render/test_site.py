@@ -5,7 +5,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from dumps import REPO, ROOT, SAMPLES, at, build, comment, commit, event, pull, run, tree
+from dumps import REPO, ROOT, SAMPLES, at, build, comment, commit, event, pull, review, run, tree
 from graphql import build_schema
 from sites import HOSTILE, NEXT, broken_links, html, text
 

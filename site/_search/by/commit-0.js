@@ -1,1 +1,1 @@
-pullbook.receive(["3960d54b","eF6LjlYyMDBKSUpLMzJPNE5S0ok2iI2N5QIATWQGVg=="])
+pullbook.receive(["3960d54b","xV200JIJK32O4NRR	6eMdV0"])

@@ -1,1 +1,1 @@
-pullbook.receive(["4abab54c","eF5FyjEOwCAIAMC9z3B2sCgG3kIYQPD/T6hNh66XEynYcWVEZxyjVGmq9SBxGlqjOePH8E3EA3bwQfgwbfnt2cBfPFOvB+W2FyE="])
+pullbook.receive(["4abab54c","xEJ1@ @=Opv ^BDpO(	CWKn<2¢)j0F=('HoqcxQBz/fÜ~z:^9e6!J86'	L%(V"])

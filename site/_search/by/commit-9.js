@@ -1,1 +1,1 @@
-pullbook.receive(["0714b058","eF6LjlaytDQ1M0tMMTa0NDJS0ok2jo2N5QIARSYFrw=="])
+pullbook.receive(["0714b058","xV24453KL16442RR	6eE&/n1"])

@@ -1,1 +1,1 @@
-pullbook.receive(["a6bb4bf1","eF6LjlZKNE4zs0hMNDMyNk1V0ok2iI2N5QIATQcGMg=="])
+pullbook.receive(["a6bb4bf1","xVJ4N33HL4326MUR	6eM20"])

@@ -1,1 +1,1 @@
-pullbook.receive(["f573f25d","eF6LjlZKMkhJNjFIMzQ3SbVQ0ok2iI3VAQpapJqaWFhYGhulJQIFjSGCKeamJqaGqQZmqaa5ENFYLgBRHRGI"])
+pullbook.receive(["f573f25d","xVJ2HI61H347I5PR	6UZ$XXX%%!)f&&&)f)&9QX.Q4GQvÜ@"])

@@ -1,1 +1,1 @@
-pullbook.receive(["e2582fc3","eF6LjlZKNjFMSrS0NDBNS03OVdKJNoqNjeUCAFaZBtI="])
+pullbook.receive(["e2582fc3","xVJ61LJ4440MKMNUR	6eVRh"])

@@ -1,1 +1,1 @@
-pullbook.receive(["c2c4921c","eF6LjlZKLk1J1C2oLMnIz1MwNNKz0DNQUFMwNAQyzJR0og1jY3UgavSSMvNSMvPSixUMjfWMIKqM9CzBqowQqpLzi1IVDEEKgOLGaOJJqSWJCkZACYPY2FguAIxfIsY="])
+pullbook.receive(["c2c4921c","xVJ.MIT-(,IHOS04R3P3PPS042Lt¢ccu jt2sR2sRu *t,A**sRAbFhbI)%	F@	XXX._¢FTc,`rÜ;Ü	"])

@@ -1,1 +1,1 @@
-pullbook.receive(["07331c8b","eF6LjlZKLC7OTM9LTVXSiTaKjdWJVsrNzEktLsnPA4mYxMbGcgEA7wQMNA=="])
+pullbook.receive(["07331c8b","xVJ,.NLOKMUR	6U	VJMLI-.IO	DFFro4{{"])

@@ -1,1 +1,1 @@
-pullbook.receive(["46efcea5","eF6LjlYqTsxLSU0tSNHNK1PSiTaIjY3lAgBXxwco"])
+pullbook.receive(["46efcea5","xV*NLKIM-HQM+SR	6eWG(AYG"])

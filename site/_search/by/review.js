@@ -1,1 +1,1 @@
-pullbook.receive(["f239667f","eF6LjlbKy89LVdKJNtQxjo2N5QIAL1UE4w=="])
+pullbook.receive(["f239667f","xVJKOKUR	6T1e/UcnY"])

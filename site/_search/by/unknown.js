@@ -1,1 +1,1 @@
-pullbook.receive(["a965082b","eF6LjlZKy8xJLVbSiTbQMYTA2NhYLgBWyQZa"])
+pullbook.receive(["a965082b","xVJKLI-VR	6P1@XXX.VIZN1="])

@@ -1,1 +1,1 @@
-pullbook.receive(["232e072c","eF6LNtCBwlguABB0AmM="])
+pullbook.receive(["232e072c","x6PBX.tcv"])

@@ -1,1 +1,1 @@
-pullbook.receive(["2298c6a9","eF6LjlYyMjcyU9IBUwrK8UqxOtFKQC6INtMxi43lYmFgZGbnhpAA4csHuw=="])
+pullbook.receive(["2298c6a9","xV2272SRSJqJ1:QJ@.6S1eba`dfgaK;+T7"])

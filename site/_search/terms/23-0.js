@@ -1,1 +1,1 @@
-pullbook.receive(["00415b72","eF5Vi8EKwjAQRDcmtVhQBBXEY865WG0V/JTQQ9oIRjCVNB78ezPFg8Lyducxq7U0JnS3+iiVNF10vcdhLXjvh4jtx+TtG+s5qvAAByDG4NpXvMpGaZnE76Qn95e/ZXTPqlL7A1AmVKoGm6YQRFRwmgvidELIOE1nKz5ZJCNy6HLN+I6JJUQGcQHybSJLLSY2H8V6KM0="])
+pullbook.receive(["00415b72","xUAB0D7&5XPDcN9Xm|CZF04|{3jAay;sUZZZK=JZ6z>Caxm]9Xw77pb>yD34JK$~'=y?|-#{TZn2!R5hL!(`4DiqO|4KFdPeqsbdkDZL,^Ez(MZ h8	-O/ae`GZ"])

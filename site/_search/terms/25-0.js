@@ -1,1 +1,1 @@
-pullbook.receive(["146f3b1f","eF5FjcEKwjAQRBM2Viu1IHjwIKI5SgQVFP+l9JC2QaNtUmz6/2ZjVTbMvMDsbJbxUhoueHmX5qYGMKoOpMonukapbac6BNs0yrgPtdLpog5r1lTaaRu6rHFSG/VC7isZzBaPqm9anouMf+95/71wYMBQ/Cv9Nw5hX3EWOFdxOgT4zPEoLnk+ZYSyLSNAdkgp0prCihFCxwQigGSWEDYCNol9ACIvFAWWGF2g7H0YYgpzgI3/Qzp7A3H0QAk="])
+pullbook.receive(["146f3b1f","xEMB06VlAp`ADsVP|RCZ6	hz~fSZY0sfg3RpAK;47UQu U>Q5Jm?j`FWQK:]TaMJ;mMGNj#^Hm%YbQ5Mg¢c?{^tRcvgs'#8&bg3F([1d m(,!tL GsBF@&SHEF()@V!	?qt@	Z$a:+qa24Hs^MIyF@&¢]"])

@@ -1,1 +1,1 @@
-pullbook.receive(["4624b848","eF6LjlbKSMxLyUlVitWBMkEsQ6PYWC4WBgYWDkYWYQFmFgEA7ZEI8A=="])
+pullbook.receive(["4624b848","xVJHLKIIUU2A,C#XX.Fafmp.ea"])

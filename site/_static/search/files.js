@@ -13,8 +13,8 @@ pullbook.files = (() => {
   /** @type {(name: string, version: string) => Promise<Unpacked>} */
   async function unpacked(name, version) {
     const url = new URL(`_search/${name}.js${version && `?v=${version}`}`, pullbook.root).href;
-    const [stamp, base64] = /** @type {[string, string]} */ (await pullbook.load(url));
-    const bytes = await pullbook.inflate(base64);
+    const [stamp, deflated] = /** @type {[string, string]} */ (await pullbook.load(url));
+    const bytes = await pullbook.inflate(deflated);
     const end = bytes.indexOf(LINE_END);
     return { stamp, head: JSON.parse(decoder.decode(bytes.subarray(0, end))), rest: bytes.subarray(end + 1) };
   }
