@@ -3,26 +3,26 @@
 import os
 import sys
 import zlib
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
-from importlib import metadata
-from pathlib import Path
 
 from pullbook.hashing import fingerprint
 
-_PACKAGE = Path(__file__).parent
+_PACKAGE = os.path.dirname(__file__)
 # The distributions that can change what is stored or written. markdown-it-py normalises links with mdurl.
 _LIBRARIES = (
     "emoji",
     "jinja2",
-    "markdown-it-py",
-    "MarkupSafe",
-    "mdit-py-plugins",
+    "markdown_it_py",
+    "markupsafe",
+    "mdit_py_plugins",
     "mdurl",
     "msgspec",
     "nh3",
-    "Pygments",
-    "PyStemmer",
-    "PyYAML",
+    "pygments",
+    "pystemmer",
+    "pyyaml",
     "selectolax",
     "xxhash",
 )
@@ -31,17 +31,23 @@ _LIBRARIES = (
 @cache
 def code_version() -> str:
     """Changes with pullbook's code, with Python, and with the libraries that shape the output."""
-    sources = [
-        (os.fsencode(file.relative_to(_PACKAGE)), file.read_bytes())
-        for file in sorted(_PACKAGE.rglob("*.py"))
-        if file.is_file()  # an editor's lock can be a link to nowhere
-    ]
-    libraries = {name: _installed_version(name) for name in _LIBRARIES}
-    return fingerprint(sources, sys.version, zlib.ZLIB_RUNTIME_VERSION, libraries)
+    return fingerprint(list(_sources()), sys.version, zlib.ZLIB_RUNTIME_VERSION, _installed_libraries())
 
 
-def _installed_version(library: str) -> str | None:
-    try:
-        return metadata.version(library)
-    except metadata.PackageNotFoundError:  # as when it was bundled without its metadata
-        return None
+def _sources() -> Iterator[tuple[bytes, bytes]]:
+    for folder, subfolders, names in os.walk(_PACKAGE):
+        subfolders[:] = sorted(name for name in subfolders if name != "__pycache__")
+        for name in sorted(names):
+            path = os.path.join(folder, name)
+            if name.endswith(".py") and os.path.isfile(path):  # an editor's lock can be a link to nowhere
+                with open(path, "rb") as stream:
+                    yield os.fsencode(path.removeprefix(_PACKAGE)), stream.read()
+
+
+def _installed_libraries() -> list[str]:
+    """The names of their records, such as nh3-0.3.0.dist-info. importlib.metadata is slow to read them."""
+    records = []
+    for folder in sys.path:
+        with suppress(OSError):
+            records += [name.lower() for name in os.listdir(folder or ".") if name.endswith("-info")]
+    return sorted(record for record in records if record.partition("-")[0] in _LIBRARIES)

@@ -153,7 +153,7 @@ def test_newer_dumps_leave_a_past_month_as_it_is():
     def pages(*dumps):
         return {name: data for name, data in tree(build(*dumps)).items() if "/activity/2025-" in name}
 
-    dumps = [*a_month(), pull(6, merged_at=april(2))]
+    dumps = [*a_month(), pull(6, merged_at=april(2)), pull(8, created_at=april(1))]
     before = pages(*dumps)
     dumps[4] = issue(5, comment("cy", april(3)), created_at=at(26), closed_at=april(3))
     after = pages(*dumps, pull(7, author="ben", merged_at=april(3)))

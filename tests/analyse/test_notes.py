@@ -383,5 +383,5 @@ def test_an_unknown_release_gets_the_nearest_names(released, options, said):
 def test_the_page_shows_a_line_as_the_markdown_does():
     site = build(merged(1, title="feat: `gear`"), merged(2, title="Undo it", body="Reverts #1", author="ben"))
     line = html(site / PAGE).css_first("#notes li")
-    assert line.text() == "feat: gear #1 by ana, reverted in #2"
+    assert line.text().strip() == "feat: gear #1 by ana, reverted in #2"
     assert [link.attributes["href"] for link in line.css("a")] == ["../pull/1.html", "../pull/2.html"]

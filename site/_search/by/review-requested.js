@@ -1,1 +1,1 @@
-pullbook.receive(["46efcea5","xV*NLKIM-HQM+SR	6eWG(AYG"])
+pullbook.receive(["24e6fce8","xV*NLKIM-HQM+SR	6eWG(AYG"])

@@ -1,1 +1,1 @@
-pullbook.receive(["f239667f","xVJKOKUR	6T1e/UcnY"])
+pullbook.receive(["3a512f5f","xVJKOKUR	6T1e/UcnY"])

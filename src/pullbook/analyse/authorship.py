@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from pullbook.analyse.groups import Catalogue, Repo
 from pullbook.analyse.shipping.shipped import Shipped
@@ -27,6 +27,7 @@ class Authorship:
         self._usual_name: dict[str, str] = {}  # by login
         self._login: dict[str, str] = {}  # by name, in lower case
         self._first_commit: dict[str, Commit] = {}  # by name or login, in lower case
+        self._credits: dict[object, list[Credit]] = {}  # the same people write most pull requests
         self._learn_from_pulls(repo.pulls)
         for commit in shipped.graph.oldest_first if shipped else ():
             if commit.login:
@@ -37,9 +38,11 @@ class Authorship:
     def of_pull(self, pull: Summary) -> list[Credit]:
         """Its author first. Bots and deleted users are left out."""
         commits = self._commits(pull.number)
-        writers = self._writers(pull)
         helpers = [each for commit in commits for each in commit.co_authors] if commits else pull.co_authors
-        return self._beside(pull.author, writers, helpers)
+        people = pull.author, tuple(self._writers(pull)), tuple(helpers)
+        if people not in self._credits:
+            self._credits[people] = self._beside(*people)
+        return list(self._credits[people])
 
     def of_commits(self, commits: list[Commit], opened_by: str | None = None) -> list[Credit]:
         written = [commit for commit in commits if not commit.is_merge]
@@ -83,7 +86,9 @@ class Authorship:
         from_clone = [Credit(commit.author, commit.login) for commit in self._commits(pull.number)]
         return from_clone or list(pull.commit_authors)
 
-    def _beside(self, login: str | None, writers: list[Credit], helpers: Iterable[Credit]) -> list[Credit]:
+    def _beside(
+        self, login: str | None, writers: Sequence[Credit], helpers: Sequence[Credit]
+    ) -> list[Credit]:
         credits = [Credit(login, login)] if login else []
         own_names = [each.name for each in writers if login and self._could_be(each, login)][:1]
         for each in (*writers, *helpers):

@@ -54,7 +54,7 @@ class Counts(Record):
 
 
 def count_states(items: Sequence[Summary]) -> Counts:
-    states = Counter(item.shown_state for item in items)
+    states = Counter([item.shown_state for item in items])
     return Counts(
         merged=states["merged"],
         closed=states["closed"],
@@ -62,7 +62,7 @@ def count_states(items: Sequence[Summary]) -> Counts:
         open=states["open"] + states["draft"],
         draft=states["draft"],
         unknown=states["unknown"],
-        issues=sum(item.type == "issue" for item in items),
+        issues=[item.type for item in items].count("issue"),
     )
 
 

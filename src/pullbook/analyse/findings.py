@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from pullbook.analyse.authorship import Authorship
 from pullbook.analyse.groups import Catalogue, Repo
-from pullbook.analyse.relations import Relations
+from pullbook.analyse.relations import KINDS, Relation, Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns.turn import Turn
-from pullbook.model.items import ChangedFile
+from pullbook.model.items import ChangedFile, Milestone
+from pullbook.model.record import Record
 
 
 class LandingTimes(NamedTuple):
@@ -18,6 +19,27 @@ class LandingTimes(NamedTuple):
 
     of_all: list[str]
     without_milestone: list[str]
+
+
+class Waiting(Record):
+    on: str
+    who: list[str]
+    since: str | None
+    why: str
+
+
+class Dossier(Record):
+    """An item, and what the others and the clone add to it. It is plain data, so it can key a kept step."""
+
+    item: Summary
+    milestone: Milestone | None  # only its number and title, as its counts change all the time
+    relations: list[Relation]  # of the KINDS, from it to others
+    waiting: Waiting | None
+    landed_as: str | None
+    is_landing_deduced: bool
+    released_in: list[str] | None
+    files: list[ChangedFile] | None  # if they are from the clone
+    draft_until: str | None  # the dumps' end, if it is still a draft then
 
 
 @dataclass
@@ -33,6 +55,25 @@ class Findings:
 
     def turns_of(self, items: Iterable[Summary]) -> list[Turn]:
         return [self.turns[item.key] for item in items if not item.is_finished]
+
+    def dossier(self, item: Summary) -> Dossier:
+        repo = self.catalogue.repos[item.repo]
+        group = repo.milestone(item.milestone)
+        turn = self.turns.get(item.key)
+        shipped = self.shipped.get(item.repo)
+        landing = shipped.landings.get(item.number) if shipped else None
+        releases = shipped.released_in(item) if shipped else None
+        return Dossier(
+            item=item,
+            milestone=Milestone(number=group.facts.number, title=group.facts.title) if group else None,
+            relations=[each for each in self.relations.outgoing.get(item.key, ()) if each.kind in KINDS],
+            waiting=Waiting(turn.on, list(turn.who), turn.since, turn.why) if turn else None,
+            landed_as=landing.commit.sha if landing else None,
+            is_landing_deduced=bool(landing and landing.evidence.is_deduction),
+            released_in=None if releases is None else [release.tag for release in releases],
+            files=self.files.get(item.key),
+            draft_until=repo.as_of if item.metrics.draft_since else None,
+        )
 
     def authorship(self, repo: Repo) -> Authorship:
         """Made once, as it reads the whole history."""

@@ -30,7 +30,11 @@ class MilestoneGroup:
 
     @property
     def title(self) -> str:
-        return self.facts.title or f"Milestone {self.facts.number}"
+        return title_of(self.facts)
+
+
+def title_of(milestone: Milestone) -> str:
+    return milestone.title or f"Milestone {milestone.number}"
 
 
 @dataclass(eq=False)

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from enum import Enum
+from functools import cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -56,16 +57,17 @@ def find_linked(repo: Repo, catalogue: Catalogue, exclude: Exclusions, unselecte
     """`unselected` has the repositories, in lower case, whose dumps were given and are not in use."""
     found: dict[Key, LinkedItem] = {}
     doubted = set()
-    numbering = _Numbering(repo, catalogue)
+    numbering = cache(lambda: _Numbering(repo, catalogue))  # whole dumps seldom need it
     former_names = _former_names(repo, catalogue)
     for item in sorted(repo.items, key=lambda item: (item.stamp, item.number)):  # so the newest title wins
         for ref, tie, is_sure in _citations(item):
             name = repo.name if ref.repo.lower() in former_names else catalogue.repo_name(ref.repo)
-            is_left_out = name.lower() in unselected or exclude.covers(name, ref.number)
-            if is_left_out or (name, ref.number) in catalogue.items:
+            if (name, ref.number) in catalogue.items:
+                continue
+            if name.lower() in unselected or exclude.covers(name, ref.number):
                 continue
             key = name.lower(), ref.number
-            if not is_sure and ref.number > numbering.highest_for(item):
+            if not is_sure and ref.number > numbering().highest_for(item):
                 doubted.add(key)
                 continue
             linked = found.setdefault(key, LinkedItem(name, ref.number))

@@ -51,7 +51,8 @@ class Relations:
         self._titles.clear()
 
     def of(self, item: Summary, kind: str) -> list[Relation]:
-        return [relation for relation in self.outgoing.get(item.key, ()) if relation.kind == kind]
+        relations = self.outgoing.get(item.key)
+        return [relation for relation in relations if relation.kind == kind] if relations else []
 
     def to(self, item: Summary, kind: str) -> list[Summary]:
         """The items that have such a relation to this one."""

@@ -1,5 +1,7 @@
 """The little about each item that stays in memory: enough for every page but its own."""
 
+from typing import Literal
+
 from pullbook.analyse.acts import approvers_in_words, packed_acts
 from pullbook.analyse.citations import refs_alongside, spelled_out_numbers, stated_refs
 from pullbook.analyse.claims import Claim, claims
@@ -33,6 +35,7 @@ SHA_DIGITS = 12
 NOISE = frozenset({"subscribed", "unsubscribed", "mentioned"})
 
 Key = tuple[str, int]
+ShownState = Literal[State, "probably_closed"]
 
 
 class Move(Record):
@@ -55,9 +58,11 @@ class Summary(Record):
     host: str
     repo: str
     number: int
+    key: Key  # those two
     type: ItemType
     title: str | None
     state: State
+    shown_state: ShownState
     inferred: tuple[str, ...]
     author: str | None
     commit_authors: tuple[Credit, ...]
@@ -76,6 +81,7 @@ class Summary(Record):
     merged_by: str | None
     closer: Closer
     labels: tuple[Label, ...] | None
+    label_names: tuple[str, ...]
     milestone: Milestone | None
     knows_milestone: bool
     assignees: tuple[str, ...] | None
@@ -121,10 +127,6 @@ class Summary(Record):
     links: tuple[str, ...] = ()  # the addresses in its texts that the site might have a page for
 
     @property
-    def key(self) -> Key:
-        return self.repo, self.number
-
-    @property
     def is_open(self) -> bool:
         return self.state in ("open", "draft")
 
@@ -133,21 +135,12 @@ class Summary(Record):
         return self.state in ("merged", "closed")
 
     @property
-    def shown_state(self) -> str:
-        """The state to show. An inferred close is marked as probable; an inferred merge is sure enough."""
-        return "probably_closed" if self.state == "closed" and "state" in self.inferred else self.state
-
-    @property
     def is_by_insider(self) -> bool:
         return self.association in INSIDERS
 
     @property
     def lacks_files(self) -> bool:
         return any(gap.key == "files" for gap in self.gaps)
-
-    @property
-    def label_names(self) -> list[str]:
-        return [label.name for label in self.labels or ()]
 
 
 def summarise(item: Item) -> Summary:
@@ -164,9 +157,12 @@ def summarise(item: Item) -> Summary:
         host=item.host,
         repo=item.repo,
         number=item.number,
+        key=(item.repo, item.number),
         type=item.type,
         title=item.title,
         state=item.state,
+        # An inferred merge is sure enough.
+        shown_state="probably_closed" if item.state == "closed" and "state" in item.inferred else item.state,
         inferred=tuple(item.inferred),
         author=item.author,
         commit_authors=_commit_authors(committed),
@@ -185,6 +181,7 @@ def summarise(item: Item) -> Summary:
         merged_by=item.merged_by,
         closer=_closer(item),
         labels=None if item.labels is None else tuple(item.labels),
+        label_names=tuple(label.name for label in item.labels or ()),
         milestone=item.milestone,
         knows_milestone=bool(item.milestone) or "milestone" in item.holds,
         assignees=None if item.assignees is None else tuple(sorted(item.assignees, key=by_name)),

@@ -4,17 +4,16 @@ from typing import Any, NamedTuple
 
 import msgspec
 
-from pullbook.analyse.findings import Findings
+from pullbook.analyse.findings import Dossier, Findings, Waiting
 from pullbook.analyse.metrics import NAMES, Metrics
 from pullbook.analyse.relations import KINDS, Relation
 from pullbook.analyse.summary import Summary
-from pullbook.analyse.turns.turn import Turn
 from pullbook.model import addresses
 from pullbook.model.items import ChangedFile, Event, Item
 
 ExportRecord = dict[str, Any]  # a JSON object, as `pullbook.load` yields it
 
-WAITING_KEYS = ("on", "who", "since", "why")
+WAITING_KEYS = Waiting.__struct_fields__
 
 _SCHEMA = 1
 # An event has each of these keys only where the value is known.
@@ -47,17 +46,12 @@ class Exported(NamedTuple):
     relations: list[Relation]  # from it to others
 
 
-def short_record(item: Summary, findings: Findings) -> ExportRecord:
+def short_record(dossier: Dossier) -> ExportRecord:
     """The record without its files, body, gaps and timeline, for which the whole item would be needed."""
-    repo = findings.catalogue.repos[item.repo]
-    milestone = repo.milestone(item.milestone)
-    related = {kind: findings.relations.of(item, kind) for kind in KINDS}
-    inferred_keys = [kind for kind in KINDS if not all(relation.stated for relation in related[kind])]
-    shipped = findings.shipped.get(item.repo)
-    landing = shipped.landings.get(item.number) if shipped else None
-    releases = shipped.released_in(item) if shipped else None
-    if landing and landing.evidence.is_deduction:
-        inferred_keys.append("landed_as")
+    item, milestone = dossier.item, dossier.milestone
+    inferred_keys = {relation.kind for relation in dossier.relations if not relation.stated}
+    if dossier.is_landing_deduced:
+        inferred_keys.add("landed_as")
     return {
         "schema": _SCHEMA,
         "repo": item.repo,
@@ -77,18 +71,16 @@ def short_record(item: Summary, findings: Findings) -> ExportRecord:
         "head": item.head,
         "merged_by": item.merged_by,
         "merge_commit": item.merge_commit,
-        "labels": None if item.labels is None else item.label_names,
+        "labels": None if item.labels is None else list(item.label_names),
         "assignees": None if item.assignees is None else list(item.assignees),
         "reviewers": None if item.reviewers is None else list(item.reviewers),
-        "milestone": {"number": milestone.facts.number, "title": milestone.facts.title}
-        if milestone
-        else None,
-        **{kind: _targets(related[kind]) for kind in KINDS},
+        "milestone": {"number": milestone.number, "title": milestone.title} if milestone else None,
+        **{kind: _targets(dossier.relations, kind) for kind in KINDS},
         "inferred": sorted([*item.inferred, *inferred_keys]),
-        "metrics": _metrics(item.metrics, repo.as_of),
-        "landed_as": landing.commit.sha if landing else None,
-        "released_in": None if releases is None else [release.tag for release in releases],
-        "waiting": _waiting(findings.turns.get(item.key)),
+        "metrics": _metrics(item.metrics, dossier.draft_until),
+        "landed_as": dossier.landed_as,
+        "released_in": dossier.released_in,
+        "waiting": msgspec.to_builtins(dossier.waiting),
         "additions": item.additions,
         "deletions": item.deletions,
     }
@@ -97,7 +89,7 @@ def short_record(item: Summary, findings: Findings) -> ExportRecord:
 def full_record(summary: Summary, item: Item, findings: Findings) -> ExportRecord:
     files = findings.files.get(summary.key, item.files)
     return {
-        **short_record(summary, findings),
+        **short_record(findings.dossier(summary)),
         "files": None if files is None else list(map(_file, files)),
         "body": item.body,
         "gaps": [{"key": gap.key, "reason": gap.reason} for gap in summary.gaps],
@@ -118,16 +110,12 @@ def flattened(record: ExportRecord) -> ExportRecord:
     }
 
 
-def _waiting(turn: Turn | None) -> dict[str, object] | None:
-    return {"on": turn.on, "who": turn.who, "since": turn.since, "why": turn.why} if turn else None
-
-
 def _file(file: ChangedFile) -> dict[str, object]:
     return {"path": file.path, "additions": file.additions, "deletions": file.deletions}
 
 
-def _targets(relations: list[Relation]) -> list[str]:
-    targets = sorted(relation.target for relation in relations)
+def _targets(relations: list[Relation], kind: str) -> list[str]:
+    targets = sorted(relation.target for relation in relations if relation.kind == kind)
     return [f"{repo}#{number}" for repo, number in targets]
 
 

@@ -74,7 +74,7 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         shipped = {name: each.shipped for name, each in clones.items()}
         findings = Findings(catalogue, relations, shipped, find_turns(catalogue, relations, settings), files)
         attachments = Attachments(collection.repositories, catalogue)
-        context = Context(settings, collection, findings, attachments, layout)
+        context = Context(settings, collection, findings, attachments, layout, store.result_of)
         plan = plan_site(context, prepared, index(context))
         outcome = write_site(plan, options.output, store, workers, console)
     store.save()

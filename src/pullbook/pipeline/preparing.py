@@ -15,7 +15,8 @@ from pullbook.render.search.document import text_line
 from pullbook.render.traits import traits_of
 
 _TEXT_COST = 8  # rendering a byte takes this much longer than reading one
-_MOSTLY_ALIKE = ("host", "repo", "author", "base", "labels", "milestone", "gaps", "closer", "default_branch")
+_MOSTLY_ALIKE = ("labels", "label_names", "milestone", "gaps", "closer")
+_NAMES = ("host", "repo", "author", "base", "default_branch")
 _LOGINS = ("reviewers", "reviewed_by", "commenters")
 
 
@@ -64,6 +65,10 @@ def _share_values(summary: Summary, shared: dict[tuple[type, bytes], object]) ->
         value = getattr(summary, name)
         key = type(value), encode(value)  # all empty records have one encoding
         setattr(summary, name, shared.setdefault(key, value))
+    for name in _NAMES:
+        if text := getattr(summary, name):
+            setattr(summary, name, intern(text))
+    summary.key = summary.repo, summary.number
     for name in _LOGINS:
         if logins := getattr(summary, name):
             setattr(summary, name, tuple(map(intern, logins)))

@@ -15,9 +15,11 @@ import xxhash
 
 from pullbook.code_version import code_version
 from pullbook.errors import PullbookError
+from pullbook.hashing import encode, fingerprint
 from pullbook.model.sources import CACHE_TAG
 
 T = TypeVar("T")
+Inputs = TypeVar("Inputs")
 
 _OUT_OF_ROOM = ("SQLITE_FULL", "SQLITE_IOERR")
 _TABLE = "CREATE TABLE blobs (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
@@ -91,6 +93,13 @@ class Store:
     def put_all(self, blobs: Iterable[tuple[str, bytes]]) -> None:
         for key, value in blobs:
             self.put(key, value)
+
+    def result_of(self, step: Callable[[Inputs], T], inputs: Inputs, shape: type[T]) -> T:
+        """This is render's `Keep`."""
+        key = f"{step.__name__} {fingerprint(step.__module__, inputs)}"
+        if key not in self:
+            self.put(key, encode(step(inputs)))
+        return self.load(key, shape)
 
     def save(self) -> None:
         """Drops what this build did not need, so that the cache stays the size of the site's input."""

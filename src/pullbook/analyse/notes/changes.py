@@ -26,7 +26,7 @@ class Change:
     line: Line
     title: str  # the line may have a release note instead
     author: str | None  # a login, even a bot's; else a name from git
-    labels: list[str] = field(default_factory=list)
+    labels: tuple[str, ...] = ()
     is_breaking: bool = False
     pull: Summary | None = None
     commits: list[Commit] = field(default_factory=list)  # from the clone, without merges
@@ -117,7 +117,7 @@ def _with_originals(change: Change, repo: Repo, findings: Findings) -> Change:
 
 
 def _take_over(backport: Change, original: Summary) -> None:
-    backport.labels = [*backport.labels, *original.label_names]
+    backport.labels += original.label_names
     backport.is_breaking |= original.declares_a_break
     title = _plain_title(original.title)
     if original.title and (

@@ -73,9 +73,9 @@ class _Finder:
 
     def undone_by(self, revert: Change) -> list[Change]:
         """Empty unless it does nothing but take back whole changes that no release has had."""
-        if not _is_only_a_revert(revert):
-            return []
         named = self._by_its_commits(revert) or self._by_its_claims(revert) or self._by_its_title(revert)
+        if not named or not _is_only_a_revert(revert):
+            return []
         targets = [each for each in dict.fromkeys(named) if each and each is not revert]
         is_news = any(each.line.shipped_in != revert.line.shipped_in for each in targets)
         return [] if None in named or is_news else targets

@@ -17,6 +17,7 @@ from pullbook.merge.collection import Collection
 from pullbook.model import addresses
 from pullbook.render import urls, words
 from pullbook.render.attachments import Attachments
+from pullbook.render.keeping import Keep
 from pullbook.render.pages.lines import Chip, ItemLine, Mention
 from pullbook.render.person_paths import odd_author_paths, person_path
 from pullbook.render.templating import Nav
@@ -29,6 +30,7 @@ class Context:
     findings: Findings
     attachments: Attachments
     layout: Layout
+    keep: Keep
     _lines: dict[Key, ItemLine] = field(default_factory=dict)
     _linked: dict[str, Linked] = field(default_factory=dict)
 

@@ -23,7 +23,7 @@ class FeedEntry(Record):
     title: str
     author: str
     updated: str
-    labels: list[str]
+    labels: tuple[str, ...]
 
 
 class Feed(Page):

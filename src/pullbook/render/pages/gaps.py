@@ -2,12 +2,13 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.analyse.summary import Key
 from pullbook.hashing import fingerprint
 from pullbook.merge.remedies import MISCOUNTED
-from pullbook.model.items import Gap, Link
+from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.outputs import SiteFile
@@ -45,7 +46,7 @@ def gap_report(context: Context) -> GapReport:
     having: dict[GapKind, list[Key]] = defaultdict(list)
     for item in context.catalogue.newest_first:
         for gap in item.gaps:
-            having[_kind_of(gap)].append(item.key)
+            having[_kind_of(GapKind(gap.key, gap.reason, gap.remedy))].append(item.key)
     # A format lacks several things in all its items, so those kinds share one list.
     kinds_by_items: dict[tuple[Key, ...], list[GapKind]] = defaultdict(list)
     for kind in sorted(having):
@@ -66,7 +67,8 @@ def gap_report(context: Context) -> GapReport:
     return report
 
 
-def _kind_of(gap: Gap) -> GapKind:
+@lru_cache(maxsize=1024)
+def _kind_of(gap: GapKind) -> GapKind:
     """Without the numbers that differ from item to item."""
     if gap.reason.startswith(MISCOUNTED):
         return GapKind(gap.key, "GitHub counted more than the dumps hold", gap.remedy)

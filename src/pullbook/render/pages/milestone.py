@@ -53,6 +53,24 @@ class OpenWork(Record):
     lines: list[TurnLine]
 
 
+class Lives(Record):
+    """Its drawings are properties, so that only a page that must be made again pays for them."""
+
+    pulls: list[Life]
+
+    @property
+    def are_named(self) -> bool:
+        return len(self.pulls) <= _MOST_NAMED_LANES
+
+    @property
+    def lanes(self) -> Lanes:
+        return lay_out(self.pulls)
+
+    @property
+    def thin_lanes(self) -> Chart:
+        return thin_lanes_chart(self.lanes)
+
+
 class MilestonePage(ListPage):
     template = "milestone.html"
     facts: Milestone
@@ -66,9 +84,7 @@ class MilestonePage(ListPage):
     open_work: list[OpenWork]
     blind_spots: str | None
     waits_shown: int
-    lane_count: int
-    named_lanes: Lanes | None
-    thin_lanes: Chart | None
+    lives: Lives
     burn_up: Chart | None
     labels: Shortlist[GroupLine]
     moved_in: Shortlist[MoveLine]
@@ -93,7 +109,6 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     notes = notes_of_milestone(group, repo, context.findings, context.layout)
     panel, notes_files = notes_panel(context, repo, path, notes)
     lives = _lives(context, repo, items)
-    lives = lives if len(lives) >= _FEWEST_COMPARED else []
     labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
     progress = burn_up(items, repo.as_of)
     outcome = milestone_release(context, repo, group, overflow)
@@ -114,9 +129,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         open_work=_open_work(context, repo, by_priority),
         blind_spots=blind_spots(waiting),
         waits_shown=min(len(waiting), _MOST_WAITING),
-        lane_count=len(lives),
-        named_lanes=lay_out(lives) if 0 < len(lives) <= _MOST_NAMED_LANES else None,
-        thin_lanes=thin_lanes_chart(lay_out(lives)) if len(lives) > _MOST_NAMED_LANES else None,
+        lives=Lives(lives if len(lives) >= _FEWEST_COMPARED else []),
         burn_up=burn_up_chart(progress) if progress else None,
         labels=overflow.cut(labels, _MOST_LABELS, "labels", "By label"),
         moved_in=overflow.cut(_moved_in(context, repo, group), _MOST_MOVES, "moves", "Moved in"),

@@ -11,7 +11,7 @@ from pullbook.analyse.notes.records import Chapter, Source
 from pullbook.export.notes_text import as_markdown
 from pullbook.model.record import Record
 from pullbook.render import urls, words
-from pullbook.render.outputs import SiteFile, data_script, verbatim
+from pullbook.render.outputs import Site, SiteFile, data_script
 from pullbook.render.pages.context import Context
 
 _MOST_NOTES = 400
@@ -46,12 +46,16 @@ def notes_panel(context: Context, repo: Repo, page_path: str, notes: Notes) -> P
         script=urls.data(urls.sibling(page_path, "notes")),
         file_name="-".join(re.findall(r"[A-Za-z0-9.]+", f"{notes.title[:80]} notes.md")).lstrip(".-"),
     )
-    markdown = as_markdown(notes)
-    files = [
-        SiteFile(panel.markdown, verbatim, markdown.encode()),
-        SiteFile(panel.script, data_script, markdown),
-    ]
+    files = [SiteFile(panel.markdown, notes_file, notes), SiteFile(panel.script, notes_script, notes)]
     return PanelAndFiles(panel, files if notes.size else [])
+
+
+def notes_file(site: Site, path: str, notes: Notes, stored: bytes) -> bytes:
+    return as_markdown(notes).encode()
+
+
+def notes_script(site: Site, path: str, notes: Notes, stored: bytes) -> bytes:
+    return data_script(site, path, as_markdown(notes), stored)
 
 
 def source_paths(notes: Notes, repo: Repo, context: Context) -> dict[str, str]:

@@ -1,8 +1,9 @@
 """A repository's lists of items, and its table."""
 
-import io
 from collections.abc import Iterator
+from itertools import groupby
 
+from pullbook.analyse.findings import Dossier
 from pullbook.analyse.groups import Repo, newest_first
 from pullbook.export.csv_table import csv_lines
 from pullbook.export.records import short_record
@@ -13,6 +14,7 @@ from pullbook.render.pages.lists import plain_list
 from pullbook.render.pages.strays import LEFT_BEHIND, left_behind, left_behind_path
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel misreads UTF-8
+_NUMBERS_A_BLOCK = 32
 
 
 def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
@@ -28,8 +30,12 @@ def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
 
 
 def table(context: Context, repo: Repo) -> Iterator[SiteFile]:
-    records = (short_record(item, context.findings) for item in reversed(repo.items))
-    content = io.BytesIO()
-    content.write(_BYTE_ORDER_MARK)
-    content.writelines(csv_lines(records))
-    yield SiteFile(urls.table(repo.name), verbatim, content.getvalue())
+    pieces = [_BYTE_ORDER_MARK, *csv_lines([])]
+    for _, block in groupby(reversed(repo.items), lambda item: item.number // _NUMBERS_A_BLOCK):
+        pieces.append(context.keep(_rows, [context.findings.dossier(item) for item in block], bytes))
+    yield SiteFile(urls.table(repo.name), verbatim, b"".join(pieces))
+
+
+def _rows(dossiers: list[Dossier]) -> bytes:
+    _header, *rows = csv_lines(map(short_record, dossiers))
+    return b"".join(rows)

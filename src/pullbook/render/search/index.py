@@ -14,8 +14,15 @@ from pullbook.render import urls
 from pullbook.render.outputs import Prepared, Site, SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.search.inversion import Chunk
-from pullbook.render.search.packing import ShardPiece, Stamped, packed_lines, packed_shard
-from pullbook.render.search.qualifiers import columns, value_tables
+from pullbook.render.search.packing import (
+    ShardPiece,
+    Stamped,
+    packed_lines,
+    packed_shard,
+    packed_spellings,
+    packed_values,
+)
+from pullbook.render.search.qualifiers import Qualified, Tables, tables_of
 
 CHUNK_ITEMS = 128
 
@@ -61,19 +68,18 @@ def index_files(
     items: list[Prepared], chunks: Iterable[Chunk], split: int, context: Context
 ) -> Iterator[SiteFile]:
     lengths: list[int] = []
-    spellings: set[str] = set()
+    spellings: list[str] = []
     shards: dict[str, list[ShardPiece]] = defaultdict(list)
     for number, chunk in enumerate(chunks):
         lengths += chunk.lengths
-        spellings.update(chunk.spellings.split())
+        spellings.append(chunk.spellings)
         for name, postings in chunk.shards.items():
             shards[name].append(ShardPiece(number, postings))
     parts = [
         *(_shard(name, pieces) for name, pieces in shards.items()),
         *(_block(start, items, context) for start in range(0, len(items), _BLOCK_ITEMS)),
-        *(_Part(f"by/{name}", table) for name, table in value_tables(items, context.findings)),
-        *(_Part(f"columns/{name}", column) for name, column in columns(items)),
-        _Part("spellings", " ".join(sorted(spellings))),
+        *_qualifier_parts(items, context),
+        _Part("spellings", spellings, packed_spellings),
     ]
     stamps = {part.name: _stamp(part) for part in sorted(parts, key=lambda part: part.name)}
     table = _Part("items", _item_table(items, lengths, split, stamps, context))
@@ -94,6 +100,23 @@ def _block(start: int, items: list[Prepared], context: Context) -> _Part:
         stored=tuple(item.text for item in block),
         weight=sum(item.text_size for item in block),
     )
+
+
+def _qualifier_parts(items: list[Prepared], context: Context) -> Iterator[_Part]:
+    values: dict[str, list[bytes]] = defaultdict(list)
+    columns: dict[str, list[int]] = defaultdict(list)
+    for start in range(0, len(items), CHUNK_ITEMS):
+        chunk = [
+            Qualified(position, context.findings.dossier(item.summary), item.traits)
+            for position, item in enumerate(items[start : start + CHUNK_ITEMS], start)
+        ]
+        tables = context.keep(tables_of, chunk, Tables)
+        for name, piece in tables.values.items():
+            values[name].append(piece)
+        for name, column in tables.columns.items():
+            columns[name] += column
+    yield from (_Part(f"by/{name}", pieces, packed_values) for name, pieces in values.items())
+    yield from (_Part(f"columns/{name}", column) for name, column in columns.items() if any(column))
 
 
 def _item_table(

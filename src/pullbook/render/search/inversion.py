@@ -57,9 +57,13 @@ def invert(task: ChunkTask) -> bytes:
     chunk = Chunk(
         lengths=lengths,
         shards={name: msgspec.msgpack.encode(shard, order="sorted") for name, shard in shards.items()},
-        spellings=" ".join(term for term in postings if term.isalpha() and len(term) in _SPELLED_LENGTHS),
+        spellings=" ".join(sorted(filter(_is_spelled, postings))),
     )
     return msgspec.msgpack.encode(chunk)
+
+
+def _is_spelled(term: str) -> bool:
+    return term.isalpha() and len(term) in _SPELLED_LENGTHS
 
 
 def chunk_start(chunk: int) -> bytes:

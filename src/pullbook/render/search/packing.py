@@ -11,6 +11,7 @@ from pullbook.model.record import Record
 from pullbook.render.deflating import deflated
 from pullbook.render.outputs import Site
 from pullbook.render.search.inversion import chunk_start
+from pullbook.render.search.qualifiers import joined_values
 
 T = TypeVar("T")
 
@@ -33,6 +34,15 @@ _decode_postings = msgspec.msgpack.Decoder(dict[str, bytes]).decode
 def packed_lines(site: Site, path: str, data: Stamped[object], stored: bytes) -> bytes:
     """A line of JSON, and then any stored lines."""
     return _script(data.stamp, msgspec.json.encode(data.content) + b"\n" + stored)
+
+
+def packed_values(site: Site, path: str, data: Stamped[list[bytes]], stored: bytes) -> bytes:
+    return packed_lines(site, path, Stamped(data.stamp, joined_values(data.content)), stored)
+
+
+def packed_spellings(site: Site, path: str, data: Stamped[list[str]], stored: bytes) -> bytes:
+    words = {word for of_chunk in data.content for word in of_chunk.split()}
+    return packed_lines(site, path, Stamped(data.stamp, " ".join(sorted(words))), stored)
 
 
 def packed_shard(site: Site, path: str, data: Stamped[list[ShardPiece]], stored: bytes) -> bytes:

@@ -3,12 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import NamedTuple
 
-from pullbook.analyse.findings import Findings
+import msgspec
+
+from pullbook.analyse.findings import Dossier
+from pullbook.analyse.groups import title_of
 from pullbook.analyse.summary import SHA_DIGITS, Summary
+from pullbook.hashing import encode
 from pullbook.model import times
-from pullbook.render.outputs import Prepared
-from pullbook.render.traits import path_terms
+from pullbook.model.record import Record
+from pullbook.render.traits import Traits, path_terms
 
 _REACTIONS = {
     "+1": "plus",
@@ -18,22 +23,45 @@ _REACTIONS = {
 
 _Values = dict[str, Iterable[str | None]]  # by qualifier
 
+_decode_positions = msgspec.msgpack.Decoder(dict[str, list[int]]).decode
 
-def value_tables(items: list[Prepared], findings: Findings) -> Iterator[tuple[str, object]]:
-    """For each qualifier that any item has, its values in lower case, each with the items that have it."""
+
+class Qualified(NamedTuple):
+    position: int  # among all the items
+    dossier: Dossier
+    traits: Traits
+
+
+class Tables(Record):
+    """What one chunk of items adds."""
+
+    values: dict[str, bytes]  # for each qualifier, encoded: the items that have each value, in lower case
+    columns: dict[str, list[int]]  # a number for each item
+
+
+def tables_of(items: list[Qualified]) -> Tables:
     positions: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for position, item in enumerate(items):
-        for qualifier, values in _values(item, findings).items():
+    for position, dossier, traits in items:
+        for qualifier, values in _values(dossier, traits).items():
             for value in values:
                 if value:
                     positions[qualifier][value.lower()].append(position)
-    for qualifier, by_value in positions.items():
-        yield qualifier, [(value, _steps(by_value[value])) for value in sorted(by_value)]
+    encoded = {name: encode(dict(sorted(by_value.items()))) for name, by_value in positions.items()}
+    return Tables(encoded, dict(_columns(items)))
 
 
-def columns(items: list[Prepared]) -> Iterator[tuple[str, list[int]]]:
-    """Each has a number for each item. Times are in seconds since 1970, and 0 where there is none."""
-    summaries = [item.summary for item in items]
+def joined_values(pieces: list[bytes]) -> list[tuple[str, list[int]]]:
+    """One qualifier's table, from each chunk's."""
+    by_value: dict[str, list[int]] = defaultdict(list)
+    for piece in pieces:
+        for value, positions in _decode_positions(piece).items():
+            by_value[value] += positions
+    return [(value, _steps(by_value[value])) for value in sorted(by_value)]
+
+
+def _columns(items: list[Qualified]) -> Iterator[tuple[str, list[int]]]:
+    """Times are in seconds since 1970, and 0 where there is none."""
+    summaries = [item.dossier.item for item in items]
     yield "created", [_seconds(item.created_at) for item in summaries]
     yield "merged", [_seconds(item.merged_at) for item in summaries]
     yield "closed", [_seconds(item.closed_at) for item in summaries]
@@ -41,8 +69,7 @@ def columns(items: list[Prepared]) -> Iterator[tuple[str, list[int]]]:
     reactions = [item.traits.reactions or {} for item in items]
     yield "reactions", [sum(counts.values()) for counts in reactions]
     for kind, name in _REACTIONS.items():
-        if any(kind in counts for counts in reactions):
-            yield f"reactions-{name}", [counts.get(kind, 0) for counts in reactions]
+        yield f"reactions-{name}", [counts.get(kind, 0) for counts in reactions]
 
 
 def _seconds(time: str | None) -> int:
@@ -54,25 +81,21 @@ def _steps(positions: list[int]) -> list[int]:
     return [position - previous for previous, position in pairwise([0, *positions])]
 
 
-def _values(prepared: Prepared, findings: Findings) -> _Values:
-    item, traits = prepared.summary, prepared.traits
-    milestone = findings.catalogue.repos[item.repo].milestone(item.milestone)
-    turn = findings.turns.get(item.key)
-    shipped = findings.shipped.get(item.repo)
-    releases = shipped.released_in(item) if shipped else None
+def _values(dossier: Dossier, traits: Traits) -> _Values:
+    item, milestone, turn = dossier.item, dossier.milestone, dossier.waiting
     # Only what the dump knows to be absent: None means that it does not say.
     lacks = {
         "label": item.labels == (),
         "assignee": item.assignees == (),
         "milestone": item.knows_milestone and not milestone,
         "type": item.type == "issue" and not item.issue_type,
-        "release": releases == [],
+        "release": dossier.released_in == [],
     }
     return {
         "is": _states(item, traits.is_draft),
         "no": [name for name, is_lacking in lacks.items() if is_lacking],
         "label": item.label_names,
-        "milestone": [milestone.title if milestone else None],
+        "milestone": [title_of(milestone) if milestone else None],
         "type": [item.issue_type],
         "author": [item.author],
         "assignee": item.assignees or (),
@@ -83,9 +106,9 @@ def _values(prepared: Prepared, findings: Findings) -> _Values:
         "review": traits.reviews,
         "base": [item.base],
         "head": [(item.head or "").rpartition(":")[2]],
-        "path": [*traits.paths.split("\n"), *path_terms(findings.files.get(item.key, []))],
+        "path": [*traits.paths.split("\n"), *path_terms(dossier.files or [])],
         "waiting": [turn.on, *(f"@{login}" for login in turn.who)] if turn else (),
-        "release": [release.tag for release in releases or ()],
+        "release": dossier.released_in or (),
         "unknown": ["files"] if item.lacks_files else (),  # no query names this one
         **_commits(item),
     }

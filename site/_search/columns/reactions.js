@@ -1,1 +1,0 @@
-pullbook.receive(["232e072c","x6PBX.tcv"])
