@@ -4,12 +4,13 @@ from pathlib import Path
 
 import msgspec
 
+from pullbook.config.mismatches import in_plain_words
 from pullbook.config.note_layout import Layout, Section
 from pullbook.config.settings import read_text
 from pullbook.errors import PullbookError
 from pullbook.model.items import BOT_SUFFIX
 
-_Names = list[str | int | float] | None  # YAML reads a label such as 1.2 as a number
+_Names = list[str] | None
 
 
 class _Exclude(msgspec.Struct):
@@ -35,14 +36,11 @@ class _File(msgspec.Struct):
 def load_layout(path: str | None) -> Layout:
     if path is None:
         return Layout()
-    import yaml
-
     try:
-        changelog = msgspec.convert(yaml.safe_load(read_text(Path(path))), _File).changelog
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
-        cause = " ".join(str(error).split())
+        changelog = msgspec.convert(_parsed(read_text(Path(path))), _File).changelog
+    except ValueError as error:
         raise PullbookError(
-            f"{path}: {cause}. Correct it; it must be in the format of GitHub's release.yml"
+            f"{path}: {in_plain_words(error)}. Correct it; it must be in the format of GitHub's release.yml"
         ) from None
     exclude = changelog.exclude or _Exclude()
     layout = Layout(excluded_labels=_lower(exclude.labels), excluded_authors=_logins(exclude.authors))
@@ -50,6 +48,27 @@ def load_layout(path: str | None) -> Layout:
         layout.is_projects_own = True
         layout.sections = [_section(category) for category in changelog.categories]
     return layout
+
+
+def _parsed(text: str) -> object:
+    """Every value stays text: YAML would read the label 1.10 as 1.1, and `no` as false."""
+    import yaml
+
+    class Loader(yaml.SafeLoader):
+        pass
+
+    for kind in ("bool", "float", "int", "timestamp"):
+        Loader.add_constructor(f"tag:yaml.org,2002:{kind}", lambda loader, node: node.value)
+    try:
+        return yaml.load(text, Loader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        where = f" at line {mark.line + 1}, column {mark.column + 1}" if mark else ""
+        raise ValueError(f"its YAML is broken{where} ({error.problem})") from None
+    except yaml.YAMLError:
+        raise ValueError("it has a control character, which YAML does not allow") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
 
 
 def _section(category: _Category) -> Section:
@@ -67,4 +86,4 @@ def _logins(names: _Names) -> frozenset[str]:
 
 
 def _lower(names: _Names) -> frozenset[str]:
-    return frozenset(str(name).lower() for name in names or ())
+    return frozenset(name.lower() for name in names or ())

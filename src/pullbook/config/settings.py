@@ -1,5 +1,6 @@
 """pullbook.toml. Paths in it are relative to the file."""
 
+import os
 import tomllib
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ import msgspec
 
 from pullbook.config.clones import CloneSetting
 from pullbook.config.exclusions import Exclusions, as_meant, login_in
+from pullbook.config.mismatches import in_plain_words
 from pullbook.errors import PullbookError
 from pullbook.model.record import Record
 from pullbook.read.decoding import decode
@@ -36,29 +38,37 @@ class Settings(Record):
 
 def load_settings(config: str | None) -> Settings:
     file = Path(config or DEFAULT_FILE)
-    if config is None and not file.exists():
+    if config is None and not os.path.lexists(file):
         return Settings()
     try:
-        table = tomllib.loads(read_text(file))
-        _check_keys(table, Settings)
-        _check_views(table.get("views", {}))
-        if isinstance(table.get("git"), str):
-            table["git"] = [table["git"]]
-        settings = msgspec.convert(table, Settings)
-        settings.base_url = settings.base_url and checked_base_url(settings.base_url)
-        settings.bots = sorted(map(login_in, settings.bots))
-        settings.people = sorted(map(login_in, settings.people))
-        if both := set(settings.bots) & set(settings.people):
-            raise ValueError(f"`bots` and `people` both have {min(both)!r}")
-        settings.exclude = as_meant(settings.exclude)
+        settings = _settings_in(tomllib.loads(read_text(file)))
     except ValueError as error:
-        cause = str(error).replace("`$.", "`")  # msgspec writes the key `title` as `$.title`
-        raise PullbookError(f"{file}: {cause}. Correct it") from None
+        raise PullbookError(f"{file}: {in_plain_words(error)}. Correct it") from None
+    except RecursionError:
+        raise PullbookError(f"{file}: it is nested too deeply. Correct it") from None
     settings.css = _located(settings.css, "css", file)
     settings.templates = _located(settings.templates, "templates", file, is_folder=True)
     settings.release_notes = _located(settings.release_notes, "release_notes", file)
     clones = map(CloneSetting.parse, settings.git)
     settings.git = [str(clone._replace(path=str(file.parent / clone.path))) for clone in clones]
+    return settings
+
+
+def _settings_in(table: dict[str, object]) -> Settings:
+    """A mistake is a ValueError."""
+    _check_keys(table, Settings)
+    _check_views(table.get("views", {}))
+    if isinstance(table.get("git"), str):
+        table["git"] = [table["git"]]
+    settings = msgspec.convert(table, Settings)
+    if any("\0" in clone for clone in settings.git):
+        raise ValueError("`git` has a null character, which no path can have")
+    settings.base_url = settings.base_url and checked_base_url(settings.base_url)
+    settings.bots = sorted(map(login_in, settings.bots))
+    settings.people = sorted(map(login_in, settings.people))
+    if both := set(settings.bots) & set(settings.people):
+        raise ValueError(f"`bots` and `people` both have {min(both)!r}")
+    settings.exclude = as_meant(settings.exclude)
     return settings
 
 
@@ -83,7 +93,7 @@ def _located(relative: str | None, key: str, settings_file: Path, is_folder: boo
     if not relative:
         return relative
     path = settings_file.parent / relative
-    exists = path.is_dir() if is_folder else path.is_file()
+    exists = os.path.isdir(path) if is_folder else os.path.isfile(path)
     if not exists:
         kind = "folder" if is_folder else "file"
         raise PullbookError(
