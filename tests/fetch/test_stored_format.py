@@ -50,6 +50,28 @@ def test_a_fetch_goes_on_from_version_1(github, repo, fetch, dumps):
     assert github.fetched_numbers() == []
 
 
+@pytest.mark.parametrize(
+    ("file", "edit"),
+    [
+        ("repository.json", {"failed": None}),
+        ("repository.json", {"synced_at": "yesterday"}),
+        ("repository.json", {"unfinished": {"full": True}}),
+        ("pulls/2.json", {"errors": None}),
+        ("pulls/2.json", {"captured_at": 1}),
+    ],
+    ids=str,
+)
+def test_a_file_that_was_edited_out_of_shape_is_fetched_again(github, repo, fetch, dumps, file, edit):
+    shutil.copytree(VERSION_1.folder, dumps.folder)
+    path = dumps.folder / file
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | edit))
+    with_a_whole_story(repo)
+    github.next_day()
+    fetch()
+    assert not edit.items() <= json.loads(path.read_bytes()).items()
+    assert (dumps.numbers(), dumps.item(2).title) == ([1, 2, 3, 4], "Accept empty input")
+
+
 def test_a_newer_version_asks_for_an_upgrade():
     envelope = json.loads(VERSION_1.path(2).read_bytes()) | {"version": 2}
     assert fetched.matches(envelope)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pullbook.errors import PullbookError
 from pullbook.fetch.queries import ASSOCIATION
 from pullbook.fetch.readiness import with_readiness
+from pullbook.fetch.shapes import ItemFile, RepositoryFile, has_shape
 from pullbook.model import addresses
 from pullbook.read.fetched import FORMAT, LASTING_ERRORS, VERSION
 from pullbook.read.vocabulary import Json
@@ -56,7 +57,7 @@ class DumpFolder:
         for subfolder in self.saved:
             for path in sorted(self.path.glob(f"{subfolder}/*.json")):
                 envelope = _load(path)
-                if envelope and path.stem == str(envelope["data"].get("number")):
+                if envelope and path.stem == str(envelope["data"]["number"]):
                     yield subfolder, envelope
 
     def alive(self, subfolder: str) -> dict[str, int]:
@@ -110,7 +111,7 @@ class DumpFolder:
     def _remember(self, subfolder: str, envelope: Json) -> None:
         node = envelope["data"]
         self.saved[subfolder][node["number"]] = SavedItem(
-            id=node.get("id", ""),
+            id=node["id"],
             updated_at=node.get("updatedAt", ""),
             captured_at=envelope.get("captured_at", ""),
             gone=bool(envelope.get("gone")),
@@ -184,7 +185,7 @@ def _load(path: Path) -> Json | None:
     """None for a missing or damaged file, which is then fetched again."""
     try:
         envelope = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+    except (FileNotFoundError, ValueError, RecursionError):
         return None
     if not isinstance(envelope, dict) or envelope.get("format") != FORMAT:
         # Backup tools use these same names.
@@ -196,4 +197,5 @@ def _load(path: Path) -> Json | None:
         raise PullbookError(
             f'{path} was changed: its "version" is not the number {VERSION}. Correct or delete it.'
         )
-    return envelope if isinstance(envelope.get("data"), dict) else None
+    shape = RepositoryFile if path.name == REPOSITORY_FILE else ItemFile
+    return envelope if has_shape(envelope, shape) else None

@@ -5,8 +5,6 @@ files. Its place is saved after each page. Only a finished pass moves `synced_at
 it began, so whatever changes meanwhile falls to the next one.
 """
 
-from typing import TypedDict
-
 from pullbook.console import Console
 from pullbook.fetch import queries
 from pullbook.fetch.client import Client
@@ -14,18 +12,8 @@ from pullbook.fetch.folder import DumpFolder
 from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, explain, has_error, page_through
 from pullbook.fetch.repository import failure
 from pullbook.fetch.saving import GONE_BY_STATUS, ITEM_KINDS, OVERLAP, ItemKind, ItemSaver, shifted
+from pullbook.fetch.shapes import SyncPass
 from pullbook.read.vocabulary import Json
-
-
-class SyncPass(TypedDict):
-    """What a pass is to fetch, and how far it has come. It is saved as `unfinished`."""
-
-    started_at: str
-    since: str  # as the user asked; empty for the beginning
-    changed_after: str  # older changes are saved already; empty to list everything
-    full: bool
-    done: list[str]  # subfolders
-    cursor: str | None  # in the list of the first kind that is not done
 
 
 class Sync:
