@@ -2,6 +2,7 @@
 
 from pullbook.analyse.digest.diary import Diary
 from pullbook.analyse.digest.periods import period_between
+from pullbook.analyse.digest.records import Digest
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.turns.queue import piles
 from pullbook.config.note_layout import Layout
@@ -33,9 +34,11 @@ def _week(findings: Findings, layout: Layout) -> str:
     whole = digests_as_markdown(digests, period)
     if len(whole.encode()) <= MOST_BYTES:
         return whole
+    return _shortened([digest for digest in digests if digest.weeks])
 
-    # Each repository gets its sentence before any gets its lists.
-    active = [digest for digest in digests if digest.weeks]
+
+def _shortened(active: list[Digest]) -> str:
+    """Each repository gets its sentence before any gets its lists."""
     texts, room = [], MOST_BYTES
     for digest in active:
         short = opening(digest) + "\n"

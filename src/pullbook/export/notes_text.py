@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pullbook.analyse.notes.records import Line, Notes, Source
-from pullbook.model.code_spans import CODE_SPAN
+from pullbook.model.code_spans import escaped_around_code
 from pullbook.model.credits import Credit
 from pullbook.model.direction import CONTROLS, isolated
 
@@ -83,12 +83,7 @@ def with_code_spans(title: str) -> str:
         return title
     if _DIRECTION_CONTROL.search(title):  # an entity cannot stand in code
         return as_text(title)
-    pieces = []
-    done = 0
-    for span in CODE_SPAN.finditer(title):
-        pieces += [_escaped(title[done : span.start()]), span[0]]
-        done = span.end()
-    return _STARTS_A_LIST.sub(r"\g<0>\\", "".join([*pieces, _escaped(title[done:])]))
+    return _STARTS_A_LIST.sub(r"\g<0>\\", escaped_around_code(title, _escaped))
 
 
 def as_text(text: str) -> str:

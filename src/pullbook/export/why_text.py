@@ -51,11 +51,10 @@ def about_file(names: list[str], origins: list[Origin], shipped: Shipped) -> str
     """`names` and `origins` have the newest first."""
     rows = [_facts(origin, shipped) for origin in origins if origin.kind not in _WITHOUT_A_PULL]
     direct = sum(origin.kind is Kind.DIRECT for origin in origins)
-    counts = [
-        _count(len(rows) - direct, "pull request"),
-        *([_count(direct, "direct commit")] if direct else []),
-    ]
-    lines = [f"{names[0]}: {' and '.join(counts)}"]
+    counts = _count(len(rows) - direct, "pull request")
+    if direct:
+        counts += f" and {_count(direct, 'direct commit')}"
+    lines = [f"{names[0]}: {counts}"]
     if names[1:]:
         lines.append(f"Earlier names: {', '.join(names[1:])}")
     if rows:
@@ -70,12 +69,18 @@ def about_file(names: list[str], origins: list[Origin], shipped: Shipped) -> str
 
 
 def _table(rows: list[_Facts]) -> Iterator[str]:
-    releases = ["unreleased" if row.releases == [] else ", ".join(row.releases or "-") for row in rows]
+    releases = [_release_cell(row.releases) for row in rows]
     name_width = max(len(row.name) for row in rows)
     release_width = max(map(len, releases))
     for row, release in zip(rows, releases, strict=True):
         credit = f" ({row.author})" if row.author else ""
         yield f"{row.name:>{name_width}}  {row.day:10}  {release:{release_width}}  {row.title}{credit}"
+
+
+def _release_cell(tags: list[str] | None) -> str:
+    if tags is None:
+        return "-"
+    return ", ".join(tags) or "unreleased"
 
 
 def _part(path: str, part: Explained, shipped: Shipped) -> Iterator[str]:
@@ -116,7 +121,7 @@ def _facts(origin: Origin, shipped: Shipped) -> _Facts:
             verb="committed directly",
             day=times.from_seconds(commit.committed)[:10],
             releases=_tags(shipped.releases_with(commit), shipped),
-            url=f"https://{repo.host}/{repo.name}/commit/{commit.sha}",
+            url=addresses.commit_url(repo.host, repo.name, commit.sha),
         )
     number = origin.number
     landing = shipped.landings.get(number)
@@ -148,9 +153,9 @@ def _story(facts: _Facts) -> str:
     story = f"{opening} on {facts.day}." if facts.day else f"{opening}."
     if facts.releases is None:
         return story
-    return (
-        f"{story} Shipped in {', '.join(facts.releases)}." if facts.releases else f"{story} Not released yet."
-    )
+    if not facts.releases:
+        return f"{story} Not released yet."
+    return f"{story} Shipped in {', '.join(facts.releases)}."
 
 
 def _code(lines: dict[int, str]) -> Iterator[str]:
@@ -166,10 +171,9 @@ def _code(lines: dict[int, str]) -> Iterator[str]:
 
 def _is_on(thread: Event, lines: dict[int, str]) -> bool:
     """Lines move, so it is their text that tells."""
-    commented = (thread.hunk or "").rstrip("\n").rpartition("\n")[2][1:].strip()
-    return len(commented) >= _SHORTEST_TELLING_LINE and any(
-        text.strip() == commented for text in lines.values()
-    )
+    last_of_hunk = (thread.hunk or "").rstrip("\n").rpartition("\n")[2]
+    commented = last_of_hunk[1:].strip()  # without the diff's + or -
+    return len(commented) >= _SHORTEST_TELLING_LINE and commented in map(str.strip, lines.values())
 
 
 def _threads(heading: str, threads: list[Event], url: str, with_replies: bool) -> Iterator[str]:

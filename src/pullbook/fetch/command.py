@@ -1,6 +1,5 @@
 """The arguments of `pullbook fetch`."""
 
-import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -10,8 +9,6 @@ import click
 
 from pullbook.model import addresses, times
 from pullbook.model.wanted import ItemName
-
-_ITEM_NAME = re.compile(rf"(?P<repo>{addresses.REPO})#(?P<number>[1-9][0-9]{{0,8}})")
 
 
 class FetchOptions(NamedTuple):
@@ -30,11 +27,9 @@ class FetchOptions(NamedTuple):
 
 
 def _item_name(text: str) -> ItemName:
-    if found := _ITEM_NAME.fullmatch(text):
-        return ItemName(found["repo"], int(found["number"]))
+    if name := ItemName.parse(text):
+        return name
     address = addresses.parse(text)
-    if address and address.number:
-        return ItemName(address.repo, address.number, address.host)
     example = address.repo.removesuffix(".git") if address else "NVIDIA/cuda-python"
     raise click.UsageError(
         f"write each repository as OWNER/REPO, like {example}. Write an item as OWNER/REPO#N, or as its URL."

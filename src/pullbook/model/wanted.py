@@ -1,12 +1,25 @@
-"""What reading some dumps tells `fetch`: the items to ask GitHub for."""
+"""The items that a user names, or that some dumps leave to be fetched."""
 
+import re
 from typing import NamedTuple
+
+from pullbook.model import addresses
+
+_ITEM_NAME = re.compile(rf"(?P<repo>{addresses.REPO})#0*(?P<number>[1-9][0-9]{{0,8}})")
 
 
 class ItemName(NamedTuple):
     repo: str
     number: int
     host: str | None = None  # None: whichever GitHub is fetched from
+
+    @classmethod
+    def parse(cls, text: str) -> "ItemName | None":
+        """From OWNER/REPO#12, or from its URL."""
+        if found := _ITEM_NAME.fullmatch(text):
+            return cls(found["repo"], int(found["number"]))
+        address = addresses.parse(text)
+        return cls(address.repo, address.number, address.host) if address and address.number else None
 
     @property
     def key(self) -> tuple[str, int]:

@@ -8,7 +8,8 @@ from pullbook.analyse.summary import NOISE
 from pullbook.console import printable
 from pullbook.export.records import Exported, ExportRecord
 from pullbook.model import addresses
-from pullbook.model.code_spans import CODE_SPAN, LONGEST_TITLE
+from pullbook.model.code_spans import escaped_around_code
+from pullbook.model.direction import CONTROLS
 from pullbook.model.items import GHOST, Event, Item
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
 
@@ -18,7 +19,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 # As little as keeps a text from becoming markup, so that grep still finds it.
 _COULD_BE_MARKUP = re.compile(r"[\\`*\[<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#$")
-_UNFIT_FOR_YAML = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+_UNFIT_FOR_YAML = re.compile(f"[\x7f-\x9f{CONTROLS}\u2028\u2029\ufffe\uffff]")
 _UNFIT_FOR_URL = re.compile(r"[\s<>]")
 
 
@@ -173,14 +174,7 @@ def _quotation(markdown: str) -> str:
 
 
 def _title(title: str) -> str:
-    """Text, apart from its code spans."""
-    title = " ".join(title.split())
-    pieces = []
-    done = 0
-    for span in CODE_SPAN.finditer(title, 0, LONGEST_TITLE):
-        pieces += [_escaped(title[done : span.start()]), span[0]]
-        done = span.end()
-    return "".join([*pieces, _escaped(title[done:])])
+    return escaped_around_code(" ".join(title.split()), _escaped)
 
 
 def _text(text: str) -> str:
