@@ -11,11 +11,11 @@ from dumps import REPO, at
 class Repository:
     """Commits are an hour apart from 2 March 2025 unless a time is given. Each adds a file."""
 
-    def __init__(self, path="clone", repo=REPO):
+    def __init__(self, path="clone", repo=REPO, options=()):
         self.path = Path(path).resolve()
         self.path.mkdir(parents=True)
         self._made = 0
-        self.git("init", "--initial-branch=main")
+        self.git("init", "--initial-branch=main", *options)
         if repo:
             self.git("remote", "add", "origin", f"https://github.com/{repo}.git")
 
@@ -65,6 +65,13 @@ class Repository:
         self.git("clone", *options, self.path.as_uri(), copied.path)
         copied.git("remote", "set-url", "origin", url)
         return copied
+
+    def lose(self, revision):
+        """Deletes an object."""
+        sha = self.git("rev-parse", revision)
+        file = self.path / ".git/objects" / sha[:2] / sha[2:]
+        file.chmod(0o600)
+        file.unlink()
 
     def switch(self, name):
         self.git("switch", name)

@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -145,3 +146,24 @@ def test_a_clone_without_the_history_gets_the_remedy(source, option, message):
     source.copy("clone", option)
     result = run("why", f"{FILE}:2", "dumps")
     assert result.exit_code == 1 and message in result.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any bytes as a name")
+def test_a_file_is_followed_through_names_that_are_not_utf8(source):
+    for old, new in (("src/gear.c", os.fsdecode(b"caf\xe9.c")), (os.fsdecode(b"caf\xe9.c"), "tea.c")):
+        source.git("mv", old, new)
+        source.commit("Rename")
+    answer = why("source/tea.c")
+    assert "Earlier names: caf\ufffd.c, src/gear.c" in answer and "Widen the size" in answer
+
+
+def test_number_zero_is_no_pull_request(source):
+    source.commit("Narrow (#0)", {"src/gear.c": "short size;\n"})
+    rows = why("source/src/gear.c").splitlines()[2:5]
+    assert [row.split()[3] for row in rows] == ["Narrow", "Widen", "Start"]
+
+
+def test_damaged_refs_are_not_taken_for_a_wrong_path(clone):
+    (clone.path / ".git/refs/heads/main").unlink()
+    (clone.path / ".git/packed-refs").write_text("junk")
+    assert "Clone it again" in run("why", FILE, "dumps").stderr

@@ -13,10 +13,9 @@ from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.export.digest_text import digests_as_markdown
 from pullbook.export.notes_text import as_markdown
-from pullbook.merge.collection import Collection, Entry, assemble
-from pullbook.model.items import Item
+from pullbook.merge.collection import Collection
 from pullbook.pipeline.cloning import Joined, join_clones
-from pullbook.pipeline.collecting import Request, catalogue_of, collect
+from pullbook.pipeline.collecting import Request, catalogue_of, collect, whole_item
 from pullbook.pipeline.note_scopes import Scope, notes_for
 from pullbook.pipeline.opening_clones import open_clones
 from pullbook.pipeline.store import Store, temporary_store
@@ -52,10 +51,6 @@ def digest(request: Request, since: str | None, until: str | None, console: Repo
     period = period_between(since, until, catalogue.as_of)
     digests = [Diary(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
     return digests_as_markdown(digests, period)
-
-
-def whole_item(entry: Entry, collection: Collection, store: Store) -> Item:
-    return assemble(entry, [store.get(key) for key in entry.parts], collection.rules.exclude)
 
 
 def analyse(request: Request, store: Store, console: Reporter, jobs: int) -> Analysis:

@@ -11,12 +11,13 @@ from pullbook.analyse.summary import Summary, summarise
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter
 from pullbook.hashing import encode, fingerprint
-from pullbook.merge.collection import Collection, assemble
+from pullbook.merge.collection import Collection
 from pullbook.pipeline.clone_checks import check_related, signs_of_missing_releases
+from pullbook.pipeline.collecting import whole_item
 from pullbook.pipeline.opening_clones import Opened
 from pullbook.pipeline.store import Store
-from pullbook.read.git import patches
 from pullbook.read.git.clone import Clone, GitFailed, unless_unusable
+from pullbook.read.git.patches import same_patches
 
 
 @dataclass
@@ -40,9 +41,9 @@ def join_clones(
         repo = catalogue.repos[opened.repo]
         with unless_unusable(opened.clone, console):
             left_out = _left_out(repo, collection, store)
-            same_patches = partial(_same_patches, opened.clone, repo, store)
+            find_patches = partial(_stored_same_patches, opened.clone, repo, store, console)
             shipped = Shipped(
-                repo, opened.history, catalogue, relations, left_out, settings.release_tags, same_patches
+                repo, opened.history, catalogue, relations, left_out, settings.release_tags, find_patches
             )
             # The settings can exclude a pull request that only the history knows.
             shipped.left_out.update(
@@ -78,25 +79,20 @@ def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, consol
 
 def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]:
     entries = (entry for entry in collection.left_out if entry.repo == repo.name)
-    return [
-        summarise(assemble(entry, list(map(store.get, entry.parts)), collection.rules.exclude))
-        for entry in entries
-    ]
+    return [summarise(whole_item(entry, collection, store)) for entry in entries]
 
 
-def _same_patches(
-    clone: Clone, repo: Repo, store: Store, commits: list[str], among: list[str]
+def _stored_same_patches(
+    clone: Clone, repo: Repo, store: Store, console: Reporter, commits: list[str], among: list[str]
 ) -> dict[str, str]:
-    """Only commits that touch the same files are compared, which spares reading most of the diffs."""
     key = f"same patches {repo.name} {fingerprint(commits, among)}"
     if key not in store:
         try:
-            paths = patches.changed_paths(clone, commits + among)
-            wanted = {paths[sha] for sha in commits if sha in paths}
-            alike = [sha for sha in among if paths.get(sha) in wanted]
-            ids = patches.patch_ids(clone, commits + alike) if alike else {}
-        except GitFailed:  # a partial clone lacks the files' content
+            store.put(key, encode(same_patches(clone, commits, among)))
+        except GitFailed:
+            console.warn(
+                f"{clone.path}: it lacks old files, so a cherry-pick that was reworded goes unnoticed. "
+                "Clone it again, without `--filter`."
+            )
             return {}
-        by_patch = {ids[sha]: sha for sha in reversed(alike) if sha in ids}
-        store.put(key, encode({sha: by_patch[ids[sha]] for sha in commits if ids.get(sha) in by_patch}))
     return store.load(key, dict[str, str])

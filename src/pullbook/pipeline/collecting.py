@@ -13,11 +13,11 @@ from pullbook.config.settings import Settings
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.merge.bots import settle_bots
-from pullbook.merge.collection import Collection, Entry, Rules
+from pullbook.merge.collection import Collection, Entry, Rules, assemble
 from pullbook.merge.identity import ItemKey, Names, group_parts
 from pullbook.merge.leaving_out import fit_to_publish
 from pullbook.merge.parts import Found
-from pullbook.model.items import Repository
+from pullbook.model.items import Item, Repository
 from pullbook.model.sources import File, Notice, Source
 from pullbook.pipeline.conflicts import conflict_notices
 from pullbook.pipeline.scanning import Scan, scan
@@ -89,6 +89,10 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         files_read=scanned.files_read - unused,
         files_skipped=scanned.files_skipped + unused,
     )
+
+
+def whole_item(entry: Entry, collection: Collection, store: Store) -> Item:
+    return assemble(entry, [store.get(key) for key in entry.parts], collection.rules.exclude)
 
 
 def catalogue_of(collection: Collection, summaries: list[Summary]) -> Catalogue:

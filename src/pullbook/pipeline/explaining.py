@@ -8,10 +8,10 @@ from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.export import why_text
-from pullbook.merge.collection import Collection, assemble
+from pullbook.merge.collection import Collection
 from pullbook.model.items import Event
 from pullbook.pipeline.answering import analyse
-from pullbook.pipeline.collecting import Request
+from pullbook.pipeline.collecting import Request, whole_item
 from pullbook.pipeline.locating import Line, lines_of, locate
 from pullbook.pipeline.store import Store, temporary_store
 from pullbook.read.git.blame import blame, file_history
@@ -23,7 +23,8 @@ def why(target: str, request: Request, console: Reporter, jobs: int) -> str:
         return _why(target, request, console, jobs)
     except GitFailed as error:
         raise PullbookError(
-            f"git cannot read the history of {target} ({error}). Use a clone without `--filter` or `--depth`"
+            f"git cannot read the history of {target} ({error}). "
+            "Clone it again, without `--filter` or `--depth`"
         ) from None
 
 
@@ -51,7 +52,7 @@ def _why(target: str, request: Request, console: Reporter, jobs: int) -> str:
             why_text.Explained(origin, texts, _threads(origin, history.names, shipped, collection, store))
             for origin, texts in _by_origin(lines, commits, shipped, findings).items()
         ]
-    return why_text.about_lines(located.path, parts, shipped)
+    return why_text.about_lines(history.names[0], parts, shipped)
 
 
 def _newest_first(commits: set[str], shipped: Shipped, findings: Findings) -> list[Origin]:
@@ -82,6 +83,6 @@ def _threads(
 ) -> list[Event]:
     for entry in collection.entries:
         if (entry.repo, entry.number) == (shipped.repo.name, origin.number):
-            item = assemble(entry, list(map(store.get, entry.parts)), collection.rules.exclude)
+            item = whole_item(entry, collection, store)
             return [event for event in item.timeline if event.kind == "review_thread" and event.path in paths]
     return []

@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 
 from pullbook.config.clones import CloneSetting
 from pullbook.errors import PullbookError
-from pullbook.read.git.clone import Clone, GitFailed
+from pullbook.read.git.clone import Clone
 
 _WITH_LINES = re.compile(r"(?P<file>.+):(?P<first>[0-9]{1,9})(?:-(?P<last>[0-9]{1,9}))?", re.DOTALL)
 
@@ -116,7 +116,7 @@ def _readings(file: str, clones: list[str]) -> Iterator[Located]:
 def _absolute(file: str) -> Path:
     """A link to a file is itself what git tracks, so only folders are resolved."""
     path = Path(os.path.abspath(file))
-    return path.resolve() if os.path.isdir(path) else path.parent.resolve() / path.name
+    return path.resolve() if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)
 
 
 def _clone_around(file: str) -> Clone | None:
@@ -127,10 +127,7 @@ def _clone_around(file: str) -> Clone | None:
 
 def _tip(clone: Clone) -> str:
     """Empty if nothing is committed."""
-    try:
-        return clone.ask("rev-parse", "--verify", "--quiet", "HEAD").strip()
-    except GitFailed:
-        return ""
+    return clone.ask("rev-parse", "--revs-only", "HEAD").strip()
 
 
 def _is_known(located: Located) -> bool:

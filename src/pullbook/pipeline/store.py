@@ -4,7 +4,6 @@ Values are plain MessagePack with a checksum. Any doubt about the file means sta
 """
 
 import sqlite3
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,7 +13,7 @@ import msgspec
 import xxhash
 
 from pullbook.code_version import code_version
-from pullbook.errors import PullbookError
+from pullbook.errors import PullbookError, TemporaryFolderFull
 from pullbook.hashing import encode, fingerprint
 from pullbook.model.sources import CACHE_TAG
 
@@ -148,11 +147,7 @@ def _fail_if_out_of_room(error: Exception, store: Store) -> None:
         ) from None
     # SQLite makes a temporary file only when the data outgrows its memory, so that too can fail late.
     if not store.file and name.startswith((*_OUT_OF_ROOM, "SQLITE_CANTOPEN")):
-        variable = "TMP" if sys.platform == "win32" else "TMPDIR"
-        raise PullbookError(
-            "cannot write to the temporary folder: the disk is full or failing. "
-            f"Free some space, or name another folder in the environment variable {variable}"
-        ) from None
+        raise TemporaryFolderFull from None
 
 
 def _error_name(error: Exception) -> str:

@@ -16,10 +16,10 @@ def report_stray_settings(
     paths: list[str], dump_folders: Iterable[str], config: str | None, exclude: Exclusions, console: Reporter
 ) -> None:
     """A hint, or a warning if the file would leave out something that the settings in use do not."""
-    in_use = Path(config or DEFAULT_FILE).resolve()
+    in_use = os.path.realpath(config or DEFAULT_FILE)
     for folder in sorted(_folders_to_search(paths, dump_folders)):
         file = folder / DEFAULT_FILE
-        if not os.path.isfile(file) or file.resolve() == in_use:
+        if not os.path.isfile(file) or os.path.realpath(file) == in_use:
             continue
         remedy = f"To use it, pass --config {file}"
         if _may_hide_more(file, exclude):

@@ -1,9 +1,10 @@
 """Finds in a clone the whole commit messages and the exact merge time that a link dump has lost."""
 
-from pullbook.merge.collection import Collection, assemble
+from pullbook.merge.collection import Collection
 from pullbook.merge.supplement import Supplement
 from pullbook.model import times
 from pullbook.model.items import Item
+from pullbook.pipeline.collecting import whole_item
 from pullbook.pipeline.store import Store
 from pullbook.read.git.clone import Clone
 from pullbook.read.git.objects import Written, read_objects
@@ -14,8 +15,7 @@ _WIDEST_ZONE = 14 * 3600  # a page gives its days in the reader's time zone
 def supplement_link_dumps(clone: Clone, repo: str, collection: Collection, store: Store) -> None:
     """A commit that a dump names is public, so it counts even where no published branch has it."""
     entries = [entry for entry in collection.entries if entry.repo == repo and entry.has_only_links]
-    exclude = collection.rules.exclude
-    items = [assemble(entry, list(map(store.get, entry.parts)), exclude) for entry in entries]
+    items = [whole_item(entry, collection, store) for entry in entries]
     found = read_objects(clone, {sha for item in items for sha in _commits(item)})
     for entry, item in zip(entries, items, strict=True):
         if messages := {sha: found[sha].message for sha in _commits(item) if sha in found}:

@@ -193,14 +193,41 @@ def test_an_unrelated_clone_is_not_used_though_its_commits_name_the_numbers(sour
     assert released == [None, None] and f"none of the merges of {REPO}" in warning
 
 
-@pytest.mark.parametrize("lost", ["HEAD", "HEAD~1", "HEAD~2"])
+@pytest.mark.parametrize("lost", ["HEAD", "HEAD~1", "HEAD~2", "v1.0.0"])
 def test_a_damaged_clone_is_not_used(source, lost):
-    sha = source.git("rev-parse", lost)
-    file = source.path / ".git/objects" / sha[:2] / sha[2:]
-    file.chmod(0o600)
-    file.unlink()
+    source.lose(lost)
     released, warning = answers("--git", "source")
     assert released == [None, None] and "Clone it again" in warning
+
+
+def test_a_tag_whose_file_is_empty_is_not_passed_over(source):
+    source.tag("v1.1.0")
+    (source.path / ".git/refs/tags/v1.0.0").write_text("")
+    released, warning = answers("--git", "source")
+    assert released == [None, None] and "refs/tags/v1.0.0 is broken" in warning
+
+
+def test_a_remotes_head_may_name_a_branch_that_is_gone(source):
+    source.copy("clone").git("symbolic-ref", "refs/remotes/origin/HEAD", "refs/remotes/origin/master")
+    assert answers(*GIT) == ALL_IS_WELL
+
+
+def test_a_commit_that_is_lost_after_it_was_cached_gets_a_warning(source):
+    build(flags=["--git", "source"])
+    write(Path("dumps"), **{"3.json": merged(3, source.git("rev-parse", "HEAD~2"))})
+    source.lose("HEAD~2")
+    result = run("build", "dumps", "--git", "source")
+    assert result.exit_code == 0 and "Clone it again" in result.stderr
+
+
+def test_without_old_content_a_reworded_cherry_pick_is_said_to_go_unnoticed(source):
+    source.branch("release-1.0", "v1.0.0")
+    source.commit("In other words", {"gear.c": "three\n"})
+    source.tag("v1.0.1")
+    source.switch("main")
+    assert answers("--git", "source") == ([["v1.0.0"], ["v1.0.1"]], "")
+    source.copy("clone", "--filter=blob:none")
+    assert "cherry-pick that was reworded" in answers(*GIT)[1]
 
 
 def test_an_empty_clone_is_not_used(source):
@@ -208,7 +235,11 @@ def test_an_empty_clone_is_not_used(source):
     assert "it has no branch" in answers(*GIT)[1]
 
 
-@pytest.mark.parametrize(("path", "cause"), [("nowhere", "is no folder"), ("dumps", "is not a clone")])
+@pytest.mark.parametrize(
+    ("path", "cause"),
+    [("nowhere", "is no folder"), ("x" * 300, "is no folder"), ("dumps", "is not a clone")],
+    ids=["absent", "too long", "plain"],
+)
 def test_a_path_that_is_no_clone_is_an_error(source, path, cause):
     result = run("build", "dumps", "--git", path)
     assert result.exit_code == 1 and f"{path} {cause}" in result.stderr and not Path("site").exists()
@@ -219,6 +250,65 @@ def test_only_a_clone_needs_git(source, monkeypatch):
     assert answers() == ([None, None], "")
     result = run("export", "dumps", "--git", "source")
     assert result.exit_code == 1 and "needs the git program. Install it" in result.stderr
+
+
+@posix_only
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        ("no program", "cannot start git: Exec format error"),
+        ('#!/bin/sh\ncase "$*" in *diff-tree*) kill -9 $$;; esac\nexec {git} "$@"', "stopped by signal 9"),
+    ],
+    ids=["broken", "killed"],
+)
+def test_a_failure_of_git_itself_is_not_blamed_on_the_clone(source, monkeypatch, script, said):
+    folder = write(Path("bin").resolve(), git=script.format(git=shutil.which("git")))
+    (folder / "git").chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder))
+    result = run("export", "dumps", "--git", "source")
+    assert (result.exit_code, result.stdout) == (1, "") and said in result.stderr
+
+
+def test_an_unwritable_temporary_folder_is_named(source, monkeypatch):
+    monkeypatch.setattr("tempfile.tempdir", "nowhere")
+    assert "cannot write to the temporary folder" in run("export", "dumps", "--git", "source").stderr
+
+
+# Odd histories
+
+
+def test_a_clone_may_have_sha256_hashes():
+    clone = Repository(options=["--object-format=sha256"])
+    sha = clone.commit()
+    clone.tag("v1.0.0")
+    record = export(merged(1, sha), flags=GIT)[1]
+    assert (len(record["landed_as"]), record["released_in"], record["additions"]) == (64, ["v1.0.0"], 1)
+
+
+def test_a_local_graft_changes_nothing(source):
+    source.git("replace", "--graft", "HEAD~1")
+    assert answers("--git", "source") == ALL_IS_WELL
+    assert export(flags=["--git", "source"])[1]["additions"] == 1
+
+
+@pytest.mark.parametrize(
+    "tagging",
+    [["tag", "-m", "Of a tag", "v1.1.0", "inner"], ["symbolic-ref", "refs/tags/v1.1.0", "refs/tags/inner"]],
+    ids=["nested", "symbolic"],
+)
+def test_a_tag_may_name_another(source, tagging):
+    source.tag("inner")
+    source.git(*tagging)
+    assert answers("--git", "source") == ([["v1.0.0"], ["v1.1.0"]], "")
+
+
+@pytest.mark.parametrize(
+    ("tag", "commit", "when"), [("v1.1.0", "HEAD", "@0 +0000"), ("v1.0.0", "HEAD~1", "2099-01-01T00:00:00Z")]
+)
+def test_a_tag_with_a_wrong_date_takes_no_work_from_the_release_before(source, tag, commit, when):
+    source.tag("v1.1.0")
+    source.git("tag", "--force", "--message", "Again", tag, commit, when=when)
+    assert answers("--git", "source") == ([["v1.0.0"], ["v1.1.0"]], "")
 
 
 # What reading never does

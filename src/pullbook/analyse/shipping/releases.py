@@ -83,8 +83,15 @@ class Releases:
 
     def _earliest(self, sha: str, among: int) -> Release | None:
         bits = self._contained_in[sha] & among
+        if not bits:
+            return None
         lowest = bits & -bits
-        return self.oldest_first[lowest.bit_length() - 1] if bits else None
+        earliest = self.oldest_first[lowest.bit_length() - 1]
+        # A wrong clock or a belated tag can date a release before its previous one.
+        while earliest.previous and bits & self._bit[earliest.previous]:
+            bits &= ~self._bit[earliest]
+            earliest = earliest.previous
+        return earliest
 
     def _previous(self, release: Release) -> Release | None:
         finals = self._finals_of_series.get(release.version.series, [])  # the highest first

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pullbook.model.history import Span
 from pullbook.read.git import diffs
-from pullbook.read.git.clone import Clone, GitFailed
+from pullbook.read.git.clone import Clone, GitFailed, as_text
 
 _BLAMED = re.compile(rb"^(?P<sha>[0-9a-f]{40,64}) [0-9]+ (?P<line>[0-9]+)(?: [0-9]+)?$", re.MULTILINE)
 
@@ -32,17 +32,19 @@ def file_history(clone: Clone, tip: str, path: str) -> FileHistory:
     history = FileHistory(set(), [])
     to_follow = [("", path)]
     for rename, name in to_follow:
-        listed = clone.read("rev-list", "--full-history", "--no-merges", tip, "--", name).decode().split()
-        # After the rename, the old name is another file's.
-        later = (
-            clone.read("rev-list", "--ancestry-path", f"{rename}..{tip}").decode().split() if rename else []
-        )
-        commits = sorted(set(listed) - history.commits - set(later))
+        listed = _rev_list(clone, "--full-history", "--no-merges", tip, "--", name)
+        if rename:  # after it, the old name is another file's
+            listed -= _rev_list(clone, "--ancestry-path", f"{rename}..{tip}")
+        commits = sorted(listed - history.commits)
         history.commits.update(commits)
-        if name not in history.names:
-            history.names.append(name)
+        if as_text(name) not in history.names:
+            history.names.append(as_text(name))
         to_follow.extend(_before_renames(clone, commits, name))
     return history
+
+
+def _rev_list(clone: Clone, *arguments: str) -> set[str]:
+    return set(clone.read("rev-list", *arguments).decode().split())
 
 
 def _before_renames(clone: Clone, commits: list[str], path: str) -> Iterator[tuple[str, str]]:
@@ -50,10 +52,11 @@ def _before_renames(clone: Clone, commits: list[str], path: str) -> Iterator[tup
     options = ("--stdin", "-r", "--diff-filter=A", "--no-patch")
     adding = clone.read("diff-tree", *options, "--", path, lines=commits).decode().split()
     spans = [Span("", sha) for sha in adding]
+    errors = "surrogateescape"  # the names go back to git, so they must keep their bytes
     try:
-        changes = diffs.counted_files(clone, spans)
+        changes = diffs.counted_files(clone, spans, errors)
     except GitFailed:  # a partial clone lacks the files' content
-        changes = diffs.named_files(clone, spans)
+        changes = diffs.named_files(clone, spans, errors)
     for sha, files in zip(adding, changes, strict=True):
         for file in files:
             if file.path == path and file.previous_path:

@@ -1,6 +1,7 @@
 """Runs git on a clone, but never writes to it, reaches the network, or runs a program that it names."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -8,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from pullbook.console import Reporter
-from pullbook.errors import PullbookError
+from pullbook.errors import PullbookError, TemporaryFolderFull
 
 _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "",  # none
@@ -24,6 +25,8 @@ _WITHOUT_CONFIGURATION = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_ATTR_NOSYSTEM": "1",
 }
+# git goes on without such a ref. A remote's HEAD is spared: it dangles once its branch is renamed.
+_BROKEN_REF = re.compile(rb"^warning: ignoring broken ref (?!\S*/HEAD\s)(?P<name>\S+)", re.MULTILINE)
 
 
 class GitFailed(PullbookError):
@@ -45,16 +48,17 @@ class Clone:
 
     def __init__(self, path: str) -> None:
         self.path = path
-        if not Path(path).is_dir():
-            raise PullbookError(f"{path} is no folder. Give --git the path of a clone")
+        if not os.path.isdir(path):
+            raise PullbookError(f"{path} is no folder that can be opened. Give --git the path of a clone")
         try:
             answers = self.ask(
                 "rev-parse", "--is-bare-repository", "--is-shallow-repository", "--show-object-format"
             )
             git_folder = self.ask("rev-parse", "--git-common-dir").removesuffix("\n")
         except GitFailed as error:
-            is_anothers = "dubious ownership" in str(error)
-            remedy = "Add it to git's `safe.directory`" if is_anothers else "Make one with `git clone`"
+            remedy = "Check its permissions, or make one with `git clone`"
+            if "dubious ownership" in str(error):
+                remedy = "Add it to git's `safe.directory`"
             raise PullbookError(f"{path} is not a clone that git can read ({error}). {remedy}") from None
         bare, shallow, self._object_format = answers.split()
         self.is_bare = bare == "true"
@@ -72,8 +76,7 @@ class Clone:
 
     def read(self, *arguments: str, lines: Iterable[str] = (), data: bytes = b"") -> bytes:
         """Runs a command on the clone's objects, with `lines` or `data` as its input. It has no refs."""
-        with tempfile.TemporaryDirectory() as folder:
-            _make_empty_repository(Path(folder), self._object_format)
+        with _empty_repository(self._object_format) as folder:
             borrowing = {"GIT_DIR": folder, "GIT_OBJECT_DIRECTORY": str(self._objects)}
             given = data or "".join(f"{line}\n" for line in lines).encode()
             return _git(["-C", folder, *arguments], borrowing | _WITHOUT_CONFIGURATION, given)
@@ -90,13 +93,24 @@ def unless_unusable(clone: Clone, console: Reporter) -> Iterator[None]:
         console.warn(f"{clone.path}: {problem}.")
 
 
-def _make_empty_repository(folder: Path, object_format: str) -> None:
+def as_text(name: str) -> str:
+    """The name of a ref or a file is bytes, which need not be UTF-8."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+@contextmanager
+def _empty_repository(object_format: str) -> Iterator[str]:
     config = f"[core]\nbare = true\nattributesFile = {os.devnull}\n"
     if object_format != "sha1":
         config += f"repositoryformatversion = 1\n[extensions]\nobjectformat = {object_format}\n"
-    (folder / "refs").mkdir()
-    (folder / "HEAD").write_text("ref: refs/heads/none\n")
-    (folder / "config").write_text(config)
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "refs").mkdir()
+            Path(folder, "HEAD").write_text("ref: refs/heads/none\n")
+            Path(folder, "config").write_text(config)
+            yield folder
+    except OSError:
+        raise TemporaryFolderFull from None
 
 
 def _git(arguments: list[str], variables: dict[str, str], given: bytes) -> bytes:
@@ -112,8 +126,17 @@ def _git(arguments: list[str], variables: dict[str, str], given: bytes) -> bytes
         )
     except FileNotFoundError:
         raise PullbookError("reading a clone needs the git program. Install it, or leave out --git") from None
+    except OSError as error:
+        raise PullbookError(f"cannot start git: {error.strerror}. Check that `git --version` works") from None
+    if result.returncode < 0:  # no fault of the clone, so no caller may go on with less
+        raise PullbookError(
+            f"git was stopped by signal {-result.returncode}, perhaps for lack of memory. "
+            "Run the command again"
+        )
     if result.returncode:
         said = result.stderr.decode(errors="replace").splitlines() or [f"status {result.returncode}"]
         complaint = next((line for line in said if line.startswith("fatal: ")), said[0])
         raise GitFailed(complaint.removeprefix("fatal: "))
+    if broken := _BROKEN_REF.search(result.stderr):
+        raise GitFailed(f"{broken['name'].decode(errors='replace')} is broken")
     return result.stdout

@@ -18,16 +18,7 @@ _LATEST_TIME = 2**35  # a commit can claim any date
 def read_history(clone: Clone, refs: Refs, earlier: History | None) -> tuple[History, list[str]]:
     """Also gives the tags that are left out, as only a local branch or a stash has their commit."""
     tagged = _tagged_commits(clone, refs.tags)
-    tips = {*refs.branches.values(), *tagged.values()}
-    known = {commit.sha: commit for commit in earlier.commits} if earlier else {}
-    if new_tips := sorted(tips - known.keys()):
-        old_tips = [*earlier.branches.values(), *(tag.commit for tag in earlier.tags)] if earlier else []
-        for commit in _commits(clone, new_tips, old_tips):
-            known.setdefault(commit.sha, commit)
-        parents = {parent for commit in known.values() for parent in commit.parents}
-        if missing := (tips | parents) - known.keys():
-            raise GitFailed(f"commit {min(missing)[:7]} is missing")
-
+    known = _commits_behind(clone, {*refs.branches.values(), *tagged.values()}, earlier)
     only_local = _only_local(clone, refs)
     published = {name: sha for name, sha in tagged.items() if sha not in only_local}
     annotations = read_objects(clone, {refs.tags[name] for name in published} - known.keys())
@@ -42,18 +33,34 @@ def read_history(clone: Clone, refs: Refs, earlier: History | None) -> tuple[His
     return history, [name for name in tagged if name not in published]
 
 
+def _commits_behind(clone: Clone, tips: set[str], earlier: History | None) -> dict[str, Commit]:
+    """By hash, parents first. Those of the earlier reading stay, even if no tip leads to them."""
+    known = {commit.sha: commit for commit in earlier.commits} if earlier else {}
+    if new_tips := sorted(tips - known.keys()):
+        old_tips = [*earlier.branches.values(), *(tag.commit for tag in earlier.tags)] if earlier else []
+        for commit in _commits(clone, new_tips, old_tips):
+            known.setdefault(commit.sha, commit)
+        parents = {parent for commit in known.values() for parent in commit.parents}
+        if missing := (tips | parents) - known.keys():
+            raise GitFailed(f"commit {min(missing)[:7]} is missing")
+    return known
+
+
 def _tagged_commits(clone: Clone, tags: dict[str, str]) -> dict[str, str]:
     """Without the tags of a blob or a tree."""
-    answers = clone.read("cat-file", "--batch-check", lines=[f"{sha}^{{commit}}" for sha in tags.values()])
+    answers = clone.read("cat-file", "--batch-check", lines=[f"{sha}^{{}}" for sha in tags.values()])
     found = {}
     for name, answer in zip(tags, answers.decode().splitlines(), strict=True):
         sha, kind, *_ = answer.split()
+        if kind == "missing":  # its work would count for the next release
+            raise GitFailed(f"what the tag {name} names is missing")
         if kind == "commit":
             found[name] = sha
     return found
 
 
 def _only_local(clone: Clone, refs: Refs) -> set[str]:
+    """The commits that the stash or another branch has, and no published branch."""
     tips = refs.other_tips - set(refs.branches.values())
     if not tips:
         return set()

@@ -5,7 +5,7 @@ import re
 from pullbook.model import addresses
 from pullbook.model.history import PullName
 
-_NUMBER = r"(?P<number>[0-9]{1,9})\b"
+_NUMBER = r"(?!0+\b)(?P<number>[0-9]{1,9})\b"
 _REFERENCE = rf"(?:(?P<repo>{addresses.REPO})?#|GH-){_NUMBER}"
 _MERGE_SUBJECTS = [
     re.compile(pattern, re.IGNORECASE)
@@ -18,9 +18,8 @@ _MERGE_SUBJECTS = [
         rf"Merge (?:PR )?{_REFERENCE}[: ]*(?P<title>.*)",
     )
 ]
-_TRAILING_NAME = re.compile(
-    rf"(?: ?\({_REFERENCE}\)| #(?P<bare>[0-9]{{1,9}}))$", re.IGNORECASE
-)  # Fix it (#12)
+# Fix it (#12)
+_TRAILING_NAME = re.compile(rf"(?: ?\({_REFERENCE}\)| #(?!0+$)(?P<bare>[0-9]{{1,9}}))$", re.IGNORECASE)
 _SAYS_WHAT_IT_FIXES = re.compile(
     r"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|issue|see|refs?|(?:for|of|in|from) PR|for|of|in|to|from):?$",
     re.I,

@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from pullbook.read.git.clone import Clone, Unusable
+from pullbook.read.git.clone import Clone, Unusable, as_text
 
 # git@github.com:acme/widget.git, https://github.com/acme/widget/ or ssh://git@host:22/acme/widget
 _REMOTE_URL = re.compile(r"[:/](?P<repo>[\w.-]+/[\w.-]+?)(?:\.git)?/*$")
 _URL_KEY = re.compile(r"remote\.(?P<name>.+)\.url")
 _ALL_BRANCHES = re.compile(r"\+?refs/(?:heads/)?\*:")
 _LIKELIEST_REMOTES = ("upstream", "origin")
+_TAGS = "refs/tags/"
 
 
 class Remote(NamedTuple):
@@ -54,52 +55,62 @@ def _likeliest_first(remote: str) -> tuple[int, str]:
     return _LIKELIEST_REMOTES.index(remote) if is_usual else len(_LIKELIEST_REMOTES), remote
 
 
-def read_refs(clone: Clone, own: list[Remote], remotes: list[Remote]) -> Refs:
-    """`own` are those of the remotes that are known to be the repository."""
-    hashes, targets = {}, {}
-    listing = clone.ask(
-        "for-each-ref",
-        "--format=%(objectname) %(refname) %(symref) %(HEAD)",
-        "refs/heads",
-        "refs/remotes",
-        "refs/stash",
-        "refs/tags",
-    )
-    for line in listing.split("\n")[:-1]:
-        sha, name, target, mark = line.split(" ", 3)
-        if target:
-            targets[name] = target
-        else:
-            hashes[name] = sha
-        if mark == "*":
-            targets["HEAD"] = name
+class _Listing(NamedTuple):
+    """Both are by a ref's whole name."""
 
-    def under(prefix: str) -> dict[str, str]:
+    hashes: dict[str, str]
+    targets: dict[str, str]  # of the refs that only stand for a branch, such as HEAD
+
+    def under(self, prefix: str) -> dict[str, str]:
         return {
-            _as_text(name.removeprefix(prefix)): sha
-            for name, sha in hashes.items()
+            as_text(name.removeprefix(prefix)): sha
+            for name, sha in self.hashes.items()
             if name.startswith(prefix)
         }
 
-    fetched = [remote for remote in remotes if under(f"refs/remotes/{remote.name}/")]
-    candidates = [remote for remote in fetched if remote in own]
-    # A mirror copies its source's remote branches too, which are no sign of what is published.
-    if not candidates and not clone.is_bare:
-        if own and fetched:  # the others are forks
-            raise Unusable(
-                f"its remote {own[0].name} was never fetched", f"Run `git fetch {own[0].name}` there"
-            )
-        candidates = fetched
-    remote = candidates[0] if candidates else None
+
+def read_refs(clone: Clone, own: list[Remote], remotes: list[Remote]) -> Refs:
+    """`own` are those of the remotes that are known to be the repository."""
+    listing = _list_refs(clone)
+    fetched = [remote for remote in remotes if listing.under(f"refs/remotes/{remote.name}/")]
+    remote = _publishing_remote(clone, own, fetched)
     prefix = f"refs/remotes/{remote.name}/" if remote else "refs/heads/"
-    branches = under(prefix)
+    branches = listing.under(prefix)
     if not branches:
         raise Unusable("it has no branch", "Run `git fetch` there")
-    head = targets.get(f"{prefix}HEAD" if remote else "HEAD", "")
-    others = {sha for name, sha in hashes.items() if not name.startswith((prefix, "refs/tags/"))}
-    return Refs(branches, under("refs/tags/"), _as_text(head.removeprefix(prefix)) or None, remote, others)
+    head = listing.targets.get(f"{prefix}HEAD" if remote else "HEAD", "")
+    return Refs(
+        branches=branches,
+        tags=listing.under(_TAGS),
+        default_branch=as_text(head.removeprefix(prefix)) or None,
+        remote=remote,
+        other_tips={sha for name, sha in listing.hashes.items() if not name.startswith((prefix, _TAGS))},
+    )
 
 
-def _as_text(name: str) -> str:
-    """A ref's name is bytes, which need not be UTF-8."""
-    return name.encode(errors="surrogateescape").decode(errors="replace")
+def _list_refs(clone: Clone) -> _Listing:
+    listing = _Listing({}, {})
+    fields = "--format=%(objectname) %(refname) %(symref) %(HEAD)"
+    lines = clone.ask("for-each-ref", fields, "refs/heads", "refs/remotes", "refs/stash", _TAGS)
+    for line in lines.split("\n")[:-1]:
+        sha, name, target, mark = line.split(" ", 3)
+        if target and not name.startswith(_TAGS):
+            listing.targets[name] = target
+        else:
+            listing.hashes[name] = sha
+        if mark == "*":
+            listing.targets["HEAD"] = name
+    return listing
+
+
+def _publishing_remote(clone: Clone, own: list[Remote], fetched: list[Remote]) -> Remote | None:
+    """None where the clone's own branches are the published ones."""
+    for remote in fetched:
+        if remote in own:
+            return remote
+    # A mirror copies its source's remote branches too, which are no sign of what is published.
+    if clone.is_bare or not fetched:
+        return None
+    if own:  # the others are forks
+        raise Unusable(f"its remote {own[0].name} was never fetched", f"Run `git fetch {own[0].name}` there")
+    return fetched[0]
