@@ -121,6 +121,20 @@ def test_a_full_standard_output_gets_one_message(arguments, unbuffered):
     assert result.stderr.splitlines()[-1].startswith("error: cannot write standard output: No space left")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs a shell")
+@pytest.mark.parametrize(
+    ("script", "said"),
+    [
+        ('"$0" -m pullbook export dumps 2>&-', '"title":"Change 1"'),
+        ('mkdir a; cd a; rmdir ../a; "$0" -m pullbook why x "$OLDPWD" 2>&1', "the current folder is gone"),
+    ],
+    ids=["standard error is closed", "the current folder is deleted"],
+)
+def test_odd_surroundings_cause_no_crash(script, said):
+    write(Path("dumps"), pull(1))
+    assert said in subprocess.run(["sh", "-c", script, sys.executable], capture_output=True, text=True).stdout
+
+
 def test_no_message_cites_a_page_that_an_installed_copy_lacks():
     citing = []
     for file in (ROOT / "src").rglob("*.py"):

@@ -3,7 +3,6 @@
 import errno
 import gc
 import os
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -19,7 +18,7 @@ from pullbook.console import Console, Reporter, printable
 from pullbook.errors import PullbookError
 from pullbook.fetch.command import FetchOptions, fetch_arguments
 from pullbook.model import addresses
-from pullbook.model.wanted import Survey
+from pullbook.model.wanted import ItemName, Survey
 from pullbook.pipeline.collecting import Request
 from pullbook.pipeline.workers import default_jobs
 
@@ -89,14 +88,22 @@ def main() -> None:
     try:
         commands(prog_name="pullbook")
     except OSError as error:
-        # click prints --help and --version itself, outside any command. Such an error names no file.
-        if error.filename or error.errno not in _OUT_OF_ROOM:
-            raise
-        Console().error(_cannot_write(_STDOUT, error) + ".")
+        Console().error(_explained(error) + ".")
         sys.exit(1)
     finally:
         _drop_unwritable_output()
         gc.freeze()  # spares the collections at exit
+
+
+def _explained(error: OSError) -> str:
+    """For a failure of the system that no command has put in its own words."""
+    if error.filename:
+        return f"cannot use {error.filename}: {error.strerror}. Check the path and its permissions"
+    if error.errno in _OUT_OF_ROOM:  # click prints --help and --version itself
+        return _cannot_write(_STDOUT, error)
+    if error.errno == errno.ENOENT:  # of asking for the current folder
+        return "the current folder is gone. Change to another"
+    return f"the system failed: {error.strerror or error}. Run the command again"
 
 
 def _drop_unwritable_output() -> None:
@@ -122,10 +129,8 @@ def _repo_names(ctx: click.Context, parameter: click.Parameter, value: Any) -> A
 def _item_key(ctx: click.Context, parameter: click.Parameter, value: str | None) -> tuple[str, int] | None:
     if value is None:
         return None
-    if (address := addresses.parse(value)) and address.number:
-        return address.repo, address.number
-    if found := re.fullmatch(rf"({addresses.REPO})#([0-9]{{1,9}})", value):
-        return found[1], int(found[2])
+    if name := ItemName.parse(value):
+        return name.repo, name.number
     raise click.BadParameter(f"{value!r} is not like OWNER/REPO#12")
 
 
@@ -330,8 +335,7 @@ def notes(
     _check_order(since, until)
     if release and not request.settings.git:
         raise click.UsageError("--release needs a clone: give --git CLONE. Without one, use --since")
-    text = answering.notes(request, scopes[0], Console(), default_jobs())
-    _write([printable(text, "utf-8").encode()], output=None)
+    _print(answering.notes(request, scopes[0], Console(), default_jobs()))
 
 
 @commands.command()
@@ -344,8 +348,7 @@ def why(request: Request, target: str) -> None:
     """
     from pullbook.pipeline import explaining
 
-    text = explaining.why(target, request, Console(), default_jobs())
-    _write([printable(text, "utf-8").encode()], output=None)
+    _print(explaining.why(target, request, Console(), default_jobs()))
 
 
 @commands.command(short_help="Print what happened in the last week, or in any period.")
@@ -357,7 +360,10 @@ def digest(request: Request, since: str | None, until: str | None) -> None:
     from pullbook.pipeline import answering
 
     _check_order(since, until)
-    text = answering.digest(request, since, until, Console(), default_jobs())
+    _print(answering.digest(request, since, until, Console(), default_jobs()))
+
+
+def _print(text: str) -> None:
     _write([printable(text, "utf-8").encode()], output=None)
 
 

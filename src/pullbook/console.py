@@ -69,7 +69,8 @@ class Console(Reporter):
         if total == 0:
             yield lambda count: None
             return
-        with (self._bar if sys.stderr.isatty() else self._lines)(task, total) as advance:
+        show = self._bar if sys.stderr and sys.stderr.isatty() else self._lines
+        with show(task, total) as advance:
             yield advance
 
     def _flag(self, level: str, text: str) -> None:
@@ -79,7 +80,8 @@ class Console(Reporter):
             self.info(f"{level}: {text}")
 
     def _write(self, line: str) -> None:
-        print(printable(line, sys.stderr.encoding), file=sys.stderr, flush=True)
+        if sys.stderr:  # it may be closed
+            print(printable(line, sys.stderr.encoding), file=sys.stderr, flush=True)
 
     @contextmanager
     def _lines(self, task: str, total: int | None) -> Iterator[Advance]:

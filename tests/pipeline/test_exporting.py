@@ -1,5 +1,6 @@
 """What holds for every format of export, and for a folder of Markdown."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -139,3 +140,13 @@ def test_an_item_that_cannot_be_given_is_refused(style, name, status, cause):
     result = export(style, "--item", name)
     assert (result.exit_code, result.stdout) == (status, "")
     assert cause in result.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links and permissions")
+@pytest.mark.parametrize("style", ["csv", "sqlite"])
+def test_a_file_that_is_exported_over_keeps_its_link_and_its_permissions(style):
+    Path("private").touch(0o600)
+    Path("link").symlink_to("private")
+    assert run("export", write(Path("dumps"), pull(1)), "--format", style, "-o", "link").exit_code == 0
+    assert b"Change 1" in Path("private").read_bytes()
+    assert (Path("link").is_symlink(), Path("private").stat().st_mode & 0o777) == (True, 0o600)
