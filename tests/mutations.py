@@ -1,17 +1,26 @@
-"""Damages dumps at random. `python tests/mutations.py SECONDS [FOLDER...]` fuzzes whole builds with them."""
+"""Damages dumps at random. `python tests/mutations.py SECONDS [FOLDER...]` tries every command on them."""
 
+import csv
 import gzip
 import io
 import json
 import random
 import re
 import shutil
+import sqlite3
 import sys
 import tarfile
 import tempfile
 import time
 import zipfile
+from contextlib import closing
 from pathlib import Path
+
+from clones import Repository
+from dumps import ROOT, merged, rest_pull, run, write
+from fixtures import ietf, perceval
+from fixtures.pages import markup
+from sites import showcase
 
 from pullbook.read.archives import is_archive
 
@@ -41,17 +50,12 @@ PYTHONS_WORDS = re.compile(
 )
 
 
-def seeds(root):
-    from dumps import rest_pull
-    from fixtures import ietf, perceval
-    from fixtures.pages import markup
-    from sites import showcase
-
+def seeds():
     backups = showcase()[:4]
     first = backups[0]
     python_backup = rest_pull(1, comment_data=first["comments"], timeline_data=first["events"])
     fetched = [
-        json.loads(file.read_bytes()) for file in sorted((root / "tests/fixtures/fetched-v1").rglob("*.json"))
+        json.loads(file.read_bytes()) for file in sorted((ROOT / "tests/fixtures/fetched-v1").rglob("*.json"))
     ]
     url = first["pull"]["html_url"]
     migration = [
@@ -60,9 +64,11 @@ def seeds(root):
     ]
     nodes = [value for dump in fetched for value in dump.values() if isinstance(value, dict)]
     values = [*backups, python_backup, [rest_pull(2)], first["events"], migration, *fetched, *nodes]
-    values += [ietf.archive(), perceval.conversation(), perceval.reviews(), perceval.labelling()]
+    envelopes = [perceval.conversation(), perceval.reviews(), perceval.labelling()]
+    values += [ietf.archive(), ietf.archive()["pulls"], *envelopes, perceval.reviews()["data"]]
     texts = [json.dumps(value).encode() for value in values]
-    texts += [file.read_bytes() for file in sorted(root.glob("examples/dumps/*"))]
+    texts.append(perceval.printed(*envelopes).encode())
+    texts += [file.read_bytes() for file in sorted(ROOT.glob("examples/dumps/*"))]
     page = markup.page(markup.commit(markup.OLD, "Stoke"), markup.comment("<p>Some <b>words</b></p>"))
     return [*texts, page.encode(), *archives_of(texts[0])]
 
@@ -123,24 +129,61 @@ def mutated(data, chance, serial):
     return data[: chance.randrange(len(data) + 1)] if chance.random() < 0.1 else data
 
 
+def _run_cleanly(*arguments):
+    result = run(*arguments)
+    assert [line for line in result.stderr.splitlines() if PYTHONS_WORDS.search(line)] == []
+    assert result.exit_code == 0 or result.stderr.splitlines()[-1].startswith("error: "), result.stderr
+    return result
+
+
+def through_every_command(dumps, scratch, clone=None):
+    """Returns the result of the build. Each export must have every item."""
+    given = [dumps, "--assume-repo", "a/b", *(["--git", clone] if clone else [])]
+    built = _run_cleanly("build", *given, "-o", scratch / "site", "--no-cache", "--jobs", 1)
+    if built.exit_code:
+        return built
+    for style in ("jsonl", "csv", "sqlite", "markdown"):
+        assert _run_cleanly("export", *given, "--format", style, "-o", scratch / style).exit_code == 0
+    records = [json.loads(line) for line in (scratch / "jsonl").read_bytes().splitlines()]
+    with open(scratch / "csv", encoding="utf-8", newline="") as table:
+        assert len(list(csv.DictReader(table))) == len(records)
+    with closing(sqlite3.connect(scratch / "sqlite")) as database:
+        assert database.execute("SELECT count(*) FROM items").fetchone() == (len(records),)
+    assert len(list((scratch / "markdown").rglob("*.md"))) == len(records)
+
+    _run_cleanly("digest", *given, "--since", "1970-01-01")
+    _run_cleanly("notes", *given, "--since", "1970-01-01")
+    if planned := next((each for each in records if each["milestone"] and each["milestone"]["title"]), None):
+        _run_cleanly("notes", *given, "--repo", planned["repo"], "--milestone", planned["milestone"]["title"])
+    if clone:
+        _run_cleanly("notes", *given, "--release", "v1.0.0")
+        _run_cleanly("why", "gear.c:1", *given)
+    return built
+
+
+def _clone_and_its_dump(folder):
+    """Of the repository that the first damaged dumps have, and naming their pull requests."""
+    clone = Repository(folder, "acme0/widget")
+    sha = clone.commit("Start", {"gear.c": "start\n"})
+    for number in (4, 3, 2, 1):
+        clone.commit(f"Change (#{number})", {"gear.c": f"{number}\n"})
+    clone.tag("v1.0.0")
+    clone.commit()
+    return clone.path, merged(99, sha, repo="acme0/widget")
+
+
 def fuzz(seconds, folders):
     """A crash leaves its dumps in the temporary folder."""
-    from dumps import ROOT, run, write
-
     files = [file for folder in folders for file in Path(folder).rglob("*") if file.is_file()]
-    originals = [file.read_bytes() for file in files if file.stat().st_size < 10**6] or seeds(ROOT)
+    originals = [file.read_bytes() for file in files if file.stat().st_size < 10**6] or seeds()
     count = max(5, min(120, 4 * 10**6 * len(originals) // sum(map(len, originals))))
     deadline, tried, chance = time.monotonic() + seconds, 0, random.Random()
     while time.monotonic() < deadline:
         scratch = Path(tempfile.mkdtemp(prefix="pullbook-fuzz-"))
-        dumps = write(
-            scratch / "dumps", *(mutated(chance.choice(originals), chance, n) for n in range(count))
-        )
-        built = run("build", dumps, "-o", scratch / "site", "--no-cache", "--jobs", 1, "--assume-repo", "a/b")
-        assert not PYTHONS_WORDS.search(built.stderr), built.stderr
-        for style in ("jsonl", "csv", "sqlite", "markdown"):
-            run("export", dumps, "--format", style, "-o", scratch / style)
-        shutil.rmtree(scratch)
+        clone, sound = _clone_and_its_dump(scratch / "clone")
+        damaged = [mutated(chance.choice(originals), chance, serial) for serial in range(count)]
+        through_every_command(write(scratch / "dumps", sound, *damaged), scratch, clone)
+        shutil.rmtree(scratch, ignore_errors=True)
         tried += count
     print(f"{tried} damaged dumps, no crash")
 

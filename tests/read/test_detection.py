@@ -4,8 +4,8 @@ import random
 from pathlib import Path
 
 import pytest
-from dumps import ROOT, pull, rest_pull, run, write
-from mutations import PYTHONS_WORDS, mutated, seeds
+from dumps import pull, rest_pull, run, write
+from mutations import mutated, seeds, through_every_command
 from read.samples import BACKUP, warnings_for
 
 
@@ -61,10 +61,9 @@ def test_a_milestone_of_which_nothing_is_known_builds():
     assert run("build", write(Path("dumps"), pull(1, milestone={"id": 5}))).exit_code == 0
 
 
-def test_damaged_dumps_of_every_format_build_or_warn():
-    chance, originals = random.Random(1), seeds(ROOT)
-    files = {f"{n}.json": mutated(chance.choice(originals), chance, n) for n in range(400)}
-    result = run("build", write(Path("dumps"), **files), "--jobs", 1, "--assume-repo", "a/b")
+def test_damaged_dumps_of_every_format_are_built_and_exported_or_warned_of():
+    chance, originals = random.Random(1), seeds()
+    files = {f"{n}.json": mutated(chance.choice(originals), chance, n) for n in range(160)}
+    result = through_every_command(write(Path("dumps"), **files), Path())
     assert result.exit_code == 0
     assert "warning:" in result.stderr
-    assert [line for line in result.stderr.splitlines() if PYTHONS_WORDS.search(line)] == []
