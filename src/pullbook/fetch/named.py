@@ -62,7 +62,7 @@ class NamedItems:
                 elif entry:
                     self.missed[number] = _WHY_BY_STATUS[301]
                 else:
-                    errors = [each for each in reply.errors if (each.get("path") or [])[1:2] in ([], [alias])]
+                    errors = [error for error in reply.errors if _concerns(error, alias)]
                     self.missed[number] = self._why_absent(number, errors)
 
     def _why_absent(self, number: int, errors: list[Json]) -> str:
@@ -78,3 +78,9 @@ class NamedItems:
             if status in GONE_BY_STATUS and number in self._folder.alive(subfolder).values():
                 self._folder.mark_gone(subfolder, number, GONE_BY_STATUS[status], self._client.now)
         return _WHY_BY_STATUS.get(status, _MISSING)
+
+
+def _concerns(error: Json, alias: str) -> bool:
+    """An error's path is like ["node", alias]. A shorter one concerns every item of the query."""
+    path = error.get("path") or []
+    return len(path) < 2 or path[1] == alias

@@ -26,66 +26,62 @@ def fetch_all(options: FetchOptions, survey: Surveyor, exclude: Exclusions) -> N
     dumps = survey(list(options.from_paths), console) if options.from_paths else Survey([], [], [])
     if options.from_paths and not dumps.partial:
         console.info("The dumps hold no item only in part.")
-    failures: list[str] = []
-    saved_files: list[Path] = []
+    run = _Run(console)
     try:
         with closing(Client(endpoint, token, console, options.pause_on_quota)) as client:
             updater = Updater(options, exclude, client, token, console)
-            run = _Run(updater, console, failures, saved_files)
             for name in options.repositories:
-                run.fetch_repository(name)
+                run.fetch_repository(updater, name)
             named = [(item, Cause.NAMED) for item in options.items]
-            run.fetch_items(named + [(item, Cause.PARTIAL) for item in dumps.partial])
+            run.fetch_items(updater, named + [(item, Cause.PARTIAL) for item in dumps.partial])
             if options.linked:
                 updater.asked_for |= {item.repo.lower() for item in dumps.held}
-                linked = _one_step_out(options.items, dumps, saved_files, survey)
-                run.fetch_items([(item, Cause.LINKED) for item in linked])
+                linked = _one_step_out(options.items, dumps, run.saved_files, survey)
+                run.fetch_items(updater, [(item, Cause.LINKED) for item in linked])
     except QuotaSpent as error:
         if options.pause_on_quota:
             console.warn(str(error))
         else:
-            failures.append(str(error))
+            run.failures.append(str(error))
     except Stopped as error:
-        failures.append(str(error))
+        run.failures.append(str(error))
     except OSError as error:
-        failures.append(f"Cannot use {error.filename or options.output}: {error.strerror or error}. {RESUME}")
-    if saved_files:
+        path = error.filename or options.output
+        run.failures.append(f"Cannot use {path}: {error.strerror or error}. {RESUME}")
+    if run.saved_files:
         console.info(_next_step(options))
-    for failure in failures[:-1]:
+    for failure in run.failures[:-1]:
         console.error(failure)
-    if failures:
-        raise PullbookError(failures[-1])
+    if run.failures:
+        raise PullbookError(run.failures[-1])
 
 
 class _Run:
     """Notes what fails, and the files of the single items that do not."""
 
-    def __init__(
-        self, updater: Updater, console: Console, failures: list[str], saved_files: list[Path]
-    ) -> None:
-        self._updater = updater
+    def __init__(self, console: Console) -> None:
+        self.failures: list[str] = []
+        self.saved_files: list[Path] = []
         self._console = console
-        self._failures = failures
-        self._saved_files = saved_files
 
-    def fetch_repository(self, name: str) -> None:
+    def fetch_repository(self, updater: Updater, name: str) -> None:
         try:
-            self._updater.sync(name)
+            updater.sync(name)
         except Stopped:
             raise
         except PullbookError as error:
-            self._failures.append(f"{name}: {error}")
+            self.failures.append(f"{name}: {error}")
 
-    def fetch_items(self, wanted: list[tuple[ItemName, Cause]]) -> None:
+    def fetch_items(self, updater: Updater, wanted: list[tuple[ItemName, Cause]]) -> None:
         for batch in by_repository(wanted):
             try:
-                files, missed = self._updater.fetch_named(batch)
+                files, missed = updater.fetch_named(batch)
             except Stopped:
                 raise
             except PullbookError as error:
                 self._report(batch, sorted(batch.causes), str(error))
                 continue
-            self._saved_files += files
+            self.saved_files += files
             for number, why in sorted(missed.items()):
                 self._report(batch, [number], why)
 
@@ -94,7 +90,7 @@ class _Run:
         if all(batch.causes[number] is Cause.LINKED for number in numbers):
             self._console.warn(f"{names}: {why}")
         else:
-            self._failures.append(f"{names}: {why}")
+            self.failures.append(f"{names}: {why}")
 
 
 def _one_step_out(

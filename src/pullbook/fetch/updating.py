@@ -74,7 +74,7 @@ class Updater:
         return Outcome(folder.files_of(numbers - missed.keys()), missed)
 
     def _look_up(self, name: str, host: str | None = None) -> Json:
-        if self._client.endpoint.host == GITHUB:  # which is not to learn the names on a company's host
+        if self._client.endpoint.host == GITHUB:  # checked first, so that it never sees a company's names
             _check_host(host, GITHUB)
         about = repository.look_up(self._client, name)
         if address := addresses.parse(about["url"]):

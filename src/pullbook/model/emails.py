@@ -2,7 +2,7 @@
 
 import re
 
-# It has no words, or a search for them would find every commit that is signed off.
+# Stands in for an address. A word here would make a search for it find every signed-off commit.
 MARK = "…@…"
 ADDRESS = re.compile(
     r"""

@@ -1,31 +1,16 @@
 """The commands that answer from the dumps without making a site: notes and digest."""
 
-from typing import NamedTuple
-
 from pullbook.analyse.digest.diary import Diary
 from pullbook.analyse.digest.periods import period_between
-from pullbook.analyse.findings import Findings
-from pullbook.analyse.relations import Relations
-from pullbook.analyse.summary import summarise
-from pullbook.analyse.turns.rules import find_turns
 from pullbook.config.release_yml import load_layout
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.export.digest_text import digests_as_markdown
 from pullbook.export.notes_text import as_markdown
-from pullbook.merge.collection import Collection
-from pullbook.pipeline.cloning import Joined, join_clones
-from pullbook.pipeline.collecting import Request, catalogue_of, collect, whole_item
+from pullbook.pipeline.analysing import analyse
+from pullbook.pipeline.collecting import Request
 from pullbook.pipeline.note_scopes import Scope, notes_for
-from pullbook.pipeline.opening_clones import open_clones
-from pullbook.pipeline.store import Store, temporary_store
-from pullbook.pipeline.workers import Workers
-
-
-class Analysis(NamedTuple):
-    collection: Collection
-    findings: Findings
-    clones: dict[str, Joined]
+from pullbook.pipeline.store import temporary_store
 
 
 def notes(request: Request, scope: Scope, console: Reporter, jobs: int) -> str:
@@ -51,16 +36,3 @@ def digest(request: Request, since: str | None, until: str | None, console: Repo
     period = period_between(since, until, catalogue.as_of)
     digests = [Diary(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
     return digests_as_markdown(digests, period)
-
-
-def analyse(request: Request, store: Store, console: Reporter, jobs: int) -> Analysis:
-    with Workers(jobs) as workers:
-        collection = collect(request, store, workers, console)
-    opened = open_clones(request, collection, store, console)
-    summaries = [summarise(whole_item(entry, collection, store)) for entry in collection.entries]
-    catalogue = catalogue_of(collection, summaries)
-    relations = Relations(catalogue, collection.rules.exclude)
-    clones = join_clones(opened, request.settings, collection, catalogue, relations, store, console)
-    shipped = {name: each.shipped for name, each in clones.items()}
-    turns = find_turns(catalogue, relations, request.settings)
-    return Analysis(collection, Findings(catalogue, relations, shipped, turns), clones)

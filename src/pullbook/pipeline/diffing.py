@@ -23,7 +23,7 @@ _FilesBySpan = dict[Span, list[ChangedFile]]
 def add_changed_files(
     clones: dict[str, Joined], store: Store, console: Reporter, jobs: int
 ) -> dict[Key, list[ChangedFile]]:
-    """The files of each pull request that gained them. Its summary gains their size, and loses the gap."""
+    """Returns the files by pull request. It also adds their size to each summary, and removes its gap."""
     gained = {}
     for joined in clones.values():
         spans = _spans(joined.shipped)

@@ -10,7 +10,7 @@ from pullbook.errors import PullbookError
 from pullbook.export import why_text
 from pullbook.merge.collection import Collection
 from pullbook.model.items import Event
-from pullbook.pipeline.answering import analyse
+from pullbook.pipeline.analysing import analyse
 from pullbook.pipeline.collecting import Request, whole_item
 from pullbook.pipeline.locating import Line, lines_of, locate
 from pullbook.pipeline.store import Store, temporary_store
@@ -63,6 +63,7 @@ def _newest_first(commits: set[str], shipped: Shipped, findings: Findings) -> li
         return position.get(landing.commit.sha if landing else origin.sha, len(position)), origin.number
 
     origins = {origin_of(sha, shipped, findings) for sha in commits}
+    # A pull request and its cherry-picks make one row.
     once_each = {each._replace(kind=Kind.PULL) if each.kind is Kind.PICKED else each for each in origins}
     return sorted(once_each, key=arrival, reverse=True)
 

@@ -14,7 +14,7 @@ from pullbook.errors import PullbookError
 from pullbook.export.database import write_database
 from pullbook.export.records import Exported, ExportRecord, full_record
 from pullbook.merge.collection import Collection, Entry
-from pullbook.pipeline.answering import analyse
+from pullbook.pipeline.analysing import analyse
 from pullbook.pipeline.collecting import Request, whole_item
 from pullbook.pipeline.diffing import add_changed_files
 from pullbook.pipeline.output import MARKDOWN, Output, replacing, write_page

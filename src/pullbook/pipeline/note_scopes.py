@@ -78,11 +78,8 @@ def _of_release(scope: OfRelease, findings: Findings, layout: Layout) -> Notes:
             raise PullbookError(f"{since.tag} already has all of {name}. Give --from an earlier release")
         contents = contents_of_release(shipped, release, since)
         return notes_of_contents(name + since_words, contents, shipped.repo, findings, layout)
-    title = (
-        f"Changes on {name}{since_words}"
-        if since or shipped.may_lack_releases
-        else f"Unreleased changes on {name}"
-    )
+    is_surely_unreleased = not since and not shipped.may_lack_releases
+    title = f"Unreleased changes on {name}" if is_surely_unreleased else f"Changes on {name}{since_words}"
     notes = notes_of_contents(title, contents_of_branch(shipped, name, since), shipped.repo, findings, layout)
     notes.shortfalls = list(branch_shortfalls(name, shipped))
     return notes

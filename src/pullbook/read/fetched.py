@@ -6,8 +6,8 @@ from pullbook.errors import Unreadable
 from pullbook.model import addresses, formats, times
 from pullbook.model.items import GITHUB, Attachment, Gap, Item, Milestone, Reading, Repository
 from pullbook.read.graphql import fields, read_item
-from pullbook.read.graphql.items import read_label, read_milestone
-from pullbook.read.vocabulary import Json
+from pullbook.read.graphql.items import read_milestone
+from pullbook.read.vocabulary import Json, read_label
 
 FORMAT = "pullbook fetch"
 VERSION = 1

@@ -3,8 +3,7 @@
 from pullbook.model import formats, times
 from pullbook.model.items import Item, Reading, Repository
 from pullbook.read import graphql
-from pullbook.read.graphql.items import read_label
-from pullbook.read.vocabulary import Json
+from pullbook.read.vocabulary import Json, read_label
 
 _MOST_NAMES = 5  # of labels, and of assignees: the tool asks for no second page
 

@@ -9,7 +9,7 @@ from pullbook.model.items import Event, Item, Label, Milestone, Reading, Ref, Re
 from pullbook.model.weaving import in_time_order
 from pullbook.read import rest_events, rest_items
 from pullbook.read.threads import hunk_end, place_in_diff, threads_of
-from pullbook.read.vocabulary import Json, head_name, reaction_name, set_verdict, state_of
+from pullbook.read.vocabulary import Json, head_name, reaction_name, read_label, set_verdict, state_of
 
 _REVIEW_STATES = {0: "pending", 1: "commented", 30: "changes_requested", 40: "approved", 50: "dismissed"}
 # The types of record that belong to an item, and the section that each fills.
@@ -147,7 +147,7 @@ def _repository(record: Json) -> Repository:
         repository.description = record.get("description")
         repository.private = record.get("private")
         repository.default_branch = record.get("default_branch")
-        repository.labels = [rest_items.read_label(each) for each in record.get("labels") or ()]
+        repository.labels = [read_label(each) for each in record.get("labels") or ()]
     return repository
 
 

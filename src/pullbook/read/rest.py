@@ -8,7 +8,7 @@ from pullbook.model.addresses import Address
 from pullbook.model.items import Gap, Item, Reading, Repository
 from pullbook.model.weaving import in_time_order
 from pullbook.read import rest_events, rest_items
-from pullbook.read.vocabulary import Json
+from pullbook.read.vocabulary import Json, read_label
 
 _DEFAULT_PAGE = 30
 _MOST_LISTED = {"commits": 250, "files": 3000}
@@ -81,7 +81,7 @@ def _repository(kind: str, record: Json) -> list[Repository]:
         return []
     repository = Repository(address.repo, host=address.host)
     if kind == "label":
-        repository.labels = [rest_items.read_label(record)]
+        repository.labels = [read_label(record)]
     elif kind == "milestone":
         repository.milestones = [rest_items.read_milestone(record)]
     else:

@@ -4,9 +4,9 @@ from typing import Any
 
 from pullbook.model import addresses, times
 from pullbook.model.formats import Format
-from pullbook.model.items import ChangedFile, Event, Item, Label, Milestone
+from pullbook.model.items import ChangedFile, Event, Item, Milestone
 from pullbook.read.rest_events import login_of, reactions, team_name
-from pullbook.read.vocabulary import Json, head_name, issue_type, state_of
+from pullbook.read.vocabulary import Json, head_name, issue_type, read_label, state_of
 
 # For each section, the key under which GitHub says how many entries it has.
 _COUNT_KEYS = {
@@ -104,12 +104,6 @@ def _branch(value: Any) -> Json:
     if isinstance(value, str):  # a --jq filter picked the name
         return {"ref": value}
     return value or {}
-
-
-def read_label(record: Json | str) -> Label:
-    if isinstance(record, str):
-        return Label(record)
-    return Label(record["name"], record.get("color"), record.get("description") or None)
 
 
 def read_milestone(record: Json | str) -> Milestone:

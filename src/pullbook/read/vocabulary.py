@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pullbook.model.items import Event, State, Verdict
+from pullbook.model.items import Event, Label, State, Verdict
 
 Json = dict[str, Any]
 
@@ -25,6 +25,12 @@ def set_verdict(review: Event, state: object) -> Event:
 
 def verdict_of(state: object) -> Verdict | None:
     return _VERDICTS.get(str(state).lower())
+
+
+def read_label(record: Json | str) -> Label:
+    if isinstance(record, str):
+        return Label(record)
+    return Label(record["name"], record.get("color"), record.get("description") or None)
 
 
 def reaction_name(content: str) -> str:

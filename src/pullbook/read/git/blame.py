@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from pullbook.model.history import Span
 from pullbook.read.git import diffs
-from pullbook.read.git.clone import Clone, GitFailed, as_text
+from pullbook.read.git.clone import Clone, GitFailed, readable_name
 
 _BLAMED = re.compile(rb"^(?P<sha>[0-9a-f]{40,64}) [0-9]+ (?P<line>[0-9]+)(?: [0-9]+)?$", re.MULTILINE)
 
@@ -37,8 +37,8 @@ def file_history(clone: Clone, tip: str, path: str) -> FileHistory:
             listed -= _rev_list(clone, "--ancestry-path", f"{rename}..{tip}")
         commits = sorted(listed - history.commits)
         history.commits.update(commits)
-        if as_text(name) not in history.names:
-            history.names.append(as_text(name))
+        if readable_name(name) not in history.names:
+            history.names.append(readable_name(name))
         to_follow.extend(_before_renames(clone, commits, name))
     return history
 

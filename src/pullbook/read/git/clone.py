@@ -93,7 +93,7 @@ def unless_unusable(clone: Clone, console: Reporter) -> Iterator[None]:
         console.warn(f"{clone.path}: {problem}.")
 
 
-def as_text(name: str) -> str:
+def readable_name(name: str) -> str:
     """The name of a ref or a file is bytes, which need not be UTF-8."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from pullbook.read.git.clone import Clone, Unusable, as_text
+from pullbook.read.git.clone import Clone, Unusable, readable_name
 
 # git@github.com:acme/widget.git, https://github.com/acme/widget/ or ssh://git@host:22/acme/widget
 _REMOTE_URL = re.compile(r"[:/](?P<repo>[\w.-]+/[\w.-]+?)(?:\.git)?/*$")
@@ -63,7 +63,7 @@ class _Listing(NamedTuple):
 
     def under(self, prefix: str) -> dict[str, str]:
         return {
-            as_text(name.removeprefix(prefix)): sha
+            readable_name(name.removeprefix(prefix)): sha
             for name, sha in self.hashes.items()
             if name.startswith(prefix)
         }
@@ -82,7 +82,7 @@ def read_refs(clone: Clone, own: list[Remote], remotes: list[Remote]) -> Refs:
     return Refs(
         branches=branches,
         tags=listing.under(_TAGS),
-        default_branch=as_text(head.removeprefix(prefix)) or None,
+        default_branch=readable_name(head.removeprefix(prefix)) or None,
         remote=remote,
         other_tips={sha for name, sha in listing.hashes.items() if not name.startswith((prefix, _TAGS))},
     )

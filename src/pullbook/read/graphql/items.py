@@ -3,14 +3,14 @@
 from pullbook.model import addresses, times
 from pullbook.model.addresses import Address
 from pullbook.model.formats import Format
-from pullbook.model.items import ChangedFile, Event, Item, ItemType, Label, Milestone
+from pullbook.model.items import ChangedFile, Event, Item, ItemType, Milestone
 from pullbook.model.weaving import in_time_order, interleave, weave
 from pullbook.read.graphql import comments, events, fields, ids
 from pullbook.read.graphql.coverage import note_coverage
 from pullbook.read.graphql.lookup import text_at
 from pullbook.read.graphql.readiness import add_readiness
 from pullbook.read.threads import threads_of
-from pullbook.read.vocabulary import Json, head_name, issue_type, state_of
+from pullbook.read.vocabulary import Json, head_name, issue_type, read_label, state_of
 
 # The fields that only one of the two types has.
 PULL_FIELDS = {
@@ -59,12 +59,6 @@ def read_item(node: Json, format: Format) -> Item:
     item.timeline = _timeline(item, node)
     note_coverage(item, node)
     return item
-
-
-def read_label(node: Json | str) -> Label:
-    if isinstance(node, str):
-        return Label(node)
-    return Label(node["name"], node.get("color"), node.get("description") or None)
 
 
 def read_milestone(node: Json) -> Milestone:
