@@ -11,8 +11,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals, fork 
 
 # Runs a build in which something goes wrong at the fortieth file that a process writes.
 FAULTY = """
-import os, signal, sys
+import os, signal, sys, time
 from pullbook import cli
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background job ignores it
 calls, real, main = 0, os.{step}, os.getpid()
 def faulty(*arguments):
     global calls
@@ -27,6 +28,11 @@ FAULTS = {
     "kill": ("os.killpg(0, signal.SIGKILL)", -9, ""),
     "main process killed": ("os.kill(main, signal.SIGKILL)", -9, ""),
     "ctrl-c": ("os.killpg(0, signal.SIGINT)", 130, "interrupted"),
+    "ctrl-c again and again": (
+        "for _ in range(3): os.killpg(0, signal.SIGINT); time.sleep(0.2)",
+        130,
+        "interrupted",
+    ),
     "dead worker": ("os.getpid() == main or os._exit(9)", 1, "a worker process died"),
     "full disk": ("raise OSError(28, 'No space left on device')", 1, "No space left on device"),
 }
@@ -78,7 +84,7 @@ def test_after_a_fault_no_page_is_half_written_and_the_next_build_is_right(fault
     new = tree("clean")
     script = FAULTY.format(fault=fault, step="fstat" if is_first else "replace")
     command = [sys.executable, "-c", script, "build", "dumps", "--jobs", "2"]
-    result = subprocess.run(command, capture_output=True, text=True, start_new_session=True, timeout=300)
+    result = subprocess.run(command, capture_output=True, text=True, start_new_session=True, timeout=120)
     assert (result.returncode, said in result.stderr, "Traceback" in result.stderr) == (
         status,
         True,

@@ -43,7 +43,8 @@ class Workers:
 
     def __exit__(self, *failure: object) -> None:
         if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+            with _postponing_ctrl_c():
+                self._pool.shutdown(cancel_futures=True)
 
     def map(
         self,
@@ -105,6 +106,22 @@ def _explaining_deaths() -> Iterator[None]:
             "a worker process died, perhaps for lack of memory. No page is half-written. "
             "Build again, with --jobs 1 if it recurs"
         ) from None
+
+
+@contextmanager
+def _postponing_ctrl_c() -> Iterator[None]:
+    """A pool that is interrupted while it shuts down can leave the process waiting for it for ever."""
+    if threading.current_thread() is not threading.main_thread():  # only that one is interrupted
+        yield
+        return
+    pressed = threading.Event()
+    usual = signal.signal(signal.SIGINT, lambda number, frame: pressed.set())
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if pressed.is_set():
+        signal.raise_signal(signal.SIGINT)
 
 
 def _batches(tasks: Iterable[Task], weight: Callable[[Task], int]) -> Iterator[list[Task]]:
