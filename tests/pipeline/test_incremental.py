@@ -13,6 +13,8 @@ from dumps import REPO, SAMPLES, at, build, comment, commit, issue, pull, run, t
 from sites import LAST, NEXT, showcase
 
 from pullbook.pipeline import preparing, scanning, writing
+from pullbook.render.pages import repository
+from pullbook.render.search import qualifiers
 
 
 def random_dump(chance, number):
@@ -142,6 +144,24 @@ def test_a_new_bot_prepares_only_the_items_that_it_is_in(monkeypatch):
     write(Path("dumps"), **{"other.json": pull(4, comment("helper[bot]", at(2)))})
     build()
     assert sorted(prepared) == [1, 3, 4]
+
+
+def test_a_change_makes_only_the_table_rows_and_qualifiers_near_its_item_again(monkeypatch):
+    build(*(pull(number) for number in range(1, 200)))
+    rows, qualified = [], []
+    short_record, values = repository.short_record, qualifiers._values
+    monkeypatch.setattr(
+        repository, "short_record", lambda each: rows.append(each.item.number) or short_record(each)
+    )
+    monkeypatch.setattr(
+        qualifiers, "_values", lambda each, traits: qualified.append(each.item.number) or values(each, traits)
+    )
+    write(Path("dumps"), **{"199.json": pull(200, labels=["bug"])})
+    site = build()
+    assert rows == list(range(192, 201))
+    assert qualified == list(range(129, 201))
+    assert run("build", "dumps", "--no-cache", "-o", "clean").exit_code == 0
+    assert tree(site) == tree("clean")
 
 
 def test_only_changed_files_are_written():

@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from operator import attrgetter
 
-from pullbook.analyse.metrics import NAMES
+from pullbook.analyse.metrics import NAMES, Metrics
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.record import Record
@@ -83,19 +84,25 @@ def spread(values: list[int]) -> Spread | None:
     )
 
 
+def figures(pulls: Sequence[Summary], as_of: str | None, names: Sequence[str] = NAMES) -> list[Figure]:
+    exact = [pull.metrics for pull in pulls if pull.metrics.exact]
+    in_days = [pull.metrics for pull in pulls if not pull.metrics.exact]
+    return [
+        Figure(name, spread(_durations(name, exact, as_of)), spread(_durations(name, in_days, as_of)))
+        for name in names
+    ]
+
+
 def figure(name: str, pulls: Sequence[Summary], as_of: str | None) -> Figure:
-    exact: list[int] = []
-    in_days: list[int] = []
-    for pull in pulls:
-        value = pull.metrics.value(name, as_of)
+    return figures(pulls, as_of, [name])[0]
+
+
+def _durations(name: str, metrics: list[Metrics], as_of: str | None) -> list[int]:
+    if name == "in_draft":
         # Most were never drafts, and their zeros would say nothing about those that were.
-        if value is not None and (value or name != "in_draft"):
-            (exact if pull.metrics.exact else in_days).append(value)
-    return Figure(name, spread(exact), spread(in_days))
-
-
-def figures(pulls: Sequence[Summary], as_of: str | None) -> list[Figure]:
-    return [figure(name, pulls, as_of) for name in NAMES]
+        drafts = [each for each in metrics if each.in_draft or each.draft_since]
+        return [seconds for each in drafts if (seconds := each.value(name, as_of))]
+    return [seconds for seconds in map(attrgetter(name), metrics) if seconds is not None]
 
 
 def open_ages(items: Sequence[Summary], as_of: str | None) -> list[int]:

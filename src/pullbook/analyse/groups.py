@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec import structs
@@ -263,9 +263,13 @@ def _people(items: list[Summary]) -> dict[str, Person]:
     """Everyone with a part in the items, by their login in lower case."""
     people: dict[str, Person] = {}
 
+    @cache
+    def person_of(login: str) -> Person:
+        return people.setdefault(login.lower(), Person(login))
+
     def named(logins: Iterable[str]) -> list[Person]:
-        accounts = [login for login in logins if login != GHOST and "/" not in login]  # a slash marks a team
-        return [people.setdefault(login.lower(), Person(login)) for login in accounts]
+        # A slash marks a team.
+        return [person_of(login) for login in logins if login != GHOST and "/" not in login]
 
     for item in items:
         for person in named([item.author or GHOST]):

@@ -12,6 +12,7 @@ _REFERENCE = re.compile(
     r"|\bGH-)"  # GH-12
     r"([0-9]{1,9})\b"
 )
+_NUMBERED = re.compile("[#/-][0-9]")  # each reference has this, which is far quicker to look for
 _ITEM = rf"(?:(?:PRs?|pull requests?) )?{_REFERENCE.pattern}"  # PR #12
 _SEPARATOR = r"(?:[ ,/&+]|and){1,7}"
 
@@ -25,6 +26,8 @@ class Reference(NamedTuple):
 
 
 def references_in(text: str) -> list[Reference]:
+    if not _NUMBERED.search(text):
+        return []
     return [
         Reference(repo_in_url or named_repo or None, int(number))
         for repo_in_url, named_repo, number in _REFERENCE.findall(text)

@@ -35,7 +35,7 @@ def parse(url: object) -> Address | None:
     return _parse(url) if isinstance(url, str) else None
 
 
-@lru_cache(maxsize=16384)
+@lru_cache(maxsize=2**17)  # relations, linked items and pages each go through all the links
 def _parse(url: str) -> Address | None:
     found = _ADDRESS.match(url)
     if not found:

@@ -176,7 +176,7 @@ def _is_from_this_version(file: Path) -> bool:
         schema = [sql for (sql,) in db.execute("SELECT sql FROM sqlite_master") if sql]
         if schema != [_TABLE]:
             return False
-        keys = [key for (key,) in db.execute("SELECT key FROM blobs")]
+        keys = [key for (key,) in db.execute("SELECT key FROM blobs")]  # all, to see that they can be read
         return code_version() in keys
     except (sqlite3.Error, UnicodeDecodeError) as error:
         if _error_name(error) == "SQLITE_BUSY":  # another build has it

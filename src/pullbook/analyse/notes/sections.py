@@ -88,9 +88,8 @@ WORDINGS = (
         r"(?:improve|enhance|update|change|replace|use|reduce|increase)[sd]?|better|make|switch|extend|prefer",
     ),
 )
-_COMPILED_WORDINGS = [
-    (re.compile(rf"(?:{each.pattern})(?![\w-])", re.IGNORECASE), each.section) for each in WORDINGS
-]
+# One group for each, so the group that matches tells the wording.
+_ANY_WORDING = re.compile("|".join(rf"({each.pattern})(?![\w-])" for each in WORDINGS), re.IGNORECASE)
 
 
 class Title(NamedTuple):
@@ -125,7 +124,7 @@ def bump_in(change: Change) -> Bump | None:
 def is_left_out(change: Change, layout: Layout) -> bool:
     if layout.excluded_labels & _labels(change) or _author(change) in layout.excluded_authors:
         return True
-    if not layout.is_projects_own and _SKIP_LABELS & _plain_labels(change):
+    if not layout.is_projects_own and _SKIP_LABELS & _plain_labels(change.labels):
         return True
     return change.line.title != change.title and change.line.title.strip("\"'.").lower() == "none"
 
@@ -136,8 +135,8 @@ def section_of(change: Change, layout: Layout) -> str:
     title = parse_title(change.title)
     if change.is_breaking or title.is_breaking or change.line.title.lower().startswith("action required"):
         return usual.BREAKING
-    labels = _plain_labels(change)
-    by_label = [each.title for each in layout.sections if labels & each.labels]
+    labels = _plain_labels(change.labels)
+    by_label = [each.title for each in layout.sections if labels & each.labels] if labels else []
     by_prefix = _by_prefix(title)
     for urgent in (usual.BREAKING, usual.SECURITY):
         if urgent in by_label or urgent in by_prefix:
@@ -147,10 +146,11 @@ def section_of(change: Change, layout: Layout) -> str:
     if not by_prefix and _TAKES_FROM_THE_API.match(title.words):
         return usual.REMOVALS
     by_kind = [each for each in by_label if each in _KINDS]
+    if stated := by_kind or by_prefix:
+        return stated[0]
     by_wording = _by_wording(title.words)
     says_fix = by_wording == usual.FIXES and title.words.lower().startswith("fix")
-    by_area = [] if says_fix else by_label
-    return next(iter([*by_kind, *by_prefix, *by_area]), by_wording)
+    return by_label[0] if by_label and not says_fix else by_wording
 
 
 def _by_prefix(title: Title) -> list[str]:
@@ -168,18 +168,21 @@ def _is_about_dependencies(change: Change) -> bool:
     if (change.author or "").lower().startswith(_UPDATE_BOTS) and not change.line.authors:
         return True
     title = parse_title(change.title)
-    kind = next(iter(_by_prefix(title)), None)
     bump = _bump(title)
+    if not bump and not title.prefixes:
+        return False
+    kind = next(iter(_by_prefix(title)), None)
     if title.scope in _DEPENDENCY_SCOPES or kind == usual.DEPENDENCIES:
         return kind in (usual.MAINTENANCE, usual.DEPENDENCIES) or bump is not None
     if not bump or not bump.version or kind not in (None, usual.MAINTENANCE):
         return False
     is_bump_in_words = title.words.lower().startswith("bump") and (not kind or " from " in title.words)
-    return is_bump_in_words or "dependencies" in _plain_labels(change)
+    return is_bump_in_words or "dependencies" in _plain_labels(change.labels)
 
 
 def _by_wording(words: str) -> str:
-    return next((section for pattern, section in _COMPILED_WORDINGS if pattern.match(words)), usual.OTHER)
+    found = _ANY_WORDING.match(words)
+    return WORDINGS[found.lastindex - 1].section if found and found.lastindex else usual.OTHER
 
 
 def _takes(section: Section, change: Change) -> bool:
@@ -197,8 +200,9 @@ def _labels(change: Change) -> set[str]:
     return {name.lower() for name in change.labels}
 
 
-def _plain_labels(change: Change) -> set[str]:
-    return {plain for name in change.labels for plain in _plain_forms(name.lower())}
+@lru_cache(maxsize=4096)
+def _plain_labels(labels: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(plain for name in labels for plain in _plain_forms(name.lower()))
 
 
 @lru_cache(maxsize=4096)

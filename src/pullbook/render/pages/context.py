@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from pullbook.analyse.backports import Ledger, ledgers
 from pullbook.analyse.branches import release_branches
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Catalogue, Repo
+from pullbook.analyse.groups import Repo
 from pullbook.analyse.linked import Linked, find_linked
-from pullbook.analyse.relations import Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.config.note_layout import Layout
@@ -35,6 +35,8 @@ class Context:
     _linked: dict[str, Linked] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
+        self.catalogue = self.findings.catalogue
+        self.relations = self.findings.relations
         self._ledgers = {name: ledgers(repo, self.findings) for name, repo in self.catalogue.repos.items()}
         self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
         self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
@@ -46,15 +48,7 @@ class Context:
             for name, label in repo.labels.items()
         }
 
-    @property
-    def catalogue(self) -> Catalogue:
-        return self.findings.catalogue
-
-    @property
-    def relations(self) -> Relations:
-        return self.findings.relations
-
-    @property
+    @cached_property
     def only_repo(self) -> Repo | None:
         repos = self.catalogue.repos
         return next(iter(repos.values())) if len(repos) == 1 else None

@@ -10,7 +10,7 @@ from pullbook.analyse.groups import MilestoneGroup, Repo
 from pullbook.analyse.notes import notes_of_milestone
 from pullbook.analyse.priorities import Priority, priority_of
 from pullbook.analyse.summary import Summary
-from pullbook.analyse.trends.counts import burn_up
+from pullbook.analyse.trends.counts import Progress, burn_up
 from pullbook.analyse.turns.queue import most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
@@ -71,6 +71,14 @@ class Lives(Record):
         return thin_lanes_chart(self.lanes)
 
 
+class BurnUp(Record):
+    points: list[Progress]
+
+    @property
+    def chart(self) -> Chart:
+        return burn_up_chart(self.points)
+
+
 class MilestonePage(ListPage):
     template = "milestone.html"
     facts: Milestone
@@ -85,7 +93,7 @@ class MilestonePage(ListPage):
     blind_spots: str | None
     waits_shown: int
     lives: Lives
-    burn_up: Chart | None
+    burn_up: BurnUp | None
     labels: Shortlist[GroupLine]
     moved_in: Shortlist[MoveLine]
     moved_out: Shortlist[MoveLine]
@@ -130,7 +138,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         blind_spots=blind_spots(waiting),
         waits_shown=min(len(waiting), _MOST_WAITING),
         lives=Lives(lives if len(lives) >= _FEWEST_COMPARED else []),
-        burn_up=burn_up_chart(progress) if progress else None,
+        burn_up=BurnUp(progress) if progress else None,
         labels=overflow.cut(labels, _MOST_LABELS, "labels", "By label"),
         moved_in=overflow.cut(_moved_in(context, repo, group), _MOST_MOVES, "moves", "Moved in"),
         moved_out=overflow.cut(_moved_out(context, repo, group), _MOST_MOVES, "moves", "Moved out"),

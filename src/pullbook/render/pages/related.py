@@ -70,6 +70,8 @@ class _Listed(NamedTuple):
 
 
 def related_to(context: Context, repo: Repo, item: Summary) -> Related:
+    if item.key not in context.relations.outgoing and item.key not in context.relations.incoming:
+        return Related([], [], None)
     strongest = _strongest(context, item)
     chain = {}
     for key, tie in chain_of(item.key, context.relations).items():

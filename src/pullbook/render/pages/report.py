@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from pullbook.analyse import figures
 from pullbook.analyse.figures import FEWEST, Counts, Figure, Spread
@@ -86,9 +87,10 @@ def _age_bars(counts: list[int]) -> list[Bar]:
 
 
 def _reviewer_bars(context: Context, pulls: list[Summary]) -> list[Bar]:
-    if sum(bool(pull.reviewed_by) for pull in pulls) < FEWEST:
+    reviewers = [pull.reviewed_by for pull in pulls if pull.reviewed_by]
+    if len(reviewers) < FEWEST:
         return []
-    reviewed = Counter(login for pull in pulls for login in pull.reviewed_by)
+    reviewed = Counter(chain.from_iterable(reviewers))
     people = sorted(
         filter(context.catalogue.is_person, reviewed), key=lambda login: (-reviewed[login], login)
     )

@@ -79,7 +79,7 @@ def index_files(
         *(_shard(name, pieces) for name, pieces in shards.items()),
         *(_block(start, items, context) for start in range(0, len(items), _BLOCK_ITEMS)),
         *_qualifier_parts(items, context),
-        _Part("spellings", spellings, packed_spellings),
+        _Part("spellings", spellings, packed_spellings, weight=sum(map(len, spellings))),
     ]
     stamps = {part.name: _stamp(part) for part in sorted(parts, key=lambda part: part.name)}
     table = _Part("items", _item_table(items, lengths, split, stamps, context))
