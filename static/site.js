@@ -222,9 +222,12 @@ window.pullbook = (() => {
     button.hidden = false;
     // Loaded ahead, because some browsers copy only straight after the click.
     button.onpointerenter = button.onfocus = () => load(url).catch(() => {});
-    button.onclick = () => load(url).then(String).then(copy).then(
+    const key = button.dataset.key;
+    const pick = (/** @type {any} */ data) => String(key ? data[key] : data);
+    const remedy = button.parentElement?.querySelector("[download]") ? " Use Download instead." : "";
+    button.onclick = () => load(url).then(pick).then(copy).then(
       () => { status.textContent = "Copied."; },
-      () => { status.textContent = "Could not copy. Use Download instead."; },
+      () => { status.textContent = `Could not copy.${remedy}`; },
     );
   }
 

@@ -158,7 +158,7 @@ def test_newer_dumps_leave_a_past_month_as_it_is():
     dumps[4] = issue(5, comment("cy", april(3)), created_at=at(26), closed_at=april(3))
     after = pages(*dumps, pull(7, author="ben", merged_at=april(3)))
     unchanged = {name for name in before if before[name] == after[name]}
-    assert unchanged == {f"{ACTIVITY}/2025-03.html", f"_data/{ACTIVITY}/2025-03.js"}
+    assert unchanged == {f"{ACTIVITY}/2025-03.html"}
 
 
 def test_cut_lists_lead_to_the_rest():

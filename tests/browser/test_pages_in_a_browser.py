@@ -1,5 +1,5 @@
 import pytest
-from dumps import REPO, ROOT, run
+from dumps import REPO, ROOT, at, build, pull, run
 from playwright.sync_api import expect
 
 SAMPLE_PAGES = [
@@ -75,6 +75,17 @@ def test_the_copy_button_copies_what_the_notes_command_prints(visit, address_of,
     expect(page.locator("#notes [role=status]")).to_have_text("Copied.")
     printed = run("notes", showcase_site.parent / "dumps", "--milestone", "2.0", "--repo", REPO).stdout
     assert page.evaluate("navigator.clipboard.readText()") == printed
+
+
+def test_each_month_copies_what_the_digest_command_prints(visit, address_of):
+    site = build(pull(1, merged_at=at(5)), pull(2, title="Later", merged_at="2025-04-02T10:00:00Z"))
+    for month, last_day in (("2025-03", 31), ("2025-04", 30)):
+        path = f"{REPO}/activity/{month}.html"
+        page = visit(address_of(site.resolve()), path, permissions=["clipboard-read", "clipboard-write"])
+        page.get_by_role("button", name="Copy as Markdown").click()
+        expect(page.locator(".actions [role=status]")).to_have_text("Copied.")
+        printed = run("digest", "dumps", "--since", f"{month}-01", "--until", f"{month}-{last_day}").stdout
+        assert page.evaluate("navigator.clipboard.readText()") == printed
 
 
 def test_download_saves_the_notes_and_stays_on_the_page(visit, address_of, showcase_site):

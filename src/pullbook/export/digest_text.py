@@ -1,7 +1,6 @@
 """A digest in a sentence, and as Markdown in which a title stays text."""
 
 from collections.abc import Iterator
-from urllib.parse import quote
 
 from pullbook.analyse.digest.periods import Period, day_name
 from pullbook.analyse.digest.records import Digest, Discussion, Tally, Week, tally
@@ -89,7 +88,7 @@ def _week(digest: Digest, week: Week, heading: str) -> Iterator[str]:
 
 
 def _release(digest: Digest, release: Release) -> str:
-    url = f"https://{digest.host}/{digest.repo}/releases/tag/{quote(release.tag)}"
+    url = addresses.release_url(digest.host, digest.repo, release.tag)
     return f"[{as_text(release.tag)}]({url}), {day_name(release.at)}"
 
 

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from pullbook.model.items import BOT_SUFFIX, GHOST, ItemType
 
@@ -35,7 +35,7 @@ def parse(url: object) -> Address | None:
     return _parse(url) if isinstance(url, str) else None
 
 
-@lru_cache(maxsize=2**17)  # relations, linked items and pages each go through all the links
+@lru_cache(maxsize=16384)
 def _parse(url: str) -> Address | None:
     found = _ADDRESS.match(url)
     if not found:
@@ -69,6 +69,14 @@ def same_account(first: str | None, second: str | None) -> bool:
 
 def item_url(host: str, repo: str, item_type: ItemType | None, number: int) -> str:
     return f"https://{host}/{repo}/{'pull' if item_type == 'pull' else 'issues'}/{number}"
+
+
+def release_url(host: str, repo: str, tag: str) -> str:
+    return f"https://{host}/{repo}/releases/tag/{quote(tag)}"
+
+
+def branch_url(host: str, repo: str, branch: str) -> str:
+    return f"https://{host}/{repo}/commits/{quote(branch)}"
 
 
 def commit_url(host: str, repo: str, sha: str) -> str:

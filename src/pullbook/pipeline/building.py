@@ -75,7 +75,7 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         findings = Findings(catalogue, relations, shipped, find_turns(catalogue, relations, settings), files)
         attachments = Attachments(collection.repositories, catalogue)
         context = Context(settings, collection, findings, attachments, layout, store.result_of)
-        plan = plan_site(context, prepared, index(context))
+        plan = plan_site(context, prepared, index)
         outcome = write_site(plan, options.output, store, workers, console)
     store.save()
     if outcome.bytes > 0.8 * limits.PAGES_SITE_BYTES:

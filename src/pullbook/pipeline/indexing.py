@@ -6,7 +6,7 @@ from pullbook.analyse.groups import Catalogue
 from pullbook.hashing import fingerprint
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.workers import Workers
-from pullbook.render.outputs import Prepared, SiteFile
+from pullbook.render.outputs import Batch, Prepared
 from pullbook.render.pages.context import Context
 from pullbook.render.search.index import CHUNK_ITEMS, index_files, split_for
 from pullbook.render.search.inversion import Chunk, ChunkTask, invert
@@ -16,7 +16,7 @@ _INVERSION_COST = 4  # inverting a byte takes this much longer than reading one
 
 def search_index(
     prepared: list[Prepared], catalogue: Catalogue, store: Store, workers: Workers
-) -> Callable[[Context], Iterator[SiteFile]]:
+) -> Callable[[Context], Batch]:
     """Returns at once, with the workers inverting in the background.
 
     The result takes all that has been found out meanwhile, and waits for the workers.
@@ -39,9 +39,12 @@ def search_index(
     )
     inverted = workers.map(invert, tasks, _weight, in_background=True)
 
-    def files(context: Context) -> Iterator[SiteFile]:
+    def chunks() -> Iterator[Chunk]:
+        return (store.load(key, Chunk) for key in chunk_keys)
+
+    def files(context: Context) -> Batch:
         store.put_all(zip(missing, inverted, strict=True))
-        yield from index_files(oldest_first, (store.load(key, Chunk) for key in chunk_keys), split, context)
+        return index_files(oldest_first, chunks, split, context)
 
     return files
 

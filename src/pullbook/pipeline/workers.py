@@ -24,6 +24,7 @@ _BATCH_TASKS = 100
 _BATCHES_WORTH_STARTING = 3  # less work is done sooner than a pool starts
 _BATCHES_AHEAD = 4  # for each worker
 _MOST_BY_DEFAULT = 8
+_LARGEST_FORKED_KB = 300_000
 
 
 def default_jobs() -> int:
@@ -145,11 +146,19 @@ def _start(jobs: int) -> "ProcessPoolExecutor":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # Forking saves each worker its imports, but is safe only on Linux and without other threads.
-    can_fork = sys.platform == "linux" and threading.active_count() == 1
-    default_method = "fork" if can_fork else "spawn"
+    default_method = "fork" if _should_fork() else "spawn"
     method = multiprocessing.get_start_method(allow_none=True) or default_method
     return ProcessPoolExecutor(jobs, multiprocessing.get_context(method), initializer=_prepare_worker)
+
+
+def _should_fork() -> bool:
+    """Forking saves each worker its imports, but is safe only on Linux and without other threads."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return False
+    import resource
+
+    # A forked worker holds on to the old version of all that this process goes on to change.
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < _LARGEST_FORKED_KB
 
 
 def _prepare_worker() -> None:

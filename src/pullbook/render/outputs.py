@@ -45,6 +45,13 @@ class Prepared(Record):
     traits: Traits
 
 
+class Batch(NamedTuple):
+    """Files whose paths are known ahead, and whose data is gathered only when they are to be written."""
+
+    paths: list[str]
+    files: Iterator[SiteFile]
+
+
 class Plan(NamedTuple):
     site: Site
     paths: list[str]

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, urlencode
+from urllib.parse import urlencode
 
 from pullbook.model.items import ItemType, Milestone
 
@@ -99,11 +99,6 @@ def release(repo: str, tag: str) -> str:
 
 def unreleased(repo: str, branch: str) -> str:
     return f"{folder(repo)}/releases/branch/{slug(branch)}.html"
-
-
-def ref_on_github(host: str, repo: str, tag: str | None, branch: str | None) -> str:
-    place = f"releases/tag/{tag}" if tag else f"commits/{branch}"
-    return f"https://{host}/{repo}/{quote(place)}"
 
 
 def notes(page: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pullbook.model import addresses
 from pullbook.model.credits import Credit
 from pullbook.model.record import Record
 
@@ -17,7 +18,9 @@ class Source(NamedTuple):
         return f"#{self.number}" if self.number else (self.sha or "")[:7]
 
     def url(self, host: str, repo: str) -> str:
-        return f"https://{host}/{repo}/" + (f"pull/{self.number}" if self.number else f"commit/{self.sha}")
+        if self.number:
+            return addresses.item_url(host, repo, "pull", self.number)
+        return addresses.commit_url(host, repo, self.sha or "")
 
 
 class Line(Record):

@@ -4,6 +4,7 @@ A month's page shows no item's present state, so it stays as it is when the dump
 """
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from pullbook.analyse.digest.diary import Diary
 from pullbook.analyse.digest.periods import Period, whole_month
@@ -72,6 +73,7 @@ class MonthPage(Page):
     earlier: Link | None
     later: Link | None
     script: str
+    key: str  # of its text in that script
 
 
 class MonthLine(Record):
@@ -95,6 +97,8 @@ def activity_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
     neighbours = [None, *map(_link, digests), None]
     for at, digest in enumerate(digests):
         yield from _month(context, repo, digest, later=neighbours[at], earlier=neighbours[at + 2])
+    for script, of_year in groupby(digests, _script):
+        yield SiteFile(script, data_script, {_key(each): digest_as_markdown(each) for each in of_year})
     months = [
         MonthLine(each.period.name, _link(each).url, each.is_partial, each.is_sample, tally(each.weeks))
         for each in digests
@@ -111,7 +115,16 @@ def activity_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
 
 
 def _link(month: Digest) -> Link:
-    return Link(month.period.name, urls.month(month.repo, month.period.since[:7]))
+    return Link(month.period.name, urls.month(month.repo, _key(month)))
+
+
+def _key(month: Digest) -> str:
+    return month.period.since[:7]
+
+
+def _script(month: Digest) -> str:
+    """It has the texts to copy of a whole year, as most are short."""
+    return urls.data(urls.month(month.repo, month.period.since[:4]))
 
 
 def _month(
@@ -129,10 +142,10 @@ def _month(
         weeks=[_week(context, repo, week, overflow) for week in digest.weeks],
         earlier=earlier,
         later=later,
-        script=urls.data(path),
+        script=_script(digest),
+        key=_key(digest),
     )
     yield page_file(path, page)
-    yield SiteFile(page.script, data_script, digest_as_markdown(digest))
     yield from overflow.files
 
 

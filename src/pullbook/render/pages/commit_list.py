@@ -23,7 +23,7 @@ class CommitGroup(Record):
 
 def commit_groups(context: Context, repo: Repo, contents: Contents) -> list[CommitGroup]:
     """The pull requests and then the direct commits, each newest first."""
-    commits_url = f"https://{repo.host}/{repo.name}/commit/"
+    commits_url = addresses.commit_url(repo.host, repo.name, sha="")
     mentions = {pull.number: context.mention(pull.key, repo) for pull in contents.pulls}
     for absent in contents.absent:
         url = addresses.item_url(repo.host, repo.name, "pull", absent.number)

@@ -1,8 +1,8 @@
 """Plans the site: which files it has, and the data of each. The templates do the rest."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 
-from pullbook.render.outputs import Plan, Prepared, Site, SiteFile
+from pullbook.render.outputs import Batch, Plan, Prepared, Site, SiteFile
 from pullbook.render.pages import (
     across,
     activity,
@@ -54,7 +54,7 @@ _FOR_EACH_REPOSITORY = (
 )
 
 
-def plan_site(context: Context, prepared: list[Prepared], search_index: Iterable[SiteFile]) -> Plan:
+def plan_site(context: Context, prepared: list[Prepared], search_index: Callable[[Context], Batch]) -> Plan:
     files: list[SiteFile] = []
     for site_files in _FOR_THE_SITE:
         files += site_files(context)
@@ -66,12 +66,13 @@ def plan_site(context: Context, prepared: list[Prepared], search_index: Iterable
     files += signposts(context, report_pages + item_pages)
     files += link_maps(context, report_pages)
     files += context.attachments.files()
-    files += search_index
-    paths = [file.path for file in files] + item_pages
+    search = search_index(context)
+    paths = [file.path for file in files] + search.paths + item_pages
 
     def one_at_a_time() -> Iterator[SiteFile]:
         while files:
             yield files.pop()  # and so frees its data
+        yield from search.files
         for each in prepared:
             yield item.item_page_file(context, each.summary, each.page, each.size)
 

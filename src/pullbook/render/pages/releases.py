@@ -13,7 +13,7 @@ from pullbook.analyse.shipping.milestones import releases_of_milestones
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
-from pullbook.model import times
+from pullbook.model import addresses, times
 from pullbook.model.direction import isolated
 from pullbook.model.items import Link
 from pullbook.model.record import Record
@@ -189,6 +189,10 @@ class _ReleasePlanner:
         panel, notes_files = notes_panel(context, repo, path, stock.notes)
         issues = [context.mention(issue.key, repo) for issue in stock.issues]
         commits = commit_groups(context, repo, stock.contents)
+        if release:
+            url = addresses.release_url(repo.host, repo.name, release.tag)
+        else:
+            url = addresses.branch_url(repo.host, repo.name, branch or "")
         page = ReleasePage(
             heading=heading,
             repo=context.nav(repo),
@@ -200,7 +204,7 @@ class _ReleasePlanner:
             merged_since=sum(pull.base == branch for pull in self._shipped.merged_since) if branch else 0,
             previous=release_link(repo.name, previous) if previous else None,
             milestones=self._milestones[release],
-            url=urls.ref_on_github(repo.host, repo.name, release.tag if release else None, branch),
+            url=url,
             figures=stock.figures,
             previous_figures=self._stock[previous].figures if previous and previous.previous else None,
             notes=panel,

@@ -4,6 +4,7 @@ from pullbook.analyse.landed import landed_at, landing_without_clone
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
+from pullbook.model import addresses
 from pullbook.model.direction import isolated
 from pullbook.model.history import Commit
 from pullbook.model.items import Link
@@ -62,7 +63,7 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
         others = [each for each in shipped.releases.first_of_each_series(commit.sha) if each not in releases]
         shipment.also_in = [release_link(item.repo, each) for each in others]
     shipment.landing = _landing_words(item, branch)
-    shipment.commit = Link(commit.sha[:7], f"https://{item.host}/{item.repo}/commit/{commit.sha}")
+    shipment.commit = Link(commit.sha[:7], addresses.commit_url(item.host, item.repo, commit.sha))
     landing = shipped.landings.get(item.number)
     if landing and (landing.evidence.is_deduction or item.state == "closed"):
         shipment.deduction = landing.evidence.value

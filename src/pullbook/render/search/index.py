@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from pullbook.hashing import fingerprint
 from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.outputs import Prepared, Site, SiteFile
+from pullbook.render.outputs import Batch, Prepared, Site, SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.search.inversion import Chunk
 from pullbook.render.search.packing import (
@@ -30,6 +30,7 @@ _BLOCK_ITEMS = 16
 _TEXT_BYTES_FOR_EACH_SPLIT = 1_200_000
 _WIDEST_SPLIT = 32
 _STAMP_DIGITS = 8
+_TERMS, _SPELLINGS, _TABLE = "terms/{}", "spellings", "items"
 
 
 class _ItemTable(Record, rename="camel"):
@@ -65,31 +66,48 @@ def split_for(text_bytes: int) -> int:
 
 
 def index_files(
-    items: list[Prepared], chunks: Iterable[Chunk], split: int, context: Context
+    items: list[Prepared], chunks: Callable[[], Iterable[Chunk]], split: int, context: Context
+) -> Batch:
+    """The chunks are large, so they are gone through once for the names, and again when the files are due."""
+    parts = [
+        *(_block(start, items, context) for start in range(0, len(items), _BLOCK_ITEMS)),
+        *_qualifier_parts(items, context),
+    ]
+    shards = {name for chunk in chunks() for name in chunk.shards}
+    names = [*(part.name for part in parts), *map(_TERMS.format, sorted(shards)), _SPELLINGS, _TABLE]
+    return Batch([urls.search(name) for name in names], _files(parts, items, chunks, split, context))
+
+
+def _files(
+    parts: list[_Part],
+    items: list[Prepared],
+    chunks: Callable[[], Iterable[Chunk]],
+    split: int,
+    context: Context,
 ) -> Iterator[SiteFile]:
     lengths: list[int] = []
     spellings: list[str] = []
     shards: dict[str, list[ShardPiece]] = defaultdict(list)
-    for number, chunk in enumerate(chunks):
+    for number, chunk in enumerate(chunks()):
         lengths += chunk.lengths
         spellings.append(chunk.spellings)
         for name, postings in chunk.shards.items():
             shards[name].append(ShardPiece(number, postings))
     parts = [
+        _Part(_SPELLINGS, spellings, packed_spellings, weight=sum(map(len, spellings))),
         *(_shard(name, pieces) for name, pieces in shards.items()),
-        *(_block(start, items, context) for start in range(0, len(items), _BLOCK_ITEMS)),
-        *_qualifier_parts(items, context),
-        _Part("spellings", spellings, packed_spellings, weight=sum(map(len, spellings))),
+        *parts,
     ]
     stamps = {part.name: _stamp(part) for part in sorted(parts, key=lambda part: part.name)}
-    table = _Part("items", _item_table(items, lengths, split, stamps, context))
     for part in parts:
         yield _file(part, stamps[part.name])
+    table = _Part(_TABLE, _item_table(items, lengths, split, stamps, context))
     yield _file(table, _stamp(table))
 
 
 def _shard(name: str, pieces: list[ShardPiece]) -> _Part:
-    return _Part(f"terms/{name}", pieces, packed_shard, weight=sum(len(piece.postings) for piece in pieces))
+    weight = sum(len(piece.postings) for piece in pieces)
+    return _Part(_TERMS.format(name), pieces, packed_shard, weight=weight)
 
 
 def _block(start: int, items: list[Prepared], context: Context) -> _Part:

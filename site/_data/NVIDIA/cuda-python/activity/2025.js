@@ -1,0 +1,1 @@
+pullbook.receive({"2025-01":"# NVIDIA/cuda-python: January 2025\n\n1 pull request was merged.\n\n> Incomplete: the dumps hold only some of the items of this time. The dumps do not state every merge and close, so some are deduced.\n\n## 6–12 Jan 2025\n\n### Merged (1)\n\n#### Fixes\n\n- Fix backport CI ([#381](https://github.com/NVIDIA/cuda-python/pull/381)) by @leofang\n"})
