@@ -226,6 +226,13 @@ def test_the_bytes_depend_on_no_worker_locale_zone_or_hash_seed(method):
     assert tree("other") == expected
 
 
+def test_the_index_is_the_same_however_few_shards_are_gathered_at_once(monkeypatch):
+    expected = tree(build(*showcase()))
+    monkeypatch.setattr("pullbook.render.search.index._SHARDS_AT_ONCE", 5)
+    assert run("build", "dumps", "--no-cache", "-o", "other").exit_code == 0
+    assert tree("other") == expected
+
+
 def test_a_small_input_starts_no_worker(monkeypatch):
     monkeypatch.setattr("pullbook.pipeline.workers._start", None)
     assert run("build", SAMPLES, "--jobs", 4).exit_code == 0

@@ -24,7 +24,7 @@ _BATCH_TASKS = 100
 _BATCHES_WORTH_STARTING = 3  # less work is done sooner than a pool starts
 _BATCHES_AHEAD = 4  # for each worker
 _MOST_BY_DEFAULT = 8
-_LARGEST_FORKED_KB = 300_000
+_LARGEST_FORKED_KB = 100_000
 
 
 def default_jobs() -> int:

@@ -6,6 +6,7 @@ chunk, one block, and the shards that its new words are in.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pullbook.hashing import fingerprint
@@ -30,7 +31,9 @@ _BLOCK_ITEMS = 16
 _TEXT_BYTES_FOR_EACH_SPLIT = 1_200_000
 _WIDEST_SPLIT = 32
 _STAMP_DIGITS = 8
-_TERMS, _SPELLINGS, _TABLE = "terms/{}", "spellings", "items"
+_SHARDS_AT_ONCE = 400
+_SHARD = "terms/{}"
+_TABLE = "items"
 
 
 class _ItemTable(Record, rename="camel"):
@@ -68,46 +71,41 @@ def split_for(text_bytes: int) -> int:
 def index_files(
     items: list[Prepared], chunks: Callable[[], Iterable[Chunk]], split: int, context: Context
 ) -> Batch:
-    """The chunks are large, so they are gone through once for the names, and again when the files are due."""
+    """`chunks` loads them afresh for each call, as all at once would fill the memory."""
+    lengths: list[int] = []
+    spellings: list[str] = []
+    shards: set[str] = set()
+    for chunk in chunks():
+        lengths += chunk.lengths
+        spellings.append(chunk.spellings)
+        shards.update(chunk.shards)
     parts = [
+        _Part("spellings", spellings, packed_spellings, weight=sum(map(len, spellings))),
         *(_block(start, items, context) for start in range(0, len(items), _BLOCK_ITEMS)),
         *_qualifier_parts(items, context),
     ]
-    shards = {name for chunk in chunks() for name in chunk.shards}
-    names = [*(part.name for part in parts), *map(_TERMS.format, sorted(shards)), _SPELLINGS, _TABLE]
-    return Batch([urls.search(name) for name in names], _files(parts, items, chunks, split, context))
+
+    def files() -> Iterator[SiteFile]:
+        stamps = {}
+        for part in chain(parts, _shard_parts(sorted(shards), chunks)):
+            stamps[part.name] = _stamp(part)
+            yield _file(part, stamps[part.name])
+        table = _Part(_TABLE, _item_table(items, lengths, split, dict(sorted(stamps.items())), context))
+        yield _file(table, _stamp(table))
+
+    names = [*(part.name for part in parts), *map(_SHARD.format, sorted(shards)), _TABLE]
+    return Batch([urls.search(name) for name in names], files())
 
 
-def _files(
-    parts: list[_Part],
-    items: list[Prepared],
-    chunks: Callable[[], Iterable[Chunk]],
-    split: int,
-    context: Context,
-) -> Iterator[SiteFile]:
-    lengths: list[int] = []
-    spellings: list[str] = []
-    shards: dict[str, list[ShardPiece]] = defaultdict(list)
-    for number, chunk in enumerate(chunks()):
-        lengths += chunk.lengths
-        spellings.append(chunk.spellings)
-        for name, postings in chunk.shards.items():
-            shards[name].append(ShardPiece(number, postings))
-    parts = [
-        _Part(_SPELLINGS, spellings, packed_spellings, weight=sum(map(len, spellings))),
-        *(_shard(name, pieces) for name, pieces in shards.items()),
-        *parts,
-    ]
-    stamps = {part.name: _stamp(part) for part in sorted(parts, key=lambda part: part.name)}
-    for part in parts:
-        yield _file(part, stamps[part.name])
-    table = _Part(_TABLE, _item_table(items, lengths, split, stamps, context))
-    yield _file(table, _stamp(table))
-
-
-def _shard(name: str, pieces: list[ShardPiece]) -> _Part:
-    weight = sum(len(piece.postings) for piece in pieces)
-    return _Part(_TERMS.format(name), pieces, packed_shard, weight=weight)
+def _shard_parts(names: list[str], chunks: Callable[[], Iterable[Chunk]]) -> Iterator[_Part]:
+    for start in range(0, len(names), _SHARDS_AT_ONCE):
+        gathered: dict[str, list[ShardPiece]] = {name: [] for name in names[start : start + _SHARDS_AT_ONCE]}
+        for number, chunk in enumerate(chunks()):
+            for name in gathered.keys() & chunk.shards.keys():
+                gathered[name].append(ShardPiece(number, chunk.shards[name]))
+        for name, pieces in gathered.items():
+            weight = sum(len(piece.postings) for piece in pieces)
+            yield _Part(_SHARD.format(name), pieces, packed_shard, weight=weight)
 
 
 def _block(start: int, items: list[Prepared], context: Context) -> _Part:
