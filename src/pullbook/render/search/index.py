@@ -18,6 +18,7 @@ from pullbook.render.search.inversion import Chunk
 from pullbook.render.search.packing import (
     ShardPiece,
     Stamped,
+    joined_words,
     packed_lines,
     packed_shard,
     packed_spellings,
@@ -31,6 +32,7 @@ _BLOCK_ITEMS = 16
 _TEXT_BYTES_FOR_EACH_SPLIT = 1_200_000
 _WIDEST_SPLIT = 32
 _STAMP_DIGITS = 8
+_CHUNKS_JOINED = 16
 _SHARDS_AT_ONCE = 400
 _SHARD = "terms/{}"
 _TABLE = "items"
@@ -80,7 +82,7 @@ def index_files(
         spellings.append(chunk.spellings)
         shards.update(chunk.shards)
     parts = [
-        _Part("spellings", spellings, packed_spellings, weight=sum(map(len, spellings))),
+        _spellings(spellings, context),
         *(_block(start, items, context) for start in range(0, len(items), _BLOCK_ITEMS)),
         *_qualifier_parts(items, context),
     ]
@@ -95,6 +97,15 @@ def index_files(
 
     names = [*(part.name for part in parts), *map(_SHARD.format, sorted(shards)), _TABLE]
     return Batch([urls.search(name) for name in names], files())
+
+
+def _spellings(of_chunks: list[str], context: Context) -> _Part:
+    """Chunks share most of their words, so neighbours are joined first, and that is kept."""
+    joined = [
+        context.keep(joined_words, of_chunks[start : start + _CHUNKS_JOINED], str)
+        for start in range(0, len(of_chunks), _CHUNKS_JOINED)
+    ]
+    return _Part("spellings", joined, packed_spellings, weight=sum(map(len, joined)))
 
 
 def _shard_parts(names: list[str], chunks: Callable[[], Iterable[Chunk]]) -> Iterator[_Part]:

@@ -41,8 +41,12 @@ def packed_values(site: Site, path: str, data: Stamped[list[bytes]], stored: byt
 
 
 def packed_spellings(site: Site, path: str, data: Stamped[list[str]], stored: bytes) -> bytes:
-    words = {word for of_chunk in data.content for word in of_chunk.split()}
-    return packed_lines(site, path, Stamped(data.stamp, " ".join(sorted(words))), stored)
+    return packed_lines(site, path, Stamped(data.stamp, joined_words(data.content)), stored)
+
+
+def joined_words(texts: list[str]) -> str:
+    """Each word of them once, in order."""
+    return " ".join(sorted({word for text in texts for word in text.split()}))
 
 
 def packed_shard(site: Site, path: str, data: Stamped[list[ShardPiece]], stored: bytes) -> bytes:
