@@ -67,6 +67,20 @@ def test_the_conversation_tells_whose_move_it_is(events, expected):
 
 
 @pytest.mark.parametrize(
+    ("events", "why"),
+    [
+        ([comment("ben", at(3), "ACK"), push(at(4))], "ben approved, in words, before the last push"),
+        ([review("ben", at(3)), push(at(4))], "ben approved, before the last push"),
+        ([review("ben", at(3)), push(at(4)), review("cy", at(5))], "ben and cy approved"),
+        ([comment("ben", at(3), "ACK abc1234"), push(at(4))], "ben approved, in words"),
+        ([push(at(2)), review("ben", at(3))], "ben approved"),
+    ],
+)
+def test_an_approval_of_older_code_says_so(events, why):
+    assert export(pull(1, *events, head=HEAD))[1]["waiting"]["why"] == why
+
+
+@pytest.mark.parametrize(
     "words", ["ACK", "tACK", "re-ACK", "Code review ACK", "Thanks!\n\nLGTM.", "/approve", "@bors r+"]
 )
 def test_approvals_in_words(words):

@@ -164,7 +164,8 @@ class _Case:
             why = f"{_named(approvals)} approved, but GitHub requires a further review"
             yield self._because(approvals[-1], "reviewers", self._item.requested, why)
         who = self._item.assignees or _actors(approvals)
-        yield self._because(approvals[-1], "merger", who, f"{_named(approvals)} approved{in_words}")
+        when = ", before the last push" if all(map(self._standing.may_be_outdated, approvals)) else ""
+        yield self._because(approvals[-1], "merger", who, f"{_named(approvals)} approved{in_words}{when}")
 
     def _by_githubs_decision(self) -> Iterator[Turn]:
         if self._item.review_decision == "APPROVED":

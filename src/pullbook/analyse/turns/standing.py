@@ -75,6 +75,10 @@ class Standing:
                 standing.append(act)
         return standing
 
+    def may_be_outdated(self, approval: Act) -> bool:
+        """Of one that stands. If it names no commit, it outlasts any push, as on GitHub."""
+        return not approval.detail and approval.actor in self._pushed_over
+
     def _add_authors(self, act: Act) -> None:
         if act.deed not in (*SPEECH, Deed.PUSHED, Deed.ASKED, Deed.MADE_READY):
             return
