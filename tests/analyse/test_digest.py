@@ -98,8 +98,10 @@ def test_the_page_copies_what_the_command_prints_and_titles_stay_text():
     site = build(*dumps)
     printed = digest(*dumps, flags=MARCH)
     page = site / ACTIVITY / "2025-03.html"
-    script = (page.parent / html(page).css_first("[data-copy]").attributes["data-copy"]).read_text("utf-8")
-    assert json.loads(script.removeprefix("pullbook.receive(").removesuffix(")\n")) == printed
+    button = html(page).css_first("[data-copy]").attributes
+    script = (page.parent / button["data-copy"]).read_text("utf-8")
+    of_year = json.loads(script.removeprefix("pullbook.receive(").removesuffix(")\n"))
+    assert of_year[button["data-key"]] == printed
     assert [int(each) for each in re.findall(r"#(\d+)", text(page, ".week"))] == numbers(printed)
     assert text(page).count(title) == LexborHTMLParser(MarkdownIt().render(printed)).text().count(title) == 2
     assert broken_links(site) == []

@@ -233,6 +233,14 @@ def test_the_index_is_the_same_however_few_shards_are_gathered_at_once(monkeypat
     assert tree("other") == expected
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+def test_workers_are_forked_only_from_a_small_process():
+    ballast = b"x" * 150_000_000  # in the parent, where it must not count
+    script = "from pullbook.pipeline.workers import _should_fork as forks; before = forks()\n"
+    script += f"held = b'x' * {len(ballast)}; print(before, forks())"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["True", "False"]
+
+
 def test_a_small_input_starts_no_worker(monkeypatch):
     monkeypatch.setattr("pullbook.pipeline.workers._start", None)
     assert run("build", SAMPLES, "--jobs", 4).exit_code == 0

@@ -24,7 +24,7 @@ _BATCH_TASKS = 100
 _BATCHES_WORTH_STARTING = 3  # less work is done sooner than a pool starts
 _BATCHES_AHEAD = 4  # for each worker
 _MOST_BY_DEFAULT = 8
-_LARGEST_FORKED_KB = 100_000
+_LARGEST_FORKED_BYTES = 100_000_000
 
 
 def default_jobs() -> int:
@@ -155,10 +155,18 @@ def _should_fork() -> bool:
     """Forking saves each worker its imports, but is safe only on Linux and without other threads."""
     if sys.platform != "linux" or threading.active_count() > 1:
         return False
-    import resource
-
     # A forked worker holds on to the old version of all that this process goes on to change.
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < _LARGEST_FORKED_KB
+    return _resident_bytes() < _LARGEST_FORKED_BYTES
+
+
+def _resident_bytes() -> int:
+    """Not from getrusage, whose peak may be that of the program that started this one."""
+    try:
+        with open("/proc/self/statm") as counts:
+            _size, resident, *_ = counts.read().split()
+    except OSError:
+        return 0
+    return int(resident) * os.sysconf("SC_PAGE_SIZE")
 
 
 def _prepare_worker() -> None:
