@@ -31,7 +31,7 @@ class Doubt(NamedTuple):
 
 
 def signs_of_missing_releases(opened: Opened, shipped: Shipped) -> Iterator[Doubt]:
-    remote = opened.refs.remote
+    remote = opened.refs.remote if opened.refs.tracks_remote else None
     unplaced = [
         pull for pull in shipped.repo.pulls if pull.state == "merged" and pull.number not in shipped.landings
     ]

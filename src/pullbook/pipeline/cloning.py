@@ -57,17 +57,16 @@ def join_clones(
 
 def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, console: Reporter) -> None:
     path = opened.clone.path
-    if unpushed := [tag for tag in opened.unpushed_tags if version_of(tag, settings.release_tags)]:
-        console.warn(
-            f"{path}: only unpushed branches have the commits of {', '.join(unpushed[:5])}, so they count as "
-            "no releases. Push those branches, or give a fresh clone."
-        )
-    if not shipped.has_releases:
+    held_releases = [tag for tag in opened.held_back.tags if version_of(tag, settings.release_tags)]
+    _report_held_back(opened, held_releases, console)
+    if not opened.refs.branches or set(held_releases) & set(opened.held_back.tags_on_published):
+        shipped.may_lack_releases = True
+    elif not shipped.has_releases and not held_releases:
         console.warn(
             f"{path}: no tag reads as a version, so nothing is said about releases. "
             "Run `git fetch --tags` there, or give the tags' pattern as `release_tags` in pullbook.toml."
         )
-    elif doubt := next(signs_of_missing_releases(opened, shipped), None):
+    elif shipped.has_releases and (doubt := next(signs_of_missing_releases(opened, shipped), None)):
         shipped.may_lack_releases = True
         console.warn(f"{path}: {doubt.cause}, so nothing is called unreleased. {doubt.remedy}.")
     if shipped.merged_since:  # no warning: a job checks out first, and fetches the dumps afterwards
@@ -75,6 +74,20 @@ def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, consol
             f"{path} ends on {shipped.ends_at[:10]}, before {len(shipped.merged_since):,} "
             "of the dumps' merges. Run `git fetch --tags` there to bring it up to date."
         )
+
+
+def _report_held_back(opened: Opened, releases: list[str], console: Reporter) -> None:
+    """Work in progress is usual in a working clone. Only what the site may be missing is a warning."""
+    held = opened.held_back
+    counts = {"commit": held.commits, "tag": len(held.tags)}
+    counted = [f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items() if count]
+    if not counted and opened.refs.branches:
+        return
+    what = " and ".join(counted) or "its branches"
+    if releases:
+        what += f" ({', '.join(releases[:5])}{', …' if releases[5:] else ''})"
+    say = console.warn if releases or not opened.refs.branches else console.info
+    say(f"{opened.clone.path}: held back {what}, with no sign of being on GitHub. {opened.how_to_fetch}.")
 
 
 def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]:

@@ -1,6 +1,7 @@
 """Matches each clone to its repository, and reads its history."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 
 from pullbook.config.clones import CloneSetting
 from pullbook.console import Reporter
@@ -8,12 +9,14 @@ from pullbook.errors import PullbookError
 from pullbook.hashing import encode
 from pullbook.merge.collection import Collection
 from pullbook.model.history import History
-from pullbook.pipeline.collecting import Request
+from pullbook.model.items import GITHUB
+from pullbook.pipeline.collecting import Request, whole_item
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.supplementing import supplement_link_dumps
 from pullbook.read.git.clone import Clone, Unusable, unless_unusable
-from pullbook.read.git.log import read_history
-from pullbook.read.git.refs import Refs, Remote, read_refs, read_remotes
+from pullbook.read.git.log import HeldBack, Merge, NothingPublished, read_history
+from pullbook.read.git.refs import OnGitHub, Refs, read_refs
+from pullbook.read.git.remotes import Remote, read_remotes
 
 _MOST_NAMED = 5
 
@@ -25,7 +28,8 @@ class Opened:
     is_known_by_remote: bool
     refs: Refs
     history: History
-    unpushed_tags: list[str]
+    held_back: HeldBack
+    how_to_fetch: str  # the advice that gives the clone evidence of all that GitHub has
 
 
 def open_clones(request: Request, collection: Collection, store: Store, console: Reporter) -> list[Opened]:
@@ -43,8 +47,9 @@ def open_clones(request: Request, collection: Collection, store: Store, console:
                 continue
             if any(each.repo == repo for each in opened):
                 raise PullbookError(f"{clone.path} is a second clone of {repo}. Give only one")
-            own = [remote for remote in remotes if collection.aliases.get(remote.repo.lower()) == repo]
-            opening = _open(clone, repo, own, remotes, store)
+            names = {alias for alias, name in collection.aliases.items() if name == repo}
+            github = OnGitHub(_host_of(repo, collection, store), names, bool(setting.repo))
+            opening = _open(clone, repo, github, remotes, collection, store)
             supplement_link_dumps(clone, repo, collection, store)
             opened.append(opening)
     return opened
@@ -67,16 +72,55 @@ def _repo_of(setting: CloneSetting, remotes: list[Remote], collection: Collectio
     raise Unusable(f"{whose}, and the dumps have {held}", f"Name its repository as OWNER/REPO={setting.path}")
 
 
-def _open(clone: Clone, repo: str, own: list[Remote], remotes: list[Remote], store: Store) -> Opened:
+def _host_of(repo: str, collection: Collection, store: Store) -> str:
+    of_items = (
+        whole_item(entry, collection, store).host for entry in collection.entries if entry.repo == repo
+    )
+    of_repository = (facts.host for _, facts in collection.repositories[repo])
+    return next(of_items, None) or next(of_repository, GITHUB)
+
+
+def _open(
+    clone: Clone, repo: str, github: OnGitHub, remotes: list[Remote], collection: Collection, store: Store
+) -> Opened:
     if clone.is_shallow:
         raise Unusable(
             "it is a shallow clone, which cannot tell what was released",
             "Run `git fetch --unshallow --tags` there, or check out with `fetch-depth: 0`",
         )
-    refs = read_refs(clone, own, remotes)
+    refs = read_refs(clone, github)
+    how_to_fetch = _how_to_fetch(clone, refs, remotes, f"https://{github.host}/{repo}")
     key = f"history {repo}"
     earlier = store.load(key, History) if key in store else None
-    history, unpushed_tags = read_history(clone, refs, earlier)
+    merges = cache(partial(_merges, repo, collection, store))
+    try:
+        history, held_back = read_history(clone, refs, merges, earlier)
+    except NothingPublished:
+        raise Unusable(
+            f"it has none of the merges of {repo}, and no branch that is known to be on GitHub", how_to_fetch
+        ) from None
     if history != earlier:
         store.put(key, encode(history))
-    return Opened(clone, repo, bool(own), refs, history, unpushed_tags)
+    is_known_by_remote = any(remote.repo.lower() in github.names for remote in remotes)
+    return Opened(clone, repo, is_known_by_remote, refs, history, held_back, how_to_fetch)
+
+
+def _merges(repo: str, collection: Collection, store: Store) -> list[Merge]:
+    """The oldest first."""
+    dated = []
+    for entry in (*collection.entries, *collection.left_out):
+        item = whole_item(entry, collection, store) if entry.repo == repo else None
+        if item and item.state == "merged":
+            named = [item.merge_commit, *(event.sha for event in item.timeline if event.kind == "merged")]
+            dated += [(item.merged_at or "", Merge(item.base, sha)) for sha in named if sha]
+    return [merge for _, merge in sorted(dated, key=lambda each: each[0])]
+
+
+def _how_to_fetch(clone: Clone, refs: Refs, remotes: list[Remote], url: str) -> str:
+    """Never a command that could overwrite unpushed work."""
+    if clone.is_bare:
+        return f"Give a fresh clone of {url}"
+    if refs.remote:
+        return f"Run `git fetch --tags {refs.remote.name}` there, or give a fresh clone"
+    name = "github" if any(remote.name == "upstream" for remote in remotes) else "upstream"
+    return f"Run `git remote add {name} {url}` and `git fetch --tags {name}` there, or give a fresh clone"

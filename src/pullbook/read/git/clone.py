@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import subprocess
 import tempfile
 from collections.abc import Iterable, Iterator
@@ -11,6 +12,7 @@ from pathlib import Path
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError, TemporaryFolderFull
 
+_OLDEST_GIT = (2, 32)  # the first that GIT_CONFIG_GLOBAL keeps from reading the user's settings
 _ENVIRONMENT = {
     "GIT_ALLOW_PROTOCOL": "",  # none
     "GIT_LITERAL_PATHSPECS": "1",
@@ -50,20 +52,20 @@ class Clone:
         self.path = path
         if not os.path.isdir(path):
             raise PullbookError(f"{path} is no folder that can be opened. Give --git the path of a clone")
+        _check_version()
         try:
             answers = self.ask(
                 "rev-parse", "--is-bare-repository", "--is-shallow-repository", "--show-object-format"
             )
             git_folder = self.ask("rev-parse", "--git-common-dir").removesuffix("\n")
         except GitFailed as error:
-            remedy = "Check its permissions, or make one with `git clone`"
-            if "dubious ownership" in str(error):
-                remedy = "Add it to git's `safe.directory`"
+            remedy = _remedy(str(error), path)
             raise PullbookError(f"{path} is not a clone that git can read ({error}). {remedy}") from None
         bare, shallow, self._object_format = answers.split()
         self.is_bare = bare == "true"
         self.is_shallow = shallow == "true"
-        self._objects = Path(path, git_folder, "objects").resolve()
+        self.git_folder = Path(path, git_folder).resolve()
+        self._objects = (self.git_folder / "objects").resolve()
 
     def work_tree(self) -> Path | None:
         """The top of its checked-out files."""
@@ -72,7 +74,9 @@ class Clone:
         return Path(self.ask("rev-parse", "--show-toplevel").removesuffix("\n")).resolve()
 
     def ask(self, *arguments: str) -> str:
-        return os.fsdecode(_git(["-C", self.path, *arguments], {}, b""))
+        # These say whom git trusts, as `safe.directory` does in a container.
+        settings = {name: value for name, value in os.environ.items() if name.startswith("GIT_CONFIG_")}
+        return os.fsdecode(_git(["-C", self.path, *arguments], settings, b""))
 
     def read(self, *arguments: str, lines: Iterable[str] = (), data: bytes = b"") -> bytes:
         """Runs a command on the clone's objects, with `lines` or `data` as its input. It has no refs."""
@@ -96,6 +100,28 @@ def unless_unusable(clone: Clone, console: Reporter) -> Iterator[None]:
 def readable_name(name: str) -> str:
     """The name of a ref or a file is bytes, which need not be UTF-8."""
     return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
+def _check_version() -> None:
+    found = re.search(r"([0-9]+)\.([0-9]+)", _git(["--version"], {}, b"").decode(errors="replace"))
+    if found and (int(found[1]), int(found[2])) < _OLDEST_GIT:
+        oldest = ".".join(map(str, _OLDEST_GIT))
+        raise PullbookError(
+            f"reading a clone needs git {oldest} or later, and this is {found[0]}. "
+            "Upgrade git, or leave out --git"
+        )
+
+
+def _remedy(complaint: str, path: str) -> str:
+    if "safe.bareRepository" in complaint:
+        return (
+            "Give a clone that is not bare, or allow bare ones for this command with "
+            "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.bareRepository GIT_CONFIG_VALUE_0=all"
+        )
+    if "dubious ownership" in complaint or "unsafe repository" in complaint:
+        folder = shlex.quote(os.path.realpath(path))
+        return f"If you trust its owner, run `git config --global --add safe.directory {folder}`"
+    return "Check its permissions, or make one with `git clone`"
 
 
 @contextmanager

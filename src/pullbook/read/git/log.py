@@ -1,6 +1,8 @@
 """Reads a clone's published history, or only what is new since an earlier reading."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 from pullbook.model import emails
 from pullbook.model.credits import co_authors_in, credit_of
@@ -11,26 +13,97 @@ from pullbook.read.git.objects import read_objects
 from pullbook.read.git.refs import Refs
 
 _FIELDS = ("%H", "%P", "%ct", "%at", "%an", "%ae", "%s", "%b")
+_HASH = re.compile("[0-9a-f]{7,64}")
 _LONGEST_SUBJECT = 300
 _LATEST_TIME = 2**35  # a commit can claim any date
 
 
-def read_history(clone: Clone, refs: Refs, earlier: History | None) -> tuple[History, list[str]]:
-    """Also gives the tags that are left out, as only a local branch or a stash has their commit."""
+class NothingPublished(Exception):
+    """Neither the clone nor the dumps show that GitHub has any of its commits."""
+
+
+class Merge(NamedTuple):
+    """A pull request that the dumps say was merged. GitHub has its commit, and all that led to it."""
+
+    branch: str | None
+    commit: str  # may be abbreviated
+
+
+class HeldBack(NamedTuple):
+    """What the clone has, with no evidence that GitHub has it too."""
+
+    commits: int
+    tags: list[str]
+    tags_on_published: list[str]  # those of them whose commit is published
+
+
+def read_history(
+    clone: Clone, refs: Refs, merges: Callable[[], list[Merge]], earlier: History | None
+) -> tuple[History, HeldBack]:
+    """`merges` gives the oldest first. That is slow, so it is asked only where the refs leave a doubt."""
     tagged = _tagged_commits(clone, refs.tags)
-    known = _commits_behind(clone, {*refs.branches.values(), *tagged.values()}, earlier)
-    only_local = _only_local(clone, refs)
-    published = {name: sha for name, sha in tagged.items() if sha not in only_local}
+    branches = refs.branches or _branches_by_merges(clone, merges(), refs.default_branch)
+    if not branches:
+        raise NothingPublished
+    known = _commits_behind(clone, {*branches.values(), *tagged.values()}, earlier)
+    published = _published_tags(tagged, refs, known, list(branches.values()))
+    if len(published) < len(tagged):
+        merged = _whole_hashes(clone, [merge.commit for merge in merges()])
+        published = _published_tags(tagged, refs, known, [*branches.values(), *merged.values()])
+
     annotations = read_objects(clone, {refs.tags[name] for name in published} - known.keys())
     tags = []
     for name, sha in published.items():
         annotation = annotations.get(refs.tags[name])
         made = annotation.made if annotation else None
         tags.append(Tag(name, sha, min(made or known[sha].committed, _LATEST_TIME)))
-    reachable = _reachable(known, [*refs.branches.values(), *published.values()])
+    tips = [*branches.values(), *published.values()]
+    reachable = _reachable(known, tips)
     commits = [commit for sha, commit in known.items() if sha in reachable]
-    history = History(commits, refs.branches, tags, refs.default_branch)
-    return history, [name for name in tagged if name not in published]
+
+    held = [name for name in tagged if name not in published]
+    held_back = HeldBack(
+        commits=_count(clone, {*refs.local_branches.values(), *tagged.values()} - reachable, tips),
+        tags=held,
+        tags_on_published=[name for name in held if tagged[name] in reachable],
+    )
+    return History(commits, branches, tags, refs.default_branch), held_back
+
+
+def _published_tags(
+    tagged: dict[str, str], refs: Refs, commits: dict[str, Commit], tips: list[str]
+) -> dict[str, str]:
+    """git keeps no lasting note of a tag's push or fetch, so a commit that GitHub has speaks for its tag."""
+    received = [tagged[name] for name in refs.received_tags if name in tagged]
+    on_github = _reachable(commits, [*tips, *received])
+    # Without a tag that precedes a received one, its work would count for the wrong release.
+    superseded = _reachable(commits, [parent for sha in received for parent in commits[sha].parents])
+    return {
+        name: sha
+        for name, sha in tagged.items()
+        if name not in refs.foreign_tags and sha in (superseded if name in refs.doubtful_tags else on_github)
+    }
+
+
+def _branches_by_merges(clone: Clone, merges: list[Merge], default: str | None) -> dict[str, str]:
+    """Each branch as it was after the last merge into it that the clone has."""
+    whole = _whole_hashes(clone, [merge.commit for merge in merges])
+    return {
+        merge.branch or default or "main": whole[merge.commit] for merge in merges if merge.commit in whole
+    }
+
+
+def _whole_hashes(clone: Clone, commits: list[str]) -> dict[str, str]:
+    """Of those that the clone has."""
+    wanted = list(filter(_HASH.fullmatch, commits))
+    found = clone.read("rev-list", "--no-walk", "--ignore-missing", "--stdin", lines=wanted).decode().split()
+    by_start = {sha[:length]: sha for length in set(map(len, wanted)) for sha in found}
+    return {start: by_start[start] for start in wanted if start in by_start}
+
+
+def _count(clone: Clone, tips: set[str], published: list[str]) -> int:
+    lines = [*tips, *(f"^{sha}" for sha in published)]
+    return int(clone.read("rev-list", "--count", "--ignore-missing", "--stdin", lines=lines)) if tips else 0
 
 
 def _commits_behind(clone: Clone, tips: set[str], earlier: History | None) -> dict[str, Commit]:
@@ -57,15 +130,6 @@ def _tagged_commits(clone: Clone, tags: dict[str, str]) -> dict[str, str]:
         if kind == "commit":
             found[name] = sha
     return found
-
-
-def _only_local(clone: Clone, refs: Refs) -> set[str]:
-    """The commits that the stash or another branch has, and no published branch."""
-    tips = refs.other_tips - set(refs.branches.values())
-    if not tips:
-        return set()
-    lines = [*tips, *(f"^{sha}" for sha in refs.branches.values())]
-    return set(clone.read("rev-list", "--ignore-missing", "--stdin", lines=lines).decode().split())
 
 
 def _commits(clone: Clone, tips: list[str], known_tips: list[str]) -> list[Commit]:
