@@ -12,6 +12,7 @@ from pullbook.hashing import fingerprint
 _PACKAGE = os.path.dirname(__file__)
 # The distributions that can change what is stored or written. markdown-it-py normalises links with mdurl.
 _LIBRARIES = (
+    "charset_normalizer",
     "emoji",
     "jinja2",
     "markdown_it_py",

@@ -1,7 +1,7 @@
 import json
 
 import pytest
-from dumps import commit, gaps, kinds, load_one, pull
+from dumps import commit, gaps, kinds, load_one, pull, rest_pull
 from fixtures.perceval import conversation, envelope, labelling, printed, reviews
 from read.samples import warnings_for
 
@@ -59,3 +59,9 @@ def test_other_backends_get_one_warning():
     commit = envelope("commit", {"commit": "a" * 40}, backend="Git")
     (warning,) = warnings_for(**{"all.json": printed(commit, commit, reviews())})
     assert "2 of its entries are from other Perceval backends than GitHub's (Git)" in warning
+
+
+def test_a_time_in_milliseconds_is_read():
+    envelope = {"backend_name": "GitHub", "origin": "x", "data": rest_pull(1), "timestamp": 1_750_000_000_123}
+    (item,) = read_dump(json.dumps(envelope).encode()).items
+    assert item.captured_at == "2025-06-15T15:06:40Z"

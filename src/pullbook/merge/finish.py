@@ -4,8 +4,8 @@ from collections import defaultdict
 
 from pullbook.merge.gaps import find_gaps
 from pullbook.merge.personal_data import remove_personal_data
-from pullbook.model import times
-from pullbook.model.items import GHOST, Event, Item, all_events, by_name
+from pullbook.model import formats, times
+from pullbook.model.items import GHOST, UNNAMED_TEAM, Event, Item, all_events, by_name
 from pullbook.model.weaving import interleave
 
 
@@ -15,6 +15,7 @@ def finish(item: Item) -> None:
     _settle_ending(item)
     _add_implied_events(item)
     _put_threads_under_reviews(item)
+    _keep_request_to_unnamed_team(item)
     _gather_reviewers(item)
     remove_personal_data(item)
     _sort_labels(item)
@@ -137,6 +138,20 @@ def _put_threads_under_reviews(item: Item) -> None:
         for event in others:
             item.timeline.append(event)
             item.timeline += threads.pop(event.anchor, ())
+
+
+def _keep_request_to_unnamed_team(item: Item) -> None:
+    """A page's sidebar hides a team from outsiders. Only a review or a withdrawal can end its request."""
+    if item.format != formats.SAVED_PAGE or item.requested is None:
+        return
+    is_asked = False
+    for event in item.timeline:
+        if event.subject == UNNAMED_TEAM:
+            is_asked = event.kind == "review_requested"
+        elif event.kind == "reviewed" and event.actor != item.author:
+            is_asked = False
+    if is_asked and not any("/" in login for login in item.requested):
+        item.requested = [*item.requested, UNNAMED_TEAM]
 
 
 def _gather_reviewers(item: Item) -> None:

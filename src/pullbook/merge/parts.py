@@ -23,6 +23,8 @@ class Part(Record):
     stamp: str
     is_capture: bool  # the stamp is the time of the dump itself
     is_undated: bool  # the stamp is only that of its last event
+    private: bool | None  # its repository, if it says
+    other_repos: tuple[str, ...]  # those that it points to, in lower case
     fragment: bool
     has_words: bool  # it is worth a page: it has the item's own record, or a comment
     head_sha: str | None
@@ -39,7 +41,7 @@ class Found(Record):
     file: File
 
 
-def part_of(item: Item) -> tuple[Part, bytes]:
+def part_of(item: Item, other_repos: tuple[str, ...]) -> tuple[Part, bytes]:
     """The index entry of a part, and the bytes to store under its key."""
     _note_bots(item)
     blob = encode(item)
@@ -54,6 +56,8 @@ def part_of(item: Item) -> tuple[Part, bytes]:
         stamp=stamp(item),
         is_capture=bool(item.captured_at),
         is_undated=is_undated(item),
+        private=item.private,
+        other_repos=other_repos,
         fragment=item.fragment,
         has_words=not item.fragment or any(event.body for event in all_events(item)),
         head_sha=item.head_sha,

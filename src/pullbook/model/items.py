@@ -12,6 +12,7 @@ Verdict = Literal["approved", "changes_requested", "commented", "dismissed"]
 
 GITHUB = "github.com"
 GHOST = "ghost"  # any deleted account
+UNNAMED_TEAM = "unnamed/team"  # any team whose name GitHub kept from the maker of the dump
 BOT_SUFFIX = "[bot]"  # readers add it where the dump shows a bot; merging moves the fact to Item.bots
 
 INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")  # the associations of those who have rights in a repository
@@ -204,6 +205,8 @@ class Reading(Record):
     items: list[Item] = []
     repositories: list[Repository] = []
     warnings: list[str] = []  # each with cause and remedy; the caller adds the file's name
+    private_repos: list[str] = []  # those that it marks as private, in lower case
+    passed_over: list[str] = []  # the kind of each record that is no part of a dump
 
 
 def all_events(item: Item) -> list[Event]:

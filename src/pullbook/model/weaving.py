@@ -9,7 +9,7 @@ from msgspec import structs
 
 from pullbook.model import times
 from pullbook.model.addresses import same_account
-from pullbook.model.items import BOT_SUFFIX, Event
+from pullbook.model.items import BOT_SUFFIX, UNNAMED_TEAM, Event
 
 # What an event may take from another account of it. How its kind was deduced is not among that.
 _SHAREABLE_FIELDS = [
@@ -118,6 +118,8 @@ def _kinds_with_day(event: Event) -> list[Hashable]:
 def _detail(event: Event) -> str | None:
     """The label, milestone or account that an event is about."""
     subject = (event.subject or "").removesuffix(BOT_SUFFIX).lower()
+    if subject == UNNAMED_TEAM:  # another dump may name it
+        return None
     return event.label or event.milestone or subject or None
 
 
@@ -132,6 +134,9 @@ def _could_be_one(row_anchors: set[str | None], first: Event, second: Event) -> 
         if first.at and second.at and not times.agree(first.at, second.at):
             return False
     if first.actor and second.actor and not same_account(first.actor, second.actor):
+        return False
+    subjects = [subject for subject in (first.subject, second.subject) if subject]
+    if UNNAMED_TEAM in subjects and not all("/" in subject for subject in subjects):
         return False
     # Where the times agree, another text is only an edit.
     if not (first.at and second.at) and _conflict(first.body, second.body):
@@ -166,6 +171,8 @@ def _combine(winner: Event, loser: Event) -> Event:
     for name in _SHAREABLE_FIELDS:
         if getattr(event, name) is None:
             setattr(event, name, getattr(loser, name))
+    if event.subject == UNNAMED_TEAM:
+        event.subject = loser.subject or UNNAMED_TEAM
     event.edited |= loser.edited
     if loser.at and len(loser.at) > len(event.at or ""):  # a longer time is a finer one
         event.at = loser.at

@@ -3,6 +3,7 @@
 import io
 import os
 import time
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from sys import intern
@@ -13,7 +14,8 @@ from pullbook.console import Advance, Reporter
 from pullbook.errors import Unreadable
 from pullbook.hashing import digest, digest_of_stream, encode
 from pullbook.merge.parts import Found, Part, part_of
-from pullbook.model.items import Repository
+from pullbook.merge.private_references import Privacy, other_repos_in, withhold
+from pullbook.model.items import Item, Repository
 from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice
 from pullbook.pipeline.store import Store
@@ -21,6 +23,7 @@ from pullbook.pipeline.workers import Workers
 from pullbook.read import NotADump, archives, read_dump
 from pullbook.read.finding import barren_paths, find_files, plain_name, was_meant_as_dump
 from pullbook.read.other_exports import is_only_own_export, starts_own_export
+from pullbook.read.other_records import OTHER_FORGES
 
 _SETTLED_NS = 2 * 10**9  # a file changed more recently could change again within the same clock tick
 _KNOWN_FILES = "known files"
@@ -41,6 +44,8 @@ class Contents(Record):
     parts: list[Part] = []
     repositories: list[Repository] = []
     warnings: list[str] = []
+    private_repos: list[str] = []
+    passed_over: dict[str, int] = {}  # how many records of each kind
     is_stranger: bool = False  # no dump at all
     members: list[_StoredMember] = []  # if it is an archive
 
@@ -50,6 +55,8 @@ class Scan:
     found: list[Found] = field(default_factory=list)
     repositories: list[tuple[File, Repository]] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
+    private_repos: set[str] = field(default_factory=set)
+    passed_over: list[tuple[File, dict[str, int]]] = field(default_factory=list)
     files_read: int = 0
     files_skipped: int = 0
 
@@ -81,13 +88,57 @@ def scan(paths: list[str], clones: list[str], store: Store, workers: Workers, co
             intake.add(result)
 
     fruitful = [file for file in files if _gather(scanned, file, intake.keys[file.path], store)]
+    foreign = _report_other_forges(scanned)
+    _report_other_records(scanned, console)
     if scanned.found:  # or else the command fails, and says why
-        scanned.notices += barren_paths(paths, [*fruitful, *(notice.file for notice in scanned.notices)])
+        warned_of = [notice.file for notice in scanned.notices]
+        scanned.notices += barren_paths(paths, [*fruitful, *foreign, *warned_of])
+    _withhold_private_references(scanned, store)
 
     now_known = _worth_remembering(files, intake.keys)
     if now_known != known:
         store.put(_KNOWN_FILES, encode(now_known))
     return scanned
+
+
+def _report_other_forges(scanned: Scan) -> list[File]:
+    """One warning for all of their files, which it returns."""
+    files = [file for file, counts in scanned.passed_over if counts.keys() & OTHER_FORGES]
+    if files:
+        forges = [name for name in OTHER_FORGES if any(name in counts for _, counts in scanned.passed_over)]
+        others = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+        text = (
+            f"passed over the records from {' and from '.join(forges)} in this file{others}. "
+            "pullbook reads only GitHub's, so leave these out"
+        )
+        scanned.notices.append(Notice(files[0], text))
+    return files
+
+
+def _report_other_records(scanned: Scan, console: Reporter) -> None:
+    """One line, and no warning: a backup has these beside its items, and nothing is wrong with it."""
+    totals: Counter[str] = Counter()
+    for _, counts in scanned.passed_over:
+        totals.update({kind: count for kind, count in counts.items() if kind not in OTHER_FORGES})
+    if totals:
+        listed = ", ".join(f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in sorted(totals.items()))
+        console.info(f"Passed over what is no pull request or issue: {listed}.")
+
+
+def _withhold_private_references(scanned: Scan, store: Store) -> None:
+    """Replaces each part that points to a private repository, so that no later stage can show it."""
+    parts = [each.part for each in scanned.found]
+    repositories = [facts for _, facts in scanned.repositories]
+    says_it_is_private = any(part.private for part in parts) or any(facts.private for facts in repositories)
+    if not scanned.private_repos and not says_it_is_private:
+        return
+    privacy = Privacy(parts, repositories, scanned.private_repos)
+    for found in scanned.found:
+        if repos := privacy.to_withhold(found.part):
+            item = store.load(found.part.key, Item)
+            withhold(repos, item)
+            found.part, blob = part_of(item, other_repos_in(item))
+            store.put(found.part.key, blob)
 
 
 class _Intake:
@@ -173,9 +224,14 @@ def _read(task: _Task) -> _Result:
     blobs = {}
     try:
         reading = read_dump(data)
-        contents = Contents(repositories=reading.repositories, warnings=reading.warnings)
+        contents = Contents(
+            repositories=reading.repositories,
+            warnings=reading.warnings,
+            private_repos=reading.private_repos,
+            passed_over=dict(Counter(reading.passed_over)),
+        )
         for item in reading.items:
-            part, blob = part_of(item)
+            part, blob = part_of(item, other_repos_in(item))
             contents.parts.append(part)
             blobs[part.key] = blob
     except Unreadable as problem:
@@ -226,13 +282,16 @@ def _gather(scanned: Scan, file: File, key: str, store: Store) -> bool:
         part.accounts = tuple(map(intern, part.accounts))
         scanned.found.append(Found(part, file))
     scanned.repositories += [(file, repository) for repository in contents.repositories]
+    scanned.private_repos.update(contents.private_repos)
+    if contents.passed_over:
+        scanned.passed_over.append((file, contents.passed_over))
 
     repos = {part.repo for part in contents.parts}
     only_repo = repos.pop() if len(repos) == 1 else None
     scanned.notices += [Notice(file, warning, only_repo) for warning in contents.warnings]
     if contents.parts or contents.repositories:
         scanned.files_read += 1
-    elif contents.warnings:
+    elif contents.warnings or contents.passed_over.keys() & OTHER_FORGES:
         scanned.files_skipped += 1
     # A backup's labels and its state file outlast its items. Only a fetch shows that there are none.
     has_repository = any(file.named or (each.name and each.synced_at) for each in contents.repositories)

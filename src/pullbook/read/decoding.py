@@ -1,7 +1,7 @@
 """From bytes to text and JSON values, however an editor or shell saved them."""
 
-import codecs
 import json
+import math
 import re
 from typing import Any, NamedTuple
 
@@ -10,12 +10,7 @@ import msgspec
 from pullbook import limits
 from pullbook.errors import Unreadable
 
-_ENCODINGS_BY_MARK = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's mark, with which it starts
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # UTF-16 and UTF-32 go by their byte order marks
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x00\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
@@ -36,40 +31,17 @@ class DecodedJson(NamedTuple):
 
 
 def decode(data: bytes) -> str | None:
-    """Text with "\\n" line ends; None for a binary file."""
-    start = data[:400]
-    if encoding := _marked_encoding(start) or _unmarked_utf16(start):
-        text = data.decode(encoding, "replace")
-    elif b"\0" in start:
+    """Text with "\\n" line ends; None for a binary file, or one in another encoding."""
+    from charset_normalizer import from_bytes  # slow to import, and plain JSON does without it
+
+    # With the smallest sample and no limit on odd characters, only the validity of the bytes decides.
+    # Judged by its looks, or by what a page declares, unusual UTF-8 would be taken for something else.
+    match = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
+    ).best()
+    if match is None or "\0" in str(match)[:400]:
         return None
-    else:
-        text = _decode_narrow(data)
-    return text.replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _marked_encoding(start: bytes) -> str | None:
-    return next((name for mark, name in _ENCODINGS_BY_MARK.items() if start.startswith(mark)), None)
-
-
-def _unmarked_utf16(start: bytes) -> str | None:
-    """In UTF-16 text that is mostly ASCII, nearly every second byte is null and few others are."""
-    even_nulls = start[::2].count(0)
-    odd_nulls = start[1::2].count(0)
-    fewer, more = sorted((even_nulls, odd_nulls))
-    if not more or fewer * 10 > more or more * 3 < len(start):
-        return None
-    return "utf-16-le" if odd_nulls > even_nulls else "utf-16-be"
-
-
-def _decode_narrow(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # A few bad bytes among good multi-byte characters are damage, not another encoding.
-        text = data.decode(errors="replace")
-        bad = text.count("\ufffd")
-        good = len(text) - len(text.encode("ascii", "ignore")) - bad
-        return text if good >= bad else data.decode("cp1252", "replace")
+    return str(match).replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def plain_json(data: bytes) -> DecodedJson | None:

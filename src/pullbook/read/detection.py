@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 import msgspec
@@ -9,8 +10,10 @@ import msgspec
 from pullbook import limits
 from pullbook.errors import Unreadable
 from pullbook.model.items import Reading
-from pullbook.read import backups, decoding, fetched, graphql, ietf, migration, perceval, rest
+from pullbook.read import backups, decoding, fetched, graphql, ietf, migration, other_records, perceval, rest
+from pullbook.read.graphql.replies import kind_of_error
 from pullbook.read.other_exports import HOW_TO_DUMP, is_only_own_export, starts_own_export, why_not_read
+from pullbook.read.private_marks import may_have_marks, private_repositories
 from pullbook.read.vocabulary import Json
 
 Reader = Callable[[list[Json]], Reading]
@@ -43,9 +46,14 @@ def _pass_over(records: list[Json]) -> Reading:
     return Reading()
 
 
+def _count_as_other(record: Json) -> Reading:
+    return Reading(passed_over=[other_records.kind_of(record) or ""])
+
+
 # A JSON object has the first of these shapes that it matches.
 JSON_SHAPES = (
     JsonShape(fetched.matches, _one_by_one(fetched.read)),
+    JsonShape(lambda record: bool(other_records.kind_of(record)), _one_by_one(_count_as_other)),
     JsonShape(backups.is_metadata_backup, _one_by_one(backups.read_metadata_backup)),
     JsonShape(backups.is_python_backup, _one_by_one(backups.read_python_backup)),
     JsonShape(backups.is_backup_state, _one_by_one(backups.read_backup_state)),
@@ -69,13 +77,25 @@ _FENCED = re.compile(r"\s*+```\w*\n(.*)\n```\s*", re.DOTALL)
 
 
 def read_dump(data: bytes) -> Reading:
+    reading = _read_bytes(data)
+    # A repository's word on itself is dated, so that a newer dump can say that it has become public.
+    stated = {(item.repo or "").lower() for item in reading.items if item.private}
+    stated |= {(facts.name or "").lower() for facts in reading.repositories if facts.private}
+    reading.private_repos = [repo for repo in reading.private_repos if repo not in stated]
+    return reading
+
+
+def _read_bytes(data: bytes) -> Reading:
     if is_only_own_export(data):
         return Reading()
     if decoded := decoding.plain_json(data):
-        return _read_json(decoded)
+        return _read_json(decoded, may_have_marks(data))
     text = decoding.decode(data)
     if text is None:
-        raise NotADump(f"this is a binary file, not a dump. {HOW_TO_DUMP}")
+        raise NotADump(
+            "this is a binary file, or text in an unknown encoding or wrapped within a character. "
+            f"If it is a dump, save the original as UTF-8. {HOW_TO_DUMP}"
+        )
     if fenced := _FENCED.fullmatch(text):  # copied from a comment or a chat
         text = fenced[1]
     if not text.strip():
@@ -93,7 +113,7 @@ def _read_text(text: str) -> Reading:
     start = _start_of(text)
     if start.startswith(("{", "[", "\x1b[")):  # the last is JSON in a terminal's colours
         try:
-            return _read_json(decoding.lenient_json(text))
+            return _read_json(decoding.lenient_json(text), may_be_marked=True)
         except NotADump as problem:
             if _NAMES_AN_ITEM.search(start):  # so it was meant as a dump, whatever the file is called
                 raise Unreadable(*problem.args) from None
@@ -126,12 +146,14 @@ def _read_page(text: str) -> Reading:
     return saved_page.read(text)
 
 
-def _read_json(decoded: decoding.DecodedJson) -> Reading:
+def _read_json(decoded: decoding.DecodedJson, may_be_marked: bool) -> Reading:
     by_reader: dict[Reader, list[Json]] = {}
     strangers: list[Any] = []
     for each in _find_records(decoded.values, strangers):
         by_reader.setdefault(each.reader, []).append(each.record)
     reading = _joined([_read_records(reader, records) for reader, records in by_reader.items()])
+    if may_be_marked:
+        reading.private_repos = private_repositories(decoded.values)
     damage = decoded.damage
     github_error = next(filter(None, map(_github_error, decoded.values)), None)
     if damage and not by_reader:
@@ -139,7 +161,7 @@ def _read_json(decoded: decoding.DecodedJson) -> Reading:
     if damage:
         reading.warnings.append(f"{damage.cause}; what comes before was read. {damage.remedy}")
     elif github_error:
-        reading.warnings.append(f"it holds an error from GitHub ({github_error[:200]}). Make the dump again")
+        reading.warnings.append(f"it holds an error from GitHub ({github_error}). Make the dump again")
     elif strangers and not by_reader:
         raise NotADump(f"this JSON holds no pull request or issue. {HOW_TO_DUMP}")
     elif strangers:
@@ -220,13 +242,16 @@ def _fault(error: Exception) -> str:
 
 
 def _github_error(value: Any) -> str | None:
+    """Only its kind: GitHub's message can name an organisation or an account."""
     if not isinstance(value, dict) or value.get("data"):
         return None
     if "message" in value and "documentation_url" in value:
-        return str(value["message"])
+        stated = (value.get("status"), value["message"])
+        statuses = (each for each in HTTPStatus if str(each.value) in stated or each.phrase in stated)
+        return next((status.phrase for status in statuses), "see its message in the file")
     errors = value.get("errors")
     if isinstance(errors, list) and errors and isinstance(errors[0], dict):
-        return str(errors[0].get("message"))
+        return kind_of_error(errors[0])
     return None
 
 
@@ -237,4 +262,5 @@ def _joined(readings: list[Reading]) -> Reading:
         items=[item for each in readings for item in each.items],
         repositories=[repository for each in readings for repository in each.repositories],
         warnings=[warning for each in readings for warning in each.warnings],
+        passed_over=[kind for each in readings for kind in each.passed_over],
     )

@@ -7,6 +7,7 @@ from pullbook.model.sources import DATABASE_MARK
 
 HOW_TO_DUMP = "Make a dump with `pullbook fetch OWNER/REPO`, or save a pull request's page from a browser"
 _FETCH_INSTEAD = "Use `pullbook fetch OWNER/REPO` instead"
+_ASK_FOR_LESS = f"GitHub ran out of time, as it often does over `statusCheckRollup`. {_FETCH_INSTEAD}"
 
 
 class _Export(NamedTuple):
@@ -57,9 +58,10 @@ _OTHER_OWN_EXPORTS = re.compile(
 
 def why_not_read(start: str) -> str | None:
     """The warning for a text that starts like this, if it is known."""
+    # The message is not repeated, as it can name an organisation, and warnings are shown on the site.
     if _GH_ERROR.match(start):
-        said = start.partition("\n")[0][:200]
-        return f"this is an error message from gh ({said}). Correct the command and run it again"
+        remedy = _ASK_FOR_LESS if re.search(r"HTTP 50[24]", start) else "Correct the command and run it again"
+        return f"this is an error message from gh. {remedy}"
     return next((export.warning for export in _EXPORTS if export.start.match(start)), None)
 
 

@@ -11,7 +11,7 @@ from pullbook.read.vocabulary import Json
 _GITHUB_BACKENDS = ("GitHub", "GitHubQL")
 # What Perceval adds to a REST record. It is known by them when `jq .data` has removed its envelope.
 _LISTS = ("comments_data", "reviews_data", "review_comments_data", "commits_data")
-_LATEST_TIMESTAMP = 10**11  # a larger one is not in seconds
+_LATEST_TIMESTAMP = 10**11  # in seconds; a larger one is in milliseconds
 
 
 def _is_envelope(value: Json) -> bool:
@@ -41,10 +41,15 @@ def read(value: Json) -> Reading:
     if envelope.get("category") == "repository":
         return rest.read([record])
     item = _read_event(record) if envelope.get("category") == "event" else _read_item(record)
-    timestamp = envelope.get("timestamp")
-    if isinstance(timestamp, int | float) and 0 < timestamp < _LATEST_TIMESTAMP:
-        item.captured_at = times.from_seconds(timestamp)
+    item.captured_at = _time(envelope.get("timestamp"))
     return Reading([item])
+
+
+def _time(timestamp: object) -> str | None:
+    if not isinstance(timestamp, int | float):
+        return None
+    seconds = timestamp if timestamp < _LATEST_TIMESTAMP else timestamp / 1000
+    return times.from_seconds(seconds) if 0 < seconds < _LATEST_TIMESTAMP else None
 
 
 def _read_item(record: Json) -> Item:

@@ -6,7 +6,7 @@ from pullbook.model import addresses, times
 from pullbook.model.formats import Format
 from pullbook.model.items import ChangedFile, Event, Item, Milestone
 from pullbook.read.rest_events import login_of, reactions, team_name
-from pullbook.read.vocabulary import Json, head_name, issue_type, read_label, state_of
+from pullbook.read.vocabulary import Json, forget_uncounted_diff, head_name, issue_type, read_label, state_of
 
 # For each section, the key under which GitHub says how many entries it has.
 _COUNT_KEYS = {
@@ -41,6 +41,7 @@ def read_item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
             item.counts[section] = record[key]
     if "head" in record or "base" in record:
         _add_pull_fields(item, record)
+        forget_uncounted_diff(item)
     elif isinstance(record.get("id"), int):  # only an issue's own id is the description's anchor
         item.timeline.append(Event("opened", f"issue-{record['id']}", item.author, item.created_at))
     return item

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pullbook.model.items import Event, Label, State, Verdict
+from pullbook.model.items import Event, Item, Label, State, Verdict
 
 Json = dict[str, Any]
 
@@ -52,6 +52,21 @@ def head_name(branch: str | None, owner: str | None, repo: str | None) -> str | 
     """The name of a pull request's branch, with its owner in front if it is in a fork."""
     is_fork = owner and repo and owner.lower() != repo.partition("/")[0].lower()
     return f"{owner}:{branch}" if branch and is_fork else branch
+
+
+def forget_uncounted_diff(item: Item) -> None:
+    """Of a change too large to count, GitHub gives zeros and no list of files, without an error."""
+    if item.counts.get("files") == 0 and item.files is None and not (item.additions or item.deletions):
+        item.additions = item.deletions = None
+        del item.counts["files"]
+
+
+def is_private(repository: object) -> bool:
+    """An enterprise's internal repositories are not for the public either."""
+    if not isinstance(repository, dict):
+        return False
+    is_flagged = repository.get("private") is True or repository.get("isPrivate") is True
+    return is_flagged or str(repository.get("visibility")).lower() in ("private", "internal")
 
 
 def issue_type(record: Json, key: str) -> str | None:

@@ -62,7 +62,10 @@ CASES = {
         node("AssignedEvent", user={"login": "cy"}),
         {"kind": "assigned", "subject": "cy"},
     ),
-    "a hidden team": (node("ReviewRequestedEvent", requestedReviewer=None), {"kind": "review_requested"}),
+    "a hidden team": (
+        node("ReviewRequestedEvent", requestedReviewer=None),
+        {"kind": "review_requested", "subject": "unnamed/team"},
+    ),
     "a referring commit": (
         node("ReferencedEvent", commit={"oid": m.OLD, "message": "See #7", "repository": CLAY}),
         {"kind": "referenced", "sha": m.OLD, "message": "See #7", "repo": "acme/clay"},

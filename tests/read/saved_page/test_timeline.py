@@ -52,7 +52,7 @@ DETAILS = [
      f'</a> and removed request for {CY}',
      [happened("review_requested", subject="bo"), happened("review_requested", subject="acme/potters"),
       happened("review_request_removed", subject="cy")]),
-    ("requested a review from <span>a team</span>", [happened("review_requested", note="a team")]),
+    ("requested a review from <span>a team</span>", [happened("review_requested", subject="unnamed/team")]),
     ('<span class="Label">AI</span> review requested due to automatic review settings',
      [happened("review_requested", None, subject="ada", note="automatic review settings")]),
     (f'dismissed {BO}’s <a href="#pullrequestreview-4">stale review</a> via {m.sha(m.NEW)}',

@@ -5,8 +5,8 @@ import re
 from pullbook.model import times
 from pullbook.model.items import GHOST, Event, Item, Ref
 from pullbook.read.graphql import comments, fields, ids
-from pullbook.read.graphql.lookup import count_at, text_at
-from pullbook.read.vocabulary import Json, verdict_of
+from pullbook.read.graphql.lookup import count_at, text_at, value_at
+from pullbook.read.vocabulary import Json, is_private, verdict_of
 
 _EVENT_TYPE = re.compile(r"[A-Z][A-Za-z0-9]{1,80}Event")
 # Any other kind is the type's name in snake case, without "Event".
@@ -24,7 +24,7 @@ OTHER_ITEM_KEYS = (
     "blockingIssue",
     "blockedIssue",
 )
-_PERSON_KEYS = ("assignee", "requestedReviewer", "deletedCommentAuthor", "user")
+_PERSON_KEYS = ("assignee", "deletedCommentAuthor", "user")
 _OLD_PATHS = ("previousTitle", "previousRefName", "oldBase", "prevIssueType.name", "previousStatus")
 _NEW_PATHS = ("currentTitle", "currentRefName", "newBase")
 _SHA_PATHS = ("commit.oid", "afterCommit.oid", "closer.oid")
@@ -112,15 +112,31 @@ def _regular_event(node: Json, item: Item | None) -> Event:
         dismissed_verdict=verdict_of(node.get("previousReviewState")),
     )
     if kind == "referenced":
-        repository = node.get("commitRepository") or (node.get("commit") or {}).get("repository")
-        event.repo = fields.repository_name(repository)
         event.message = text_at(node, "commit.messageHeadline", "commit.message")
     elif kind == "unknown":
         event.note = type_name or event.note
+    if kind in ("referenced", "closed"):
+        _place_commit(event, node, item)
     if dismissed := node.get("review"):
         event.review = ids.anchor("pullrequestreview-", dismissed)
         event.subject = fields.account(dismissed, "author")
     return event
+
+
+def _place_commit(event: Event, node: Json, item: Item | None) -> None:
+    """Notes the repository of the commit that refers to the item, or that closed it."""
+    commit = node.get("commit") or (node.get("closer") if event.sha else None)
+    repositories = (node.get("commitRepository"), value_at(commit, "repository"))
+    names = [
+        *map(fields.repository_name, repositories),
+        fields.repository_name({"url": text_at(commit, "url")}),
+    ]
+    repo = next(filter(None, names), None)
+    if event.kind == "referenced" or (item and repo != item.repo):
+        event.repo = repo
+    # Without its name, a private repository could not be withheld later.
+    if not repo and any(map(is_private, repositories)) and not (item and item.private):
+        event.sha = event.message = None
 
 
 def _kind(type_name: str) -> str:
@@ -140,12 +156,13 @@ def _anchor(kind: str, node: Json) -> str | None:
 
 def _person(kind: str, node: Json) -> str | None:
     """The account or team that the event is about."""
+    if "requestedReviewer" in node:
+        return fields.reviewer(node["requestedReviewer"])
     keys = ("subject",) if kind == "user_blocked" else _PERSON_KEYS
     for key in keys:
         if node.get(key):
             return fields.login(node[key])
-    # Null is a deleted account, except that a reviewer can also be a team that the viewer may not see.
-    is_deleted = any(key in node for key in keys if key != "requestedReviewer")
+    is_deleted = any(key in node for key in keys)
     return GHOST if is_deleted else None
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pullbook.model import addresses
-from pullbook.model.items import BOT_SUFFIX, GHOST, ItemType, Ref
+from pullbook.model.items import BOT_SUFFIX, GHOST, UNNAMED_TEAM, ItemType, Ref
 from pullbook.read.vocabulary import Json, reaction_name
 
 _ITEM_TYPES: dict[str, ItemType] = {"PullRequest": "pull", "Issue": "issue"}
@@ -59,6 +59,14 @@ def login(actor: Json | str) -> str | None:
 
 def logins(connection: Any) -> list[str]:
     return [name for actor in nodes(connection) if (name := login(actor))]
+
+
+def reviewer(asked: Json | None) -> str | None:
+    """A team is null to a token that may not see it, and empty in a query that asks only about users."""
+    if not asked:
+        return UNNAMED_TEAM
+    is_team = isinstance(asked, dict) and asked.get("__typename") in ("Team", "EnterpriseTeam")
+    return login(asked) or (UNNAMED_TEAM if is_team else None)
 
 
 def _team_name(team: Json) -> str | None:

@@ -10,7 +10,15 @@ from pullbook.read.graphql.coverage import note_coverage
 from pullbook.read.graphql.lookup import text_at
 from pullbook.read.graphql.readiness import add_readiness
 from pullbook.read.threads import threads_of
-from pullbook.read.vocabulary import Json, head_name, issue_type, read_label, state_of
+from pullbook.read.vocabulary import (
+    Json,
+    forget_uncounted_diff,
+    head_name,
+    is_private,
+    issue_type,
+    read_label,
+    state_of,
+)
 
 # The fields that only one of the two types has.
 PULL_FIELDS = {
@@ -58,6 +66,7 @@ def read_item(node: Json, format: Format) -> Item:
     add_readiness(item, node)
     item.timeline = _timeline(item, node)
     note_coverage(item, node)
+    forget_uncounted_diff(item)
     return item
 
 
@@ -152,10 +161,16 @@ def _add_sidebar_fields(item: Item, node: Json) -> None:
         item.holds.append("milestone")
     if fields.is_listed(node.get("reviewRequests")):
         requests = fields.nodes(node["reviewRequests"])
-        item.requested = fields.logins([request.get("requestedReviewer", request) for request in requests])
+        asked = (fields.reviewer(request.get("requestedReviewer", request)) for request in requests)
+        item.requested = list(filter(None, asked))
     if fields.is_listed(node.get("closingIssuesReferences")):
         issues = fields.nodes(node["closingIssuesReferences"])
-        item.closes = [ref for issue in issues if (ref := fields.reference(issue, item.repo))]
+        item.closes = [ref for issue in issues if (ref := fields.reference(issue, _home_of(issue, item)))]
+
+
+def _home_of(issue: Json, item: Item) -> str | None:
+    """An issue that names no repository is in the item's, unless only one of the two is private."""
+    return None if is_private(issue.get("repository")) and not item.private else item.repo
 
 
 def _add_pull_fields(item: Item, node: Json) -> None:

@@ -1,5 +1,6 @@
 """Finds the items in replies of any shape, and joins the pages of one."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,7 +8,8 @@ from pullbook.model import addresses, formats
 from pullbook.model.items import Reading
 from pullbook.read.graphql import fields
 from pullbook.read.graphql.items import ISSUE_FIELDS, PULL_FIELDS, read_item
-from pullbook.read.graphql.lookup import value_at
+from pullbook.read.graphql.lookup import text_at, value_at
+from pullbook.read.other_records import is_discussion
 from pullbook.read.vocabulary import Json
 
 # The type of what is found under a key. The other types are listed because they look much like items.
@@ -54,6 +56,8 @@ def is_node(value: Json) -> bool:
         return value["__typename"] in ("PullRequest", "Issue")
     if "dueOn" in value or "schema" in value:  # a milestone, or a record of pullbook's own export
         return False
+    if is_discussion(value):
+        return False
     if address := addresses.parse(value.get("url")):
         return bool(address.number) and not address.anchor
     known = value.keys() & (_SHARED_FIELDS | PULL_FIELDS | ISSUE_FIELDS)
@@ -83,9 +87,9 @@ def _has_connection(node: Json) -> bool:
 def read_replies(replies: list[Json]) -> Reading:
     nodes = _joined_items(replies)
     reading = Reading([read_item(node, formats.GRAPHQL) for node in nodes])
-    errors = [str(error.get("message")) for reply in replies for error in reply.get("errors") or ()]
+    errors = [kind_of_error(error) for reply in replies for error in reply.get("errors") or ()]
     if errors:
-        reading.warnings.append(f"GitHub answered with an error: {errors[0][:200]} Run the query again")
+        reading.warnings.append(f"GitHub answered with an error ({errors[0]}). Run the query again")
     elif not nodes:
         reading.warnings.append(
             "this GraphQL reply has no pull request or issue. Ask for their number and url"
@@ -93,6 +97,12 @@ def read_replies(replies: list[Json]) -> Reading:
     if _has_more_items(replies[-1]["data"]):
         reading.warnings.append("its list of items has more pages. Add --paginate to the gh api command")
     return reading
+
+
+def kind_of_error(error: Json) -> str:
+    """Such as FORBIDDEN. Never its message, which can name another organisation."""
+    kind = text_at(error, "type", "extensions.code") or ""
+    return kind if re.fullmatch(r"\w{1,60}", kind) else "see its message in the file"
 
 
 def _joined_items(replies: list[Json]) -> list[Json]:

@@ -16,7 +16,10 @@ from pullbook.read.link_dump.text import SCHEME, WRAPPED, starts_dump, starts_kn
 _Ending = Literal["end", "cut", "doubt"]
 
 _QUOTE = re.compile(r"^((?: ?>)+ ?)(?:Title: |.{0,10}URL Explorer)", re.MULTILINE)
-_SPLIT_CHARACTER = re.compile("\ufffd\n[> ]*\ufffd")  # the width counted bytes
+# Where the width counted bytes and split a character, the file was read as Windows-1252.
+_MISREAD_DOT = "·".encode().decode("cp1252")  # every title has such dots
+_LATER_BYTE = f"[{bytes(range(0x80, 0xC0)).decode('cp1252', 'ignore')}]"
+_SPLIT_CHARACTER = re.compile(f"[\xc2-\xf4]{_LATER_BYTE}{{0,2}}\n[> ]*{_LATER_BYTE}")
 _FINISHED_LINK = re.compile(  # no more of its URL could follow
     r"(?:#[a-z_-]+[0-9]{8,}"  # a row's anchor
     r"|/[0-9a-f]{40}"  # a whole hash
@@ -43,7 +46,7 @@ class _Margin(NamedTuple):
 
 def possible_originals(text: str) -> list[str]:
     """What the text may have been before. That is the text itself if it is neither quoted nor cut."""
-    if _SPLIT_CHARACTER.search(text):
+    if _MISREAD_DOT in text and _SPLIT_CHARACTER.search(text):
         raise Unreadable(WRAPPED)
     lines = _unquoted(text)
     if sum(line.endswith(" ") for line in lines) * 2 > len(lines):  # padded, so the spaces mean nothing

@@ -6,13 +6,14 @@ from pullbook.read.saved_page.conversation import read_conversation
 from pullbook.read.saved_page.issue_app import read_issue_app
 from pullbook.read.saved_page.links_only import read_links
 from pullbook.read.saved_page.page import open_page
+from pullbook.read.saved_page.private_marks import marked_as_private
 
 __all__ = ["read"]
 
 
 def read(text: str) -> Reading:
     page = open_page(text)
-    reading = Reading()
+    reading = Reading(private_repos=marked_as_private(page, text))
     item = read_issue_app(page) if page.type == "issue" else None
     item = item or read_conversation(page)
     if page.unfinished:

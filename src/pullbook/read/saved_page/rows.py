@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from pullbook.model.items import Event, Ref
+from pullbook.model.items import UNNAMED_TEAM, Event, Ref
 from pullbook.read.saved_page import dom
 from pullbook.read.saved_page.commits import read_commits
 from pullbook.read.saved_page.dom import Node, attr, first, select, words
@@ -147,7 +147,7 @@ def _one_per_part(event: Event, sentence: Sentence, span: slice) -> list[Event]:
     if event.kind.endswith("milestoned"):  # a deleted milestone has no link
         return events or [replace(event, milestone=sentence.text(span))]
     if re.search(r"\ba team\b", sentence.shape[span]):  # only members may see its name
-        events.append(replace(event, note=event.note or "a team"))
+        events.append(replace(event, subject=UNNAMED_TEAM))
     return events or [replace(event, note=event.note or sentence.text(span) or None)]
 
 

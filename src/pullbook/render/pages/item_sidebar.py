@@ -4,7 +4,7 @@ from collections import defaultdict
 from itertools import pairwise
 
 from pullbook.analyse.metrics import NAMES
-from pullbook.model.items import GHOST, Gap, by_name, dismissed_reviews
+from pullbook.model.items import GHOST, UNNAMED_TEAM, Gap, by_name, dismissed_reviews
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.pages.item_surroundings import (
@@ -84,12 +84,12 @@ def _reviewers(item: RenderedItem, paths: dict[str, str]) -> list[RoleHolder]:
     verdicts = _last_verdicts(item)
     reviewers = []
     for login in sorted({*(item.reviewers or ()), *verdicts} - {GHOST, item.author or ""}, key=by_name):
-        reviewer = RoleHolder(login, paths.get(login))
+        reviewer = RoleHolder("A team" if login == UNNAMED_TEAM else login, paths.get(login))
         if given := verdicts.get(login):
             reviewer.verdict, reviewer.note = _worded(given, item.head_sha)
             reviewer.anchor = given.facts.anchor
         elif login in (item.requested or ()):
-            reviewer.note = "asked"
+            reviewer.note = "is asked" if login == UNNAMED_TEAM else "asked"
         reviewers.append(reviewer)
     return reviewers
 

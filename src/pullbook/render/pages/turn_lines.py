@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from pullbook.analyse.groups import Repo
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
+from pullbook.model.items import UNNAMED_TEAM
 from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.pages.context import Context
@@ -31,6 +32,7 @@ class TurnLine(Record):
     others: list[Role]  # who has it, beside those whose move it is
     on: str
     who: list[PersonLink]
+    waits_on_unnamed_team: bool  # and on nobody else
     since: str | None
     how_long: str | None
     idle: str | None  # for how long, once it is quiet
@@ -45,7 +47,8 @@ def turn_lines(context: Context, turns: Iterable[Turn], seen_from: Repo | None) 
 
 def turn_line(context: Context, turn: Turn, seen_from: Repo | None) -> TurnLine:
     def links(logins: Sequence[str]) -> list[PersonLink]:
-        return [PersonLink(login, context.person_path(login)) for login in logins]
+        named = [PersonLink(login, context.person_path(login)) for login in logins if login != UNNAMED_TEAM]
+        return [*named, PersonLink("a team", None)] if UNNAMED_TEAM in logins else named
 
     item = turn.item
     mention = context.mention(item.key, seen_from)
@@ -66,6 +69,7 @@ def turn_line(context: Context, turn: Turn, seen_from: Repo | None) -> TurnLine:
         ],
         on=turn.on,
         who=links(turn.who),
+        waits_on_unnamed_team=list(turn.who) == [UNNAMED_TEAM],
         since=turn.since,
         how_long=_time_since(turn.since, turn.as_of) if turn.on != "unknown" else None,
         idle=_time_since(turn.last_act_at, turn.as_of) if turn.pace != "active" else None,

@@ -9,7 +9,7 @@ from typing import Literal
 from pullbook.analyse.summary import SHA_DIGITS
 from pullbook.model import addresses
 from pullbook.model.direction import isolated
-from pullbook.model.items import GHOST, Event
+from pullbook.model.items import GHOST, UNNAMED_TEAM, Event
 from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.local_links import LocalLinks
@@ -132,6 +132,12 @@ def _only_if_own_subject(event: Event, scene: Scene) -> CaptionPiece | None:
     return plain("") if is_own else None  # two deleted users need not be the same one
 
 
+def _subject(event: Event, scene: Scene) -> CaptionPiece | None:
+    if event.subject == UNNAMED_TEAM:
+        return plain("a team")
+    return _if_known("strong", event.subject and words.person(event.subject))
+
+
 def _quoted_commit_title(event: Event, scene: Scene) -> CaptionPiece | None:
     if not event.message:
         return None
@@ -151,7 +157,7 @@ _DETAILS: dict[str, _Detail] = {
     "self": _only_if_own_subject,
     "message": _quoted_commit_title,
     "label": lambda event, _: _label(event.label, event.color) if event.label else None,
-    "subject": lambda event, _: _if_known("strong", event.subject and words.person(event.subject)),
+    "subject": _subject,
     "milestone": lambda event, _: _if_known("strong", event.milestone),
     "old": lambda event, _: _if_known("del", event.old),
     "new": lambda event, _: _if_known("strong", event.new),
