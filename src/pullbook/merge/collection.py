@@ -46,6 +46,9 @@ class Collection:
     unselected: set[str]  # the names, likewise, of those that --repo or the settings leave out
     renames: dict[str, str]  # from an earlier name to the name in use
     rules: Rules
+    unmatched_items: dict[
+        str, str
+    ]  # excluded ones that only a clone may know, each with its warning if none does
     presumed_bots: frozenset[str]  # those of the rules' bots that only their name gives away
     notices: list[Notice]
     files_read: int

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pullbook.config.exclusions import Exclusions
 from pullbook.merge.identity import ItemKey
 from pullbook.merge.parts import Found
+from pullbook.merge.quoted_titles import ExclusionsWithTitles
 from pullbook.model import addresses
 from pullbook.model.items import Event, Item, Ref, all_events
 from pullbook.model.sources import Notice
@@ -22,6 +23,8 @@ Target = tuple[str, int | None]  # a repository, or one of its items
 def leave_out(exclude: Exclusions, item: Item) -> None:
     if exclude == Exclusions():
         return
+    if isinstance(exclude, ExclusionsWithTitles):
+        exclude.hide_in_item(item)
     before = all_events(item)
     reviewed_before = _actors(before, _REVIEWING)
     acted_before = _actors(before)

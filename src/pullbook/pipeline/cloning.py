@@ -14,6 +14,7 @@ from pullbook.hashing import encode, fingerprint
 from pullbook.merge.collection import Collection
 from pullbook.pipeline.clone_checks import check_related, signs_of_missing_releases
 from pullbook.pipeline.collecting import whole_item
+from pullbook.pipeline.excluded_titles import hide_reverts_of_excluded_commits
 from pullbook.pipeline.opening_clones import Opened
 from pullbook.pipeline.store import Store
 from pullbook.read.git.clone import Clone, GitFailed, unless_unusable
@@ -49,6 +50,7 @@ def join_clones(
             shipped.left_out.update(
                 filter(partial(collection.rules.exclude.covers, repo.name), shipped.absent)
             )
+            hide_reverts_of_excluded_commits(shipped, collection)
             check_related(opened, shipped)
             _check_releases(opened, shipped, settings, console)
             joined[repo.name] = Joined(opened.clone, shipped)

@@ -62,8 +62,12 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     for name in sorted(only - kept):
         examples = ", ".join(sorted(kept)[:10])
         console.warn(f"--repo {name} matches nothing in the dumps. They have: {examples}.")
-    for warning in unmatched_exclusions(request.settings.exclude, everything, aliases, store):
-        console.warn(warning)
+    unmatched_items = {}
+    for entry, warning in unmatched_exclusions(request.settings.exclude, everything, aliases, store):
+        if clones and entry in request.settings.exclude.items:
+            unmatched_items[entry] = warning
+        else:
+            console.warn(warning)
     dump_folders = (each.file.folder for each in scanned.found)
     report_stray_settings(request.paths, dump_folders, request.config, exclude, console)
 
@@ -84,6 +88,7 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         unselected={alias for alias, name in aliases.items() if name not in kept},
         renames={old: new for old, new in sorted(names.renames.items()) if new in kept},
         rules=Rules(bots.every, exclude),
+        unmatched_items=unmatched_items,
         presumed_bots=bots.presumed,
         notices=fit_to_publish(notices, exclude, everything),
         files_read=scanned.files_read - unused,

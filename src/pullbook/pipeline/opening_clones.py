@@ -11,8 +11,10 @@ from pullbook.merge.collection import Collection
 from pullbook.model.history import History
 from pullbook.model.items import GITHUB
 from pullbook.pipeline.collecting import Request, whole_item
+from pullbook.pipeline.excluded_titles import hide_excluded_titles
 from pullbook.pipeline.store import Store
 from pullbook.pipeline.supplementing import supplement_link_dumps
+from pullbook.pipeline.unmatched import unless_in_clones
 from pullbook.read.git.clone import Clone, Unusable, unless_unusable
 from pullbook.read.git.log import HeldBack, Merge, NothingPublished, read_history
 from pullbook.read.git.refs import OnGitHub, Refs, read_refs
@@ -35,15 +37,18 @@ class Opened:
 def open_clones(request: Request, collection: Collection, store: Store, console: Reporter) -> list[Opened]:
     """A clone that cannot give true answers gets a warning, and is not used.
 
-    This comes before the items are assembled, as it adds to the entries of link dumps.
+    This comes before the items are assembled, as it adds to the entries of link dumps, and settles which
+    titles are hidden.
     """
     opened: list[Opened] = []
+    unselected: set[str] = set()  # the names that clones of repositories which are not kept go by
     for setting in map(CloneSetting.parse, request.settings.git):
         clone = Clone(setting.path)
         with unless_unusable(clone, console):
             remotes = read_remotes(clone)
             repo = _repo_of(setting, remotes, collection)
             if not repo:
+                unselected.update(name.lower() for name in _names_of(setting, remotes))
                 continue
             if any(each.repo == repo for each in opened):
                 raise PullbookError(f"{clone.path} is a second clone of {repo}. Give only one")
@@ -52,12 +57,20 @@ def open_clones(request: Request, collection: Collection, store: Store, console:
             opening = _open(clone, repo, github, remotes, collection, store)
             supplement_link_dumps(clone, repo, collection, store)
             opened.append(opening)
+    histories = {each.repo: each.history for each in opened}
+    hide_excluded_titles(histories, collection, store)
+    for warning in unless_in_clones(collection.unmatched_items, histories, collection.aliases, unselected):
+        console.warn(warning)
     return opened
+
+
+def _names_of(setting: CloneSetting, remotes: list[Remote]) -> list[str]:
+    return [setting.repo] if setting.repo else [remote.repo for remote in remotes if remote.repo]
 
 
 def _repo_of(setting: CloneSetting, remotes: list[Remote], collection: Collection) -> str | None:
     """None for a repository that the user has chosen to do without."""
-    wanted = [setting.repo] if setting.repo else [remote.repo for remote in remotes if remote.repo]
+    wanted = _names_of(setting, remotes)
     for name in wanted:
         if repo := collection.aliases.get(name.lower()):
             return repo

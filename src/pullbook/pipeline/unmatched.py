@@ -12,6 +12,7 @@ from pullbook.config.exclusions import Exclusions
 from pullbook.merge.identity import ItemKey
 from pullbook.merge.leaving_out import targets_of
 from pullbook.merge.parts import Found, accounts_in
+from pullbook.model.history import History
 from pullbook.model.items import Item, all_events
 from pullbook.pipeline.store import Store
 
@@ -59,8 +60,8 @@ class _Inventory:
 
 def unmatched_exclusions(
     exclude: Exclusions, everything: dict[ItemKey, list[Found]], aliases: dict[str, str], store: Store
-) -> Iterator[str]:
-    """A warning for each such entry. `everything` is all that the dumps hold, whatever `--repo` selects."""
+) -> Iterator[tuple[str, str]]:
+    """Each such entry, with its warning. `everything` is all the dumps, whatever `--repo` selects."""
     if exclude == Exclusions():
         return
     inventory = _Inventory(aliases)
@@ -75,14 +76,30 @@ def unmatched_exclusions(
         missing = inventory.lacking(missing)
 
     for repo in missing.repositories:
-        yield _warning("repositories", repo, _nearest_repository(repo, inventory.repositories))
+        yield repo, _warning("repositories", repo, _nearest_repository(repo, inventory.repositories))
     for item in missing.items:
-        yield _warning("items", item, _nearest_item(item, inventory))
+        yield item, _warning("items", item, _nearest_item(item, inventory))
     for anchor in missing.comments:
-        yield _warning("comments", anchor, _nearest_comment(anchor, inventory))
+        yield anchor, _warning("comments", anchor, _nearest_comment(anchor, inventory))
     for login in missing.users:
         close = get_close_matches(login, inventory.users, n=1, cutoff=_NEAR)
-        yield _warning("users", login, f'"{close[0]}"' if close else None)
+        yield login, _warning("users", login, f'"{close[0]}"' if close else None)
+
+
+def unless_in_clones(
+    warnings: dict[str, str], histories: dict[str, History], aliases: dict[str, str], unread: set[str]
+) -> Iterator[str]:
+    """Of the warnings by item, those that no commit answers. `unread` have a clone that might."""
+    for item, warning in warnings.items():
+        repo, _, number = item.partition("#")
+        history = histories.get(aliases.get(repo, ""))
+        names = (name for commit in history.commits for name in commit.pulls) if history else ()
+        is_named = any(
+            name.number == int(number) and aliases.get((name.repo or repo).lower()) == aliases[repo]
+            for name in names
+        )
+        if not is_named and repo not in unread:
+            yield warning
 
 
 def _warning(key: str, entry: str, nearest: str | None) -> str:

@@ -204,6 +204,14 @@ def test_a_clone_of_another_copy_gives_only_what_the_dumps_name(github, origin):
     assert "file1.txt" in site  # what the first pull request changed
 
 
+def test_a_second_remotes_tags_stay_back_after_its_fetch_is_forgotten(github):
+    clone = second_remote(github)
+    clone.git("-c", f"url.{github.path}.insteadOf={URL}", "fetch", "origin")
+    site, said = built(clone)
+    assert_kept_secret(site, said)
+    assert all(word in site for word in EVERYTHING)
+
+
 def test_the_advised_fetch_brings_back_what_github_has(github):
     clone = OTHER_ORIGINS["internal"](private_copy(github))
     assert f"`git remote add upstream https://github.com/{REPO}`" in built(clone)[1]

@@ -4,10 +4,9 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from pullbook.model import emails
+from pullbook.model import commit_messages, emails
 from pullbook.model.credits import co_authors_in, credit_of
 from pullbook.model.history import Commit, History, Tag
-from pullbook.read.git import messages
 from pullbook.read.git.clone import Clone, GitFailed
 from pullbook.read.git.objects import read_objects
 from pullbook.read.git.refs import Refs
@@ -160,9 +159,9 @@ def _commit(
         author=author.name,
         subject=subject,
         login=author.login,
-        pulls=messages.pulls_named(subject, _one_line(first_line) + "\n" + rest),
-        picked_from=messages.picked_from(body),
-        reverts=messages.reverted(body),
+        pulls=commit_messages.pulls_named(subject, _one_line(first_line) + "\n" + rest),
+        picked_from=commit_messages.picked_from(body),
+        reverts=commit_messages.reverted(body),
         co_authors=co_authors_in(body),
     )
 

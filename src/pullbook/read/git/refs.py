@@ -124,8 +124,9 @@ class _Sources:
         is_untouched = not (self.has_others or traces.has_own_commits() or _STASH in hashes)
         if self._is_bare:
             # What is pushed into a bare clone leaves no trace, but nobody works in a mirror.
+            was_never_cloned = not traces.packed and not traces.is_reftable
             is_intact = traces.is_packed_before("HEAD") or (
-                is_untouched and (self._is_mirror or not traces.packed)
+                is_untouched and (self._is_mirror or was_never_cloned)
             )
             return (traces.packed or hashes) if is_intact else {}
         if is_untouched:

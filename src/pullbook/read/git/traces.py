@@ -27,6 +27,7 @@ class Traces:
         self._worktrees = [self._folder, *sorted(self._folder.glob("worktrees/*"))]
         # `git clone` packs every ref that it receives. Later ones are files of their own until `git gc`.
         self.packed = {each["name"]: each["sha"] for each in _PACKED.finditer(self._text("packed-refs"))}
+        self.is_reftable = (self._folder / "reftable").is_dir()  # that format packs nothing, and has no logs/
 
     def last_fetched(self) -> dict[Address, dict[str, str]]:
         """The branches and tags that the last fetch saw, by where it saw them and under their names there."""
@@ -44,9 +45,9 @@ class Traces:
         return Address.parse(found["url"]) if found else None
 
     def has_had_a_remote(self) -> bool:
-        """The folder outlasts the remote's removal."""
-        traces = ("refs/remotes", "FETCH_HEAD", "reftable")  # the last hides the first
-        return bool(self.cloned_from()) or any((self._folder / name).exists() for name in traces)
+        """Or may have had. The folder of its branches outlasts a remote's removal."""
+        has_traces = any((self._folder / name).exists() for name in ("refs/remotes", "FETCH_HEAD"))
+        return has_traces or bool(self.cloned_from()) or self.is_reftable
 
     def has_own_commits(self) -> bool:
         """Whether anybody has committed here. The last message outlasts the reflog."""
