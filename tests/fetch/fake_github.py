@@ -17,6 +17,7 @@ from pullbook.model import times
 
 TOKEN = "test-token-that-must-not-leak"
 DROP = "close the connection without an answer"
+DIFF_FIELDS = ("additions", "deletions", "changedFiles", "files")
 
 
 class Request(NamedTuple):
@@ -24,6 +25,8 @@ class Request(NamedTuple):
     headers: dict
     query: str
     variables: dict
+    method: str
+    content: bytes
 
     @property
     def operation(self):
@@ -51,6 +54,8 @@ class FakeGitHub:
         self.scopes = {"gist", "read:org", "repo"}  # those of gh's token
         self.scope_of_type = {"Team": "read:org"}
         self.broken_timelines = set()  # the ids of items
+        self.slow_diffs = set()  # the ids of pull requests whose statistics time out
+        self.is_app_token = False  # like that of Actions
         self.repositories = {}
         self.nodes = {}
         self.files = {}  # path -> Answer, for REST and uploads
@@ -138,12 +143,14 @@ class FakeGitHub:
         ids = request.variables.get("ids") or [request.variables.get("id")]
         if "timelineItems" in request.query and self.broken_timelines.intersection(ids):
             return {"errors": [{"message": self._something_went_wrong()}]}
+        if self.slow_diffs.intersection(ids) and any(each.name in DIFF_FIELDS for each in fields):
+            return {"errors": [{"message": "Timeout on validation of query"}]}
         root = {
             "repository": self._repository,
             "node": lambda id: self._node(id),
             "nodes": lambda ids: [self._node(id) for id in ids],
         }
-        return fake_schema.execute(self.schema, document, root, request.variables)
+        return fake_schema.execute(self.schema, document, root, request.variables, self.is_app_token)
 
     def _scope_errors(self, fields):
         """One for each field. It names the scopes that the token has as well as the one that it lacks."""
@@ -180,7 +187,10 @@ class FakeGitHub:
         return found.node if found else Refusal("NOT_FOUND", f"No repository is called {owner}/{name}.")
 
     def _node(self, id):
-        return self.nodes.get(id) or Refusal("NOT_FOUND", f"No node has the id {id}.")
+        node = self.nodes.get(id)
+        if node and node["__typename"] == "PullRequest" and not node["repository"]["hasPullRequestsEnabled"]:
+            node = None
+        return node or Refusal("NOT_FOUND", f"No node has the id {id}.")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -189,11 +199,19 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         github = self.server.github
-        sent = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
+        received = self.rfile.read(int(self.headers.get("content-length", 0)))
+        sent = json.loads(received) if received.startswith(b"{") else {}
         headers = {name.lower(): value for name, value in self.headers.items()}
         try:
             answer = github.answer(
-                Request(self.path, headers, sent.get("query", ""), sent.get("variables", {}))
+                Request(
+                    self.path,
+                    headers,
+                    sent.get("query", ""),
+                    sent.get("variables", {}),
+                    self.command,
+                    received,
+                )
             )
         except Exception:
             github.crashes.append(traceback.format_exc())
@@ -212,7 +230,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(content)
         self.close_connection = "content-length" in answer.headers
 
-    do_GET = do_POST
+    do_GET = do_DELETE = do_POST
 
     def handle(self):
         with contextlib.suppress(ConnectionError):  # a test killed the client

@@ -24,13 +24,15 @@ class FakeRepository:
         self.id = 7_000 + len(github.nodes)
         self._ids = itertools.count(101)
         defaults = {"databaseId": self.id, "isPrivate": False, "hasIssuesEnabled": True}
+        defaults["hasPullRequestsEnabled"] = True
         lists = {"pullRequests": [], "issues": [], "labels": [], "milestones": []}
         self.node = self.add("Repository", defaultBranchRef={"name": "main"}, **defaults | lists | fields)
         self.node["issueOrPullRequest"] = self._by_number
         self.rename(name)
 
     def _by_number(self, number):
-        items = self.node["pullRequests"] + (self.node["issues"] if self.node["hasIssuesEnabled"] else [])
+        items = self.node["pullRequests"] if self.node["hasPullRequestsEnabled"] else []
+        items = items + (self.node["issues"] if self.node["hasIssuesEnabled"] else [])
         missing = Refusal("NOT_FOUND", f"No issue or pull request has the number {number}.")
         return next((item for item in items if item["number"] == number), missing)
 
@@ -119,6 +121,11 @@ class FakeRepository:
 
     def touch(self, item, **fields):
         item.update(updatedAt=self.github.now, **fields)
+
+    def delete_comment(self, item, comment):
+        item["timelineItems"].remove(comment)
+        del self.github.nodes[comment["id"]]
+        self.touch(item)
 
     def remove(self, item, rest_answer):
         self.node["issues" if item["__typename"] == "Issue" else "pullRequests"].remove(item)

@@ -84,8 +84,10 @@ def price(fields):
     return max(1, int(requests / 100 + 0.5)), nodes
 
 
-def execute(schema, document, root, variables):
-    result = graphql.execute_sync(schema, document, root, variable_values=variables, field_resolver=resolve)
+def execute(schema, document, root, variables, is_app_token=False):
+    result = graphql.execute_sync(
+        schema, document, root, is_app_token, variable_values=variables, field_resolver=resolve
+    )
     body = {"data": result.data}
     for error in result.errors or ():
         # Anything else is a fault in a test's data or in the query.
@@ -101,6 +103,13 @@ def resolve(source, info, **arguments):
         value = value(**arguments)
     if isinstance(value, Exception):
         raise value
+    is_app_token = info.context
+    if info.field_name == "requestedReviewer" and is_app_token and "Team" in value["__typename"]:
+        return None  # with no error
+    if info.field_name == "pullRequests" and not source.get("hasPullRequestsEnabled", True):
+        value = []
+    if info.field_name == "files" and source.get("is_huge"):
+        return None  # with no error, and with changedFiles 0
     if "first" in arguments and not isinstance(value, dict):
         return connection(value or [], **arguments)
     return value

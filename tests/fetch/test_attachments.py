@@ -121,3 +121,12 @@ def test_stops_asking_once_github_limits_downloads():
         with pytest.raises(NotSaved, match=cause):
             downloader.get(UPLOAD)
     assert len(requests) == 1
+
+
+def test_saves_the_uploads_of_enterprise_server(github, repo, fetch, dumps):
+    path = "/storage/user/5/files/0a1b-2c3d"
+    github.files[path] = Answer(200, b"png")
+    repo.pull(1, body=f"![shot]({github.url}{path}) {github.url}/storage/other")
+    fetch("--attachments")
+    (saved,) = dumps.repository().attachments
+    assert (dumps.folder / saved.file).read_bytes() == b"png"

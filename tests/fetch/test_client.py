@@ -120,7 +120,7 @@ def test_one_item_that_always_times_out_costs_only_itself(github, pulls, fetch, 
 def test_gives_up_when_every_item_times_out(github, fetch, dumps):
     github.fail("Items", Answer(502), times=ALWAYS)
     assert "failed on 5 items in a row" in fetch(status=1)
-    assert len(github.asked("Items")) < 40
+    assert len(github.asked("Items")) < 50
     github.recover()
     fetch()
     assert (len(dumps.numbers()), dumps.repository().failed) == (30, [])
@@ -150,7 +150,8 @@ def test_reactions_that_fail_are_a_gap_until_the_next_run(github, fetch, dumps):
     ("answer", "message"),
     [
         (Answer(401, {"message": "Bad credentials"}), "does not accept the token from GH_TOKEN"),
-        (Answer(403, {"message": f"{TOKEN} needs single sign-on"}), "*** needs single sign-on"),
+        (Answer(403, {"message": f"{TOKEN} needs single sign-on"}), "refuses access (HTTP 403)"),
+        (Answer(400, {"message": f"{TOKEN} is odd"}), "*** is odd"),
         (Answer(451, {"message": "Taken down", "block": {"reason": "dmca"}}), "blocked access to it"),
         (Answer(403, {"message": "Taken down", "block": {"reason": "tos"}}), "blocked access to it"),
         (Answer(404), "Check --api-url"),

@@ -266,7 +266,7 @@ def test_a_forbidden_field_becomes_a_gap_and_is_not_asked_for_again(github, repo
     repo.event(repo.pull(1, reviewRequests=[team]), "ReviewRequestedEvent", **team)
     assert "1 incomplete" in fetch()
     remedy = "run `pullbook fetch --full` with a token that may read it"
-    assert dumps.item(1).gaps == [Gap("reviewers", "GitHub answered: Not for this token", remedy)]
+    assert dumps.item(1).gaps == [Gap("reviewers", "GitHub does not let the token read it", remedy)]
     github.next_day()
     fetch()
     assert github.fetched_numbers() == []
@@ -277,7 +277,7 @@ def test_a_field_that_failed_for_a_while_is_mended_by_the_next_run(github, repo,
     repo.pull(2)
     pull["files"] = Refusal("SERVICE_UNAVAILABLE", "The diff is not ready.")
     fetch()
-    assert "not ready" in gaps(dumps.item(1))["files"]
+    assert "SERVICE_UNAVAILABLE" in gaps(dumps.item(1))["files"]
     assert dumps.item(2).gaps == []
     pull["files"] = []
     github.next_day()
@@ -286,11 +286,11 @@ def test_a_field_that_failed_for_a_while_is_mended_by_the_next_run(github, repo,
 
 
 def test_an_item_that_fails_whole_is_listed_and_tried_again(github, repo, fetch, dumps):
-    pull = repo.pull(1, additions=Refusal("SERVICE_UNAVAILABLE", "Cannot count."))
+    pull = repo.pull(1, isDraft=Refusal("SERVICE_UNAVAILABLE", "Cannot tell."))
     repo.pull(2)
-    assert "acme/widgets#1 was not fetched: Cannot count." in fetch()
+    assert "acme/widgets#1 was not fetched: GitHub answered with the error SERVICE_UNAVAILABLE." in fetch()
     assert (dumps.numbers(), dumps.repository().failed) == ([2], [1])
-    pull["additions"] = 1
+    pull["isDraft"] = False
     github.next_day()
     fetch()
     assert (dumps.numbers(), dumps.repository().failed) == ([1, 2], [])
@@ -303,3 +303,15 @@ def test_awkward_names_get_folders_that_work_everywhere(github, fetch, name, fol
     github.add_repository(name).pull(1)
     fetch(names=[name.upper()])
     assert Path("dumps", folder, "pulls/1.json").is_file()
+
+
+@pytest.mark.parametrize("is_app_token", [False, True])
+def test_a_review_asked_of_a_team_without_a_name_is_saved(github, repo, fetch, dumps, is_app_token):
+    github.is_app_token = is_app_token
+    team = {"requestedReviewer": {"__typename": "EnterpriseTeam", "combinedSlug": "corp/ent:core"}}
+    repo.event(repo.pull(1, reviewRequests=[team]), "ReviewRequestedEvent", **team)
+    fetch()
+    saved = json.loads(dumps.path(1).read_bytes())["data"]
+    entries = saved["reviewRequests"]["nodes"] + saved["timelineItems"]["nodes"]
+    expected = None if is_app_token else {"__typename": "EnterpriseTeam"}
+    assert [entry["requestedReviewer"] for entry in entries] == [expected, expected]

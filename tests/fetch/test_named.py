@@ -71,7 +71,12 @@ def test_what_cannot_be_had_is_named_and_the_rest_is_saved(github, repo, fetch, 
     said = fetch(names=names + [f"acme/widgets#{number}" for number in range(1, 6)], status=1)
     assert dumps.numbers() == [1]
     assert "no such repository" in said and "--api-url https://git.example" in said
-    for why in ("#2: It was transferred", "#3: It was deleted", "#4: GitHub has no", "#5: No. The token"):
+    for why in (
+        "#2: It was transferred",
+        "#3: It was deleted",
+        "#4: GitHub has no",
+        "#5: GitHub does not let the token read it. The token",
+    ):
         assert why in said
 
 

@@ -278,7 +278,7 @@ def test_a_missing_repository_does_not_stop_the_others(repo, fetch, dumps):
 def test_names_the_permission_that_the_token_lacks(repo, fetch, dumps):
     repo.pull(1)
     repo.node["issues"] = Refusal("FORBIDDEN", "Not for this token.")
-    assert "Cannot get its issues: Not for this token. The token needs read access" in fetch(status=1)
+    assert "Cannot get its issues: GitHub does not let the token read it. The token needs" in fetch(status=1)
     assert dumps.numbers() == [1]
 
 
@@ -298,3 +298,45 @@ def test_never_overwrites_the_dumps_of_another_tool(repo, fetch, dumps):
     theirs.write_text('{"number": 1}')
     assert "another tool's file" in fetch(status=1)
     assert theirs.read_text() == '{"number": 1}'
+
+
+def test_switching_pull_requests_off_marks_none_as_deleted(repo, fetch, dumps):
+    repo.pull(1)
+    fetch()
+    repo.node["hasPullRequestsEnabled"] = False
+    fetch("--full")
+    assert "pull requests are switched off" in fetch(names=["acme/widgets#1"], status=1)
+    assert dumps.item(1).gone is None
+
+
+def test_a_server_that_cannot_switch_pull_requests_off_is_not_asked(github, repo, fetch, dumps, monkeypatch):
+    monkeypatch.delitem(github.schema.type_map["Repository"].fields, "hasPullRequestsEnabled")
+    repo.pull(1)
+    fetch()
+    assert dumps.numbers() == [1] and "hasPullRequestsEnabled" not in github.asked("Repository")[0].query
+
+
+def test_an_item_that_is_found_in_another_repository_was_transferred(github, repo, fetch, dumps):
+    issue = repo.issue(1)
+    fetch()
+    repo.node["issues"].remove(issue)
+    issue["repository"] = github.add_repository("acme/gadgets").node
+    github.next_day()
+    fetch()
+    assert dumps.item(1).gone == "transferred"
+
+
+def test_a_deleted_comment_leaves_the_file(github, repo, fetch, dumps):
+    pull = repo.pull(1)
+    comment = repo.comment(pull, "hunter2")
+    fetch()
+    github.next_day()
+    repo.delete_comment(pull, comment)
+    fetch()
+    assert b"hunter2" not in dumps.path(1).read_bytes()
+
+
+def test_a_repository_given_under_both_its_names_is_fetched_once(github, repo, fetch):
+    repo.pull(1)
+    repo.rename("acme/gadgets")
+    assert fetch(names=["acme/widgets", "acme/gadgets"]).count(" holds 1 pull request") == 1

@@ -35,7 +35,7 @@ def test_the_gap_gives_cause_and_remedy_and_the_rest_is_saved(github, repo, fetc
     github.broken_timelines = {pull["id"], repo.node["issues"][0]["id"]}
     fetch()
     issue, pull, _ = pullbook.load(["dumps"])
-    reason = "GitHub gave up even on a small request (Something went wrong while executing your query)"
+    reason = "GitHub gave up even on a small request"
     assert {gap["key"]: gap["reason"] for gap in issue["gaps"]} == dict.fromkeys(
         ["comments", "events"], reason
     )
@@ -108,3 +108,15 @@ def test_an_error_that_names_the_timeline_costs_only_the_timeline(repo, fetch, d
     repo.pull(1, timelineItems=Refusal("INTERNAL", "Something went wrong."))
     fetch()
     assert dumps.item(1).title == "Change 1" and "events" in gap_keys(dumps.item(1))
+
+
+def test_a_kept_timeline_loses_what_was_deleted_or_edited_out(github, repo, fetch, dumps):
+    pull = repo.pull(1)
+    deleted, edited, _ = (repo.comment(pull, body) for body in ("hunter2", "It is hunter2", "Hello"))
+    fetch()
+    github.next_day()
+    github.broken_timelines = {pull["id"]}
+    repo.delete_comment(pull, deleted)
+    edited["body"] = "It is ***"
+    fetch()
+    assert bodies(dumps.item(1)) == ["It is ***", "Hello"] and b"hunter2" not in dumps.path(1).read_bytes()

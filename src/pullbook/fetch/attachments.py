@@ -20,6 +20,7 @@ from pullbook.model.items import GITHUB
 LARGEST = 25_000_000  # bytes
 
 _UPLOAD_PATH = re.compile(r"/(user-attachments/(assets|files)|[\w-]+/[\w.-]+/(assets|files)/[0-9]+)/.+")
+_SERVER_UPLOAD_PATH = re.compile(r"/storage/user/[0-9]+/files/[\w-]+")  # on Enterprise Server
 _IMAGE_ORIGINS = {
     "https://user-images.githubusercontent.com",
     "https://private-user-images.githubusercontent.com",
@@ -66,6 +67,8 @@ class Downloader:
             return False
         if url.userinfo or ".." in url.path.split("/"):
             return False
+        if origin(url) == self._web != f"https://{GITHUB}" and _SERVER_UPLOAD_PATH.fullmatch(url.path):
+            return True
         if origin(url) in (self._web, f"https://{GITHUB}"):
             return bool(_UPLOAD_PATH.fullmatch(url.path))
         return origin(url) in _IMAGE_ORIGINS

@@ -13,13 +13,15 @@ from pullbook.console import Console
 from pullbook.errors import PullbookError
 from pullbook.fetch.endpoint import AccessToken, Endpoint, origin
 from pullbook.model import times
+from pullbook.read.fetched import describe_error
 from pullbook.read.vocabulary import Json
 
 USER_AGENT = f"pullbook/{version('pullbook')}"
 TIMEOUT = 30.0  # GitHub gives up after 10 s of its own work, and says so
 RESUME = "What was fetched is saved: run the same command again to go on."
 PERMISSIONS = (
-    "The token needs read access to contents, issues and pull requests (a classic one: the `repo` scope)."
+    "The token needs read access to contents, issues and pull requests (a classic one: the `repo` scope), "
+    "and an organisation may have to approve it."
 )
 
 _RETRIES = 6  # six doublings from a minute outlast the hourly quota
@@ -95,9 +97,7 @@ class Client:
             raise TooHeavy(said)
         if not isinstance(body.get("data"), dict):
             raise PullbookError(f"GitHub rejected the query: {said or 'it gave no reason'}")
-        for error in errors:
-            error["message"] = self._hide_token(error["message"])
-        return Reply(body["data"], errors)
+        return Reply(body["data"], list(map(with_kind_only, errors)))
 
     def status(self, path: str) -> int:
         """The HTTP status of a path of the REST API. A redirect is reported, not followed."""
@@ -126,9 +126,9 @@ class Client:
                 self._wait_after_fault(faults, self._hide_token(str(error)) or type(error).__name__)
                 faults += 1
                 continue
-            body = _body(response)
+            body = json_body(response)
             self._read_clock(response)
-            if _is_limited(response, body):
+            if is_limited(response, body):
                 times_limited += 1
                 if times_limited > _RETRIES:
                     raise QuotaSpent(f"GitHub's rate limit still holds after {_RETRIES} waits. {RESUME}")
@@ -204,7 +204,7 @@ class Client:
         if status == 451 or "block" in body:
             return PullbookError(f"GitHub has blocked access to it (HTTP {status}). {said}".strip())
         if status == 403:
-            return PullbookError(f"GitHub refuses access ({said or 'HTTP 403'}). {PERMISSIONS}")
+            return PullbookError(f"GitHub refuses access (HTTP 403). {PERMISSIONS}")
         detail = f" ({said})" if said else ""
         return Stopped(
             f"{self.endpoint.graphql} answers HTTP {status}{detail}. "
@@ -212,15 +212,16 @@ class Client:
         )
 
     def _quote(self, body: Json) -> str:
-        """GitHub's own messages, each once, made fit to show."""
-        distinct = dict.fromkeys(_messages(body))
+        """What GitHub says of the request itself, each message once. Of other errors, only the kind."""
+        errors = [error if _is_about_request(error) else with_kind_only(error) for error in _errors(body)]
+        distinct = dict.fromkeys(_messages(body | {"errors": errors}))
         return self._hide_token(" ".join(distinct))[:_LONGEST_QUOTE]
 
     def _hide_token(self, text: str) -> str:
         return text.replace(self._token.secret, "***")
 
 
-def _body(response: httpx.Response) -> Json:
+def json_body(response: httpx.Response) -> Json:
     try:
         body = response.json()
     except ValueError:
@@ -244,6 +245,15 @@ def _errors(body: Json) -> list[Json]:
     if not isinstance(errors, list):
         return []
     return [error | {"message": str(error.get("message", ""))} for error in errors if isinstance(error, dict)]
+
+
+def with_kind_only(error: Json) -> Json:
+    return error | {"message": f"{describe_error(error.get('type'))}."}
+
+
+def _is_about_request(error: Json) -> bool:
+    """Whether it finds fault with the query or the scopes, and so says nothing of anyone's data."""
+    return not error.get("path") and error.get("type") in (None, "INSUFFICIENT_SCOPES")
 
 
 def _needed_scopes(errors: list[Json]) -> set[str]:
@@ -276,7 +286,7 @@ def _reset_if_spent(response: httpx.Response) -> int | None:
     return _header_number(response, "x-ratelimit-reset") if _is_spent(response) else None
 
 
-def _is_limited(response: httpx.Response, body: Json) -> bool:
+def is_limited(response: httpx.Response, body: Json) -> bool:
     """Whether a rate limit was hit. GitHub says so with 429, 403 or even 200, sometimes only in words."""
     status = response.status_code
     if status not in (200, 403):

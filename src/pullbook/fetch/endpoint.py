@@ -72,7 +72,8 @@ def find_token(endpoint: Endpoint) -> AccessToken:
         return _well_formed(AccessToken(secret, "`gh auth token`"))
     raise PullbookError(
         "GitHub's API needs a token, even for public repositories. Run `gh auth login`, or make one at "
-        f"{endpoint.web}/settings/tokens and put it in GH_TOKEN. For public repositories it needs no scopes."
+        f"{endpoint.web}/settings/tokens and put it in GH_TOKEN. "
+        "For public repositories, a classic one needs the `public_repo` scope."
     )
 
 

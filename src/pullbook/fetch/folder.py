@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pullbook.errors import PullbookError
+from pullbook.fetch.client import with_kind_only
 from pullbook.fetch.queries import ASSOCIATION
 from pullbook.fetch.readiness import with_readiness
 from pullbook.fetch.shapes import ItemFile, RepositoryFile, has_shape
@@ -51,6 +52,7 @@ class DumpFolder:
             leftover.unlink(missing_ok=True)
         for subfolder, envelope in self.envelopes():
             self._remember(subfolder, envelope)
+            self._drop_githubs_messages(subfolder, envelope)
 
     def envelopes(self) -> Iterator[tuple[str, Json]]:
         """The subfolder and the content of each item's file."""
@@ -107,6 +109,12 @@ class DumpFolder:
             envelope["gone"] = {"how": how, "noticed_at": now}
             _save(path, envelope)
             self._remember(subfolder, envelope)
+
+    def _drop_githubs_messages(self, subfolder: str, envelope: Json) -> None:
+        """Files of an earlier pullbook quote GitHub's errors, and dumps get committed."""
+        saved = envelope.get("errors", [])
+        if (errors := list(map(with_kind_only, saved))) != saved:
+            _save(self.path / subfolder / f"{envelope['data']['number']}.json", envelope | {"errors": errors})
 
     def _remember(self, subfolder: str, envelope: Json) -> None:
         node = envelope["data"]

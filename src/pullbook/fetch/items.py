@@ -1,23 +1,31 @@
 """Whole pull requests and issues: every nested list to its end, and the reactions to every text."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from pullbook.console import Console
 from pullbook.fetch import queries
 from pullbook.fetch.client import Client, MissingScope
-from pullbook.fetch.paging import LARGEST_PAGE, NodeResult, Pace, batches, cursor_after, insist, page_through
+from pullbook.fetch.paging import (
+    LARGEST_PAGE,
+    NodeResult,
+    Pace,
+    batches,
+    cursor_after,
+    has_error,
+    insist,
+    page_through,
+)
 from pullbook.fetch.privacy import withhold
 from pullbook.fetch.readiness import ReadinessFetcher
 from pullbook.read.graphql import fields
 from pullbook.read.vocabulary import Json
 
 _ITEMS_IN_A_BATCH = 25
-# The time and the request's id, with which GitHub's "Something went wrong" ends.
-_INCIDENT = re.compile(r"( on [0-9T:-]+Z)?\. Please include `[^`]*` when reporting this issue\.")
+# What to do without when an item fails whole, the smallest loss first.
+_FALLBACKS = (("files",), ("timelineItems",), ("files", "timelineItems"))
 
 
 class FetchedItem(NamedTuple):
@@ -78,23 +86,53 @@ class ItemFetcher:
         return [FetchedItem(item.id, item.node, _as_stored(item.errors)) for item in batch]
 
     def _with_whole_lists(self, node_type: str, item: NodeResult) -> NodeResult:
-        if item.node:
-            self._finish_lists(node_type, item.node, item.errors)
-        elif any(map(_may_be_about_timeline, item.errors)):
-            return self._without_timeline(node_type, item)
+        if not item.node:
+            return self._without_fragile_parts(node_type, item)
+        self._finish_lists(node_type, item.node, item.errors)
         return item
 
-    def _without_timeline(self, node_type: str, failed: NodeResult) -> NodeResult:
-        """For some items, GitHub fails on any query that asks for their timeline."""
-        query = partial(self._queries.items, node_type, with_timeline=False)
-        (item,) = next(batches(self._client, query, [failed.id], Pace(1)))
-        if item.node:
+    def _without_fragile_parts(self, node_type: str, failed: NodeResult) -> NodeResult:
+        """For some items, GitHub fails on any query that asks for their diff or for their timeline."""
+        errors = failed.errors
+        for parts in _FALLBACKS:
+            causes = [_blaming(part, errors) for part in parts if part in queries.LISTS[node_type]]
+            if len(causes) < len(parts) or not all(causes):
+                continue
+            query = partial(self._queries.items, node_type, without=parts)
+            (item,) = next(batches(self._client, query, [failed.id], Pace(1)))
+            if not item.node:
+                errors = errors + item.errors
+                continue
             self._finish_lists(node_type, item.node, item.errors)
-            item.node["timelineItems"] = {"pageInfo": {"hasNextPage": True}, "nodes": []}
-            item.errors.extend(
-                error | {"path": ["timelineItems"]} for error in filter(_may_be_about_timeline, failed.errors)
-            )
-        return item
+            if "timelineItems" in parts:
+                item.node["timelineItems"] = {"pageInfo": {"hasNextPage": True}, "nodes": []}
+            item.errors.extend(chain.from_iterable(causes))
+            return item
+        return failed
+
+    def keep_longer_timeline(self, node: Json, saved: Json) -> None:
+        """Gives an item whose timeline was cut the entries of its saved copy, if those are more."""
+        saved_entries = _entries(saved, "timelineItems")
+        if len(saved_entries) <= len(_entries(node, "timelineItems")):
+            return
+        timeline = node["timelineItems"]
+        timeline["nodes"] = saved_entries
+        withhold(node)  # the repository may have become public since
+        commit_comments = [entry["comments"] for entry in timeline["nodes"] if entry.get("comments")]
+        for connection in (timeline, *commit_comments):
+            self._renew_texts(connection)
+
+    def _renew_texts(self, connection: Json) -> None:
+        """Asks for saved comments by their ids, since people delete and edit comments to remove secrets."""
+        texts = {entry["id"]: entry for entry in fields.nodes(connection) if "body" in entry}
+        for batch in batches(self._client, lambda size: queries.TEXTS, list(texts), Pace(LARGEST_PAGE)):
+            for result in batch:
+                if result.node:
+                    texts[result.id].update(result.node)
+                elif has_error(result.errors, "NOT_FOUND"):
+                    connection["nodes"].remove(texts[result.id])
+            if has_error(batch[-1].errors, "TIMEOUT"):
+                return  # not worth a timeout for each comment
 
     def _finish_lists(self, node_type: str, node: Json, errors: list[Json]) -> None:
         for field in queries.LISTS[node_type]:
@@ -149,10 +187,13 @@ class ItemFetcher:
 
 
 def is_cut_short(node: Json) -> bool:
-    """Whether a page failed to arrive, of any list but the timeline itself."""
+    """Whether a page failed to arrive, of a list that the item cannot do without."""
     holders = [node, *_entries(node, "reviewThreads"), *_entries(node, "timelineItems")]
     return any(
-        fields.is_cut(value) for holder in holders for key, value in holder.items() if key != "timelineItems"
+        fields.is_cut(value)
+        for holder in holders
+        for key, value in holder.items()
+        if key not in queries.FRAGILE_PARTS
     )
 
 
@@ -160,12 +201,18 @@ def has_cut_timeline(node: Json) -> bool:
     return fields.is_cut(node.get("timelineItems"))
 
 
-def keep_longer_timeline(node: Json, saved: Json) -> None:
-    """Gives an item whose timeline was cut the entries of its saved copy, if those are more."""
-    saved_entries = _entries(saved, "timelineItems")
-    if len(saved_entries) > len(_entries(node, "timelineItems")):
-        node["timelineItems"]["nodes"] = saved_entries
-        withhold(node)  # the repository may have become public since
+def keep_diff(item: FetchedItem, saved: Json) -> None:
+    """Gives a pull request whose diff did not arrive that of its saved copy, if it is of the same commit."""
+    node = item.node
+    if not node or _has_whole_diff(node) or not _has_whole_diff(saved):
+        return
+    if all(node.get(key) == saved.get(key) for key in ("headRefOid", "baseRefName")):
+        node.update({field: saved[field] for field in queries.FRAGILE_PARTS["files"] if field in saved})
+        item.errors[:] = [error for error in item.errors if error["field"].partition(".")[0] != "files"]
+
+
+def _has_whole_diff(node: Json) -> bool:
+    return fields.is_listed(node.get("files")) and not fields.is_cut(node["files"])
 
 
 def _is_refused_association(item: FetchedItem) -> bool:
@@ -183,9 +230,13 @@ def _do_without_forbidden_types(node: Json, errors: list[Json]) -> None:
             errors.remove(error)
 
 
-def _may_be_about_timeline(error: Json) -> bool:
-    """A query that GitHub gives up on does not tell which field was the trouble."""
-    return bool(error.get("type") == "TIMEOUT" or error["path"][:1] == ["timelineItems"])
+def _blaming(part: str, errors: list[Json]) -> list[Json]:
+    """The errors that may be about a fragile part. A timeout does not tell which field was the trouble."""
+    return [
+        error | {"path": [part]}
+        for error in errors
+        if error.get("type") == "TIMEOUT" or set(error["path"][:1]) & set(queries.FRAGILE_PARTS[part])
+    ]
 
 
 def _restore_lost_events(page: Json) -> None:
@@ -221,11 +272,10 @@ def _about_reactions(error: Json) -> Json:
 
 
 def _as_stored(errors: list[Json]) -> list[Json]:
-    """Sorted, each once, and without what varies, so that the same trouble gives the same bytes."""
+    """Sorted and each once, so that the same trouble gives the same bytes."""
     distinct = set()
     for error in errors:
         steps = [step for step in error["path"] if isinstance(step, str)]
         field = ".".join(step for step in steps if step not in ("nodes", queries.BARE_ALIAS))
-        message = _INCIDENT.sub("", error["message"])
-        distinct.add(_StoredError(field, str(error.get("type") or "UNKNOWN"), message))
+        distinct.add(_StoredError(field, str(error.get("type") or "UNKNOWN"), error["message"]))
     return [error._asdict() for error in sorted(distinct)]

@@ -60,6 +60,7 @@ class NamedItems:
                 if entry and self._saver.is_here(entry):
                     yield entry
                 elif entry:
+                    self._mark_gone(number, "transferred")
                     self.missed[number] = _WHY_BY_STATUS[301]
                 else:
                     errors = [error for error in reply.errors if _concerns(error, alias)]
@@ -70,14 +71,18 @@ class NamedItems:
             return f"{explain(errors)} {PERMISSIONS}"
         if any(error.get("type") != "NOT_FOUND" for error in errors):
             return explain(errors)
-        if not self._about["hasIssuesEnabled"]:
-            return "It is no pull request, and the repository's issues are switched off."
+        if off := [kind.plural for kind in ITEM_KINDS if not kind.is_switched_on(self._about)]:
+            return f"GitHub does not show it, and the repository's {' and '.join(off)} are switched off."
         # Only the REST API tells a transfer from a deletion.
         status = self._client.status(f"/repos/{self._name}/issues/{number}")
-        for subfolder in self._folder.saved:
-            if status in GONE_BY_STATUS and number in self._folder.alive(subfolder).values():
-                self._folder.mark_gone(subfolder, number, GONE_BY_STATUS[status], self._client.now)
+        if status in GONE_BY_STATUS:
+            self._mark_gone(number, GONE_BY_STATUS[status])
         return _WHY_BY_STATUS.get(status, _MISSING)
+
+    def _mark_gone(self, number: int, how: str) -> None:
+        for subfolder in self._folder.saved:
+            if number in self._folder.alive(subfolder).values():
+                self._folder.mark_gone(subfolder, number, how, self._client.now)
 
 
 def _concerns(error: Json, alias: str) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from pullbook.fetch.client import RESUME, Client, Reply, Stopped, TooHeavy
+from pullbook.fetch.client import RESUME, Client, Reply, Stopped, TooHeavy, with_kind_only
 from pullbook.read.vocabulary import Json
 
 LARGEST_PAGE = 100  # the most that GitHub allows
@@ -79,9 +79,9 @@ def page_through(
     while True:
         try:
             reply = client.query(query, {"id": node_id, "size": pace.count, "after": after})
-        except TooHeavy as error:
+        except TooHeavy:
             if not pace.shrink(pace.count):
-                yield ConnectionPage(None, [_timeout(error, [field])], None)
+                yield ConnectionPage(None, [_timeout([field])], None)
                 return
             client.back_off()
             continue
@@ -103,7 +103,7 @@ def _page_in(reply: Reply, field: str, after: str | None) -> ConnectionPage:
         return ConnectionPage(None, errors, None)
     cursor = cursor_after(connection)
     if connection["pageInfo"]["hasNextPage"] and cursor in (None, after):
-        errors.append({"type": "STUCK", "path": [field], "message": "The list does not advance."})
+        errors.append(with_kind_only({"type": "STUCK", "path": [field]}))
         return ConnectionPage(None, errors, None)
     return ConnectionPage(connection, errors, cursor)
 
@@ -121,11 +121,11 @@ def batches(
     while asked := ids[start : start + pace.count]:
         try:
             reply = client.query(query(pace.nested_size), {"ids": asked})
-        except TooHeavy as error:
+        except TooHeavy:
             if pace.shrink(len(asked)):
                 client.back_off()
                 continue
-            yield [NodeResult(asked[0], None, [_timeout(error, [])])]
+            yield [NodeResult(asked[0], None, [_timeout([])])]
         else:
             pace.succeed()
             nodes = reply.data.get("nodes") or [None] * len(asked)
@@ -152,5 +152,5 @@ def _errors_at(reply: Reply, index: int) -> list[Json]:
     return errors
 
 
-def _timeout(error: TooHeavy, path: list[str]) -> Json:
-    return {"type": "TIMEOUT", "path": path, "message": f"GitHub gave up even on a small request ({error})."}
+def _timeout(path: list[str]) -> Json:
+    return with_kind_only({"type": "TIMEOUT", "path": path})

@@ -94,10 +94,13 @@ _COMMON = (
     f"id number url title body state createdAt updatedAt closedAt author {_WHO} milestone {{ number title }} "
     f"repository {{ databaseId nameWithOwner isPrivate }} {ASSOCIATION}"
 )
+_DIFF_STATISTICS = "additions deletions changedFiles"
+# The parts of an item on which GitHub can fail while the rest is fine, and the fields of each.
+FRAGILE_PARTS = {"files": ("files", *_DIFF_STATISTICS.split()), "timelineItems": ("timelineItems",)}
 _SCALARS = {
     "Issue": f"{_COMMON} stateReason {_ISSUE_TYPE}",
     "PullRequest": f"{_COMMON} isDraft mergedAt mergedBy {_WHO} mergeCommit {{ oid }} baseRefName "
-    "headRefName headRefOid isCrossRepository headRepositoryOwner { login } additions deletions changedFiles "
+    "headRefName headRefOid isCrossRepository headRepositoryOwner { login } "
     "commits(first: 1) { totalCount }",
 }
 _THREAD = "id isResolved isOutdated resolvedBy { login } path line startLine originalLine originalStartLine"
@@ -137,19 +140,26 @@ ITEM_FIELDS = """query ItemFields {
   PullRequest: __type(name: "PullRequest") { fields { name } }
   Issue: __type(name: "Issue") { fields { name } }
 }"""
-REPOSITORY = """query Repository($owner: String!, $name: String!) {
-  repository(owner: $owner, name: $name) {
-    id databaseId nameWithOwner url description isPrivate hasIssuesEnabled defaultBranchRef { name }
-  }
-}"""
+REPOSITORY_FIELDS = 'query RepositoryFields { __type(name: "Repository") { fields { name } } }'
 REACTIONS = """query Reactions($ids: [ID!]!) {
   nodes(ids: $ids) { ... on Reactable { reactionGroups { content reactors(first: 1) { totalCount } } } }
 }"""
+TEXTS = "query Texts($ids: [ID!]!) { nodes(ids: $ids) { ... on Comment { body lastEditedAt } } }"
 WHEREABOUTS = """query Whereabouts($ids: [ID!]!) {
   nodes(ids: $ids) { ... on RepositoryNode { repository { databaseId } } }
 }"""
 # The fields of an open pull request that change without its `updatedAt`, and what to ask of each.
 READINESS = {"mergeable": "", "reviewDecision": "", "statusCheckRollup": "{ state }"}
+
+
+def repository(schema: Json) -> str:
+    """`schema` is the answer to REPOSITORY_FIELDS: an older server cannot switch pull requests off."""
+    switch = _among(("hasPullRequestsEnabled",), _field_names(schema.get("__type") or {}))
+    inside = f"id databaseId nameWithOwner url description isPrivate hasIssuesEnabled {switch}"
+    return (
+        "query Repository($owner: String!, $name: String!) { repository(owner: $owner, name: $name) "
+        f"{{ {inside} defaultBranchRef {{ name }} }} }}"
+    )
 
 
 def readiness(field: str) -> str:
@@ -239,11 +249,12 @@ class ItemQueries:
             query = query.replace(text, "")
         return query
 
-    def items(self, node_type: str, size: int, with_timeline: bool = True) -> str:
+    def items(self, node_type: str, size: int, without: tuple[str, ...] = ()) -> str:
         """The query for a batch of items, with the first `size` entries of each of their lists."""
-        wanted = [field for field in LISTS[node_type] if with_timeline or field != "timelineItems"]
+        wanted = [field for field in LISTS[node_type] if field not in without]
         lists = " ".join(self._first_page(node_type, field, size) for field in wanted)
-        fields = f"__typename ... on {node_type} {{ {_SCALARS[node_type]} {lists} }}"
+        statistics = _DIFF_STATISTICS if "files" in wanted else ""
+        fields = f"__typename ... on {node_type} {{ {_SCALARS[node_type]} {statistics} {lists} }}"
         return self._trimmed(f"query Items($ids: [ID!]!) {{ nodes(ids: $ids) {{ {fields} }} }}")
 
     def more(self, node_type: str, field: str) -> str:

@@ -8,10 +8,14 @@ from pullbook.model import addresses
 from pullbook.read.vocabulary import Json
 
 
-def look_up(client: Client, name: str) -> Json:
+def details_query(client: Client) -> str:
+    return queries.repository(insist(client, queries.REPOSITORY_FIELDS, {}).data)
+
+
+def look_up(client: Client, query: str, name: str) -> Json:
     """The details of a repository. GitHub follows renames, so they can carry another name."""
     owner, _, repo = name.partition("/")
-    reply = insist(client, queries.REPOSITORY, {"owner": owner, "name": repo})
+    reply = insist(client, query, {"owner": owner, "name": repo})
     about: Json | None = reply.data.get("repository")
     if about and addresses.is_repo_name(about["nameWithOwner"]):  # it becomes a path
         return about

@@ -1,8 +1,8 @@
 """A whole `pullbook fetch`, from the token to the closing summary."""
 
 import shlex
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 from pullbook.config.exclusions import Exclusions
@@ -12,10 +12,13 @@ from pullbook.fetch.choosing import Batch, Cause, by_repository
 from pullbook.fetch.client import RESUME, Client, QuotaSpent, Stopped
 from pullbook.fetch.command import FetchOptions
 from pullbook.fetch.endpoint import find_endpoint, find_token
+from pullbook.fetch.sync import Step
 from pullbook.fetch.updating import Updater
 from pullbook.model.wanted import ItemName, Survey
 
 Surveyor = Callable[[list[str], Reporter], Survey]  # reads the dumps at some paths
+# The exit status that tells the Action that the quota ran out before every repository was fetched once.
+_ONLY_A_PART = 75
 
 
 def fetch_all(options: FetchOptions, survey: Surveyor, exclude: Exclusions) -> None:
@@ -27,11 +30,11 @@ def fetch_all(options: FetchOptions, survey: Surveyor, exclude: Exclusions) -> N
     if options.from_paths and not dumps.partial:
         console.info("The dumps hold no item only in part.")
     run = _Run(console)
+    is_part = False
     try:
         with closing(Client(endpoint, token, console, options.pause_on_quota)) as client:
             updater = Updater(options, exclude, client, token, console)
-            for name in options.repositories:
-                run.fetch_repository(updater, name)
+            run.fetch_repositories(updater, options.repositories)
             named = [(item, Cause.NAMED) for item in options.items]
             run.fetch_items(updater, named + [(item, Cause.PARTIAL) for item in dumps.partial])
             if options.linked:
@@ -41,6 +44,7 @@ def fetch_all(options: FetchOptions, survey: Surveyor, exclude: Exclusions) -> N
     except QuotaSpent as error:
         if options.pause_on_quota:
             console.warn(str(error))
+            is_part = not updater.synced.issuperset(options.repositories)
         else:
             run.failures.append(str(error))
     except Stopped as error:
@@ -54,6 +58,8 @@ def fetch_all(options: FetchOptions, survey: Surveyor, exclude: Exclusions) -> N
         console.error(failure)
     if run.failures:
         raise PullbookError(run.failures[-1])
+    if is_part:
+        raise SystemExit(_ONLY_A_PART)
 
 
 class _Run:
@@ -64,13 +70,27 @@ class _Run:
         self.saved_files: list[Path] = []
         self._console = console
 
-    def fetch_repository(self, updater: Updater, name: str) -> None:
+    def fetch_repositories(self, updater: Updater, names: list[str]) -> None:
+        """Begins every sync, so that each notes what it is to fetch. Then takes the most urgent step left."""
+        with ExitStack() as stack:
+            syncs = {name: stack.enter_context(closing(updater.sync(name))) for name in names}
+            upcoming = {name: step for name in names if (step := self._advance(name, syncs[name]))}
+            while upcoming:
+                name = min(upcoming, key=lambda name: upcoming[name])
+                if step := self._advance(name, syncs[name]):
+                    upcoming[name] = step
+                else:
+                    del upcoming[name]
+
+    def _advance(self, name: str, sync: Iterator[Step]) -> Step | None:
+        """Takes one step of a sync, and gives the next."""
         try:
-            updater.sync(name)
+            return next(sync, None)
         except Stopped:
             raise
         except PullbookError as error:
             self.failures.append(f"{name}: {error}")
+            return None
 
     def fetch_items(self, updater: Updater, wanted: list[tuple[ItemName, Cause]]) -> None:
         for batch in by_repository(wanted):

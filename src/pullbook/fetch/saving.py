@@ -12,7 +12,7 @@ from pullbook.fetch.items import (
     ItemFetcher,
     has_cut_timeline,
     is_cut_short,
-    keep_longer_timeline,
+    keep_diff,
 )
 from pullbook.fetch.paging import explain
 from pullbook.fetch.readiness import keep_readiness
@@ -30,6 +30,11 @@ class ItemKind(NamedTuple):
     field: str  # of a repository, in GraphQL
     node_type: str
     plural: str
+    switch: str  # the field of a repository that says whether it has this kind
+
+    def is_switched_on(self, about: Json) -> bool:
+        """If not, GitHub hides them all, though none is deleted."""
+        return bool(about.get(self.switch, True))
 
     def counted(self, count: int) -> str:
         noun = self.plural.removesuffix("s") if count == 1 else self.plural
@@ -37,8 +42,16 @@ class ItemKind(NamedTuple):
 
 
 ITEM_KINDS = (
-    ItemKind(subfolder="pulls", field="pullRequests", node_type="PullRequest", plural="pull requests"),
-    ItemKind(subfolder="issues", field="issues", node_type="Issue", plural="issues"),
+    ItemKind(
+        subfolder="pulls",
+        field="pullRequests",
+        node_type="PullRequest",
+        plural="pull requests",
+        switch="hasPullRequestsEnabled",
+    ),
+    ItemKind(
+        subfolder="issues", field="issues", node_type="Issue", plural="issues", switch="hasIssuesEnabled"
+    ),
 )
 
 
@@ -84,12 +97,13 @@ class ItemSaver:
             self.present.add(item.id)
             saved = self._folder.saved_node(kind.subfolder, number)
             keep_readiness(item.node, saved)
+            keep_diff(item, saved)
             if has_cut_timeline(item.node):
                 self._cut_timelines.add(number)
-                keep_longer_timeline(item.node, saved)
+                self._fetcher.keep_longer_timeline(item.node, saved)
             if self._folder.save_item(kind.subfolder, item.node, item.errors, self._client.now):
+                self.tally["updated" if is_saved else "new"] += item.id not in self._changed
                 self._changed.add(item.id)
-                self.tally["updated" if is_saved else "new"] += 1
             self.tally["incomplete"] += bool(item.errors)
 
     def _left_since_listed(self, item: FetchedItem) -> bool:
@@ -124,6 +138,7 @@ class ItemSaver:
         readiness = self._fetcher.readiness.fetch({pull.id: pull.head for pull in pulls.values()})
         for number, pull in pulls.items():
             if self._folder.save_readiness(number, readiness[pull.id]) and pull.id not in self._changed:
+                self._changed.add(pull.id)
                 self.tally["updated"] += 1
 
     def report_cut_timelines(self) -> None:

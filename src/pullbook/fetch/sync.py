@@ -3,7 +3,13 @@
 A pass lists items from the newest change back to the previous pass, and fetches those that differ from their
 files. Its place is saved after each page. Only a finished pass moves `synced_at`, and only to the time when
 it began, so whatever changes meanwhile falls to the next one.
+
+Repositories share one quota, so a sync goes in steps, and before each it says how urgent that step is.
 """
+
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
 
 from pullbook.console import Console
 from pullbook.fetch import queries
@@ -16,6 +22,21 @@ from pullbook.fetch.shapes import SyncPass
 from pullbook.read.vocabulary import Json
 
 
+class Work(IntEnum):
+    """The kinds of step, the most urgent first."""
+
+    LATEST_CHANGES = 1  # a whole pass, but a short one
+    CATCHING_UP = 2  # keeps the dumps current beside a long pass
+    LONG_PASS = 3  # it can take days of runs
+
+
+class Step(NamedTuple):
+    """Steps sort in the order to take them. The oldest pass is first, so that each gets to its end."""
+
+    work: Work
+    pass_started_at: str
+
+
 class Sync:
     def __init__(self, client: Client, saver: ItemSaver, folder: DumpFolder, console: Console) -> None:
         self._client = client
@@ -26,16 +47,23 @@ class Sync:
         self._about = folder.state["data"]
         self._name = self._about["nameWithOwner"]
 
-    def run(self, since: str, full: bool) -> None:
+    def steps(self, since: str, full: bool) -> Iterator[Step]:
         """Finishes the pass that an earlier run left, if any, and then makes a new one."""
-        stopped: SyncPass | None = self._state["unfinished"]
-        if stopped and self._can_resume(stopped, full):
-            self._console.info(f"{self._name}: going on with the fetch begun at {stopped['started_at']}.")
-            stopped["since"] = max(stopped["since"], since)
-            self._catch_up(stopped)
-            self._finish_pass(stopped)
-            full = False
-        self._finish_pass(self._begin_pass(since, full))
+        current: SyncPass | None = self._state["unfinished"]
+        if current and self._can_resume(current, full):
+            self._console.info(f"{self._name}: going on with the fetch begun at {current['started_at']}.")
+            current["since"] = max(current["since"], since)
+            yield from self._catch_up(current)
+            yield Step(Work.LONG_PASS, current["started_at"])
+            self._finish_pass(current)
+            current = self._begin_pass(since, full=False)
+        else:
+            current = self._begin_pass(since, full)
+            work = Work.LATEST_CHANGES if current["changed_after"] else Work.LONG_PASS
+            if work is Work.LONG_PASS and self._state["synced_at"]:
+                yield from self._catch_up(current)
+            yield Step(work, current["started_at"])
+        self._finish_pass(current)
         self._retry()
         self._add_newer_fields()
         self._saver.report_cut_timelines()
@@ -46,18 +74,24 @@ class Sync:
         fetches_everything = stopped["full"] or not self._state["synced_at"]
         return fetches_everything or not full
 
-    def _catch_up(self, stopped: SyncPass) -> None:
-        """Fetches what changed since a stopped pass began, as finishing that pass can take days of runs."""
-        lately = stopped.copy()
-        lately["changed_after"] = shifted(stopped["started_at"], -OVERLAP)
+    def _catch_up(self, long_pass: SyncPass) -> Iterator[Step]:
+        """Gets the latest changes, deletions and checks, which cannot wait for a long pass to end."""
+        yield Step(Work.CATCHING_UP, long_pass["started_at"])
+        synced_at = self._state["synced_at"]
+        # Any other pass is itself there to fetch what changed before it began.
+        current_as_of = synced_at if synced_at and not long_pass["changed_after"] else long_pass["started_at"]
+        lately = long_pass.copy()
+        lately["changed_after"] = shifted(current_as_of, -OVERLAP)
         lately["full"] = False
         lately["cursor"] = None
         for kind in filter(self._is_offered, ITEM_KINDS):
-            self._walk(kind, lately.copy())
+            total = self._walk(kind, lately.copy())
+            if self._not_saved(kind, total) < self._state["not_saved"].get(kind.subfolder, 0):
+                self._mark_gone(kind)
+        self._saver.refresh_readiness()
 
     def _is_offered(self, kind: ItemKind) -> bool:
-        """With issues switched off GitHub hides them all, though none is deleted."""
-        return kind.subfolder == "pulls" or bool(self._about["hasIssuesEnabled"])
+        return kind.is_switched_on(self._about)
 
     def _begin_pass(self, since: str, full: bool) -> SyncPass:
         synced_at = self._state["synced_at"]
@@ -117,6 +151,8 @@ class Sync:
                     return int(page.connection["totalCount"])
                 current["cursor"] = page.next_cursor
                 self._folder.save_state()
+                # The quota may be spent before the end, where every open pull request is asked.
+                self._saver.refresh_readiness(only=set(numbers.values()))
                 page = next(listing)
             raise failure(kind.plural, page.errors)
 
@@ -131,7 +167,7 @@ class Sync:
     def _is_wanted(self, kind: ItemKind, entry: Json, full: bool) -> bool:
         if str(entry["number"]) in self._state["failed"]:
             return False  # these come last, so that they cannot hold up the rest
-        return full or self._saver.is_out_of_date(kind, entry)
+        return (full and entry["id"] not in self._saver.present) or self._saver.is_out_of_date(kind, entry)
 
     def _failed(self, kind: ItemKind) -> dict[str, int]:
         """The numbers of the items that could not be fetched, by id."""
@@ -170,8 +206,8 @@ class Sync:
 
     def _how_gone(self, result: NodeResult, number: int) -> str | None:
         """None if the item is still here, or if GitHub does not say."""
-        if result.node and self._saver.is_here(result.node):
-            return None
+        if result.node:
+            return None if self._saver.is_here(result.node) else "transferred"
         if any(error.get("type") != "NOT_FOUND" for error in result.errors):
             return None
         # Only the REST API tells a transfer from a deletion.

@@ -1,7 +1,8 @@
 """Updates the folder of one repository: all of it, or single items."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from pullbook.fetch.folder import DumpFolder
 from pullbook.fetch.items import ItemFetcher
 from pullbook.fetch.named import NamedItems
 from pullbook.fetch.saving import ITEM_KINDS, ItemSaver
-from pullbook.fetch.sync import Sync
+from pullbook.fetch.sync import Step, Sync
 from pullbook.model import addresses
 from pullbook.model.items import GITHUB
 from pullbook.read.vocabulary import Json
@@ -35,14 +36,18 @@ class Updater:
     ) -> None:
         # The repositories that the user chose, in lower case. A mere link leads into no other private one.
         self.asked_for: set[str] = set()
+        self.synced: set[str] = set()  # the names, as given, of those whose dumps have had a finished pass
         self._options = options
         self._exclude = exclude
         self._client = client
         self._token = token
         self._console = console
 
-    def sync(self, name: str) -> None:
+    def sync(self, name: str) -> Generator[Step, None, None]:
         about = self._look_up(name)
+        if about["nameWithOwner"].lower() in self.asked_for:  # it was also given under its other name
+            self.synced.add(name)
+            return
         self.asked_for.add(about["nameWithOwner"].lower())
         folder = DumpFolder(self._options.output, about)
         full = self._options.full
@@ -50,7 +55,11 @@ class Updater:
             full = True
             folder.state["unfinished"] = None
         with self._saving(folder, about) as saver:
-            Sync(self._client, saver, folder, self._console).run(self._options.since, full)
+            try:
+                yield from Sync(self._client, saver, folder, self._console).steps(self._options.since, full)
+            finally:
+                if folder.state["synced_at"]:
+                    self.synced.add(name)
 
     def fetch_named(self, batch: Batch) -> Outcome:
         about = self._look_up(batch.repo, batch.host)
@@ -73,10 +82,14 @@ class Updater:
         missed = {number: why for number, why in named.missed.items() if number in numbers}
         return Outcome(folder.files_of(numbers - missed.keys()), missed)
 
+    @cached_property
+    def _details_query(self) -> str:
+        return repository.details_query(self._client)
+
     def _look_up(self, name: str, host: str | None = None) -> Json:
         if self._client.endpoint.host == GITHUB:  # checked first, so that it never sees a company's names
             _check_host(host, GITHUB)
-        about = repository.look_up(self._client, name)
+        about = repository.look_up(self._client, self._details_query, name)
         if address := addresses.parse(about["url"]):
             _check_host(host, address.host)
         if about["isPrivate"] and self._options.refuse_private:

@@ -1,6 +1,7 @@
 """The files that `pullbook fetch` writes: GitHub's GraphQL reply inside a versioned envelope."""
 
 import json
+import re
 
 from pullbook.errors import Unreadable
 from pullbook.model import addresses, formats, times
@@ -12,6 +13,12 @@ from pullbook.read.vocabulary import Json, read_label
 FORMAT = "pullbook fetch"
 VERSION = 1
 LASTING_ERRORS = ("FORBIDDEN", "NOT_FOUND")  # asking again with the same token changes nothing
+_ERROR_WORDING = {
+    "FORBIDDEN": "GitHub does not let the token read it",
+    "NOT_FOUND": "GitHub cannot find it",
+    "TIMEOUT": "GitHub gave up even on a small request",
+    "STUCK": "GitHub's list does not advance",
+}
 
 # The part of an item that each field of the reply fills.
 _GAP_KEYS = {
@@ -27,6 +34,15 @@ _GAP_KEYS = {
 }
 # `fetch` keeps an event without these, where GitHub withholds them.
 _EVENT_DETAILS = ("timelineItems.deployment", "timelineItems.source", "timelineItems.subject")
+
+
+def describe_error(error_type: object) -> str:
+    """Words for a kind of error. GitHub's own are never used, as they can name another organisation."""
+    kind = str(error_type)
+    if kind in _ERROR_WORDING:
+        return _ERROR_WORDING[kind]
+    is_named = re.fullmatch("[A-Z_]+", kind) and kind != "UNKNOWN"
+    return f"GitHub answered with the error {kind}" if is_named else "GitHub answered with an error"
 
 
 def matches(value: Json) -> bool:
@@ -88,9 +104,7 @@ def _costs_only_a_detail(error: Json, node: Json) -> bool:
 
 
 def _gap_from(error: Json, key: str) -> Gap:
-    cause = error["message"].rstrip(".")
-    if error.get("type") != "TIMEOUT":  # that message is fetch's own
-        cause = f"GitHub answered: {cause}"
+    cause = describe_error(error.get("type"))
     if error.get("type") in LASTING_ERRORS:
         return Gap(key, cause, "run `pullbook fetch --full` with a token that may read it")
     return Gap(key, cause, "run `pullbook fetch` again: each run retries it")
