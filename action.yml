@@ -17,6 +17,9 @@ inputs:
   attachments:
     description: Also fetch images and files uploaded to GitHub.
     default: "false"
+  backup:
+    description: Keep a copy of the fetched dumps in a draft release. The job needs write access to contents.
+    default: "true"
   token:
     description: The token for fetching.
     default: ${{ github.token }}
@@ -52,14 +55,15 @@ runs:
         SINCE: ${{ inputs.since }}
         FULL: ${{ inputs.full }}
         ATTACHMENTS: ${{ inputs.attachments }}
+        BACKUP: ${{ inputs.backup }}
         STRICT: ${{ inputs.strict }}
         UPLOAD: ${{ inputs.upload }}
         ALLOW_PRIVATE: ${{ inputs.allow-private }}
         IS_PRIVATE: ${{ github.event.repository.private }}
       run: |
-        for value in "$FULL" "$ATTACHMENTS" "$STRICT" "$UPLOAD" "$ALLOW_PRIVATE"; do
+        for value in "$FULL" "$ATTACHMENTS" "$BACKUP" "$STRICT" "$UPLOAD" "$ALLOW_PRIVATE"; do
           if [ "$value" != true ] && [ "$value" != false ]; then
-            echo "::error::Set full, attachments, strict, upload and allow-private to true or false."
+            echo "::error::Set full, attachments, backup, strict, upload and allow-private to true or false."
             exit 1
           fi
         done
@@ -73,11 +77,12 @@ runs:
         echo "run=$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT-$RANDOM" >> "$GITHUB_OUTPUT"
         echo "folder=$RUNNER_TEMP/pullbook" >> "$GITHUB_OUTPUT"
         # An earlier use of the Action in this job may have left other repositories here.
-        rm -rf "$RUNNER_TEMP/pullbook/fetched"
+        rm -rf "$RUNNER_TEMP/pullbook/fetched" "$RUNNER_TEMP/pullbook/site"
         mkdir -p "$RUNNER_TEMP/pullbook/fetched" "$RUNNER_TEMP/pullbook/cache"
 
     - name: Set up Python
       id: python
+      continue-on-error: true # it has no build for some runners, whose own Python may do
       uses: actions/setup-python@5fda3b95a4ea91299a34e894583c3862153e4b97 # v7.0.0
       with:
         python-version: "3.11"
@@ -90,12 +95,25 @@ runs:
         PYTHON: ${{ steps.python.outputs.python-path }}
         FOLDER: ${{ steps.prepare.outputs.folder }}
       run: |
-        "$PYTHON" -I -m venv "$FOLDER/venv"
+        # That Python finds its library by itself only where the tool cache is at its usual place.
+        libraries="${PYTHON%/*}/../lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        is_usable='import ssl, sqlite3, sys; sys.exit(sys.version_info < (3, 11))'
+        if [ -n "$PYTHON" ] && LD_LIBRARY_PATH="$libraries" "$PYTHON" -I -c "$is_usable"; then
+          export LD_LIBRARY_PATH="$libraries"
+        elif python3 -I -c "$is_usable"; then
+          PYTHON=python3
+        else
+          echo "::error::No Python starts here. Install Python 3.11 or later as python3, in an earlier step."
+          exit 1
+        fi
+        "$PYTHON" -I -m venv --clear "$FOLDER/venv"
         bin="$FOLDER/venv/bin"
         if [ "$RUNNER_OS" = Windows ]; then bin="$FOLDER/venv/Scripts"; fi
         "$bin/python" -I -m pip install --quiet --disable-pip-version-check \
           --constraint "$GITHUB_ACTION_PATH/constraints.txt" "$GITHUB_ACTION_PATH"
         echo "program=$bin/pullbook" >> "$GITHUB_OUTPUT"
+        echo "python=$bin/python" >> "$GITHUB_OUTPUT"
+        echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
 
     - name: Restore dumps and cache
       id: restore
@@ -107,11 +125,26 @@ runs:
         key: ${{ steps.prepare.outputs.cache }}${{ steps.prepare.outputs.run }}
         restore-keys: ${{ steps.prepare.outputs.cache }}
 
+    - name: Restore dumps from the backup
+      id: backup
+      if: inputs.fetch != '' && inputs.backup == 'true'
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+        GH_TOKEN: ${{ github.token }}
+        PREFIX: ${{ steps.prepare.outputs.cache }}
+      run: |
+        "$PYTHON" -P -m pullbook.fetch.action restore "$FOLDER/fetched" "$PREFIX" 2>&1 | tee "$FOLDER/fetch.log"
+
     - name: Fetch
+      id: fetch
       if: inputs.fetch != ''
       shell: bash
       env:
         PULLBOOK: ${{ steps.install.outputs.program }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         FOLDER: ${{ steps.prepare.outputs.folder }}
         GH_TOKEN: ${{ inputs.token }}
         FETCH: ${{ inputs.fetch }}
@@ -127,12 +160,16 @@ runs:
         # Refused here already, as pull requests from forks can read the cache.
         if [ "$ALLOW_PRIVATE" != true ]; then flags+=(--refuse-private); fi
         set -f  # the list is split into words, and a * stays a *
-        "$PULLBOOK" fetch "${flags[@]}" -- $FETCH 2>&1 | tee "$FOLDER/fetch.log"
+        status=0
+        "$PULLBOOK" fetch "${flags[@]}" -- $FETCH 2>&1 | tee -a "$FOLDER/fetch.log" || status=$?
+        # 75: the quota ran out before each repository had been fetched once to its end.
+        if [ "$status" = 75 ]; then echo "is-part=true" >> "$GITHUB_OUTPUT"; else exit "$status"; fi
 
     - name: Build
       shell: bash
       env:
         PULLBOOK: ${{ steps.install.outputs.program }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         FOLDER: ${{ steps.prepare.outputs.folder }}
         DUMPS: ${{ inputs.dumps }}
         FETCH: ${{ inputs.fetch }}
@@ -147,7 +184,7 @@ runs:
         if [ -n "$TITLE" ]; then flags+=("--title=$TITLE"); fi
         if [ -n "$BASE_URL" ]; then flags+=("--base-url=$BASE_URL"); fi
         if [ "$STRICT" = true ]; then flags+=(--strict); fi
-        if [ "$ALLOW_PRIVATE" != true ]; then flags+=(--refuse-private); fi
+        if [ "$ALLOW_PRIVATE" = true ]; then flags+=(--allow-private); else flags+=(--refuse-private); fi
         while read -r clone; do
           if [ -n "$clone" ]; then flags+=("--git=$clone"); fi
         done <<< "$CLONES"
@@ -160,6 +197,18 @@ runs:
         if [ -n "$DUMPS" ] || [ -z "$FETCH" ]; then paths+=("${DUMPS:-dumps}"); fi
         "$PULLBOOK" build "${flags[@]}" -- "${paths[@]}" 2>&1 >/dev/null | tee "$FOLDER/build.log"
 
+    - name: Check that a part replaces no fuller site
+      if: steps.fetch.outputs.is-part == 'true'
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+        BASE_URL: ${{ inputs.base-url }}
+      run: |
+        "$PYTHON" -P -m pullbook.fetch.action check-part -- "$FOLDER/fetched" "$FOLDER/site" "$BASE_URL" 2>&1 \
+          | tee -a "$FOLDER/build.log"
+
     # Also after a failure or a cancellation: the next run goes on from here.
     - name: Save dumps and cache
       if: always() && steps.restore.outcome == 'success'
@@ -169,6 +218,20 @@ runs:
           ${{ steps.prepare.outputs.folder }}/fetched
           ${{ steps.prepare.outputs.folder }}/cache
         key: ${{ steps.prepare.outputs.cache }}${{ steps.prepare.outputs.run }}
+
+    - name: Back up the dumps
+      if: always() && steps.backup.outcome == 'success'
+      shell: bash
+      env:
+        PYTHON: ${{ steps.install.outputs.python }}
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
+        FOLDER: ${{ steps.prepare.outputs.folder }}
+        GH_TOKEN: ${{ github.token }}
+        PREFIX: ${{ steps.prepare.outputs.cache }}
+        RUN: ${{ steps.prepare.outputs.run }}
+      run: |
+        "$PYTHON" -P -m pullbook.fetch.action back-up "$FOLDER/fetched" "$PREFIX" "$RUN" 2>&1 \
+          | tee -a "$FOLDER/fetch.log"
 
     - name: Write the job summary
       if: always() && steps.restore.outcome == 'success'

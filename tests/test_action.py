@@ -12,6 +12,7 @@ import yaml
 from clones import Repository
 from dumps import merged, write
 from fetch.fake_github import TOKEN, Answer
+from fetch.fake_releases import FakeReleases
 from fetch.fake_repository import with_a_whole_story
 from fetch.fixtures import github, repo  # noqa: F401
 
@@ -19,12 +20,16 @@ ROOT = Path(__file__).parent.parent
 ACTION = yaml.safe_load((ROOT / "action.yml").read_text())
 
 # Installing for real needs a package registry, so this Python only notes what pip is asked.
+# Like that of setup-python in a container, the one in the tool cache must be told where its library is.
 PYTHON = f"""#!/bin/sh
-if [ "$3" = venv ]; then
-  mkdir -p "$4/bin" && cp "$0" "$4/bin/python" && ln -s "{Path(sys.executable).parent}/pullbook" "$4/bin/"
-else
-  echo "$@"
-fi
+if [ -n "@library" ] && [ ! -f "${{LD_LIBRARY_PATH%%:*}}/@library" ]; then exit 127; fi
+case "$3" in
+  venv) mkdir -p "$5/bin" && cp "$0" "$5/bin/python"
+    printf '#!/bin/sh\\nexec "%s" -P -m pullbook "$@"' "$5/bin/python" > "$5/bin/pullbook"
+    chmod +x "$5/bin/pullbook" ;;
+  pip) echo "$@" ;;
+  *) exec "{sys.executable}" "$@" ;;
+esac
 """
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
@@ -35,9 +40,18 @@ class Runner:
         self.folder, self.api_url = folder, api_url
         self.caches = {}
         self.runs = 0
-        self.python = folder / "python"
-        self.python.write_text(PYTHON)
-        self.python.chmod(0o755)
+        self.python = self.add_python("tool cache/bin/python", library="libpython.so")
+        self.add_python("bin/python3").write_text("#!/bin/sh\nexit 1")  # too old
+
+    def add_python(self, name, library=""):
+        python = self.folder / name
+        python.parent.mkdir(parents=True, exist_ok=True)
+        python.write_text(PYTHON.replace("@library", library))
+        python.chmod(0o755)
+        if library:
+            (python.parent.parent / "lib").mkdir()
+            (python.parent.parent / "lib" / library).touch()
+        return python
 
     def run(self, private="false", **inputs):
         """Whether the job passed."""
@@ -55,7 +69,7 @@ class Runner:
             if self._applies(step.get("if", "")):
                 outcome = "success" if (self._shell if "run" in step else self._use)(step) else "failure"
             self.context[f"steps.{step.get('id')}.outcome"] = outcome
-            self.passed &= outcome != "failure"
+            self.passed &= outcome != "failure" or step.get("continue-on-error", False)
         assert TOKEN not in self.log
         return self.passed
 
@@ -71,14 +85,16 @@ class Runner:
 
     def _applies(self, condition):
         tests = re.findall(r"(\S+) ([=!])= '(.*?)'", condition)
-        holds = all((self.context[name] == value) == (sign == "=") for name, sign, value in tests)
+        holds = all((self.context.get(name) == value) == (sign == "=") for name, sign, value in tests)
         return holds and (self.passed or "always()" in condition)
 
     def _shell(self, step):
         outputs = self.temp / "outputs"
         outputs.write_text("")
         environment = {
-            "PATH": os.environ["PATH"],
+            "PATH": f"{self.folder}/bin:{os.environ['PATH']}",
+            "PYTHONPATH": str(ROOT / "src"),
+            "GITHUB_REPOSITORY": "acme/site",
             "GITHUB_ACTIONS": "true",
             "GITHUB_API_URL": self.api_url,
             "GITHUB_ACTION_PATH": str(ROOT),
@@ -101,7 +117,8 @@ class Runner:
         paths = [Path(line) for line in given.get("path", "").splitlines()]
         match step["uses"].partition("@")[0]:
             case "actions/setup-python":
-                self.context["steps.python.outputs.python-path"] = str(self.python)
+                self.context["steps.python.outputs.python-path"] = str(self.python or "")
+                return bool(self.python)
             case "actions/cache/restore":
                 entries = [
                     entry for key, entry in self.caches.items() if key.startswith(given["restore-keys"])
@@ -118,7 +135,12 @@ class Runner:
 
 
 @pytest.fixture
-def runner(github, tmp_path):  # noqa: F811
+def releases(github):  # noqa: F811
+    return FakeReleases(github)
+
+
+@pytest.fixture
+def runner(github, releases, tmp_path):  # noqa: F811
     return Runner(tmp_path, github.url)
 
 
@@ -147,7 +169,7 @@ def test_publishes_committed_dumps(runner):
     assert runner.summary.startswith("### pullbook build")
 
 
-def test_fetches_only_changes_and_survives_a_lost_cache(runner, widgets):
+def test_fetches_only_changes_and_starts_again_for_another_list(runner, widgets):
     server = widgets.github
     server.add_repository("acme/gadgets").pull(7)
     assert runner.run(fetch="acme/widgets\nacme/gadgets\n"), runner.log
@@ -160,17 +182,105 @@ def test_fetches_only_changes_and_survives_a_lost_cache(runner, widgets):
     assert runner.pages() == {"acme/widgets/pull/2.html"}
 
 
-def test_publishes_what_it_has_when_the_quota_runs_out_and_goes_on_next_time(runner, widgets):
+@pytest.fixture
+def large(widgets):
+    """The inputs for a repository whose fetch takes three runs, and whose site is not published yet."""
+    for number in range(4, 58):
+        widgets.pull(number, state="CLOSED")
+    widgets.github.quota = 15
+    return {"fetch": "acme/widgets", "base_url": f"{widgets.github.url}/site"}
+
+
+def publish(runner, server):
+    server.files = {path: answer for path, answer in server.files.items() if not path.startswith("/site/")}
+    server.files["/site/"] = Answer(200, b"Home")
+    for path in runner.site.glob("*.json"):
+        server.files[f"/site/{path.name}"] = Answer(200, path.read_bytes())
+    server.next_day()
+
+
+def test_a_first_site_grows_with_each_run_though_the_cache_is_lost_each_time(
+    runner, widgets, large, releases
+):
     server = widgets.github
-    for number in range(4, 33):
-        widgets.pull(number)
-    server.quota = 14
-    assert runner.run(fetch="acme/widgets"), runner.log
-    assert "::warning::GitHub's rate limit is reached" in runner.log and len(runner.pages()) == 25
+    sizes = []
+    for quota in (15, 18, 1_000):
+        server.quota = quota
+        runner.caches.clear()
+        assert runner.run(**large), runner.log
+        assert ("::warning::GitHub's rate limit is reached" in runner.log) == (quota < 1_000)
+        sizes.append(len(runner.pages()))
+        fetched = server.fetched_numbers()
+        publish(runner, server)
+    assert sizes == [25, 50, 55] and fetched == [1, 3, 4, 5, 6, 7, 8]
+    assert "/site/partial-fetch.json" not in server.files
+    assert [(each["draft"], len(each["assets"])) for each in releases.releases[101:]] == [(True, 1)]
+
+
+def test_a_part_never_replaces_a_whole_site(runner, widgets, large, releases):
+    server = widgets.github
+    releases.may_write = False
+    server.quota = 1_000
+    assert runner.run(**large) and "`contents: write`" in runner.summary
+    publish(runner, server)
+    server.quota = 15
+    assert runner.run(**large, full="true") and len(runner.pages()) == 55
+    server.next_day()
+    runner.caches.clear()
+    assert not runner.run(**large) and runner.site is None
+    assert "stays as it is" in runner.summary
     server.next_day()
     server.quota = 1_000
-    assert runner.run(fetch="acme/widgets") and len(runner.pages()) == 30
-    assert server.fetched_numbers() == [1, 3, 4, 5, 6, 7, 8]
+    assert runner.run(**large) and len(runner.pages()) == 55 and len(server.fetched_numbers()) == 32
+
+
+@pytest.mark.parametrize("published", ["a larger part", "behind a login", "at no known address"])
+def test_a_part_replaces_no_site_that_may_be_fuller(runner, widgets, large, published):
+    files = widgets.github.files
+    if published == "a larger part":
+        files |= {"/site/": Answer(200), "/site/partial-fetch.json": Answer(200, {"items": 26})}
+    elif published == "behind a login":
+        files["/site/"] = Answer(302, headers={"location": "/login"})
+    else:
+        del large["base_url"]
+    assert not runner.run(**large) and runner.site is None
+    assert "stays as it is" in runner.log
+
+
+@pytest.mark.parametrize("download", [Answer(500), Answer(200, b"PK cut off")])
+def test_a_backup_that_cannot_be_restored_is_not_replaced(runner, widgets, releases, download):
+    assert runner.run(fetch="acme/widgets")
+    (asset,) = releases.assets()
+    widgets.github.files[f"/storage/{asset['id']}"] = download
+    runner.caches.clear()
+    assert not runner.run(fetch="acme/widgets") and releases.assets() == [asset]
+    assert "::error::" in runner.log and "Traceback" not in runner.log
+
+
+def test_a_backup_that_was_published_by_mistake_is_taken_down(runner, widgets, releases):
+    assert runner.run(fetch="acme/widgets")
+    releases.releases[-1]["draft"] = False
+    assert runner.run(fetch="acme/widgets")
+    assert [(each["draft"], len(each["assets"])) for each in releases.releases[101:]] == [
+        (False, 0),
+        (True, 1),
+    ]
+
+
+def test_the_backup_can_be_switched_off(runner, widgets):
+    assert runner.run(fetch="acme/widgets", backup="false") and not widgets.github.asked("GET")
+
+
+@pytest.mark.parametrize("trouble", ["has no build", "does not start"])
+def test_uses_the_runners_own_python_if_need_be(runner, trouble):
+    shutil.copytree(ROOT / "tests/fixtures/fetched-v1", "dumps")
+    if trouble == "has no build":
+        runner.python = None
+    else:
+        shutil.rmtree(runner.folder / "tool cache/lib")
+    assert not runner.run() and "Install Python 3.11 or later" in runner.log
+    runner.add_python("bin/python3")
+    assert runner.run(), runner.log
 
 
 def test_a_failed_fetch_publishes_nothing_and_keeps_its_progress(runner, widgets):
@@ -190,7 +300,8 @@ def test_refuses_to_fetch_a_private_repository_unless_told_to(runner, widgets):
     widgets.node["isPrivate"] = True
     assert not runner.run(fetch="acme/widgets")
     assert "allow-private: true" in runner.log and not list(runner.folder.rglob("*.json"))
-    assert runner.run("true", fetch="acme/widgets", allow_private="true") and runner.pages()
+    site = "https://acme.example/site"
+    assert runner.run("true", fetch="acme/widgets", allow_private="true", base_url=site) and runner.pages()
     assert "# acme/widgets: " in runner.summary
 
 

@@ -50,6 +50,8 @@ def test_a_publishing_workflow_has_what_pages_and_the_action_need(path):
     needed = {"contents": "read", "pages": "write", "id-token": "write"}
     to_read = ["issues", "pull-requests", "deployments", "checks", "statuses"]
     fetching = dict.fromkeys(to_read, "read") if "fetch" in inputs else {}
+    if fetching:
+        fetching["contents"] = "write"  # for the backup
     assert job["permissions"] == needed | fetching
     assert job["environment"]["name"] == "github-pages"
     assert workflow["concurrency"]["cancel-in-progress"] is False

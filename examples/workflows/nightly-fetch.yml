@@ -19,7 +19,7 @@ jobs:
     name: Build and publish
     runs-on: ubuntu-latest
     permissions:
-      contents: read
+      contents: write # to back up the dumps in a draft release; with `backup: false`, read is enough
       issues: read # to fetch
       pull-requests: read # to fetch
       deployments: read # to name the environment of each deployment
