@@ -46,6 +46,11 @@ def test_utf16_without_its_mark_is_named_with_the_remedy():
     assert "save the original as UTF-8" in warning
 
 
+def test_a_link_dumps_header_may_have_no_break_spaces():
+    copied = LINKS.replace("Open Graph Description: ", "Open\xa0Graph\xa0Description:\xa0")
+    assert load_one(copied)["body"] == load_one(LINKS)["body"] != ""
+
+
 def test_a_cut_off_list_gives_up_its_whole_entries():
     assert [record["number"] for record in load(json.dumps([pull(1), pull(2), pull(3)])[:-50])] == [1, 2]
 

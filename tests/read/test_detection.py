@@ -23,6 +23,7 @@ from read.samples import BACKUP, warnings_for
         ('{"format": "pullbook fetch"}', '"version" is null'),
         ('{"format": "pullbook fetch", "version": 2}', "Upgrade pullbook"),
         ('Unknown JSON field: "x"\nAvailable fields:', "error message from gh"),
+        ("HTTP 504: We couldn't respond in time", "(HTTP 504). GitHub ran out of time"),
         ('{"message": "Not Found", "documentation_url": "x"}', "Not Found"),
         ('{"name": "left-pad"}', "no pull request or issue"),
         ("[" * 100_000, "nested"),

@@ -47,6 +47,7 @@ _GH_ERROR = re.compile(
     r"(?:gh ?: |gh\.exe ?: )?(?:Unknown JSON field|GraphQL: |HTTP \d{3}|gh: |To get started with GitHub CLI"
     r"|no pull requests found|could not |error connecting|Specify one or more|unknown (?:flag|command))"
 )
+_KIND_OF_GH_ERROR = re.compile(r'Unknown JSON field: "\w{1,60}"|HTTP \d{3}|unknown (?:flag|command)')
 _OWN_JSON_LINES = re.compile(rb'\{"schema":[0-9]+,"repo":')
 _OTHER_OWN_EXPORTS = re.compile(
     rb"(?:\xef\xbb\xbf)?schema,repo,number,type,url,"  # CSV
@@ -58,10 +59,11 @@ _OTHER_OWN_EXPORTS = re.compile(
 
 def why_not_read(start: str) -> str | None:
     """The warning for a text that starts like this, if it is known."""
-    # The message is not repeated, as it can name an organisation, and warnings are shown on the site.
+    # Only its kind is repeated: the message can name an organisation, and the site shows warnings.
     if _GH_ERROR.match(start):
         remedy = _ASK_FOR_LESS if re.search(r"HTTP 50[24]", start) else "Correct the command and run it again"
-        return f"this is an error message from gh. {remedy}"
+        kind = f" ({found[0]})" if (found := _KIND_OF_GH_ERROR.search(start)) else ""
+        return f"this is an error message from gh{kind}. {remedy}"
     return next((export.warning for export in _EXPORTS if export.start.match(start)), None)
 
 

@@ -11,11 +11,12 @@ from pullbook.read.graphql.lookup import text_at
 from pullbook.read.vocabulary import Json, is_private
 
 # Few dumps have a mark, and this is much quicker than a search of their values.
-_SIGN = re.compile(rb'rivate"\s*:\s*true|"visibility"\s*:\s*"(?i:private|internal)"')
+# A pattern that starts with fixed text is the quickest, so there are two.
+_SIGNS = (re.compile(rb'rivate"\s*:\s*true'), re.compile(rb'visibility"\s*:\s*"(?i:private|internal)"'))
 
 
 def may_have_marks(data: bytes) -> bool:
-    return bool(_SIGN.search(data))
+    return any(sign.search(data) for sign in _SIGNS)
 
 
 def private_repositories(values: object) -> list[str]:

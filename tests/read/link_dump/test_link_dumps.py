@@ -1,11 +1,13 @@
 import json
 import random
+import re
 
 import pytest
 from dumps import ROOT, SAMPLES, gaps, kinds, load, load_one, run, write
 from expectations import assert_matches
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from read.samples import LINKS
 
 from pullbook.errors import Unreadable
 from pullbook.read import read_dump
@@ -330,3 +332,12 @@ def test_a_newer_issue_page_gives_its_comments_links_and_admits_that_it_may_lack
     record = load_one(text.replace("/pull/", "/issues/"))
     assert record["timeline"][1]["links"] == [{"text": "docs", "url": "https://d.test"}]
     assert "in the browser" in gaps(record)["comments"]
+
+
+def test_a_timeline_long_enough_to_be_folded_does_not_pass_for_whole():
+    lines = LINKS.split("\n")
+    position = next(n for n, line in enumerate(lines) if re.search(r"/pull/289#issuecomment-[0-9]+$", line))
+    row = "\n".join(lines[position - 1 : position + 1])
+    lines[position + 1 : position + 1] = [f"{row}{number}" for number in range(30)]
+    assert "comments" not in gaps(load_one(LINKS))
+    assert "folds a timeline of this length" in gaps(load_one("\n".join(lines)))["comments"]

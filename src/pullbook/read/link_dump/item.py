@@ -23,6 +23,7 @@ _SECTION_OF_TAB = {"Commits": "commits", "Files changed": "files"}
 # "ana wants to merge into main from fix". An old page links the default branch to the repository itself.
 _HEADER_SENTENCE = re.compile("U[Bx]B|UB")
 _SIDEBAR_MARKERS = ("Sign in to comment", "Markdown is supported", "Sign in.")
+_MAY_BE_FOLDED = 50  # GitHub shows about 60 entries before it folds, and some share a row
 _CONVERSATION = ("comments", "events", "reviews", "review_comments")
 
 
@@ -248,6 +249,8 @@ def _note_gaps(item: Item, complete: bool, rows_hidden: bool, is_drawn_on_server
         short = "the dump is cut off"
     elif rows_hidden:
         short = "GitHub had folded part of the timeline away when the page was dumped"
+    elif sum(event.kind != "review_thread" for event in item.timeline) >= _MAY_BE_FOLDED:
+        short = "GitHub folds a timeline of this length, and a link dump cannot show whether it was opened"
     elif not is_drawn_on_server:
         short = "the page loads its timeline in the browser, so the dump may lack part of it"
     sections = [key for key in SECTIONS if key != "files"]

@@ -88,7 +88,8 @@ def _dump_of(lines: list[str]) -> LinkDump:
 
 def _read_header(lines: list[str], dump: LinkDump) -> None:
     unfinished = None  # the field that a line without a name would continue
-    for line in lines:
+    for copied in lines:
+        line = copied.replace("\xa0", " ")  # a copy from a web page can have no-break spaces
         if found := _HEADER.match(line) or _META.match(line):
             name, value = found.groups()
             dump.fields.setdefault(name, value.strip())
