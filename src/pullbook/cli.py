@@ -26,6 +26,7 @@ _INTERRUPTED = 130  # the status that shells give for Ctrl-C
 _FORMAT_BY_SUFFIX = {".csv": "csv", ".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite"}
 _MOST_JOBS = 61  # the largest pool that Windows allows
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_OUT_OF_MEMORY = "out of memory. No file is half-written. Free some, or give fewer dumps or --jobs"
 _STDOUT = "standard output"
 
 
@@ -51,6 +52,9 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except PullbookError as error:
             Console().error(str(error).removesuffix(".") + ".")
+            ctx.exit(1)
+        except MemoryError:
+            Console().error(_OUT_OF_MEMORY + ".")
             ctx.exit(1)
         except KeyboardInterrupt:
             Console().error("interrupted. No file is half-written; run the command again to finish.")
@@ -97,6 +101,8 @@ def main() -> None:
 
 def _explained(error: OSError) -> str:
     """For a failure of the system that no command has put in its own words."""
+    if error.errno == errno.ENOMEM:
+        return _OUT_OF_MEMORY
     if error.filename:
         return f"cannot use {error.filename}: {error.strerror}. Check the path and its permissions"
     if error.errno in _OUT_OF_ROOM:  # click prints --help and --version itself
@@ -208,6 +214,7 @@ def _reads_dumps(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--cache-dir", metavar="DIR", help="Where the cache goes. [default: .pullbook-cache]")
 @click.option("--no-cache", is_flag=True, help="Neither read nor write a cache.")
 @click.option("--refuse-private", is_flag=True, hidden=True)
+@click.option("--allow-private", is_flag=True, hidden=True)
 @click.option("--job-summary", metavar="FILE", hidden=True)
 def build(
     request: Request,
@@ -220,6 +227,7 @@ def build(
     cache_dir: str | None,
     no_cache: bool,
     refuse_private: bool,
+    allow_private: bool,
     job_summary: str | None,
 ) -> None:
     """Build the site from files, folders and archives of dumps."""
@@ -229,6 +237,7 @@ def build(
         raise click.UsageError("give --cache-dir or --no-cache, not both")
     request.settings.title = title or request.settings.title
     request.settings.base_url = base_url or request.settings.base_url
+    request.settings.allow_private |= allow_private
     options = building.Options(
         output=output,
         cache=None if no_cache else building.cache_file(cache_dir, output),

@@ -53,7 +53,9 @@ class _Citation(NamedTuple):
     is_sure: bool = True
 
 
-def find_linked(repo: Repo, catalogue: Catalogue, exclude: Exclusions, unselected: Set[str]) -> Linked:
+def find_linked(
+    repo: Repo, catalogue: Catalogue, exclude: Exclusions, unselected: Set[str], gone: Set[Key]
+) -> Linked:
     """`unselected` has the repositories, in lower case, whose dumps were given and are not in use."""
     found: dict[Key, LinkedItem] = {}
     doubted = set()
@@ -62,7 +64,7 @@ def find_linked(repo: Repo, catalogue: Catalogue, exclude: Exclusions, unselecte
     for item in sorted(repo.items, key=lambda item: (item.stamp, item.number)):  # so the newest title wins
         for ref, tie, is_sure in _citations(item):
             name = repo.name if ref.repo.lower() in former_names else catalogue.repo_name(ref.repo)
-            if (name, ref.number) in catalogue.items:
+            if (name, ref.number) in catalogue.items or (name, ref.number) in gone:
                 continue
             if name.lower() in unselected or exclude.covers(name, ref.number):
                 continue

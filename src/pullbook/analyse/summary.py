@@ -123,6 +123,7 @@ class Summary(Record):
     gaps: tuple[Gap, ...]
     open_in_repository: OpenCounts | None
     private: bool | None
+    gone: str | None
     default_branch: str | None
     links: tuple[str, ...] = ()  # the addresses in its texts that the site might have a page for
 
@@ -229,6 +230,7 @@ def summarise(item: Item) -> Summary:
         gaps=tuple(item.gaps),
         open_in_repository=item.open_in_repository,
         private=item.private,
+        gone=item.gone,
         default_branch=item.default_branch,
     )
 

@@ -32,6 +32,8 @@ class Settings(Record):
     blocked_labels: list[str] | None = None
     quiet_days: Annotated[int, msgspec.Meta(gt=0)] = 30
     dormant_days: Annotated[int, msgspec.Meta(gt=0)] = 365
+    keep_deleted: bool = False
+    allow_private: bool = False
     views: dict[str, str] = {}
     exclude: Exclusions = msgspec.field(default_factory=Exclusions)
 

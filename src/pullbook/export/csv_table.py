@@ -41,6 +41,7 @@ _COLUMNS = (
     "updated_at",
     "issue_type",
     *(f"waiting_{key}" for key in WAITING_KEYS),
+    "deleted",
 )
 _FREE_TEXT_COLUMNS = (
     "title",

@@ -26,7 +26,7 @@ CREATE TABLE items (
     waiting_on TEXT, waiting_who TEXT, waiting_since TEXT, waiting_why TEXT,
     first_response INTEGER, first_review INTEGER, to_merge INTEGER, to_close INTEGER, in_draft INTEGER,
     precision TEXT, additions INTEGER, deletions INTEGER, files TEXT,
-    body TEXT, inferred TEXT, gaps TEXT, schema INTEGER NOT NULL,
+    body TEXT, inferred TEXT, gaps TEXT, schema INTEGER NOT NULL, deleted INTEGER,
     UNIQUE (repo, number)
 );
 CREATE TABLE events (
@@ -37,7 +37,7 @@ CREATE TABLE events (
     links TEXT, verdict TEXT, review TEXT, path TEXT, line INTEGER, resolved INTEGER, outdated INTEGER,
     sha TEXT, before_sha TEXT, commit_repo TEXT, message TEXT, authors TEXT,
     label TEXT, milestone TEXT, subject TEXT, changed_from TEXT, changed_to TEXT, ref TEXT, note TEXT,
-    inferred INTEGER NOT NULL, reason TEXT, candidates TEXT
+    inferred INTEGER NOT NULL, reason TEXT, candidates TEXT, deleted INTEGER
 );
 CREATE TABLE labels (
     item_id INTEGER NOT NULL REFERENCES items (id),

@@ -83,6 +83,7 @@ def short_record(dossier: Dossier) -> ExportRecord:
         "waiting": msgspec.to_builtins(dossier.waiting),
         "additions": item.additions,
         "deletions": item.deletions,
+        **({"deleted": True} if item.gone else {}),
     }
 
 
@@ -102,6 +103,7 @@ def flattened(record: ExportRecord) -> ExportRecord:
     milestone = record["milestone"] or {}
     waiting = record["waiting"] or {}
     return {
+        "deleted": None,
         **record,
         **record["metrics"],
         "milestone": milestone.get("title"),
@@ -146,6 +148,8 @@ def _event(event: Event) -> dict[str, object]:
         values["ref"] = f"{event.ref.repo}#{event.ref.number}"
     if event.edited:
         values["edited"] = True
+    if event.deleted:
+        values["deleted"] = True
     if event.links:
         values["links"] = msgspec.to_builtins(event.links)
     if event.comments is not None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from pullbook.config.exclusions import Exclusions
+from pullbook.merge.deleted import without_deleted_comments
 from pullbook.merge.finish import finish
 from pullbook.merge.identity import ItemKey
 from pullbook.merge.items import merge_parts
@@ -26,6 +27,7 @@ class Entry(Record):
     holds: list[str]  # known from the files around it
     bots: list[str]  # those of its own accounts, so that a bot elsewhere changes nothing here
     has_only_links: bool = False
+    keeps_deleted: bool = False
     supplement: Supplement | None = None
 
 
@@ -39,7 +41,8 @@ class Rules(Record):
 @dataclass
 class Collection:
     entries: list[Entry]
-    left_out: list[Entry]  # the excluded items of the repositories that are kept
+    left_out: list[Entry]  # the excluded and deleted items of the repositories that are kept
+    gone: dict[ItemKey, str]  # those left out as GitHub no longer has them there, each with what happened
     sources: dict[ItemKey, tuple[Source, ...]]
     repositories: dict[str, list[tuple[File, Repository]]]
     aliases: dict[str, str]  # from each name of a repository, in lower case, to the name in use
@@ -51,6 +54,7 @@ class Collection:
     ]  # excluded ones that only a clone may know, each with its warning if none does
     presumed_bots: frozenset[str]  # those of the rules' bots that only their name gives away
     notices: list[Notice]
+    folders: set[str]  # that hold dumps
     files_read: int
     files_skipped: int
 
@@ -63,6 +67,11 @@ def assemble(entry: Entry, parts: list[bytes], exclude: Exclusions) -> Item:
     item.holds += entry.holds
     if entry.supplement:
         add_supplement(item, entry.supplement)
+    if not entry.keeps_deleted:
+        item.timeline = without_deleted_comments(item.timeline)
     finish(item)
+    if item.gone and item.state != "merged":  # it is nobody's work any more
+        item.state = "closed"
+        item.inferred.pop("state", None)
     leave_out(exclude, item)
     return item

@@ -3,6 +3,7 @@
 from msgspec import structs
 
 from pullbook.hashing import encode
+from pullbook.merge.deleted import mark_deleted_comments
 from pullbook.merge.snapshots import Progress, is_undated, progress
 from pullbook.merge.timelines import merged_timeline
 from pullbook.model import times
@@ -34,6 +35,7 @@ _FACTS = (
     "default_branch",
     "draft",
     "issue_type",
+    "gone",
 )
 # These change without a trace, so an older part's word on them is worth nothing.
 _PERISHABLE_FACTS = ("has_conflict", "checks_failed", "review_decision")
@@ -62,6 +64,7 @@ def merge_parts(parts: list[Item]) -> Item:
     for part in reversed(parts):
         item.counts |= part.counts
     item.timeline = merged_timeline(parts)
+    mark_deleted_comments(item.timeline, parts)
     return item
 
 

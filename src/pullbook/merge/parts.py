@@ -32,6 +32,7 @@ class Part(Record):
     bots: list[str]
     named_like_bots: list[str]
     accounts: tuple[str, ...]  # everyone in it, in lower case
+    gone: str | None  # as on an item
 
 
 class Found(Record):
@@ -65,6 +66,7 @@ def part_of(item: Item, other_repos: tuple[str, ...]) -> tuple[Part, bytes]:
         bots=item.bots,
         named_like_bots=sorted({login.lower() for login in accounts if is_named_like_a_bot(login)}),
         accounts=tuple(sorted({login.lower() for login in accounts})),
+        gone=item.gone,
     )
     return part, blob
 

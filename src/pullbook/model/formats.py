@@ -11,13 +11,14 @@ class Format(Struct, frozen=True, omit_defaults=True):
     may_filter_events: bool = False  # its query can ask for some types of event only
     has_gh_field_list: bool = False  # what it lacks can be added to gh's --json list
     has_bare_commits: bool = False  # hashes alone, with no time and no place among the events
+    never_cuts_silently: bool = False  # a list that shows no sign of being cut is whole, even without a count
 
 
 LINK_DUMP = Format("link dump", keeps_only_links=True, is_raw_link_dump=True)
-SAVED_PAGE = Format("saved page")
+SAVED_PAGE = Format("saved page", never_cuts_silently=True)
 SAVED_PAGE_LINKS = Format("saved page (links only)", keeps_only_links=True)
-FETCHED = Format("pullbook fetch")
-GH = Format("gh", has_gh_field_list=True)
+FETCHED = Format("pullbook fetch", never_cuts_silently=True)
+GH = Format("gh", has_gh_field_list=True, never_cuts_silently=True)
 GRAPHQL = Format("GraphQL", may_filter_events=True)
 REST = Format("REST")
 METADATA_BACKUP = Format("github-metadata-backup")

@@ -15,6 +15,7 @@ GHOST = "ghost"  # any deleted account
 UNNAMED_TEAM = "unnamed/team"  # any team whose name GitHub kept from the maker of the dump
 BOT_SUFFIX = "[bot]"  # readers add it where the dump shows a bot; merging moves the fact to Item.bots
 
+TRANSFERRED = "transferred"  # of the ways in which an item can be gone, the one that leaves it on GitHub
 INSIDERS = ("OWNER", "MEMBER", "COLLABORATOR")  # the associations of those who have rights in a repository
 
 # The parts of a conversation that a dump can hold whole, in part or not at all.
@@ -90,6 +91,7 @@ class Event(Record):
     reactions: dict[str, int] | None = None  # by REST name: +1, heart, ...
     edited: bool = False
     minimized: bool = False
+    deleted: bool = False  # on GitHub, as a newer dump shows
     subject: str | None = None  # the account or org/team that was assigned, asked, dismissed, ...
     label: str | None = None
     color: str | None = None

@@ -10,6 +10,7 @@ from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.relations import Relations
 from pullbook.analyse.turns.rules import find_turns
 from pullbook.config.release_yml import load_layout
+from pullbook.config.settings import Settings
 from pullbook.console import Reporter, printable
 from pullbook.errors import PullbookError
 from pullbook.export.job_summary import job_summary
@@ -61,11 +62,12 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
     layout = load_layout(settings.release_notes)
     with Workers(options.jobs) as workers:
         collection = collect(request, store, workers, console)
+        _refuse_to_publish_dumps(collection.folders, options.output)
         opened = open_clones(request, collection, store, console)
         prepared = prepare(collection, store, workers, console)
         collection.entries.clear()  # done with, and large
         catalogue = catalogue_of(collection, [each.summary for each in prepared])
-        _check_fit_to_publish(catalogue, options, console)
+        _check_fit_to_publish(catalogue, settings, options, console)
         index = search_index(prepared, catalogue, store, workers)
         relations = Relations(catalogue, collection.rules.exclude)
         clones = join_clones(opened, settings, collection, catalogue, relations, store, console)
@@ -87,15 +89,31 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
     console.info(_closing_summary(collection, catalogue, outcome, options.output))
 
 
-def _check_fit_to_publish(catalogue: Catalogue, options: Options, console: Reporter) -> None:
+def _refuse_to_publish_dumps(folders: set[str], output: str) -> None:
+    """Dumps hold all that the site leaves out. A link counts both where it lies and where it leads."""
+    for folder in sorted(folders):
+        for locate in (os.path.abspath, os.path.realpath):
+            if Path(locate(folder)).is_relative_to(locate(output)):
+                raise PullbookError(
+                    f"the dumps in {folder or os.curdir} would be published as they are, with all that the "
+                    f"site leaves out. Move them out of {output}, or choose another folder with -o"
+                )
+
+
+def _check_fit_to_publish(
+    catalogue: Catalogue, settings: Settings, options: Options, console: Reporter
+) -> None:
     for repo in catalogue.repos.values():
         risk = f"{repo.name} is private, and a GitHub Pages site is public."
         if repo.private and options.refuse_private:
             raise PullbookError(
                 f"{risk} Leave it out in pullbook.toml, or tell the Action to publish it all the same"
             )
-        if repo.private:
-            console.warn(f"{risk} Check before you publish, or leave it out in pullbook.toml.")
+        if repo.private and not settings.allow_private:
+            remedy = "In pullbook.toml, exclude it or set `allow_private = true`"
+            if settings.base_url:
+                raise PullbookError(f"{risk} {remedy}. To read it on this computer, give no base URL")
+            console.warn(f"{risk} Keep these pages to yourself. {remedy} to publish them.")
         if repo.failed:
             console.warn(
                 f"{repo.name}: the dumping tool failed on {len(repo.failed):,} of its items. Run it again."

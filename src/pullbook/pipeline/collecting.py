@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from pullbook.analyse.groups import Catalogue
 from pullbook.analyse.summary import Summary
 from pullbook.config.clones import CloneSetting
@@ -17,7 +19,7 @@ from pullbook.merge.collection import Collection, Entry, Rules, assemble
 from pullbook.merge.identity import ItemKey, Names, group_parts
 from pullbook.merge.leaving_out import fit_to_publish
 from pullbook.merge.parts import Found
-from pullbook.model.items import Item, Repository
+from pullbook.model.items import TRANSFERRED, Item, Repository
 from pullbook.model.sources import File, Notice, Source
 from pullbook.pipeline.conflicts import conflict_notices
 from pullbook.pipeline.scanning import Scan, scan
@@ -46,10 +48,11 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     everything = group_parts(scanned.found, names, request.assumed, scanned.notices)
 
     aliases = names.aliases() | {repo.lower(): repo for repo, _ in everything}
-    exclude = _under_every_name(request.settings.exclude, aliases)
+    gone = {} if request.settings.keep_deleted else _gone_items(everything)
+    exclude = _under_every_name(_with_deleted_items(request.settings.exclude, gone), aliases)
     only = {aliases.get(name.lower(), name) for name in request.only}
-    groups = _selected(everything, only, exclude)
-    empty = _fetched_without_items(scanned, names, everything)
+    groups = {key: found for key, found in _selected(everything, only, exclude).items() if key not in gone}
+    empty = _fetched_without_items(scanned, names, everything) | {repo for repo, _ in gone}
     kept = {repo for repo, _ in groups}
     kept |= {repo for repo in empty if (not only or repo in only) and not exclude.covers(repo)}
 
@@ -68,8 +71,17 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
             unmatched_items[entry] = warning
         else:
             console.warn(warning)
-    dump_folders = (each.file.folder for each in scanned.found)
+    dump_folders = {each.file.folder for each in scanned.found}
     report_stray_settings(request.paths, dump_folders, request.config, exclude, console)
+    gone = {key: how for key, how in gone.items() if key[0] in kept}
+    for key in gone:  # its repository stays known, even if it has no other item
+        file, host = everything[key][0].file, everything[key][0].part.host
+        scanned.repositories.append((file, Repository(key[0], host=host)))
+    if gone:
+        console.info(
+            f"Items left out, as they were deleted or transferred on GitHub: {len(gone):,}. "
+            "To show them, set `keep_deleted` in pullbook.toml."
+        )
 
     parts = [each.part for found in groups.values() for each in found]
     bots = settle_bots(
@@ -80,8 +92,9 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     unused = _count_unused_files(scanned, groups)
     left_out = {key: found for key, found in everything.items() if key[0] in kept and key not in groups}
     return Collection(
-        entries=list(_entries(groups, scanned, set(bots.every))),
-        left_out=list(_entries(left_out, scanned, set(bots.every))),
+        entries=list(_entries(groups, scanned, set(bots.every), request.settings.keep_deleted)),
+        left_out=list(_entries(left_out, scanned, set(bots.every), keeps_deleted=False)),
+        gone=gone,
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
         repositories=_repository_facts(scanned, names, groups, kept),
         aliases={alias: name for alias, name in aliases.items() if name in kept},
@@ -91,6 +104,7 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         unmatched_items=unmatched_items,
         presumed_bots=bots.presumed,
         notices=fit_to_publish(notices, exclude, everything),
+        folders=dump_folders,
         files_read=scanned.files_read - unused,
         files_skipped=scanned.files_skipped + unused,
     )
@@ -113,6 +127,17 @@ def _selected(everything: _PartsByItem, only: set[str], exclude: Exclusions) -> 
         if is_wanted and not exclude.covers(repo, number):
             selected[key] = found
     return selected
+
+
+def _gone_items(everything: _PartsByItem) -> dict[ItemKey, str]:
+    """One dump's word is enough: the others were made while GitHub still had the item."""
+    return {key: each.part.gone for key, found in everything.items() for each in found if each.part.gone}
+
+
+def _with_deleted_items(exclude: Exclusions, gone: dict[ItemKey, str]) -> Exclusions:
+    """What may have been deleted is excluded, so that its title also leaves the events of other items."""
+    deleted = [f"{repo.lower()}#{number}" for (repo, number), how in gone.items() if how != TRANSFERRED]
+    return structs.replace(exclude, items=exclude.items + deleted)
 
 
 def _fetched_without_items(scanned: Scan, names: Names, everything: _PartsByItem) -> set[str]:
@@ -159,7 +184,7 @@ def _under_every_name(exclude: Exclusions, aliases: dict[str, str]) -> Exclusion
     )
 
 
-def _entries(groups: _PartsByItem, scanned: Scan, bots: set[str]) -> Iterator[Entry]:
+def _entries(groups: _PartsByItem, scanned: Scan, bots: set[str], keeps_deleted: bool) -> Iterator[Entry]:
     # Some formats keep one section, such as the comments, of all a folder's items in one file.
     # An item that is not in that file is then known to have no comments.
     sections_in_folder: dict[str, set[str]] = defaultdict(set)
@@ -178,6 +203,7 @@ def _entries(groups: _PartsByItem, scanned: Scan, bots: set[str]) -> Iterator[En
             holds=sorted(sections),
             bots=sorted({login for each in found for login in each.part.accounts if login in bots}),
             has_only_links=all(each.part.format.keeps_only_links for each in found),
+            keeps_deleted=keeps_deleted,
         )
 
 

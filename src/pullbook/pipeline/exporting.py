@@ -66,6 +66,8 @@ def _entry_of(key: Key, collection: Collection) -> Entry:
     for entry in collection.entries:
         if (entry.repo, entry.number) == (repo, number):
             return entry
+    if how := collection.gone.get((repo or name, number)):
+        raise PullbookError(f"{name}#{number} was {how} on GitHub. To export it, set `keep_deleted`")
     if collection.rules.exclude.covers(name, number) or name.lower() in collection.unselected:
         raise PullbookError(f"{name}#{number} is left out by --repo or the settings. Name another item")
     if repo:

@@ -1,5 +1,6 @@
 """The output folder. Only files that pullbook recorded writing are ever replaced or deleted."""
 
+import glob
 import os
 import shutil
 import sys
@@ -57,13 +58,27 @@ def replacing(path: Path) -> Iterator[Path]:
     """Gives a path to write to, which takes the file's place unless something fails."""
     path = Path(os.path.realpath(path))  # a link stays one
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    # A killed run cannot remove its own. That of a run that is still at work changes meanwhile.
+    leftovers = {each: _state_of(each) for each in path.parent.glob(f".{glob.escape(path.name)}.[0-9]*.tmp")}
     try:
+        temporary.unlink(missing_ok=True)
         yield temporary
         with suppress(OSError):  # the file is new, or its file system has no permissions
             shutil.copymode(path, temporary)
         temporary.replace(path)
     finally:
         temporary.unlink(missing_ok=True)
+    for leftover, state in leftovers.items():
+        if _state_of(leftover) == state:
+            with suppress(OSError):
+                leftover.unlink()
+
+
+def _state_of(path: Path) -> str | None:
+    try:
+        return signature(path.stat())
+    except OSError:
+        return None
 
 
 def write_page(root: str, path: str, data: bytes, standing: Standing) -> OnDisk:
@@ -111,7 +126,7 @@ class Output:
         try:
             os.makedirs(self.root, exist_ok=True)
             with _locked(self.root, console):
-                self._recorded = self._read_manifest()
+                self._recorded = self._read_manifest(paths, console)
                 paths = [*paths, *self._recorded.intersection(spared).difference(paths)]
                 stale = self._make_room(paths)
                 try:
@@ -177,11 +192,20 @@ class Output:
             "Move it, or choose another folder with -o"
         )
 
-    def _read_manifest(self) -> set[str]:
+    def _read_manifest(self, paths: list[str], console: Reporter) -> set[str]:
         try:
-            lines = Path(self.root, MANIFEST).read_text("utf-8", "replace").splitlines()
+            lines = Path(self.root, MANIFEST).read_text("utf-8", "replace").strip("\0").splitlines()
         except FileNotFoundError:
             return set()
+        if not lines:  # as after a power cut; the file still marks the folder as pullbook's
+            console.warn(
+                f"{os.path.join(self.root, MANIFEST)} was empty, so pages that are no longer wanted may be "
+                f"left over. If {self.root} holds nothing of your own, delete it and run this again."
+            )
+            self._remove_scratch()
+            Path(self.root, _SCRATCH).mkdir()
+            self._write_manifest(paths)
+            return set(paths)
         product = next((each for each in (SITE, MARKDOWN) if lines[:1] == [each.heading]), None)
         if not product:
             raise self._clash(MANIFEST)
@@ -191,7 +215,12 @@ class Output:
 
     def _write_manifest(self, paths: list[str]) -> None:
         text = "\n".join([self._product.heading, *sorted(paths)]) + "\n"
-        write_page(self.root, MANIFEST, text.encode(), "new")
+        temporary = Path(self.root, _SCRATCH, MANIFEST)
+        with temporary.open("wb") as stream:
+            stream.write(text.encode())
+            stream.flush()
+            os.fsync(stream.fileno())  # pages can be made again after a power cut, and this list cannot
+        temporary.replace(Path(self.root, MANIFEST))
 
     def _remove(self, paths: set[str]) -> None:
         root = Path(self.root).resolve()

@@ -23,7 +23,9 @@ def survey(request: Request, console: Reporter, jobs: int) -> Survey:
         linked=[
             ItemName(item.repo, item.number, repo.host)
             for repo in catalogue.repos.values()
-            for item in find_linked(repo, catalogue, collection.rules.exclude, collection.unselected).items
+            for item in find_linked(
+                repo, catalogue, collection.rules.exclude, collection.unselected, collection.gone.keys()
+            ).items
         ],
     )
 

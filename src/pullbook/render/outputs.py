@@ -24,6 +24,7 @@ class Site(msgspec.Struct, frozen=True):
     own_templates: str | None
     templates_version: str
     has_many_repos: bool
+    private_repos: tuple[str, ...]
 
 
 class SiteFile(Record):

@@ -124,6 +124,8 @@ def _sentence(event: Event, item: Item) -> str:
     sentence = f"{_text(who or 'Someone')} {what}"
     if event.at:
         sentence += f" ({event.at}{', edited' if event.edited else ''})"
+    if event.deleted:
+        sentence += ". Deleted on GitHub"
     if event.candidates:
         sentence += f". It could be: {_text('; '.join(map(vaguest_wording, event.candidates)))}"
     elif event.reason:

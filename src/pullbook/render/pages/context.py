@@ -85,7 +85,8 @@ class Context:
         """What its dumps refer to and do not hold. Found once, as several pages count it."""
         if repo.name not in self._linked:
             exclude, unselected = self.collection.rules.exclude, self.collection.unselected
-            self._linked[repo.name] = find_linked(repo, self.catalogue, exclude, unselected)
+            gone = self.collection.gone.keys()
+            self._linked[repo.name] = find_linked(repo, self.catalogue, exclude, unselected, gone)
         return self._linked[repo.name]
 
     def line(self, item: Summary) -> ItemLine:

@@ -132,7 +132,7 @@ def _header(item: RenderedItem, state: str) -> ItemHeader:
         title=item.title,
         number=item.number,
         state=state,
-        state_wording=words.STATES[state],
+        state_wording=item.gone.capitalize() if item.gone else words.STATES[state],
         icon=f"{state} issue" if item.type == "issue" else state,
         state_reason=item.state_reason,
         author=item.author,

@@ -88,6 +88,7 @@ def _site(context: Context) -> Site:
         own_templates=settings.templates,
         templates_version=templates_version(settings.templates),
         has_many_repos=not context.only_repo,
+        private_repos=tuple(repo.name for repo in context.catalogue.repos.values() if repo.private),
     )
 
 

@@ -42,7 +42,6 @@ class SourcesPage(Page):
     item_count: int
     formats: list[FormatLine]
     synced_at: dict[str, str]  # by repository
-    private: list[str]
     presumed_bots: list[str]
     gaps: list[GapTally]
     linked: dict[str, int]  # by repository: how many items its dumps refer to and do not hold
@@ -71,7 +70,6 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
         item_count=len(catalogue.items),
         formats=_formats(dumps),
         synced_at={repo.name: repo.synced_at for repo in catalogue.repos.values() if repo.synced_at},
-        private=[repo.name for repo in catalogue.repos.values() if repo.private],
         presumed_bots=_presumed_bots(context),
         gaps=gaps.tallies,
         linked={name: count for name, count in linked.items() if count},

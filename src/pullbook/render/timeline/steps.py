@@ -206,7 +206,7 @@ class _StepDrawer:
 
     def _spoken_byline(self, event: RenderedEvent) -> Byline:
         byline = self._worded_byline(event.facts)
-        byline.tags = _tags(bot=event.is_by_bot, edited=event.facts.edited)
+        byline.tags = _tags(bot=event.is_by_bot, edited=event.facts.edited, deleted=event.facts.deleted)
         if self._is_text_missing(event):
             invitation = "Read it all on GitHub" if event.html else "Read on GitHub"
             byline.original = Link(invitation, self._url_on_github(event.facts.anchor))
