@@ -42,7 +42,7 @@ def test_follows_cherry_picks_and_reverts_by_their_commits():
 
 def test_closing_keywords_count_only_towards_the_default_branch():
     main, other = load(
-        pull(1, body="Fixes #7, closes: a/b#8 and see #9"), pull(2, body="Fixes #7", base="2.x")
+        pull(1, body="Fixes #7, closes: a/b#8, see #9, fixes PR #9"), pull(2, body="Fixes #7", base="2.x")
     )
     assert (main["closes"], main["inferred"], other["closes"]) == (["a/b#8", f"{REPO}#7"], ["closes"], [])
 

@@ -49,8 +49,8 @@ _PHRASES = (
     _Phrase(
         kind="closes",
         places=(_Place.DESCRIPTION, _Place.COMMIT),
-        example="Fixes #12",
-        pattern=rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +{ONE_ITEM}",
+        example="Fixes #12",  # GitHub does not act on "fixes PR #12"
+        pattern=rf"\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? +(?!PRs? |pull requests? ){ONE_ITEM}",
     ),
     _Phrase(
         kind="backport_of",
