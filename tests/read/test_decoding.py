@@ -2,7 +2,7 @@ import json
 
 import pytest
 from dumps import load, load_one, pull
-from read.samples import BACKUP, LINKS, warnings_for
+from read.samples import BACKUP, LINKS
 
 from pullbook.read.decoding import decode
 
@@ -11,6 +11,8 @@ SAVED_AS = {
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
     "utf-16, big-endian": lambda text: ("\ufeff" + text).encode("utf-16-be"),
+    "utf-16 without its mark": lambda text: text.encode("utf-16-le"),
+    "utf-16, big-endian, without its mark": lambda text: text.encode("utf-16-be"),
     "utf-32": lambda text: text.encode("utf-32"),
     "windows-1252": lambda text: text.encode("cp1252"),
     "more blank lines": lambda text: ("\n" + text.replace("\n", "\n\n")).encode(),
@@ -39,11 +41,6 @@ def test_a_dump_reads_the_same_however_it_was_saved(text, save):
 )
 def test_valid_utf8_is_read_as_such_however_odd_it_looks(text):
     assert decode(text.encode()) == decode(text.encode("utf-8-sig")) == text
-
-
-def test_utf16_without_its_mark_is_named_with_the_remedy():
-    (warning,) = warnings_for(**{"bad.json": BACKUP.encode("utf-16-le")})
-    assert "save the original as UTF-8" in warning
 
 
 def test_a_link_dumps_header_may_have_no_break_spaces():

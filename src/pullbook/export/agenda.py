@@ -4,6 +4,7 @@ from pullbook.analyse.turns.queue import Pile
 from pullbook.analyse.turns.turn import Turn
 from pullbook.export.notes_text import as_text
 from pullbook.model import addresses
+from pullbook.model.items import UNNAMED_TEAM
 
 
 def agenda(piles: dict[Pile, list[Turn]], repo: str | None, as_of: str | None) -> str:
@@ -23,5 +24,5 @@ def _line(turn: Turn, repo: str | None) -> str:
     url = addresses.item_url(item.host, item.repo, item.type, item.number)
     text = f"- [ ] {as_text(item.title or 'Untitled')} ([{name}]({url})). {as_text(turn.why)}"
     if turn.who:
-        text += f"; waits on {as_text(', '.join(turn.who))}"
+        text += f"; waits on {as_text(', '.join(turn.who).replace(UNNAMED_TEAM, 'a team'))}"
     return f"{text}, since {turn.since[:10]}." if turn.since else f"{text}."

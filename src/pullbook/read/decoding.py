@@ -10,7 +10,8 @@ import msgspec
 from pullbook import limits
 from pullbook.errors import Unreadable
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # UTF-16 and UTF-32 go by their byte order marks
+_NARROW_ENCODINGS = ["utf_8", "cp1252"]
+_WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff\x00\x1a\x1e]*")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _TERMINAL_COLOUR = re.compile("\x1b\\[[0-9;]*m")
@@ -34,11 +35,11 @@ def decode(data: bytes) -> str | None:
     """Text with "\\n" line ends; None for a binary file, or one in another encoding."""
     from charset_normalizer import from_bytes  # slow to import, and plain JSON does without it
 
-    # With the smallest sample and no limit on odd characters, only the validity of the bytes decides.
-    # Judged by its looks, or by what a page declares, unusual UTF-8 would be taken for something else.
-    match = from_bytes(
-        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=math.inf, preemptive_behaviour=False
-    ).best()
+    # Only the validity of the bytes counts. By its looks, or by what a page declares, unusual UTF-8 would be
+    # taken for something else. Almost any bytes are valid UTF-16, but real text in it has nulls.
+    encodings = _WIDE_ENCODINGS if b"\0" in data[:400] else _NARROW_ENCODINGS
+    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match)[:400]:
         return None
     return str(match).replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")

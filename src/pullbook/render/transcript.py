@@ -10,7 +10,7 @@ from pullbook.export.records import Exported, ExportRecord
 from pullbook.model import addresses
 from pullbook.model.code_spans import escaped_around_code
 from pullbook.model.direction import CONTROLS
-from pullbook.model.items import GHOST, Event, Item
+from pullbook.model.items import GHOST, UNNAMED_TEAM, Event, Item
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
 
 _SHOWN_BELOW = ("body", "timeline", "files", "gaps")
@@ -157,7 +157,7 @@ def _details(event: Event, item: Item) -> dict[str, str]:
         "ref": event.ref and f"{event.ref.repo}#{event.ref.number} {event.ref.title or ''}",
         "repo": event.repo if event.repo != item.repo else None,
         "message": event.message and f"“{_LINE_END.split(event.message)[0]}”",
-        "subject": event.subject,
+        "subject": "a team" if event.subject == UNNAMED_TEAM else event.subject,
         "note": event.note,
         "reason": event.note and event.note.replace("_", " "),
         "review": "review",
