@@ -19,8 +19,8 @@ from pullbook.errors import PullbookError
 from pullbook.fetch.command import FetchOptions, fetch_arguments
 from pullbook.model import addresses
 from pullbook.model.wanted import ItemName, Survey
-from pullbook.pipeline.collecting import Request
-from pullbook.pipeline.workers import default_jobs
+from pullbook.project.collect import Request
+from pullbook.project.workers import default_jobs
 
 _INTERRUPTED = 130  # the status that shells give for Ctrl-C
 _FORMAT_BY_SUFFIX = {".csv": "csv", ".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite"}
@@ -75,8 +75,8 @@ def fetch(options: FetchOptions) -> None:
     Later runs fetch only what changed, and a stopped run resumes. The token comes from GH_TOKEN,
     GITHUB_TOKEN or `gh auth token`.
     """
+    from pullbook.commands.fetch import survey
     from pullbook.fetch.run import fetch_all
-    from pullbook.pipeline.surveying import survey
 
     settings = load_settings(options.config) if options.from_paths or options.linked else Settings()
 
@@ -231,22 +231,22 @@ def build(
     job_summary: str | None,
 ) -> None:
     """Build the site from files, folders and archives of dumps."""
-    from pullbook.pipeline import building
+    from pullbook.commands import build
 
     if no_cache and cache_dir:
         raise click.UsageError("give --cache-dir or --no-cache, not both")
     request.settings.title = title or request.settings.title
     request.settings.base_url = base_url or request.settings.base_url
     request.settings.allow_private |= allow_private
-    options = building.Options(
+    options = build.Options(
         output=output,
-        cache=None if no_cache else building.cache_file(cache_dir, output),
+        cache=None if no_cache else build.cache_file(cache_dir, output),
         jobs=jobs or default_jobs(),
         strict=strict,
         refuse_private=refuse_private,
         job_summary=job_summary,
     )
-    building.build(request, options, Console())
+    build.build(request, options, Console())
     home = Path(output, "index.html").resolve()
     with _writing_to(_STDOUT):
         click.echo(printable(str(home), getattr(sys.stdout, "encoding", None)))
@@ -274,9 +274,9 @@ def build(
 @click.option("--item", metavar="OWNER/REPO#N", callback=_item_key, help="For markdown: only this one.")
 def export(request: Request, style: str, output: str | None, item: tuple[str, int] | None) -> None:
     """Export each pull request and issue: as records, a database or Markdown."""
+    from pullbook.commands import export
     from pullbook.export.csv_table import csv_lines
-    from pullbook.export.json_lines import json_lines
-    from pullbook.pipeline import exporting
+    from pullbook.export.records import json_lines
     from pullbook.read.finding import refuse_to_replace_dump
 
     output = None if output == "-" else output
@@ -292,14 +292,14 @@ def export(request: Request, style: str, output: str | None, item: tuple[str, in
     meant = _FORMAT_BY_SUFFIX.get(Path(output or "").suffix.lower())
     if meant and style == "jsonl":
         console.warn(f"{output} gets JSON lines, whatever its name. Add --format {meant} to change that")
-    with exporting.opened_export(request, console, default_jobs(), only=item) as opened:
+    with export.opened_export(request, console, default_jobs(), only=item) as opened:
         if output and style == "sqlite":
             with _writing_to(output):
-                exporting.save_database(opened, output)
+                export.save_database(opened, output)
         elif output and style == "markdown":
-            exporting.save_transcripts(opened, output, console)
+            export.save_transcripts(opened, output, console)
         elif style == "markdown":
-            _write(exporting.transcripts(opened), output=None)
+            _write(export.transcripts(opened), output=None)
         else:
             as_lines = csv_lines if style == "csv" else json_lines
             _write(as_lines(opened.records()), output)
@@ -325,8 +325,8 @@ def notes(
     base: str | None,
 ) -> None:
     """Print the release notes of a milestone, a release or a period, as Markdown."""
-    from pullbook.pipeline import answering
-    from pullbook.pipeline.note_scopes import OfMilestone, OfPeriod, OfRelease, Scope
+    from pullbook.analyse.notes.scopes import OfMilestone, OfPeriod, OfRelease, Scope
+    from pullbook.commands import digest
 
     scopes: list[Scope] = []
     if milestone:
@@ -344,7 +344,7 @@ def notes(
     _check_order(since, until)
     if release and not request.settings.git:
         raise click.UsageError("--release needs a clone: give --git CLONE. Without one, use --since")
-    _print(answering.notes(request, scopes[0], Console(), default_jobs()))
+    _print(digest.notes(request, scopes[0], Console(), default_jobs()))
 
 
 @commands.command()
@@ -355,9 +355,9 @@ def why(request: Request, target: str) -> None:
 
     --git defaults to the clone around FILE.
     """
-    from pullbook.pipeline import explaining
+    from pullbook.commands import why
 
-    _print(explaining.why(target, request, Console(), default_jobs()))
+    _print(why.why(target, request, Console(), default_jobs()))
 
 
 @commands.command(short_help="Print what happened in the last week, or in any period.")
@@ -366,10 +366,10 @@ def why(request: Request, target: str) -> None:
 @click.option("--until", metavar="DATE", callback=_day, help="The last day. [default: the end of the dumps]")
 def digest(request: Request, since: str | None, until: str | None) -> None:
     """Print what happened in the last 7 days of the dumps, or in any others, as Markdown."""
-    from pullbook.pipeline import answering
+    from pullbook.commands import digest
 
     _check_order(since, until)
-    _print(answering.digest(request, since, until, Console(), default_jobs()))
+    _print(digest.digest(request, since, until, Console(), default_jobs()))
 
 
 def _print(text: str) -> None:
@@ -378,7 +378,7 @@ def _print(text: str) -> None:
 
 def _write(lines: Iterable[bytes], output: str | None) -> None:
     """Writes to a file or to standard output. It takes bytes, so results are UTF-8 on any terminal."""
-    from pullbook.pipeline.output import replace_file
+    from pullbook.render.output_folder import replace_file
 
     if output:
         with _writing_to(output):

@@ -3,7 +3,7 @@ from clones import Repository
 from dumps import REPO, at, build, pull
 from sites import html, text
 
-from pullbook.analyse.backport_labels import asked_branch
+from pullbook.analyse.backports.labels import asked_branch
 
 LONG_AGO = "2023-01-01T00:00:00Z"
 ASKS = ["backport 2.x"]

@@ -4,7 +4,7 @@ import pytest
 from dumps import SAMPLES, at, build, comment, event, inline, load_one, pull, rest_pull, review
 from sites import text
 
-from pullbook.analyse.figures import percentile
+from pullbook.analyse.stats.figures import percentile
 
 DAY = 86_400
 

@@ -1,7 +1,7 @@
 from dumps import REPO, at, build, event, issue, pull, review
 from sites import LAST, NEXT, html, text
 
-from pullbook.analyse.priorities import rank_of
+from pullbook.analyse.turns.labels import rank_of
 
 PAGE = f"{REPO}/milestone/2.html"
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from pullbook.config.release_yml import load_layout
+from pullbook.config.release_notes import load_layout
 from pullbook.errors import PullbookError
 
 

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pullbook.export.json_lines import json_lines
+from pullbook.export.records import json_lines
 
 
 @pytest.mark.parametrize("character", ["\n", "\x1b", "\x7f", "\x85", "\x9b", "\u2028", "\u2029"])

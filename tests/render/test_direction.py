@@ -5,7 +5,7 @@ import pytest
 from dumps import REPO, at, build, comment, commit, event, inline, load, pull, review, run, user
 from sites import html, text
 
-from pullbook.model.direction import isolated
+from pullbook.text.direction import isolated
 
 TURNING = "\u202eturned\u2067END"
 HEBREW = "תיקון של `gear` בקובץ"

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pullbook.analyse.authorship import Authorship
-from pullbook.analyse.groups import Catalogue, Repo
-from pullbook.analyse.relations import KINDS, Relation, Relations
+from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.notes.credit import Authorship
+from pullbook.analyse.relations.index import KINDS, Relation, Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns.turn import Turn
@@ -28,7 +28,7 @@ class Waiting(Record):
     why: str
 
 
-class Dossier(Record):
+class ItemFacts(Record):
     """An item, and what the others and the clone add to it. It is plain data, so it can key a kept step."""
 
     item: Summary
@@ -56,14 +56,14 @@ class Findings:
     def turns_of(self, items: Iterable[Summary]) -> list[Turn]:
         return [self.turns[item.key] for item in items if not item.is_finished]
 
-    def dossier(self, item: Summary) -> Dossier:
+    def facts_of(self, item: Summary) -> ItemFacts:
         repo = self.catalogue.repos[item.repo]
         group = repo.milestone(item.milestone)
         turn = self.turns.get(item.key)
         shipped = self.shipped.get(item.repo)
         landing = shipped.landings.get(item.number) if shipped else None
         releases = shipped.released_in(item) if shipped else None
-        return Dossier(
+        return ItemFacts(
             item=item,
             milestone=Milestone(number=group.facts.number, title=group.facts.title) if group else None,
             relations=[each for each in self.relations.outgoing.get(item.key, ()) if each.kind in KINDS],

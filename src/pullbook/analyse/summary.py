@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from pullbook.analyse.acts import approvers_in_words, packed_acts
-from pullbook.analyse.citations import refs_alongside, spelled_out_numbers, stated_refs
-from pullbook.analyse.claims import Claim, claims
-from pullbook.analyse.metrics import Metrics, measure
-from pullbook.analyse.release_note import declares_a_break, release_note
+from pullbook.analyse.notes.descriptions import declares_a_break, release_note
+from pullbook.analyse.relations.citations import refs_alongside, spelled_out_numbers, stated_refs
+from pullbook.analyse.relations.wording import Claim, claims
+from pullbook.analyse.stats.metrics import Metrics, measure
+from pullbook.analyse.turns.acts import approvers_in_words, packed_acts
 from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url

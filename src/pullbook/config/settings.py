@@ -1,18 +1,76 @@
 """pullbook.toml. Paths in it are relative to the file."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import msgspec
 
-from pullbook.config.clones import CloneSetting
 from pullbook.config.exclusions import Exclusions, as_meant, login_in
-from pullbook.config.mismatches import in_plain_words
 from pullbook.errors import PullbookError
+from pullbook.model import addresses
 from pullbook.model.record import Record
 from pullbook.read.decoding import decode
+
+
+class CloneSetting(NamedTuple):
+    repo: str | None
+    path: str
+
+    @classmethod
+    def parse(cls, text: str) -> "CloneSetting":
+        """From CLONE or OWNER/REPO=CLONE."""
+        repo, mark, path = text.partition("=")
+        return cls(repo, path) if mark and addresses.is_repo_name(repo) else cls(None, text)
+
+    def __str__(self) -> str:
+        return f"{self.repo}={self.path}" if self.repo else self.path
+
+
+_MISMATCH = re.compile(
+    r"Expected `(?P<wanted>\w+)[^`]*`"
+    r"(?: >= (?P<least>[0-9]+)|, got `(?P<found>\w+)`)"
+    r"(?: - at `\$\.?(?P<place>.*)`)?"
+)
+_MISSING = re.compile(r"Object missing required field `(?P<key>\w+)`(?: - at `\$\.?(?P<place>.*)`)?")
+_POSITION = re.compile(r"(?P<list>.*)\[(?P<index>[0-9]+)\]\.?(?P<key>.*)")
+_TYPES = {
+    "array": "a list",
+    "bool": "true or false",
+    "float": "a number with a point",
+    "int": "a whole number",
+    "null": "empty",
+    "object": "a table of keys and values",
+    "str": "text",
+}
+
+
+def in_plain_words(error: ValueError) -> str:
+    """Any other error keeps its text."""
+    if missing := _MISSING.fullmatch(str(error)):
+        return f"{_named(missing['place'])} lacks `{missing['key']}`"
+    mismatch = _MISMATCH.fullmatch(str(error))
+    if not mismatch:
+        return str(error)
+    place = _named(mismatch["place"])
+    if mismatch["least"]:
+        return f"{place} must be at least {mismatch['least']}"
+    wanted, found = (_TYPES.get(name, f"a {name}") for name in mismatch.group("wanted", "found"))
+    return f"{place} must be {wanted}, not {found}"
+
+
+def _named(place: str | None) -> str:
+    """From a path such as `bots[0]`."""
+    if not place:
+        return "the file"
+    position = _POSITION.fullmatch(place)
+    if not position:
+        return f"`{place}`"
+    entry = f"entry {int(position['index']) + 1} of {_named(position['list'])}"
+    return f"`{position['key']}` in {entry}" if position["key"] else entry
+
 
 DEFAULT_FILE = "pullbook.toml"
 

@@ -5,8 +5,8 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from pullbook.analyse.metrics import NAMES
-from pullbook.analyse.relations import KINDS
+from pullbook.analyse.relations.index import KINDS
+from pullbook.analyse.stats.metrics import NAMES
 from pullbook.export.records import WAITING_KEYS, ExportRecord, flattened
 
 _COLUMNS = (

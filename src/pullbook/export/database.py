@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from pullbook.analyse.relations import Relation
+from pullbook.analyse.relations.index import Relation
 from pullbook.export.records import Exported, ExportRecord, flattened
 from pullbook.model.sources import DATABASE_MARK
 

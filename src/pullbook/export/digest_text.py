@@ -8,7 +8,7 @@ from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.summary import Summary
 from pullbook.export.notes_text import as_text, chapter_blocks, mention, with_code_spans
 from pullbook.model import addresses
-from pullbook.model.direction import isolated
+from pullbook.text.direction import isolated
 
 _MOST_TAGS_NAMED = 3
 

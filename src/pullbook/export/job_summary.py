@@ -5,7 +5,7 @@ from pullbook.analyse.digest.periods import period_between
 from pullbook.analyse.digest.records import Digest
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.turns.queue import piles
-from pullbook.config.note_layout import Layout
+from pullbook.config.release_notes import Layout
 from pullbook.export.digest_text import digest_as_markdown, digests_as_markdown, opening
 
 # GitHub refuses a step's summary of over 1 MiB, and the Action adds its logs to this.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from pullbook.analyse.notes.records import Line, Notes, Source
-from pullbook.model.code_spans import escaped_around_code
 from pullbook.model.credits import Credit
-from pullbook.model.direction import CONTROLS, isolated
+from pullbook.text.code_spans import escaped_around_code
+from pullbook.text.direction import CONTROLS, isolated
 
 _COULD_BE_MARKUP = re.compile(
     r"""

@@ -1,12 +1,13 @@
 """The export's record of each item. Its keys are a public promise: see docs/export.md."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import msgspec
 
-from pullbook.analyse.findings import Dossier, Findings, Waiting
-from pullbook.analyse.metrics import NAMES, Metrics
-from pullbook.analyse.relations import KINDS, Relation
+from pullbook.analyse.findings import Findings, ItemFacts, Waiting
+from pullbook.analyse.relations.index import KINDS, Relation
+from pullbook.analyse.stats.metrics import NAMES, Metrics
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
 from pullbook.model.items import ChangedFile, Event, Item
@@ -46,11 +47,11 @@ class Exported(NamedTuple):
     relations: list[Relation]  # from it to others
 
 
-def short_record(dossier: Dossier) -> ExportRecord:
+def short_record(facts: ItemFacts) -> ExportRecord:
     """The record without its files, body, gaps and timeline, for which the whole item would be needed."""
-    item, milestone = dossier.item, dossier.milestone
-    inferred_keys = {relation.kind for relation in dossier.relations if not relation.stated}
-    if dossier.is_landing_deduced:
+    item, milestone = facts.item, facts.milestone
+    inferred_keys = {relation.kind for relation in facts.relations if not relation.stated}
+    if facts.is_landing_deduced:
         inferred_keys.add("landed_as")
     return {
         "schema": _SCHEMA,
@@ -75,12 +76,12 @@ def short_record(dossier: Dossier) -> ExportRecord:
         "assignees": None if item.assignees is None else list(item.assignees),
         "reviewers": None if item.reviewers is None else list(item.reviewers),
         "milestone": {"number": milestone.number, "title": milestone.title} if milestone else None,
-        **{kind: _targets(dossier.relations, kind) for kind in KINDS},
+        **{kind: _targets(facts.relations, kind) for kind in KINDS},
         "inferred": sorted([*item.inferred, *inferred_keys]),
-        "metrics": _metrics(item.metrics, dossier.draft_until),
-        "landed_as": dossier.landed_as,
-        "released_in": dossier.released_in,
-        "waiting": msgspec.to_builtins(dossier.waiting),
+        "metrics": _metrics(item.metrics, facts.draft_until),
+        "landed_as": facts.landed_as,
+        "released_in": facts.released_in,
+        "waiting": msgspec.to_builtins(facts.waiting),
         "additions": item.additions,
         "deletions": item.deletions,
         **({"deleted": True} if item.gone else {}),
@@ -90,7 +91,7 @@ def short_record(dossier: Dossier) -> ExportRecord:
 def full_record(summary: Summary, item: Item, findings: Findings) -> ExportRecord:
     files = findings.files.get(summary.key, item.files)
     return {
-        **short_record(findings.dossier(summary)),
+        **short_record(findings.facts_of(summary)),
         "files": None if files is None else list(map(_file, files)),
         "body": item.body,
         "gaps": [{"key": gap.key, "reason": gap.reason} for gap in summary.gaps],
@@ -155,3 +156,17 @@ def _event(event: Event) -> dict[str, object]:
     if event.comments is not None:
         values["comments"] = [_event(comment) for comment in event.comments]
     return values
+
+
+# JSON allows these unescaped, but terminals take some for commands, and some readers for line ends.
+_DELETE_AND_C1_CONTROLS = range(0x7F, 0xA0)
+_LINE_AND_PARAGRAPH_SEPARATORS = (0x2028, 0x2029)
+_ESCAPES = {code: f"\\u{code:04x}" for code in (*_DELETE_AND_C1_CONTROLS, *_LINE_AND_PARAGRAPH_SEPARATORS)}
+
+
+def json_lines(records: Iterable[ExportRecord]) -> Iterator[bytes]:
+    for record in records:
+        line = msgspec.json.encode(record)
+        if not line.isascii() or b"\x7f" in line:
+            line = line.decode().translate(_ESCAPES).encode()
+        yield line + b"\n"

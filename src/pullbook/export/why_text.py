@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pullbook.analyse.origins import Kind, Origin, issues_closed_by
+from pullbook.analyse.shipping.blame import Kind, Origin, issues_closed_by
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.model import addresses, times

@@ -6,9 +6,9 @@
 import re
 
 from pullbook.config.exclusions import Exclusions
-from pullbook.model.commit_messages import picked_from, pulls_named
 from pullbook.model.history import Commit
 from pullbook.model.items import Item, all_events
+from pullbook.text.commit_messages import picked_from, pulls_named
 
 MARK = "(left out)"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.catalogue import Catalogue
 from pullbook.errors import PullbookError
 from pullbook.hashing import digest, signature
 from pullbook.model.items import Attachment, Repository

@@ -8,11 +8,11 @@ from functools import lru_cache
 import jinja2
 from markupsafe import Markup
 
-from pullbook.model.direction import CONTROLS, isolated
 from pullbook.render import urls, words
 from pullbook.render.compiled_templates import CompiledTemplates
 from pullbook.render.outputs import Site
 from pullbook.render.template_files import shipped
+from pullbook.text.direction import CONTROLS, isolated
 
 _URL = re.compile(rf"https?://[^\s{CONTROLS}]*")
 _FILTERS = {

@@ -5,17 +5,17 @@ from html import unescape
 
 from msgspec.structs import replace
 
-from pullbook.analyse.acts import worded_approval
-from pullbook.analyse.metrics import draft_spans
+from pullbook.analyse.stats.metrics import draft_spans
 from pullbook.analyse.summary import NOISE
+from pullbook.analyse.turns.acts import worded_approval
 from pullbook.model import addresses
-from pullbook.model.direction import isolated
 from pullbook.model.items import Event, Item, all_events
 from pullbook.render import urls
 from pullbook.render.markdown import Texts
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.safe_html import SanitisedHtml
 from pullbook.render.timeline.decisions import is_decision
+from pullbook.text.direction import isolated
 
 _TEASER_LENGTH = 200
 _PREVIEW_LENGTH = 70

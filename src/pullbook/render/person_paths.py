@@ -1,6 +1,6 @@
 """Which page a login leads to."""
 
-from pullbook.analyse.groups import Catalogue
+from pullbook.analyse.catalogue import Catalogue
 from pullbook.render import urls
 
 

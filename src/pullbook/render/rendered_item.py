@@ -1,7 +1,7 @@
 """An item as it is stored for its page: its texts are sanitised HTML, and their Markdown is left behind."""
 
-from pullbook.analyse.approvals import WordedApproval
-from pullbook.analyse.metrics import DraftSpan
+from pullbook.analyse.stats.metrics import DraftSpan
+from pullbook.analyse.turns.approvals import WordedApproval
 from pullbook.model.items import ChangedFile, Event, Gap, ItemType, State
 from pullbook.model.record import Record
 from pullbook.render.safe_html import SanitisedHtml

@@ -8,10 +8,10 @@ from pullbook.analyse.summary import NOISE
 from pullbook.console import printable
 from pullbook.export.records import Exported, ExportRecord
 from pullbook.model import addresses
-from pullbook.model.code_spans import escaped_around_code
-from pullbook.model.direction import CONTROLS
 from pullbook.model.items import GHOST, UNNAMED_TEAM, Event, Item
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
+from pullbook.text.code_spans import escaped_around_code
+from pullbook.text.direction import CONTROLS
 
 _SHOWN_BELOW = ("body", "timeline", "files", "gaps")
 _SPOKEN_KINDS = ("commented", "commit-commented", "reviewed", "review_comment")

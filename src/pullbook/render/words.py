@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.model import times
-from pullbook.model.code_spans import CODE_SPAN, LONGEST_TITLE
-from pullbook.model.direction import isolated
 from pullbook.model.items import GHOST
+from pullbook.text.code_spans import CODE_SPAN, LONGEST_TITLE
+from pullbook.text.direction import isolated
 
 STATES = {
     "merged": "Merged",

@@ -1,7 +1,6 @@
 import pytest
 
-from pullbook.analyse.branch_names import is_release_branch
-from pullbook.analyse.shipping.versions import version_of
+from pullbook.text.versions import is_release_branch, version_of
 
 
 @pytest.mark.parametrize(

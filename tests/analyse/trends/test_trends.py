@@ -4,7 +4,7 @@ import pytest
 from dumps import REPO, build, comment, event, export, issue, pull, rest_pull, review, user
 from sites import html, text
 
-from pullbook.analyse.trends.cohorts import Share, change_between
+from pullbook.analyse.stats.cohorts import Share, change_between
 
 OVERVIEW = f"{REPO}/index.html"
 

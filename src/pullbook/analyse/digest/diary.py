@@ -5,17 +5,17 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from pullbook.analyse.acts import Act, unpacked_acts
-from pullbook.analyse.density import is_selection
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.digest.periods import Period, day_name
 from pullbook.analyse.digest.records import Digest, Discussion, Week
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.landed import landed_at
-from pullbook.analyse.notes import notes_of_pulls
+from pullbook.analyse.notes.scopes import notes_of_pulls
+from pullbook.analyse.shipping.landed import landed_at
 from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.stats.completeness import is_selection
 from pullbook.analyse.summary import Summary
-from pullbook.config.note_layout import Layout
+from pullbook.analyse.turns.acts import Act, unpacked_acts
+from pullbook.config.release_notes import Layout
 
 _MOST_DISCUSSIONS = 5
 _FEWEST_COMMENTS = 3

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 from msgspec import structs
 
-from pullbook.analyse.authorship import distinct
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.landed import MERGED_BY_BORS
+from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.records import Line, Source
+from pullbook.analyse.shipping.landed import MERGED_BY_BORS
 from pullbook.analyse.shipping.ownership import AbsentPull
 from pullbook.analyse.summary import Key, Summary
 from pullbook.model.history import Commit, without_pull_numbers

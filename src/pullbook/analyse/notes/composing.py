@@ -1,15 +1,15 @@
 """From changes to notes: each change once, in its section."""
 
-from pullbook.analyse.authorship import distinct
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Repo
 from pullbook.analyse.notes.changes import Change, one_for_each_original
+from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.folding import folded
 from pullbook.analyse.notes.newcomers import new_contributors
 from pullbook.analyse.notes.pairing import join_backports, set_reverted_apart
 from pullbook.analyse.notes.records import Chapter, Line, Notes
 from pullbook.analyse.notes.sections import is_left_out, parse_title, section_of
-from pullbook.config.note_layout import BREAKING, OTHER, REVERTED, SECURITY, Layout
+from pullbook.config.release_notes import BREAKING, OTHER, REVERTED, SECURITY, Layout
 from pullbook.model.credits import Credit
 from pullbook.model.items import by_name
 

@@ -6,19 +6,19 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pullbook.analyse.branches import line_of, release_branches
+from pullbook.analyse.backports.branches import line_of, release_branches
+from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import MilestoneGroup, Repo
-from pullbook.analyse.landed import landed_at, landing_times
 from pullbook.analyse.notes.records import Shortfall
 from pullbook.analyse.shipping.contents import contents_of_release
+from pullbook.analyse.shipping.landed import landed_at, landing_times
 from pullbook.analyse.shipping.milestones import releases_of_milestones
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
-from pullbook.analyse.shipping.versions import Version, version_of
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
-from pullbook.model.direction import isolated
+from pullbook.text.direction import isolated
+from pullbook.text.versions import Version, version_of
 
 # The share of a period's numbers that whole dumps hold. Issues take numbers too.
 _DENSE = 0.8

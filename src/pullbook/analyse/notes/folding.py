@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 
-from pullbook.analyse.authorship import distinct
 from pullbook.analyse.notes.changes import Change
+from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.records import Line
 from pullbook.analyse.notes.sections import bump_in
 from pullbook.model.items import GHOST, by_name

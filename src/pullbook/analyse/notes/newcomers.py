@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from itertools import islice
 
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.landed import landed_at
 from pullbook.analyse.notes.changes import Change
+from pullbook.analyse.shipping.landed import landed_at
 from pullbook.model import times
 from pullbook.model.items import by_name
 

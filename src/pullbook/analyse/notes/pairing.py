@@ -5,8 +5,8 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Repo
 from pullbook.analyse.notes.changes import Change
 from pullbook.analyse.notes.sections import parse_title
 from pullbook.model.history import without_pull_numbers

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.analyse.notes.changes import Change
-from pullbook.config import note_layout as usual
-from pullbook.config.note_layout import Layout, Section
+from pullbook.config import release_notes as usual
+from pullbook.config.release_notes import Layout, Section
 from pullbook.model.items import BOT_SUFFIX
 
 # Their labels say what kind of change it is. The others' say where it is, which a title's prefix overrules.

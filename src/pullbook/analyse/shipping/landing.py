@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from pullbook.analyse.groups import Catalogue, Repo
+from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.releases import Releases
 from pullbook.analyse.summary import Summary, subject_mark

@@ -2,7 +2,7 @@
 
 import re
 
-from pullbook.analyse.groups import MilestoneGroup
+from pullbook.analyse.catalogue import MilestoneGroup
 from pullbook.analyse.shipping.releases import Release, Releases
 
 _SEPARATORS = re.compile(r"[\s_./@-]+")

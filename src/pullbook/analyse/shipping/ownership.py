@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import islice
 
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import CLOCK_SLACK, Evidence, Landing, Placer
 from pullbook.analyse.summary import Summary, subject_mark

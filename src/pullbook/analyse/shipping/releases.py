@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from pullbook.analyse.shipping.graph import Graph
-from pullbook.analyse.shipping.versions import Version, version_of
 from pullbook.model import times
 from pullbook.model.history import History
+from pullbook.text.versions import Version, version_of
 
 
 @dataclass(eq=False)

@@ -3,11 +3,10 @@
 from collections import defaultdict
 from functools import cached_property
 
-from pullbook.analyse.branch_names import is_release_branch
-from pullbook.analyse.closing import Outcome, outcome_of
-from pullbook.analyse.groups import Catalogue, Repo
-from pullbook.analyse.relations import Relations
-from pullbook.analyse.shipping.copies import SamePatches, find_copies
+from pullbook.analyse.backports.cherry_picks import SamePatches, find_copies
+from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.relations.closing import ClosingResult, closing_result
+from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import Placer
 from pullbook.analyse.shipping.ownership import Ownership
@@ -15,6 +14,7 @@ from pullbook.analyse.shipping.releases import Release, Releases
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.history import Commit, History
+from pullbook.text.versions import is_release_branch
 
 
 class Shipped:
@@ -119,7 +119,10 @@ class Shipped:
         for relation in self._relations.incoming.get(issue.key, ()):
             repo, number = relation.source
             is_claim = relation.kind == "closes" and repo == self.repo.name
-            if is_claim and outcome_of(relation, self._catalogue, self._relations) is Outcome.CLOSED_IT:
+            if (
+                is_claim
+                and closing_result(relation, self._catalogue, self._relations) is ClosingResult.CLOSED_IT
+            ):
                 return self.pulls[number]
         closer = self.graph.find(issue.closer.commit)
         return self.pulls.get(self.owner.get(closer.sha, 0)) if closer else None

@@ -6,10 +6,10 @@ Conflicts and failed checks are left out, as no dump says when they began.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pullbook.analyse.acts import Act, Deed, unpacked_acts
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns import labels
-from pullbook.analyse.turns.standing import Roles, Standing
+from pullbook.analyse.turns.acts import Act, Deed, unpacked_acts
+from pullbook.analyse.turns.standing import ReviewState, Roles
 from pullbook.analyse.turns.turn import On
 
 
@@ -27,7 +27,7 @@ def spells(
     if not since:
         return
     acts = unpacked_acts(pull.acts)
-    moment = _Moment(Standing(Roles(pull, acts, mergers, bots)), blocked_labels)
+    moment = _Moment(ReviewState(Roles(pull, acts, mergers, bots)), blocked_labels)
     for act in acts:
         if act.at >= until:
             break
@@ -40,7 +40,7 @@ def spells(
 
 
 class _Moment:
-    def __init__(self, standing: Standing, blocked_labels: list[str] | None) -> None:
+    def __init__(self, standing: ReviewState, blocked_labels: list[str] | None) -> None:
         self._standing = standing
         self._blocked_labels = blocked_labels
         self._is_draft = False

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from pullbook.analyse.acts import Act, Deed, unpacked_acts
-from pullbook.analyse.groups import Catalogue, Repo
-from pullbook.analyse.relations import Relations
+from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns import labels
-from pullbook.analyse.turns.standing import Roles, Standing
+from pullbook.analyse.turns.acts import Act, Deed, unpacked_acts
+from pullbook.analyse.turns.standing import ReviewState, Roles
 from pullbook.analyse.turns.turn import On, Pace, Turn
 from pullbook.config.settings import Settings
 from pullbook.model import times
-from pullbook.model.direction import isolated
+from pullbook.text.direction import isolated
 
 
 def find_turns(catalogue: Catalogue, relations: Relations, settings: Settings) -> dict[Key, Turn]:
@@ -58,7 +58,7 @@ class _Case:
         self._contributors = contributors
         self._acts = unpacked_acts(item.acts)
         self._roles = Roles(item, self._acts, mergers, bots)
-        self._standing = Standing(self._roles)
+        self._standing = ReviewState(self._roles)
         for act in self._acts:
             self._standing.add(act)
         self._approvals = self._standing.approvals(item.head_sha)

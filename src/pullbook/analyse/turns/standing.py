@@ -1,7 +1,7 @@
 """Where a conversation stands, as its acts are replayed."""
 
-from pullbook.analyse.acts import SPEECH, Act, Deed
 from pullbook.analyse.summary import Summary
+from pullbook.analyse.turns.acts import SPEECH, Act, Deed
 from pullbook.model import addresses
 from pullbook.model.items import GHOST
 
@@ -28,7 +28,7 @@ class Roles:
         return act.is_insider is not False or (act.actor or "").lower() in self._maintainers
 
 
-class Standing:
+class ReviewState:
     def __init__(self, roles: Roles) -> None:
         self.verdicts: dict[str, Act] = {}  # each maintainer's last approval or request for changes
         self.reviewers: dict[str, None] = {}  # the maintainers who have spoken, in order

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from pullbook.model import commit_messages, emails
+from pullbook.model import emails
 from pullbook.model.credits import co_authors_in, credit_of
 from pullbook.model.history import Commit, History, Tag
 from pullbook.read.git.clone import Clone, GitFailed
 from pullbook.read.git.objects import read_objects
 from pullbook.read.git.refs import Refs
+from pullbook.text import commit_messages
 
 _FIELDS = ("%H", "%P", "%ct", "%at", "%an", "%ae", "%s", "%b")
 _HASH = re.compile("[0-9a-f]{7,64}")

@@ -2,8 +2,8 @@
 
 import math
 
-from pullbook.analyse.trends.cohorts import Comparison, Share
-from pullbook.analyse.trends.counts import Activity, Backlog, Progress
+from pullbook.analyse.stats.cohorts import Comparison, Share
+from pullbook.analyse.stats.counts import Activity, Backlog, Progress
 from pullbook.model import times
 from pullbook.render import words
 from pullbook.render.charts import axes

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from pullbook.analyse import figures
-from pullbook.analyse.figures import Counts, Figure, count_states
-from pullbook.analyse.groups import Catalogue, Repo, newest_first
+from pullbook.analyse.catalogue import Catalogue, Repo, newest_first
+from pullbook.analyse.stats import figures
+from pullbook.analyse.stats.figures import Counts, Figure, count_states
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render import urls

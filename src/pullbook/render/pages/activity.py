@@ -6,10 +6,10 @@ A month's page shows no item's present state, so it stays as it is when the dump
 from collections.abc import Iterator
 from itertools import groupby
 
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.digest.diary import Diary
 from pullbook.analyse.digest.periods import Period, whole_month
 from pullbook.analyse.digest.records import Digest, Tally, Week, tally
-from pullbook.analyse.groups import Repo
 from pullbook.analyse.notes.records import Chapter
 from pullbook.analyse.summary import Summary
 from pullbook.export.digest_text import digest_as_markdown, headline

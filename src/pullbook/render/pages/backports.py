@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse.backports import Ledger, Original
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.ports import Change, Port
+from pullbook.analyse.backports.finding import Change, Port
+from pullbook.analyse.backports.status import BranchBackports, Original
+from pullbook.analyse.catalogue import Repo
 from pullbook.model import addresses
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
@@ -92,7 +92,7 @@ def backport_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
     yield from overflow.files
 
 
-def _branch_line(repo: Repo, ledger: Ledger, writer: "_LineWriter") -> BranchLine:
+def _branch_line(repo: Repo, ledger: BranchBackports, writer: "_LineWriter") -> BranchLine:
     path = urls.backports(repo.name, ledger.branch.name)
     return BranchLine(
         name=ledger.branch.name,
@@ -106,7 +106,9 @@ def _branch_line(repo: Repo, ledger: Ledger, writer: "_LineWriter") -> BranchLin
     )
 
 
-def _branch_pages(context: Context, repo: Repo, ledger: Ledger, writer: "_LineWriter") -> Iterator[SiteFile]:
+def _branch_pages(
+    context: Context, repo: Repo, ledger: BranchBackports, writer: "_LineWriter"
+) -> Iterator[SiteFile]:
     name = ledger.branch.name
     path = urls.backports(repo.name, name)
     heading = f"Backports to {name}" if name else "Backports that name no branch"

@@ -1,6 +1,6 @@
 """Every commit of a release, each under its pull request or on its own."""
 
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.shipping.contents import Contents
 from pullbook.model import addresses
 from pullbook.model.history import Commit

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from pullbook.analyse.backports import Ledger, ledgers
-from pullbook.analyse.branches import release_branches
+from pullbook.analyse.backports.branches import release_branches
+from pullbook.analyse.backports.status import BranchBackports, ledgers
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.linked import Linked, find_linked
+from pullbook.analyse.relations.linked import Linked, find_linked
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
-from pullbook.config.note_layout import Layout
+from pullbook.config.release_notes import Layout
 from pullbook.config.settings import Settings
 from pullbook.merge.collection import Collection
 from pullbook.model import addresses
@@ -70,7 +70,7 @@ class Context:
         }
         return Nav(repo.name, [tab for tab in is_shown if is_shown[tab]])
 
-    def ledgers(self, repo: Repo) -> list[Ledger]:
+    def ledgers(self, repo: Repo) -> list[BranchBackports]:
         return self._ledgers[repo.name]
 
     def scope(self, repo: Repo, qualifier: str) -> str:

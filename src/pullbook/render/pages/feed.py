@@ -3,15 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses, times
-from pullbook.model.direction import isolated
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.context import Context
 from pullbook.render.templating import Page, render_page
+from pullbook.text.direction import isolated
 
 _MOST_ENTRIES = 50
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pullbook.analyse.summary import Key
 from pullbook.hashing import fingerprint
-from pullbook.merge.remedies import MISCOUNTED
+from pullbook.merge.gaps import MISCOUNTED
 from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls, words

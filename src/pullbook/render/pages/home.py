@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse.figures import Counts, count_states
-from pullbook.analyse.trends import counts
+from pullbook.analyse.stats import counts
+from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.model.items import GITHUB, OpenCounts
 from pullbook.render import urls
 from pullbook.render.charts.chart import Chart

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pullbook.analyse.figures import count_states
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.stats.figures import count_states
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.context import Context

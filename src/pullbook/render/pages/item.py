@@ -5,7 +5,6 @@ from typing import ClassVar
 import msgspec
 
 from pullbook.analyse.summary import Summary
-from pullbook.model.direction import isolated
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.local_links import LocalLinks
@@ -23,6 +22,7 @@ from pullbook.render.timeline.folding import arrange
 from pullbook.render.timeline.outline import Outline, outline
 from pullbook.render.timeline.steps import timeline_steps
 from pullbook.render.timeline.strip import Strip, lifecycle_strip
+from pullbook.text.direction import isolated
 
 # Without these a timeline would mislead, so the page says so above it.
 _TIMELINE_GAPS = ("comments", "reviews", "review_comments", "events", "commits", "comment_text")

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from pullbook.analyse.metrics import NAMES
+from pullbook.analyse.stats.metrics import NAMES
 from pullbook.model.items import GHOST, UNNAMED_TEAM, Gap, by_name, dismissed_reviews
 from pullbook.model.record import Record
 from pullbook.render import urls, words

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.metrics import Metrics
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.stats.metrics import Metrics
 from pullbook.analyse.summary import Summary
 from pullbook.model.items import ChangedFile
 from pullbook.model.record import Record

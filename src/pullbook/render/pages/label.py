@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pullbook.analyse import figures
-from pullbook.analyse.groups import MilestoneGroup, Repo
+from pullbook.analyse.catalogue import MilestoneGroup, Repo
+from pullbook.analyse.stats import figures
 from pullbook.analyse.summary import Summary
 from pullbook.model.items import Label
 from pullbook.render import urls

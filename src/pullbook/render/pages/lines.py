@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
-from pullbook.analyse.figures import Counts, count_states
-from pullbook.analyse.groups import MilestoneGroup, Repo
+from pullbook.analyse.catalogue import MilestoneGroup, Repo
+from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.summary import Summary
 from pullbook.model.items import Label, Milestone
 from pullbook.model.record import Record

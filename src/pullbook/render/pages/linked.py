@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.linked import LinkedItem, Tie
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.relations.linked import LinkedItem, Tie
 from pullbook.analyse.summary import Key
 from pullbook.model import addresses
 from pullbook.model.items import GITHUB

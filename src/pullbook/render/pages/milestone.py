@@ -4,13 +4,13 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from pullbook.analyse import figures
-from pullbook.analyse.figures import Counts
-from pullbook.analyse.groups import MilestoneGroup, Repo
-from pullbook.analyse.notes import notes_of_milestone
-from pullbook.analyse.priorities import Priority, priority_of
+from pullbook.analyse.catalogue import MilestoneGroup, Repo
+from pullbook.analyse.notes.scopes import notes_of_milestone
+from pullbook.analyse.stats import figures
+from pullbook.analyse.stats.counts import Progress, burn_up
+from pullbook.analyse.stats.figures import Counts
 from pullbook.analyse.summary import Summary
-from pullbook.analyse.trends.counts import Progress, burn_up
+from pullbook.analyse.turns.labels import Priority, priority_of
 from pullbook.analyse.turns.queue import most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times

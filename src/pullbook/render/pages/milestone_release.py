@@ -1,6 +1,6 @@
 """What became of a milestone's work: its release, and what shipped elsewhere."""
 
-from pullbook.analyse.groups import MilestoneGroup, Repo
+from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.shipping.contents import contents_of_release
 from pullbook.analyse.shipping.milestones import releases_of_milestones
 from pullbook.model.record import Record

@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.notes import Notes
-from pullbook.analyse.notes.records import Chapter, Source
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.notes.records import Chapter, Notes, Source
 from pullbook.export.notes_text import as_markdown
 from pullbook.model.record import Record
 from pullbook.render import urls, words

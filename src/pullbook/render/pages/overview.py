@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from pullbook.analyse import backports
-from pullbook.analyse.figures import Counts, count_states
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.backports import status
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.shipping.contents import contents_of_branch
 from pullbook.analyse.shipping.milestones import releases_of_milestones
+from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.queue import Pile, piles
 from pullbook.analyse.turns.turn import Turn
@@ -122,7 +122,7 @@ def overview_page(context: Context, repo: Repo) -> Iterator[SiteFile]:
         milestones=_next_milestones(context, repo, _MOST_CARDS - 2 if unreleased else _MOST_CARDS),
         linked_count=len(context.linked(repo).items),
         on_github=repo.open_on_github,
-        outstanding_backports=backports.count_outstanding(context.ledgers(repo)),
+        outstanding_backports=status.count_outstanding(context.ledgers(repo)),
         strays=strays_of(repo),
         trend=trend_of(context, repo, overflow),
         labels=shortlist(largest_first(labels), _MOST_LABELS, urls.index(repo.name, "labels")),

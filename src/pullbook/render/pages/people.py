@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from pullbook.analyse.figures import Counts, count_states
-from pullbook.analyse.groups import Person
+from pullbook.analyse.catalogue import Person
+from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.turns.queue import most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model.record import Record

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.turns.queue import Pile, piles
 from pullbook.analyse.turns.turn import Turn
 from pullbook.export.agenda import agenda

@@ -3,10 +3,10 @@
 from collections import defaultdict
 from typing import NamedTuple
 
-from pullbook.analyse.chains import CHAIN_KINDS, Tie, chain_of, successors
-from pullbook.analyse.closing import Outcome, outcome_of
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.relations import Relation
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.relations.chains import CHAIN_KINDS, Tie, chain_of, successors
+from pullbook.analyse.relations.closing import ClosingResult, closing_result
+from pullbook.analyse.relations.index import Relation
 from pullbook.analyse.summary import Key, Summary
 from pullbook.model.record import Record
 from pullbook.render.pages.context import Context
@@ -20,18 +20,18 @@ class _Headings(NamedTuple):
 
 _MENTIONS = _Headings("Mentions", "Mentioned in")
 # By a relation's kind or, for one that claims to close, by what came of it. The strongest first.
-_HEADINGS: dict[str | Outcome, _Headings] = {
+_HEADINGS: dict[str | ClosingResult, _Headings] = {
     "backport_of": _Headings("Backport of", "Backported in"),
     "reverts": _Headings("Reverts", "Reverted in"),
-    Outcome.CLOSED_IT: _Headings("Closes", "Closed by"),
-    Outcome.UNKNOWN: _Headings("Closes", "Merged to close this"),
-    Outcome.CLOSED_BY_ITS_COMMIT: _Headings("One of its commits closed", "The closing commit is in"),
-    Outcome.WOULD_CLOSE: _Headings("Would close", "Would close this"),
-    Outcome.ONLY_MEANT_TO: _Headings("Meant to close", "Merged, and meant to close this"),
-    Outcome.ABANDONED: _Headings("Would have closed", "Abandoned attempts"),
+    ClosingResult.CLOSED_IT: _Headings("Closes", "Closed by"),
+    ClosingResult.UNKNOWN: _Headings("Closes", "Merged to close this"),
+    ClosingResult.CLOSED_BY_ITS_COMMIT: _Headings("One of its commits closed", "The closing commit is in"),
+    ClosingResult.WOULD_CLOSE: _Headings("Would close", "Would close this"),
+    ClosingResult.ONLY_MEANT_TO: _Headings("Meant to close", "Merged, and meant to close this"),
+    ClosingResult.ABANDONED: _Headings("Would have closed", "Abandoned attempts"),
     "unmerged backport_of": _Headings("Backport of", "Backports not merged"),
     "unmerged reverts": _Headings("Would revert", "Reverts not merged"),
-    Outcome.TOO_LATE: _MENTIONS,
+    ClosingResult.TOO_LATE: _MENTIONS,
     "mentions": _MENTIONS,
 }
 _HEADING_ORDER = [heading for pair in _HEADINGS.values() for heading in (pair.incoming, pair.outgoing)]
@@ -113,7 +113,7 @@ def _headings(context: Context, relation: Relation) -> _Headings:
     if relation.kind == "mentions":
         return _MENTIONS
     if relation.kind == "closes":
-        return _HEADINGS[outcome_of(relation, context.catalogue, context.relations)]
+        return _HEADINGS[closing_result(relation, context.catalogue, context.relations)]
     is_merged = context.catalogue.items[relation.source].state == "merged"
     return _HEADINGS[relation.kind if is_merged else f"unmerged {relation.kind}"]
 

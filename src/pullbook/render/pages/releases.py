@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pullbook.analyse import figures
-from pullbook.analyse.figures import Figure
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.notes import Notes, notes_of_contents
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.notes.records import Notes
+from pullbook.analyse.notes.scopes import notes_of_contents
 from pullbook.analyse.shipping.contents import Contents, contents_of_branch, contents_of_release
 from pullbook.analyse.shipping.milestones import releases_of_milestones
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.stats import figures
+from pullbook.analyse.stats.figures import Figure
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses, times
-from pullbook.model.direction import isolated
 from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls
@@ -27,6 +27,7 @@ from pullbook.render.pages.notes_panel import NotesPanel, notes_panel
 from pullbook.render.pages.overflow import Overflow
 from pullbook.render.pages.shipment import ReleaseLink, release_link
 from pullbook.render.templating import Page, page_file
+from pullbook.text.direction import isolated
 
 _MOST_ISSUES = 40
 _MOST_COMMIT_GROUPS = 150

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
 
-from pullbook.analyse import figures
-from pullbook.analyse.figures import FEWEST, Counts, Figure, Spread
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.stats import figures
+from pullbook.analyse.stats.counts import Activity, activity
+from pullbook.analyse.stats.figures import FEWEST, Counts, Figure, Spread
 from pullbook.analyse.summary import Summary
-from pullbook.analyse.trends.counts import Activity, activity
 from pullbook.model.record import Record
 from pullbook.render.charts.chart import Bar, Chart, bar_width
 from pullbook.render.charts.over_time import activity_chart

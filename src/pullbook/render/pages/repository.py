@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from pullbook.analyse.findings import Dossier
-from pullbook.analyse.groups import Repo, newest_first
+from pullbook.analyse.catalogue import Repo, newest_first
+from pullbook.analyse.findings import ItemFacts
 from pullbook.export.csv_table import csv_lines
 from pullbook.export.records import short_record
 from pullbook.render import urls
@@ -32,10 +32,10 @@ def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
 def table(context: Context, repo: Repo) -> Iterator[SiteFile]:
     pieces = [_BYTE_ORDER_MARK, *csv_lines([])]
     for _, block in groupby(reversed(repo.items), lambda item: item.number // _NUMBERS_A_BLOCK):
-        pieces.append(context.keep(_rows, [context.findings.dossier(item) for item in block], bytes))
+        pieces.append(context.keep(_rows, [context.findings.facts_of(item) for item in block], bytes))
     yield SiteFile(urls.table(repo.name), verbatim, b"".join(pieces))
 
 
-def _rows(dossiers: list[Dossier]) -> bytes:
-    _header, *rows = csv_lines(map(short_record, dossiers))
+def _rows(all_facts: list[ItemFacts]) -> bytes:
+    _header, *rows = csv_lines(map(short_record, all_facts))
     return b"".join(rows)

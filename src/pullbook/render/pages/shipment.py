@@ -1,16 +1,16 @@
 """The line on an item's page that says where it landed and when it shipped."""
 
-from pullbook.analyse.landed import landed_at, landing_without_clone
+from pullbook.analyse.shipping.landed import landed_at, landing_without_clone
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
-from pullbook.model.direction import isolated
 from pullbook.model.history import Commit
 from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.pages.context import Context
+from pullbook.text.direction import isolated
 
 
 class ReleaseLink(Record):

@@ -1,6 +1,6 @@
 """Items that a project's milestones have lost."""
 
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render import urls, words

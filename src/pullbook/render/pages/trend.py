@@ -1,12 +1,11 @@
 """The part of the overview that asks: is it getting better?"""
 
-from pullbook.analyse import density, figures
-from pullbook.analyse.figures import FEWEST
-from pullbook.analyse.groups import Repo
-from pullbook.analyse.trends import counts
-from pullbook.analyse.trends.cohorts import ANSWER_DAYS, FINISH_DAYS, Cohorts, Comparison, compare_periods
-from pullbook.analyse.trends.counts import Activity, Backlog
-from pullbook.analyse.trends.waits import TimeSpent, reviewer_loads, time_spent
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.stats import completeness, counts, figures
+from pullbook.analyse.stats.cohorts import ANSWER_DAYS, FINISH_DAYS, Cohorts, Comparison, compare_periods
+from pullbook.analyse.stats.counts import Activity, Backlog
+from pullbook.analyse.stats.figures import FEWEST
+from pullbook.analyse.stats.waits import TimeSpent, reviewer_loads, time_spent
 from pullbook.analyse.turns.turn import On, Turn
 from pullbook.model import times
 from pullbook.model.record import Record
@@ -86,7 +85,7 @@ class Trend(Record):
 def trend_of(context: Context, repo: Repo, overflow: Overflow) -> Trend | None:
     if not repo.as_of or not repo.items:
         return None
-    is_selection = density.is_selection(repo.without_remnant(repo.items))
+    is_selection = completeness.is_selection(repo.without_remnant(repo.items))
     comparison = None if is_selection else compare_periods(repo, context.catalogue)
     turns = context.findings.turns_of(repo.pulls)
     spent = None
@@ -149,7 +148,7 @@ def _limits(repo: Repo, comparison: Comparison | None, is_selection: bool) -> li
         )
     since = times.days_before(comparison.as_of, 2 * comparison.days)
     compared = [item for item in repo.without_remnant(repo.items) if (item.created_at or "") >= since]
-    if compared and (held := density.share_held(compared)) < _MOSTLY_HELD:
+    if compared and (held := completeness.share_held(compared)) < _MOSTLY_HELD:
         limits.append(f"The dumps hold {held:.0%} of the item numbers of this time, and the rest may differ.")
     if repo.dense_since:
         limits.append(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from pullbook.analyse.groups import Repo
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
 from pullbook.model.items import UNNAMED_TEAM

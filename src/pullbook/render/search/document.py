@@ -6,10 +6,10 @@ from html import unescape
 
 import msgspec
 
-from pullbook.model.direction import isolated
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.rendered_item import RenderedItem
+from pullbook.text.direction import isolated
 
 _ATTRIBUTES = '[^>"]*(?:"[^"]*"[^>"]*)*'
 # These can stand inside a word. Any other tag parts what is on either side of it.

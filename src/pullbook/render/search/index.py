@@ -134,7 +134,7 @@ def _qualifier_parts(items: list[Prepared], context: Context) -> Iterator[_Part]
     columns: dict[str, list[int]] = defaultdict(list)
     for start in range(0, len(items), CHUNK_ITEMS):
         chunk = [
-            Qualified(position, context.findings.dossier(item.summary), item.traits)
+            Qualified(position, context.findings.facts_of(item.summary), item.traits)
             for position, item in enumerate(items[start : start + CHUNK_ITEMS], start)
         ]
         tables = context.keep(tables_of, chunk, Tables)

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from pullbook.analyse.findings import Dossier
-from pullbook.analyse.groups import title_of
+from pullbook.analyse.catalogue import title_of
+from pullbook.analyse.findings import ItemFacts
 from pullbook.analyse.summary import SHA_DIGITS, Summary
 from pullbook.hashing import encode
 from pullbook.model import times
@@ -28,7 +28,7 @@ _decode_positions = msgspec.msgpack.Decoder(dict[str, list[int]]).decode
 
 class Qualified(NamedTuple):
     position: int  # among all the items
-    dossier: Dossier
+    facts: ItemFacts
     traits: Traits
 
 
@@ -41,8 +41,8 @@ class Tables(Record):
 
 def tables_of(items: list[Qualified]) -> Tables:
     positions: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for position, dossier, traits in items:
-        for qualifier, values in _values(dossier, traits).items():
+    for position, facts, traits in items:
+        for qualifier, values in _values(facts, traits).items():
             for value in values:
                 if value:
                     positions[qualifier][value.lower()].append(position)
@@ -61,7 +61,7 @@ def joined_values(pieces: list[bytes]) -> list[tuple[str, list[int]]]:
 
 def _columns(items: list[Qualified]) -> Iterator[tuple[str, list[int]]]:
     """Times are in seconds since 1970, and 0 where there is none."""
-    summaries = [item.dossier.item for item in items]
+    summaries = [item.facts.item for item in items]
     yield "created", [_seconds(item.created_at) for item in summaries]
     yield "merged", [_seconds(item.merged_at) for item in summaries]
     yield "closed", [_seconds(item.closed_at) for item in summaries]
@@ -81,15 +81,15 @@ def _steps(positions: list[int]) -> list[int]:
     return [position - previous for previous, position in pairwise([0, *positions])]
 
 
-def _values(dossier: Dossier, traits: Traits) -> _Values:
-    item, milestone, turn = dossier.item, dossier.milestone, dossier.waiting
+def _values(facts: ItemFacts, traits: Traits) -> _Values:
+    item, milestone, turn = facts.item, facts.milestone, facts.waiting
     # Only what the dump knows to be absent: None means that it does not say.
     lacks = {
         "label": item.labels == (),
         "assignee": item.assignees == (),
         "milestone": item.knows_milestone and not milestone,
         "type": item.type == "issue" and not item.issue_type,
-        "release": dossier.released_in == [],
+        "release": facts.released_in == [],
     }
     return {
         "is": _states(item, traits.is_draft),
@@ -106,9 +106,9 @@ def _values(dossier: Dossier, traits: Traits) -> _Values:
         "review": traits.reviews,
         "base": [item.base],
         "head": [(item.head or "").rpartition(":")[2]],
-        "path": [*traits.paths.split("\n"), *path_terms(dossier.files or [])],
+        "path": [*traits.paths.split("\n"), *path_terms(facts.files or [])],
         "waiting": [turn.on, *(f"@{login}" for login in turn.who)] if turn else (),
-        "release": dossier.released_in or (),
+        "release": facts.released_in or (),
         "unknown": ["files"] if item.lacks_files else (),  # no query names this one
         **_commits(item),
     }

@@ -8,13 +8,13 @@ from typing import Literal
 
 from pullbook.analyse.summary import SHA_DIGITS
 from pullbook.model import addresses
-from pullbook.model.direction import isolated
 from pullbook.model.items import GHOST, UNNAMED_TEAM, Event
 from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.local_links import LocalLinks
 from pullbook.render.rendered_item import RenderedItem
 from pullbook.render.timeline.event_styles import STYLES
+from pullbook.text.direction import isolated
 
 PieceForm = Literal["text", "strong", "del", "code", "link", "sha", "label", "doubt"]
 

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from pullbook.analyse.metrics import DraftSpan, Metrics
+from pullbook.analyse.stats.metrics import DraftSpan, Metrics
 from pullbook.model import times
 from pullbook.model.record import Record
 from pullbook.render.rendered_item import RenderedItem

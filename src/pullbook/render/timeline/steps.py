@@ -4,7 +4,6 @@ from markupsafe import Markup
 
 from pullbook.analyse.summary import SHA_DIGITS
 from pullbook.model import addresses
-from pullbook.model.direction import isolated
 from pullbook.model.items import Event, Link
 from pullbook.render import urls, words
 from pullbook.render.hunks import diff_runs
@@ -36,6 +35,7 @@ from pullbook.render.timeline.elements import (
 )
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
 from pullbook.render.timeline.runs import runs
+from pullbook.text.direction import isolated
 
 _SPOKEN_KINDS = ("opened", "commented", "reviewed", "commit-commented")
 _VERDICTS = ("approved", "changes_requested")

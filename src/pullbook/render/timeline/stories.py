@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
 
-from pullbook.model.direction import isolated
 from pullbook.render import words
 from pullbook.render.timeline.captions import plain
 from pullbook.render.timeline.elements import Byline, CommitLine, Fold, Step
+from pullbook.text.direction import isolated
 
 _FEWEST_STEPS = 3
 _TIMES = {1: "once", 2: "twice"}

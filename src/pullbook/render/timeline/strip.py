@@ -3,7 +3,7 @@
 from collections import defaultdict
 from itertools import pairwise
 
-from pullbook.analyse.metrics import Metrics
+from pullbook.analyse.stats.metrics import Metrics
 from pullbook.model import times
 from pullbook.model.items import Event
 from pullbook.model.record import Record

@@ -1,0 +1,1 @@
+"""Which changes went to which release branch, and which are still owed."""

@@ -1,0 +1,210 @@
+"""For each release branch: which backports are owed, in progress and done."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from enum import Enum
+
+from pullbook.analyse.backports.branches import Branch, is_recent, is_within_a_year, judge_branches, line_of
+from pullbook.analyse.backports.finding import Change, Port, ports_by_branch, standing_revert
+from pullbook.analyse.backports.labels import ANY_BRANCH, asked_branch, served_branch
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.summary import Summary
+from pullbook.model import times
+from pullbook.model.history import Commit
+
+
+class BackportStatus(Enum):
+    """Where an original stands with a branch."""
+
+    OWED = "owed"
+    IN_PROGRESS = "in_progress"
+    DONE = "done"
+    ALREADY_THERE = "already_there"  # the branch was cut after it, or has it from another branch
+    LABELLED_DONE = "labelled_done"
+    NOT_MERGED = "not_merged"
+    ORIGINAL_REVERTED = "original_reverted"
+    BACKPORT_REVERTED = "backport_reverted"
+    GIVEN_UP = "given_up"
+    LAPSED = "lapsed"
+
+
+_DONE = (BackportStatus.DONE, BackportStatus.ALREADY_THERE, BackportStatus.LABELLED_DONE)
+
+
+@dataclass
+class Original:
+    change: Change
+    ports: list[Port] = field(default_factory=list)
+    label: str | None = None  # that asks for it, or says that it is done
+    standing: BackportStatus = BackportStatus.DONE
+    at: str | None = None  # of its backport, or else of its own merge
+    commit: Commit | None = None  # by which the branch has it
+    reverted_by: Change | None = None
+
+
+@dataclass
+class BranchBackports:
+    """The lists are newest first."""
+
+    branch: Branch
+    owed: list[Original] = field(default_factory=list)
+    in_progress: list[Original] = field(default_factory=list)
+    done: list[Original] = field(default_factory=list)
+    not_owed: list[Original] = field(default_factory=list)
+    unmatched: list[Port] = field(default_factory=list)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.owed or self.in_progress or self.done or self.not_owed or self.unmatched)
+
+    def add(self, original: Original) -> None:
+        if original.standing is BackportStatus.OWED:
+            self.owed.append(original)
+        elif original.standing is BackportStatus.IN_PROGRESS:
+            self.in_progress.append(original)
+        elif original.standing in _DONE:
+            self.done.append(original)
+        else:
+            self.not_owed.append(original)
+
+
+def ledgers(repo: Repo, findings: Findings) -> list[BranchBackports]:
+    """Live branches first, each kind from the newest line down. What names no branch has one too."""
+    return _Accountant(repo, findings).ledgers()
+
+
+def count_outstanding(all_ledgers: list[BranchBackports]) -> int:
+    """The originals that a live branch is still waiting for."""
+    live = [ledger for ledger in all_ledgers if ledger.branch.is_live]
+    return len({original.change for ledger in live for original in (*ledger.owed, *ledger.in_progress)})
+
+
+class _Accountant:
+    def __init__(self, repo: Repo, findings: Findings) -> None:
+        self._repo = repo
+        self._findings = findings
+        self._shipped = findings.shipped.get(repo.name)
+        self._ports = ports_by_branch(repo, findings)
+        known = self._ports.keys() - {ANY_BRANCH}
+        self._branches = judge_branches(known, repo, self._shipped)
+        self._names = known | {pull.base for pull in repo.pulls if pull.base}
+        self._requests = self._find_requests()
+
+    def ledgers(self) -> list[BranchBackports]:
+        unseen = {*self._requests, *self._ports} - {branch.name for branch in self._branches}
+        branches = [*self._branches, *map(self._unseen_branch, unseen)]
+        branches.sort(key=lambda branch: (branch.is_live, line_of(branch.name), branch.name), reverse=True)
+        return [self._ledger(branch) for branch in branches]
+
+    def _find_requests(self) -> dict[str, dict[Change, str]]:
+        """For each branch, the originals that ask for it, each with its label."""
+        ported = {
+            original
+            for ports in self._ports.values()
+            for port in ports
+            if port.state != "closed"
+            for original in port.originals
+        }
+        requests: dict[str, dict[Change, str]] = defaultdict(dict)
+        for label, group in self._repo.labels.items():
+            branch = asked_branch(label, self._names)
+            if branch is None or self._repo.is_default_branch(branch):
+                continue
+            for item in filter(self._could_be_original, group.items):
+                if branch != ANY_BRANCH or not (item.key in ported or self._asks_by_name(item)):
+                    requests[branch][item.key] = label
+        return requests
+
+    def _asks_by_name(self, pull: Summary) -> bool:
+        return any(asked_branch(label, self._names) for label in pull.label_names)
+
+    def _could_be_original(self, item: Summary) -> bool:
+        if item.type != "pull" or (item.state == "closed" and not self._has_landed(item)):
+            return False
+        # Projects also put an asking label on the backport itself.
+        is_on_other_branch = item.base and not self._repo.is_default_branch(item.base)
+        return not is_on_other_branch and not self._findings.relations.of(item, "backport_of")
+
+    def _has_landed(self, pull: Summary) -> bool:
+        return pull.state == "merged" or bool(self._shipped and pull.number in self._shipped.landings)
+
+    def _unseen_branch(self, name: str) -> Branch:
+        """Only labels name it, so their age is all that there is to go by."""
+        if name == ANY_BRANCH:
+            return Branch(name, None, not self._branches or any(each.is_live for each in self._branches))
+        asking = [pull for pull in self._repo.pulls if pull.key in self._requests[name]]
+        last_asked = times.newest(*(pull.closed_at or pull.created_at for pull in asking))
+        is_newest = all(line_of(name) >= line_of(branch.name) for branch in self._branches)
+        is_live = is_recent(last_asked, self._repo) or (
+            is_newest and is_within_a_year(last_asked, self._repo)
+        )
+        return Branch(name, None, is_live)
+
+    def _ledger(self, branch: Branch) -> BranchBackports:
+        ledger = BranchBackports(branch)
+        requests = self._requests.get(branch.name, {})
+        originals = {change: Original(change, label=label) for change, label in requests.items()}
+        for port in sorted(self._ports.get(branch.name, ()), key=_moment, reverse=True):
+            for change in port.originals:
+                originals.setdefault(change, Original(change)).ports.append(port)
+            if not port.originals and port.state != "closed":
+                ledger.unmatched.append(port)
+        for original in originals.values():
+            self._settle(original, branch)
+        for original in sorted(originals.values(), key=_moment, reverse=True):
+            ledger.add(original)
+        return ledger
+
+    def _settle(self, original: Original, branch: Branch) -> None:
+        pull = (
+            None if isinstance(original.change, str) else self._findings.catalogue.items.get(original.change)
+        )
+        landed = [port for port in original.ports if port.state == "merged"]
+        standing = [port for port in landed if port.stands]
+        original.at = times.newest(*(port.at for port in standing or original.ports))
+        revert = standing_revert(pull, branch.name, self._findings.relations) if pull and landed else None
+        if standing and not (revert and (revert.merged_at or "") > (original.at or "")):
+            original.commit = standing[-1].commit
+        elif any(port.state not in ("merged", "closed") for port in original.ports):
+            original.standing = BackportStatus.IN_PROGRESS
+        elif landed:
+            original.standing = BackportStatus.BACKPORT_REVERTED
+            original.reverted_by = revert.key if revert else landed[0].reverted_by
+        elif pull and original.label:
+            self._settle_request(original, pull, branch)
+        else:
+            original.standing = BackportStatus.GIVEN_UP
+
+    def _settle_request(self, original: Original, pull: Summary, branch: Branch) -> None:
+        """For a request that no backport answers."""
+        original.at = pull.merged_at or pull.closed_at
+        served = [
+            label
+            for label in pull.label_names
+            if served_branch(label, self._names) in (branch.name, ANY_BRANCH)
+        ]
+        is_stale = branch.name == ANY_BRANCH and not is_within_a_year(original.at, self._repo)
+        if commit := self._commit_on(branch.name, pull):
+            original.standing, original.commit = BackportStatus.ALREADY_THERE, commit
+        elif served:
+            original.standing, original.label = BackportStatus.LABELLED_DONE, served[0]
+        elif not self._has_landed(pull):
+            original.standing = BackportStatus.NOT_MERGED
+        elif revert := standing_revert(pull, pull.base, self._findings.relations):
+            original.standing, original.reverted_by = BackportStatus.ORIGINAL_REVERTED, revert.key
+        elif not branch.is_live or is_stale:
+            original.standing = BackportStatus.LAPSED
+        else:
+            original.standing = BackportStatus.OWED
+
+    def _commit_on(self, branch: str, pull: Summary) -> Commit | None:
+        if not self._shipped:
+            return None
+        landing = self._shipped.landings.get(pull.number)
+        commits = ([landing.commit] if landing else []) + self._shipped.backport_commits(pull.number)
+        return next((commit for commit in commits if self._shipped.releases.is_on(branch, commit.sha)), None)
+
+
+def _moment(entry: Port | Original) -> tuple[str, str]:
+    return entry.at or "", str(entry.change)

@@ -1,0 +1,273 @@
+"""Gathers the changes that notes are to cover: those of a milestone, a release, a branch or a period."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from pullbook.analyse.catalogue import Catalogue, MilestoneGroup, Repo
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_commit, change_of_pull
+from pullbook.analyse.notes.composing import compose
+from pullbook.analyse.notes.coverage import branch_shortfalls, milestone_shortfalls, period_shortfalls
+from pullbook.analyse.notes.records import Notes
+from pullbook.analyse.relations.closing import ClosingResult, closing_result
+from pullbook.analyse.shipping.contents import (
+    Contents,
+    contents_of_branch,
+    contents_of_commits,
+    contents_of_release,
+)
+from pullbook.analyse.shipping.landed import landed_at
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.summary import Summary
+from pullbook.config.release_notes import Layout
+from pullbook.errors import PullbookError
+from pullbook.model import times
+from pullbook.model.history import Commit
+from pullbook.text.versions import is_release_branch
+
+
+def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, layout: Layout) -> Notes:
+    """Its pull requests that landed, and those that closed its issues."""
+    candidates = [item for item in group.items if item.type == "pull"]
+    candidates += [fix for item in group.items if item.type == "issue" for fix in _fixes_of(item, findings)]
+    pulls = _landed(candidates, findings)
+    changes = [change_of_pull(pull, repo, findings) for pull in pulls]
+    notes = compose(group.title, changes, repo, findings, layout)
+    notes.shortfalls = list(milestone_shortfalls(group, pulls, repo, findings))
+    return notes
+
+
+def notes_of_contents(
+    title: str, contents: Contents, repo: Repo, findings: Findings, layout: Layout
+) -> Notes:
+    changes = [change_of_pull(pull, repo, findings) for pull in contents.pulls]
+    changes += _beyond_the_dumps(contents, repo, findings)
+    for change in changes:
+        if earlier := contents.shipped_before.get(change.source.number or 0):
+            change.line.shipped_in = earlier.tag
+    return compose(title, _as_they_landed(changes, findings.shipped[repo.name]), repo, findings, layout)
+
+
+def notes_of_period(
+    title: str,
+    since: str,
+    until: str | None,
+    base: str | None,
+    repo: Repo,
+    findings: Findings,
+    layout: Layout,
+) -> Notes:
+    """Both days count. Without `base`, it is the default branch."""
+
+    def is_within(time: str | None) -> bool:
+        return since <= (time or "")[:10] <= (until or "9")
+
+    on_branch = [pull for pull in repo.pulls if _is_towards(pull, base, repo)]
+    pulls = _landed([pull for pull in on_branch if is_within(landed_at(pull, findings))], findings)
+    changes = [change_of_pull(pull, repo, findings) for pull in pulls]
+    if shipped := findings.shipped.get(repo.name):
+        commits = _commits_within(since, until, base or shipped.default_branch, shipped)
+        contents = contents_of_commits(shipped, commits)
+        picked = [pull for pull in contents.pulls if _is_only_picked(pull, contents, shipped)]
+        changes += [change_of_pull(pull, repo, findings) for pull in picked if pull not in pulls]
+        changes = _as_they_landed(changes + _beyond_the_dumps(contents, repo, findings), shipped)
+    notes = compose(title, changes, repo, findings, layout)
+    notes.shortfalls = list(period_shortfalls(since, until, repo, findings))
+    return notes
+
+
+def notes_of_pulls(title: str, pulls: list[Summary], repo: Repo, findings: Findings, layout: Layout) -> Notes:
+    changes = [change_of_pull(pull, repo, findings) for pull in _landed(pulls, findings)]
+    return compose(title, changes, repo, findings, layout)
+
+
+def _fixes_of(issue: Summary, findings: Findings) -> Iterator[Summary]:
+    """The pull requests of its own repository that closed it."""
+    catalogue, relations = findings.catalogue, findings.relations
+    if issue.state != "closed":
+        return
+    named = issue.closer.item
+    found = [catalogue.find(named.repo, named.number)] if named else []
+    if issue.closer.commit:
+        found += relations.with_commit(issue.repo, issue.closer.commit)[:1]
+    if shipped := findings.shipped.get(issue.repo):
+        found.append(shipped.fix_of(issue))
+    for claim in relations.incoming.get(issue.key, ()):
+        if claim.kind == "closes" and closing_result(claim, catalogue, relations) is ClosingResult.CLOSED_IT:
+            found.append(catalogue.items[claim.source])
+    yield from (pull for pull in found if pull and pull.repo == issue.repo and pull.type == "pull")
+
+
+def _landed(pulls: list[Summary], findings: Findings) -> list[Summary]:
+    """Each once, oldest first."""
+    landed = {pull.number: pull for pull in pulls if landed_at(pull, findings) is not None}
+    return sorted(landed.values(), key=lambda pull: (landed_at(pull, findings), pull.number))
+
+
+def _is_towards(pull: Summary, base: str | None, repo: Repo) -> bool:
+    if base and base != repo.default_branch:
+        return pull.base == base
+    if not pull.base or not repo.default_branch:
+        return not is_release_branch(pull.base or "")
+    was_renamed = {pull.base, repo.default_branch} == {"main", "master"}
+    return pull.base == repo.default_branch or was_renamed
+
+
+def _commits_within(since: str, until: str | None, branch: str, shipped: Shipped) -> list[Commit]:
+    """What the branch gained in those days, newest first. A merge dates all that it brings in."""
+    if branch not in shipped.releases.branches:
+        return []
+    newest = None
+    for commit in shipped.graph.first_parents(shipped.releases.branches[branch]):
+        day = times.from_seconds(commit.committed)[:10]
+        if day < since:
+            return shipped.graph.between(commit.sha, newest.sha) if newest else []
+        if not newest and day <= (until or day):
+            newest = commit
+    return shipped.graph.between(None, newest.sha) if newest else []
+
+
+def _is_only_picked(pull: Summary, contents: Contents, shipped: Shipped) -> bool:
+    commits = contents.commits_of[pull.number]
+    return bool(commits) and all(shipped.owner.get(commit.sha) != pull.number for commit in commits)
+
+
+def _beyond_the_dumps(contents: Contents, repo: Repo, findings: Findings) -> list[Change]:
+    absent = [change_of_absent(pull, repo, findings) for pull in contents.absent]
+    return absent + [change_of_commit(each, repo, findings) for each in contents.direct if not each.is_merge]
+
+
+def _as_they_landed(changes: list[Change], shipped: Shipped) -> list[Change]:
+    position = shipped.graph.position
+
+    def place(change: Change) -> int:
+        landing = shipped.landings.get(change.source.number or 0)
+        return position.get(landing.commit.sha if landing else change.source.sha or "", len(position))
+
+    return sorted(changes, key=place)
+
+
+class OfMilestone(NamedTuple):
+    title_or_number: str
+
+
+class OfRelease(NamedTuple):
+    tag_or_branch: str
+    from_tag: str | None
+
+
+class OfPeriod(NamedTuple):
+    since: str
+    until: str | None
+    base: str | None
+
+
+Scope = OfMilestone | OfRelease | OfPeriod
+
+
+class _Milestone(NamedTuple):
+    repo: str
+    group: MilestoneGroup
+
+
+def notes_for(scope: Scope, findings: Findings, layout: Layout) -> list[Notes]:
+    """Only a period can have notes in several repositories."""
+    if isinstance(scope, OfPeriod):
+        return _of_period(scope, findings, layout)
+    if isinstance(scope, OfRelease):
+        return [_of_release(scope, findings, layout)]
+    found = _find_milestone(findings.catalogue, scope.title_or_number)
+    return [notes_of_milestone(found.group, findings.catalogue.repos[found.repo], findings, layout)]
+
+
+def _of_period(period: OfPeriod, findings: Findings, layout: Layout) -> list[Notes]:
+    repos = list(findings.catalogue.repos.values())
+    if period.base:
+        branches = {repo: {repo.default_branch, *(pull.base for pull in repo.pulls)} for repo in repos}
+        for shipped in findings.shipped.values():
+            branches[shipped.repo].update(shipped.releases.branches)
+        repos = [repo for repo in repos if period.base in branches[repo]]
+        if not repos:
+            nearest = _nearest(period.base, (name for each in branches.values() for name in each if name))
+            raise PullbookError(f"the dumps have no branch {period.base}. {nearest or 'Leave out --base'}")
+
+    title = f"Changes on {period.base}" if period.base else "Changes"
+    title += f" from {period.since} to {period.until}" if period.until else f" since {period.since}"
+    found = [
+        notes_of_period(f"{repo.name}: {title}" if len(repos) > 1 else title, *period, repo, findings, layout)
+        for repo in repos
+    ]
+    return [notes for notes in found if notes.size] or found
+
+
+def _of_release(scope: OfRelease, findings: Findings, layout: Layout) -> Notes:
+    name = scope.tag_or_branch
+    shipped = _clone_with(name, findings)
+    since = _start(scope.from_tag, shipped) if scope.from_tag else None
+    since_words = f" since {since.tag}" if since else ""
+    if release := shipped.releases.by_tag.get(name):
+        if since and shipped.releases.has(since, release.commit):
+            raise PullbookError(f"{since.tag} already has all of {name}. Give --from an earlier release")
+        contents = contents_of_release(shipped, release, since)
+        return notes_of_contents(name + since_words, contents, shipped.repo, findings, layout)
+    is_surely_unreleased = not since and not shipped.may_lack_releases
+    title = f"Unreleased changes on {name}" if is_surely_unreleased else f"Changes on {name}{since_words}"
+    notes = notes_of_contents(title, contents_of_branch(shipped, name, since), shipped.repo, findings, layout)
+    notes.shortfalls = list(branch_shortfalls(name, shipped))
+    return notes
+
+
+def _clone_with(name: str, findings: Findings) -> Shipped:
+    """A tag wins over a branch of the same name."""
+    clones = list(findings.shipped.values())
+    if not clones:
+        raise PullbookError("--release needs a usable clone. Give one with --git, or use --since")
+    having = [each for each in clones if name in each.releases.by_tag]
+    having = having or [each for each in clones if name in each.releases.branches]
+    if not having:
+        names = [known for each in clones for known in (*each.releases.by_tag, *each.releases.branches)]
+        raise PullbookError(f"the clone has no release or branch {name}. {_nearest(name, names)}")
+    if len(having) > 1:
+        repos = ", ".join(sorted(each.repo.name for each in having)[:10])
+        raise PullbookError(f"several repositories have {name}: {repos}. Choose with --repo")
+    return having[0]
+
+
+def _start(tag: str, shipped: Shipped) -> Release:
+    if tag not in shipped.releases.by_tag:
+        nearest = _nearest(tag, shipped.releases.by_tag)
+        raise PullbookError(f"the clone has no release {tag} to start from. {nearest or 'Leave out --from'}")
+    return shipped.releases.by_tag[tag]
+
+
+def _nearest(wanted: str, names: Iterable[str]) -> str | None:
+    nearest = get_close_matches(wanted, set(names), n=8, cutoff=0)
+    return "The nearest: " + ", ".join(f'"{name}"' for name in nearest) if nearest else None
+
+
+def _find_milestone(catalogue: Catalogue, wanted: str) -> _Milestone:
+    """By its exact title, or else by its title in any case, or else by its number."""
+    milestones = [
+        _Milestone(repo.name, group) for repo in catalogue.repos.values() for group in repo.milestones
+    ]
+    matches = (
+        [each for each in milestones if each.group.title == wanted]
+        or [each for each in milestones if each.group.title.lower() == wanted.lower()]
+        or [each for each in milestones if str(each.group.facts.number) == wanted]
+    )
+    if not matches:
+        nearest = _nearest(wanted, [each.group.title for each in milestones])
+        raise PullbookError(f"the dumps have no milestone {wanted}. {nearest or 'They have none'}")
+    if len(matches) > 1:
+        raise PullbookError(_how_to_choose(wanted, matches))
+    return matches[0]
+
+
+def _how_to_choose(wanted: str, matches: list[_Milestone]) -> str:
+    repos = sorted({each.repo for each in matches})
+    if len(repos) > 1:
+        return f"several repositories have a milestone {wanted}: {', '.join(repos[:10])}. Choose with --repo"
+    numbers = ", ".join(str(each.group.facts.number) for each in matches)
+    return f"several milestones are called {wanted}. Give its number: {numbers}"

@@ -1,0 +1,1 @@
+"""How items refer to each other: what closes, reverts, supersedes or mentions what."""

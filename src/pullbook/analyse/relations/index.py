@@ -1,0 +1,164 @@
+"""Typed links between items, in both directions, each with its evidence."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from pullbook.analyse.backports.wording import read_title
+from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.relations.repeated_titles import Titles, is_called_much_like
+from pullbook.analyse.relations.wording import Claim
+from pullbook.analyse.summary import Key, Summary
+from pullbook.config.exclusions import Exclusions
+from pullbook.model import addresses
+from pullbook.model.record import Record
+
+KINDS = ("closes", "backport_of", "reverts")
+
+_SHORTEST_SHA = 7
+
+
+class Relation(Record):
+    kind: str  # a claim's, or "mentions"
+    source: Key
+    target: Key
+    evidence: str  # empty for a mention
+    stated: bool = False
+    title: str | None = None  # of the end that may not be in the dumps
+
+
+class _PullCommit(NamedTuple):
+    sha: str  # whole or abbreviated
+    pull: Summary
+
+
+class Relations:
+    def __init__(self, catalogue: Catalogue, exclude: Exclusions) -> None:
+        self.outgoing: dict[Key, list[Relation]] = defaultdict(list)
+        self.incoming: dict[Key, list[Relation]] = defaultdict(list)
+        self._catalogue = catalogue
+        self._exclude = exclude
+        self._commits = _index_commits(catalogue)
+        self._titles = {name: Titles(repo) for name, repo in catalogue.repos.items()}
+        self._seen: set[tuple[str, Key, Key]] = set()
+        # Claims come first, because a mention is left out where one of them says more.
+        for item in catalogue.items.values():
+            self._add_claims(item)
+        self._claimed = {(source, target) for kind, source, target in self._seen if kind in KINDS}
+        for item in catalogue.items.values():
+            self._add_mentions(item)
+        self._seen.clear()
+        self._claimed.clear()
+        self._titles.clear()
+
+    def of(self, item: Summary, kind: str) -> list[Relation]:
+        relations = self.outgoing.get(item.key)
+        return [relation for relation in relations if relation.kind == kind] if relations else []
+
+    def to(self, item: Summary, kind: str) -> list[Summary]:
+        """The items that have such a relation to this one."""
+        relations = self.incoming.get(item.key, ())
+        return [self._catalogue.items[relation.source] for relation in relations if relation.kind == kind]
+
+    def with_commit(self, repo: str, sha: str) -> list[Summary]:
+        """The pull requests that have this commit, merged ones and older ones first."""
+        alike = self._commits.get((self._catalogue.repo_name(repo), sha[:_SHORTEST_SHA]), ())
+        return [commit.pull for commit in alike if sha.startswith(commit.sha) or commit.sha.startswith(sha)]
+
+    def _add_claims(self, item: Summary) -> None:
+        for claim in item.claims:
+            target = self._target(item, claim)
+            if target and self._applies(item, claim, target):
+                self._add(Relation(claim.kind, item.key, target, claim.evidence, claim.stated, claim.title))
+
+    def _add_mentions(self, item: Summary) -> None:
+        for address in map(addresses.parse, item.links):
+            if address and address.number and (other := self._catalogue.find(address.repo, address.number)):
+                self._add_mention(item.key, other.key, None)
+        for ref in item.referrers:
+            self._add_mention((self._catalogue.repo_name(ref.repo), ref.number), item.key, ref.title)
+
+    def _target(self, item: Summary, claim: Claim) -> Key | None:
+        if claim.repeats is not None:
+            return self._guessed_target(item, claim, claim.repeats)
+        if claim.sha:
+            owners = self.with_commit(item.repo, claim.sha)
+            # A pull request that takes back one of its own commits reverts no other.
+            return owners[0].key if owners and item not in owners else None
+        if claim.repo and claim.number:
+            return self._catalogue.repo_name(claim.repo), claim.number
+        return None
+
+    def _guessed_target(self, pull: Summary, claim: Claim, title: str) -> Key | None:
+        if claim.kind == "reverts":
+            other = None if self.of(pull, "reverts") else self._titles[pull.repo].reverted_by(pull, title)
+        elif not claim.number:
+            other = self._original_by_title(pull, claim, title)
+        elif self._catalogue.repo_name(claim.repo or "") != pull.repo:
+            return None
+        else:
+            other = self._catalogue.items.get((pull.repo, claim.number))
+            if not other:
+                return (pull.repo, claim.number) if claim.is_marked else None
+            if other.type != "pull" or other is pull:  # the number is the issue's, or its own
+                other = self._original_by_title(pull, claim, title)
+            elif not claim.is_marked and not is_called_much_like(other, title):
+                return None
+        return other.key if other else None
+
+    def _original_by_title(self, pull: Summary, claim: Claim, title: str) -> Summary | None:
+        is_own_title = title == read_title(pull.title or "", pull.base).bare
+        if is_own_title and self.of(pull, "backport_of"):
+            return None  # it has said what it backports
+        return self._titles[pull.repo].original_of(pull, title, claim.is_marked)
+
+    def _applies(self, item: Summary, claim: Claim, target: Key) -> bool:
+        repo = self._catalogue.repos[item.repo]
+        if claim.kind == "closes":
+            return claim.stated or _keywords_can_close(item, repo)
+        other = self._catalogue.items.get(target)
+        if other and other.type != "pull" and claim.kind != "follows":
+            return False
+        if claim.kind == "backport_of":
+            return _could_be_backport(item, claim, other, repo)
+        return True
+
+    def _add(self, relation: Relation) -> None:
+        identity = relation.kind, relation.source, relation.target
+        if relation.source == relation.target or identity in self._seen:
+            return
+        if self._exclude.covers(*relation.target):
+            return
+        self._seen.add(identity)
+        self.outgoing[relation.source].append(relation)
+        self.incoming[relation.target].append(relation)
+
+    def _add_mention(self, source: Key, target: Key, title: str | None) -> None:
+        if (source, target) not in self._claimed:
+            self._add(Relation("mentions", source, target, "", title=title))
+
+
+def _keywords_can_close(pull: Summary, repo: Repo) -> bool:
+    """GitHub heeds "Fixes #12" only in a pull request to the default branch."""
+    if not pull.base or not repo.default_branch:
+        return True
+    return repo.is_default_branch(pull.base)
+
+
+def _could_be_backport(pull: Summary, claim: Claim, original: Summary | None, repo: Repo) -> bool:
+    if not pull.base:
+        return not claim.sha  # commits are cherry-picked for many reasons
+    if repo.is_default_branch(pull.base):
+        return False
+    is_same_branch = original and original.repo == pull.repo and original.base == pull.base
+    return not is_same_branch
+
+
+def _index_commits(catalogue: Catalogue) -> dict[tuple[str, str], list[_PullCommit]]:
+    """All commits, by their repository and the first digits of their hash."""
+    index: dict[tuple[str, str], list[_PullCommit]] = {}
+    for item in sorted(catalogue.items.values(), key=lambda each: (each.state != "merged", each.number)):
+        shas = item.commits.split()
+        shas += filter(None, (item.merge_commit, item.merge_event_commit))
+        for sha in shas:
+            index.setdefault((item.repo, sha[:_SHORTEST_SHA]), []).append(_PullCommit(sha, item))
+    return index

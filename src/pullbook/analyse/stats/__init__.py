@@ -1,0 +1,1 @@
+"""Durations, counts and trends. docs/reports.md defines them."""

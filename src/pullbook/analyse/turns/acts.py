@@ -1,0 +1,147 @@
+"""What people did to an item, without the texts: small enough to keep for every item."""
+
+from enum import IntEnum, auto
+
+import msgspec
+
+from pullbook.analyse.stats.metrics import is_other_person
+from pullbook.analyse.turns.approvals import (
+    WordedApproval,
+    approval_in,
+    only_encourages,
+    only_promises,
+    withdraws_approval,
+)
+from pullbook.model.items import INSIDERS, Event, Item, all_events
+from pullbook.model.record import Record
+
+
+class Deed(IntEnum):
+    SPOKE = auto()
+    ENCOURAGED = auto()
+    PROMISED = auto()
+    APPROVED = auto()
+    APPROVED_IN_WORDS = auto()
+    WITHDREW = auto()  # an approval
+    REQUESTED_CHANGES = auto()
+    PUSHED = auto()
+    ASKED = auto()  # for a review
+    MADE_READY = auto()
+    MADE_DRAFT = auto()
+    LABELLED = auto()
+    UNLABELLED = auto()
+    ASSIGNED = auto()
+    BLOCKED = auto()
+    UNBLOCKED = auto()
+    OTHER = auto()
+
+
+SPEECH = (
+    Deed.SPOKE,
+    Deed.ENCOURAGED,
+    Deed.PROMISED,
+    Deed.APPROVED,
+    Deed.APPROVED_IN_WORDS,
+    Deed.WITHDREW,
+    Deed.REQUESTED_CHANGES,
+)
+
+_DEED_OF_KIND = {
+    "committed": Deed.PUSHED,
+    "head_ref_force_pushed": Deed.PUSHED,
+    "review_requested": Deed.ASKED,
+    "ready_for_review": Deed.MADE_READY,
+    "convert_to_draft": Deed.MADE_DRAFT,
+    "labeled": Deed.LABELLED,
+    "unlabeled": Deed.UNLABELLED,
+    "assigned": Deed.ASSIGNED,
+    "blocked_by_added": Deed.BLOCKED,
+    "blocked_by_removed": Deed.UNBLOCKED,
+    **dict.fromkeys(("reopened", "renamed", "milestoned", "demilestoned", "unassigned"), Deed.OTHER),
+}
+
+
+class Act(Record, array_like=True):
+    deed: Deed
+    at: str
+    actor: str | None = None
+    anchor: str | None = None
+    detail: str | None = None  # the label, the person asked, the blocking item, or the commit approved
+    is_insider: bool | None = None  # an owner, member or collaborator; None where the dump does not say
+    is_dated_comment: bool = False  # not a review without words, and `at` is its own
+
+
+_decode_acts = msgspec.msgpack.Decoder(list[Act]).decode
+
+
+def packed_acts(item: Item) -> bytes:
+    """Oldest first. Packed, as objects would take several times the memory."""
+    dismissed = {event.review for event in item.timeline if event.kind == "review_dismissed"} - {None}
+    acts = []
+    latest = item.created_at or ""
+    for event in all_events(item):
+        # A commit is pushed no sooner than the timeline shows it, whatever its own date.
+        at = max(event.at or "", latest) if event.kind == "committed" else event.at or latest
+        if event.kind not in ("review_comment", "committed"):
+            latest = max(latest, at)
+        if act := _act(item, event, at, event.anchor in dismissed):
+            acts.append(act)
+    return msgspec.msgpack.encode(sorted(acts, key=lambda act: act.at))
+
+
+def unpacked_acts(packed: bytes) -> list[Act]:
+    return _decode_acts(packed)
+
+
+def worded_approval(item: Item, event: Event) -> WordedApproval | None:
+    can_approve = (
+        item.type == "pull" and event.kind in ("commented", "reviewed") and is_other_person(item, event.actor)
+    )
+    is_overruled = event.verdict in ("changes_requested", "dismissed")
+    return approval_in(event.body) if event.body and can_approve and not is_overruled else None
+
+
+def approvers_in_words(item: Item) -> list[str]:
+    """Whether or not their approval still stands."""
+    return [event.actor for event in item.timeline if event.actor and worded_approval(item, event)]
+
+
+def _act(item: Item, event: Event, at: str, is_dismissed: bool) -> Act | None:
+    if event.kind in ("commented", "reviewed", "review_comment"):
+        act = Act(Deed.SPOKE, at, event.actor, event.anchor)
+        act.is_dated_comment = bool(event.at and (event.kind != "reviewed" or event.body))
+        if event.association:
+            act.is_insider = event.association in INSIDERS
+        if item.type == "issue":
+            return act
+        if event.actor == item.author:
+            act.deed = Deed.PROMISED if only_promises(event.body or "") else Deed.SPOKE
+        elif event.kind != "review_comment":
+            _read_verdict(act, event, is_dismissed)
+        return act
+    if event.kind not in _DEED_OF_KIND:
+        return None
+    other_item = f"{event.ref.repo}#{event.ref.number}" if event.ref else None
+    return Act(
+        _DEED_OF_KIND[event.kind], at, event.actor, event.anchor, event.label or event.subject or other_item
+    )
+
+
+def _read_verdict(act: Act, event: Event, is_dismissed: bool) -> None:
+    text = event.body or ""
+    approval = approval_in(text)
+    if is_dismissed or event.verdict == "dismissed":
+        act.deed = Deed.WITHDREW
+        act.detail = "dismissed"
+    elif event.verdict == "approved":
+        act.deed = Deed.APPROVED
+        act.detail = approval.commit if approval else None
+    elif event.verdict == "changes_requested":
+        act.deed = Deed.REQUESTED_CHANGES
+    elif approval:
+        act.deed = Deed.APPROVED_IN_WORDS
+        act.detail = approval.commit
+    elif withdraws_approval(text):
+        act.deed = Deed.WITHDREW
+    elif only_encourages(text):
+        act.deed = Deed.ENCOURAGED

@@ -1,0 +1,142 @@
+"""From the FILE[:LINE[-LINE]] that a user types to a file of a clone, and its lines as committed."""
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from pathlib import Path, PurePath
+
+from pullbook.config.settings import CloneSetting
+from pullbook.errors import PullbookError
+from pullbook.read.git.clone import Clone
+
+_WITH_LINES = re.compile(r"(?P<file>.+):(?P<first>[0-9]{1,9})(?:-(?P<last>[0-9]{1,9}))?", re.DOTALL)
+
+
+@dataclass
+class Located:
+    setting: str  # the clone, as --git takes it
+    clone: Clone
+    tip: str  # the commit that is checked out
+    path: str  # from the top of the clone
+    on_disk: Path | None = None  # None in a bare clone
+    lines: range | None = None
+
+
+@dataclass
+class Line:
+    number: int
+    text: str
+    committed_as: int | None  # its number in the last commit; None if it has changed since
+
+
+def locate(target: str, clones: list[str]) -> Located:
+    """A file's own name may end like a line number, so that reading comes first."""
+    if located := _find(target, clones):
+        return located
+    parts = _WITH_LINES.fullmatch(target)
+    if parts and (located := _find(parts["file"], clones)):
+        first, last = int(parts["first"]), int(parts["last"] or parts["first"])
+        if not 1 <= first <= last:
+            raise PullbookError(f"{target} names no lines. They count from 1, and the lower comes first")
+        located.lines = range(first, last + 1)
+        return located
+    file = parts["file"] if parts else target
+    if clones:
+        raise PullbookError(
+            f"no commit of {', '.join(clones)} has {file}. Give its path from the clone's top"
+        )
+    if _clone_around(file):
+        raise PullbookError(f"no commit has {file}. Check the path")
+    raise PullbookError(f"{file} is in no git clone. Name one with --git, and give the path from its top")
+
+
+def lines_of(located: Located, wanted: range) -> list[Line]:
+    """Numbered as the user's editor shows them, which may differ from the last commit."""
+    if located.on_disk and located.on_disk.is_dir():
+        raise PullbookError(f"{located.path} is a folder. Name a file, or leave out the lines")
+    found = located.clone.read("ls-tree", located.tip, "--", located.path).split()
+    if found[1:2] != [b"blob"]:
+        raise PullbookError(
+            f"the last commit has no file {located.path}. Leave out the lines to see its history"
+        )
+    committed = _split(located.clone.read("cat-file", "blob", found[2].decode()))
+    current = committed
+    if located.on_disk and located.on_disk.is_file() and not located.on_disk.is_symlink():
+        try:
+            current = _split(located.on_disk.read_bytes())
+        except OSError as error:
+            raise PullbookError(f"{located.on_disk}: {error.strerror}. Check its permissions") from None
+    if wanted.start > len(current):
+        raise PullbookError(f"{located.path} ends at line {len(current)}. Give a line up to that")
+    earlier = _earlier_numbers(committed, current)
+    return [
+        Line(number, current[number - 1], earlier.get(number))
+        for number in range(wanted.start, min(wanted.stop, len(current) + 1))
+    ]
+
+
+def _split(content: bytes) -> list[str]:
+    """As git counts lines. A checkout may have added the carriage returns."""
+    lines = content.decode(errors="replace").removesuffix("\n").split("\n") if content else []
+    return [line.removesuffix("\r") for line in lines]
+
+
+def _earlier_numbers(old: list[str], new: list[str]) -> dict[int, int]:
+    if old == new:
+        return {number: number for number in range(1, len(new) + 1)}
+    blocks = SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks()
+    return {block.b + step: block.a + step for block in blocks for step in range(1, block.size + 1)}
+
+
+def _find(file: str, clones: list[str]) -> Located | None:
+    return next(filter(_is_known, _readings(file, clones)), None)
+
+
+def _readings(file: str, clones: list[str]) -> Iterator[Located]:
+    """What the file's name could mean, the likeliest first."""
+    on_disk = _absolute(file)
+    given = {setting: Clone(CloneSetting.parse(setting).path) for setting in clones}
+    tops = {setting: clone.work_tree() for setting, clone in given.items()}
+    around = _clone_around(file)
+    top = around.work_tree() if around else None
+    for setting, clone in given.items():
+        if top and tops[setting] == top:
+            yield Located(setting, clone, _tip(clone), on_disk.relative_to(top).as_posix(), on_disk)
+    path = PurePath(os.path.normpath(file))
+    if not path.is_absolute() and path.parts[:1] != ("..",):
+        for setting, clone in given.items():
+            its_top = tops[setting]
+            yield Located(setting, clone, _tip(clone), path.as_posix(), its_top / path if its_top else None)
+    if around and top and on_disk.is_relative_to(top):
+        yield Located(str(top), Clone(str(top)), _tip(around), on_disk.relative_to(top).as_posix(), on_disk)
+
+
+def _absolute(file: str) -> Path:
+    """A link to a file is itself what git tracks, so only folders are resolved."""
+    path = Path(os.path.abspath(file))
+    return path.resolve() if os.path.isdir(path) else Path(os.path.realpath(path.parent), path.name)
+
+
+def _clone_around(file: str) -> Clone | None:
+    path = _absolute(file)
+    top = next((folder for folder in (path, *path.parents) if os.path.exists(folder / ".git")), None)
+    return Clone(str(top)) if top else None
+
+
+def _tip(clone: Clone) -> str:
+    """Empty if nothing is committed."""
+    return clone.ask("rev-parse", "--revs-only", "HEAD").strip()
+
+
+def _is_known(located: Located) -> bool:
+    """Whether the file is there, or once was."""
+    clone = located.clone
+    if not located.tip:
+        return False
+    if clone.read("ls-tree", located.tip, "--", located.path):
+        return True
+    if clone.is_shallow:  # its first commit's parents are missing
+        return False
+    return bool(clone.read("rev-list", "--max-count=1", "--full-history", located.tip, "--", located.path))

@@ -1,0 +1,250 @@
+"""The step that joins each clone's history to its repository's items."""
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.relations.index import Relations
+from pullbook.analyse.shipping.commit_ranges import span_of
+from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.summary import Key, Summary, summarise
+from pullbook.config.settings import Settings
+from pullbook.console import Reporter
+from pullbook.hashing import encode, fingerprint
+from pullbook.merge.collection import Collection
+from pullbook.model.history import Span
+from pullbook.model.items import ChangedFile
+from pullbook.project.clones import Opened, hide_reverts_of_excluded_commits
+from pullbook.project.collect import whole_item
+from pullbook.project.store import Store
+from pullbook.read.git.clone import Clone, GitFailed, Unusable, unless_unusable
+from pullbook.read.git.diffs import counted_files, named_files
+from pullbook.read.git.patches import same_patches
+from pullbook.text.versions import is_release_branch, version_of
+
+
+@dataclass
+class Joined:
+    clone: Clone
+    shipped: Shipped
+
+
+def check_related(opened: Opened, shipped: Shipped) -> None:
+    """Any history can have a "(#12)", so only a hash or a remote shows that it is the right one."""
+    merged = [pull for pull in shipped.repo.pulls if pull.merge_commit]
+    landings = [shipped.landings[pull.number] for pull in merged if pull.number in shipped.landings]
+    if not merged or any(not landing.evidence.is_deduction for landing in landings):
+        return
+    is_only_old = all(shipped.ends_at <= (pull.merged_at or "") for pull in merged)
+    if not (opened.is_known_by_remote and (landings or is_only_old)):
+        raise Unusable(
+            f"it has none of the merges of {shipped.repo.name}",
+            "Give an up-to-date clone of that repository, with all its branches",
+        )
+
+
+class Doubt(NamedTuple):
+    cause: str
+    remedy: str
+
+
+def signs_of_missing_releases(opened: Opened, shipped: Shipped) -> Iterator[Doubt]:
+    remote = opened.refs.remote if opened.refs.tracks_remote else None
+    unplaced = [
+        pull for pull in shipped.repo.pulls if pull.state == "merged" and pull.number not in shipped.landings
+    ]
+    if remote and not remote.fetches_all_branches:
+        yield Doubt(
+            "it fetches only some branches",
+            f"Run `git remote set-branches {remote.name} '*'` and `git fetch --tags {remote.name}` there",
+        )
+    if remote and not remote.fetches_tags:
+        yield Doubt(
+            "it does not fetch tags",
+            f"Run `git config --unset remote.{remote.name}.tagOpt` and `git fetch {remote.name}` there",
+        )
+    if not remote and len(opened.history.branches) == 1 and (branch := _absent_branch(unplaced, shipped)):
+        yield Doubt(f"it has a single branch, and lacks {branch}", "Clone it again, with all its branches")
+    if title := _untagged_milestone(shipped):
+        yield Doubt(
+            f"the milestone {title} is closed, but no tag has its work",
+            "Run `git fetch --tags` there, or build again once it is tagged",
+        )
+
+
+def _absent_branch(unplaced: list[Summary], shipped: Shipped) -> str | None:
+    bases = (pull.base for pull in unplaced if pull.base and pull.base not in shipped.releases.branches)
+    return next(filter(is_release_branch, bases), None)
+
+
+def _untagged_milestone(shipped: Shipped) -> str | None:
+    """One that is named like a version, while no release has any of its pull requests."""
+    tagged = {_trimmed(release.version.numbers) for release in shipped.releases.oldest_first}
+    for group in shipped.repo.milestones:
+        version = version_of(group.title, []) if group.facts.state == "closed" else None
+        if version and _trimmed(version.numbers) not in tagged:
+            landed = [item.number for item in group.items if item.number in shipped.landings]
+            if landed and not any(map(shipped.releases_of_pull, landed)):
+                return group.title
+    return None
+
+
+def _trimmed(numbers: tuple[int, ...]) -> tuple[int, ...]:
+    """1.2.0 is 1.2."""
+    return _trimmed(numbers[:-1]) if numbers[-1:] == (0,) else numbers
+
+
+_SPANS_A_CALL = 250
+
+_FilesBySpan = dict[Span, list[ChangedFile]]
+
+
+def add_changed_files(
+    clones: dict[str, Joined], store: Store, console: Reporter, jobs: int
+) -> dict[Key, list[ChangedFile]]:
+    """Returns the files by pull request. It also adds their size to each summary, and removes its gap."""
+    gained = {}
+    for joined in clones.values():
+        spans = _spans(joined.shipped)
+        wanted = list(dict.fromkeys(spans.values()))
+        try:
+            found = _counted(joined.clone, wanted, f"diffs {joined.shipped.repo.name}", store, console, jobs)
+        except GitFailed:
+            found = _only_named(joined.clone, wanted, console)
+        for number, span in spans.items():
+            pull = joined.shipped.pulls[number]
+            if span in found:
+                gained[pull.key] = found[span]
+                _fill_in(pull, found[span])
+    return gained
+
+
+def _spans(shipped: Shipped) -> dict[int, Span]:
+    spans = {pull.number: span_of(pull, shipped) for pull in shipped.repo.pulls if pull.lacks_files}
+    return {number: span for number, span in spans.items() if span}
+
+
+def _counted(
+    clone: Clone, spans: list[Span], key: str, store: Store, console: Reporter, jobs: int
+) -> _FilesBySpan:
+    known = dict(store.load(key, list[tuple[Span, list[ChangedFile]]])) if key in store else {}
+    new = [span for span in spans if span not in known]
+    batches = [new[start : start + _SPANS_A_CALL] for start in range(0, len(new), _SPANS_A_CALL)]
+    with console.progress("Reading changed files", len(new)) as advance, ThreadPoolExecutor(jobs) as pool:
+        for batch, files in zip(batches, pool.map(partial(counted_files, clone), batches), strict=True):
+            known.update(zip(batch, files, strict=True))
+            advance(len(batch))
+    found = {span: known[span] for span in spans}
+    if new:
+        store.put(key, encode(list(found.items())))
+    return found
+
+
+def _only_named(clone: Clone, spans: list[Span], console: Reporter) -> _FilesBySpan:
+    """Never stored, so that a clone that is mended gives the sizes."""
+    remedy = "Clone it again, without `--filter`."
+    try:
+        found = dict(zip(spans, named_files(clone, spans), strict=True))
+    except GitFailed:
+        console.warn(
+            f"{clone.path}: it lacks the folders of old commits, so it gives no changed files. {remedy}"
+        )
+        return {}
+    console.warn(f"{clone.path}: it lacks the content of old files, so it gives no counts of lines. {remedy}")
+    return found
+
+
+def _fill_in(pull: Summary, files: list[ChangedFile]) -> None:
+    pull.gaps = tuple(gap for gap in pull.gaps if gap.key != "files")
+    if pull.additions is None and all(file.additions is not None for file in files):
+        pull.additions = sum(file.additions or 0 for file in files)
+        pull.deletions = sum(file.deletions or 0 for file in files)
+
+
+def join_clones(
+    clones: list[Opened],
+    settings: Settings,
+    collection: Collection,
+    catalogue: Catalogue,
+    relations: Relations,
+    store: Store,
+    console: Reporter,
+) -> dict[str, Joined]:
+    """By repository. A clone that cannot give true answers gets a warning, and is not used."""
+    joined: dict[str, Joined] = {}
+    for opened in clones:
+        repo = catalogue.repos[opened.repo]
+        with unless_unusable(opened.clone, console):
+            left_out = _left_out(repo, collection, store)
+            find_patches = partial(_stored_same_patches, opened.clone, repo, store, console)
+            shipped = Shipped(
+                repo, opened.history, catalogue, relations, left_out, settings.release_tags, find_patches
+            )
+            # The settings can exclude a pull request that only the history knows.
+            shipped.left_out.update(
+                filter(partial(collection.rules.exclude.covers, repo.name), shipped.absent)
+            )
+            hide_reverts_of_excluded_commits(shipped, collection)
+            check_related(opened, shipped)
+            _check_releases(opened, shipped, settings, console)
+            joined[repo.name] = Joined(opened.clone, shipped)
+    return joined
+
+
+def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, console: Reporter) -> None:
+    path = opened.clone.path
+    held_releases = [tag for tag in opened.held_back.tags if version_of(tag, settings.release_tags)]
+    _report_held_back(opened, held_releases, console)
+    if not opened.refs.branches or set(held_releases) & set(opened.held_back.tags_on_published):
+        shipped.may_lack_releases = True
+    elif not shipped.has_releases and not held_releases:
+        console.warn(
+            f"{path}: no tag reads as a version, so nothing is said about releases. "
+            "Run `git fetch --tags` there, or give the tags' pattern as `release_tags` in pullbook.toml."
+        )
+    elif shipped.has_releases and (doubt := next(signs_of_missing_releases(opened, shipped), None)):
+        shipped.may_lack_releases = True
+        console.warn(f"{path}: {doubt.cause}, so nothing is called unreleased. {doubt.remedy}.")
+    if shipped.merged_since:  # no warning: a job checks out first, and fetches the dumps afterwards
+        console.info(
+            f"{path} ends on {shipped.ends_at[:10]}, before {len(shipped.merged_since):,} "
+            "of the dumps' merges. Run `git fetch --tags` there to bring it up to date."
+        )
+
+
+def _report_held_back(opened: Opened, releases: list[str], console: Reporter) -> None:
+    """Work in progress is usual in a working clone. Only what the site may be missing is a warning."""
+    held = opened.held_back
+    counts = {"commit": held.commits, "tag": len(held.tags)}
+    counted = [f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items() if count]
+    if not counted and opened.refs.branches:
+        return
+    what = " and ".join(counted) or "its branches"
+    if releases:
+        what += f" ({', '.join(releases[:5])}{', …' if releases[5:] else ''})"
+    say = console.warn if releases or not opened.refs.branches else console.info
+    say(f"{opened.clone.path}: held back {what}, with no sign of being on GitHub. {opened.how_to_fetch}.")
+
+
+def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]:
+    entries = (entry for entry in collection.left_out if entry.repo == repo.name)
+    return [summarise(whole_item(entry, collection, store)) for entry in entries]
+
+
+def _stored_same_patches(
+    clone: Clone, repo: Repo, store: Store, console: Reporter, commits: list[str], among: list[str]
+) -> dict[str, str]:
+    key = f"same patches {repo.name} {fingerprint(commits, among)}"
+    if key not in store:
+        try:
+            store.put(key, encode(same_patches(clone, commits, among)))
+        except GitFailed:
+            console.warn(
+                f"{clone.path}: it lacks old files, so a cherry-pick that was reworded goes unnoticed. "
+                "Clone it again, without `--filter`."
+            )
+            return {}
+    return store.load(key, dict[str, str])

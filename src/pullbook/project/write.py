@@ -1,0 +1,133 @@
+"""Pass 2: makes and writes the files whose inputs changed."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pullbook.console import Advance, Reporter
+from pullbook.hashing import digest, encode, fingerprint, signature
+from pullbook.model.record import Record
+from pullbook.project.store import Store
+from pullbook.project.workers import Workers
+from pullbook.render.output_folder import FileStatus, Output, write_page
+from pullbook.render.outputs import Plan, Site, SiteFile, data_script, verbatim
+
+_RECEIPTS = "written files"
+_QUICK_TO_MAKE = (verbatim, data_script)  # sending these to a worker takes longer than writing them
+
+
+@dataclass
+class SiteTotals:
+    files: int
+    written: int
+    removed: int
+    bytes: int
+
+
+class _Receipt(NamedTuple):
+    """What a build remembers about a file of the site, so that the next one can skip it."""
+
+    inputs: str  # the fingerprint of all that it was made from
+    digest: str  # of its bytes
+    signature: str  # of its status on disk
+    size: int
+
+
+class _Task(Record):
+    """A file to make and write."""
+
+    file: SiteFile
+    inputs: str
+    stored: bytes  # the blobs that `file.stored` names, put together
+    site: Site
+    root: str
+    status: FileStatus
+
+
+class _Result(Record):
+    path: str
+    receipt: _Receipt
+    was_written: bool  # not if the file on disk had the right bytes already
+
+
+def write_site(plan: Plan, root: str, store: Store, workers: Workers, console: Reporter) -> SiteTotals:
+    output = Output(root)
+    with (
+        output.holding(plan.paths, console),
+        workers,  # after a fault they too must stop writing, before another build gets the folder
+        console.progress("Writing the site", len(plan.paths)) as advance,
+    ):
+        ledger = _Ledger(store, advance)
+        tasks = _tasks_for_workers(plan, output, store, ledger)
+        for result in workers.map(_make, tasks, weight=lambda task: task.file.weight):
+            ledger.add(result)
+    store.put(_RECEIPTS, encode(ledger.receipts))
+    return SiteTotals(
+        files=len(ledger.receipts),
+        written=ledger.written,
+        removed=output.removed,
+        bytes=sum(receipt.size for receipt in ledger.receipts.values()),
+    )
+
+
+class _Ledger:
+    """The receipts of the last build and of this one, by path."""
+
+    def __init__(self, store: Store, advance: Advance) -> None:
+        self.earlier = store.load(_RECEIPTS, dict[str, _Receipt]) if _RECEIPTS in store else {}
+        self.receipts: dict[str, _Receipt] = {}
+        self.written = 0
+        self._advance = advance
+
+    def add(self, result: _Result) -> None:
+        self.earlier.pop(result.path, None)  # frees its memory
+        self.receipts[result.path] = result.receipt
+        if result.was_written:
+            self.written += 1
+        self._advance(1)
+
+
+def _tasks_for_workers(plan: Plan, output: Output, store: Store, ledger: _Ledger) -> Iterator[_Task]:
+    """Files that are up to date, or quick to make, are finished along the way."""
+    site_version = fingerprint(plan.site)
+    for file in plan.files:
+        inputs = fingerprint(site_version, file.make.__name__, file.data, file.stored)
+        earlier = ledger.earlier.get(file.path)
+        if earlier and earlier.inputs == inputs:
+            receipt = _receipt_if_intact(f"{output.root}/{file.path}", earlier)
+            if receipt:
+                ledger.add(_Result(file.path, receipt, was_written=False))
+                continue
+
+        stored = b"".join(map(store.get, file.stored))
+        task = _Task(file, inputs, stored, plan.site, output.root, output.status_of(file.path))
+        if file.make in _QUICK_TO_MAKE:
+            ledger.add(_make(task))
+        else:
+            yield task
+
+
+def _receipt_if_intact(path: str, earlier: _Receipt) -> _Receipt | None:
+    """A current receipt, if the file still has the bytes that the last build left in it."""
+    try:
+        status = os.lstat(path)
+        if signature(status) == earlier.signature:
+            return earlier
+        if status.st_size != earlier.size:
+            return None
+        # A checkout changes every time stamp, so look at the bytes.
+        with open(path, "rb") as stream:
+            if digest(stream.read()) != earlier.digest:
+                return None
+    except OSError:
+        return None
+    return earlier._replace(signature=signature(status))
+
+
+def _make(task: _Task) -> _Result:
+    file = task.file
+    data = file.make(task.site, file.path, file.data, task.stored)
+    on_disk = write_page(task.root, file.path, data, task.status)
+    receipt = _Receipt(task.inputs, digest(data), on_disk.signature, len(data))
+    return _Result(file.path, receipt, on_disk.was_written)

@@ -1,0 +1,74 @@
+"""Which tags are releases, and how their names compare."""
+
+import re
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+_RELEASE_BRANCH = re.compile(
+    r"""
+      (?! .* (?:backport|cherry|bump|prep|merge) )   # the work for one pull request
+      (?: [\w.-]* (?:releases?|rel|stable|maint(?:enance)?|support|lts|branch|series|version) [-_/]? )?
+      v? [0-9]+ (?: [._-] (?:[0-9]+|x) )*
+      (?: [-_/] (?:stable|maint(?:enance)?|release|lts|branch|fixes|staging) )?
+    | stable | release | maint(?:enance)? | lts | (?:releases?|stable) / [a-z]+
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def is_release_branch(name: str) -> bool:
+    """Such as `release-0.12`, `12.9.x`, `7-1-stable` or `stable/zed`."""
+    return bool(_RELEASE_BRANCH.fullmatch(name))
+
+
+_VERSION = re.compile(
+    r"""
+    (?P<series> (?: .*? [-_/@] )?? | [A-Za-z]+? )   # cuda-core- or go
+    [vV]? (?P<numbers> [0-9]{1,9} (?:\.[0-9]{1,9})+ )
+    (?P<suffix> (?![0-9]|\.[0-9]) .* )
+    """,
+    re.VERBOSE,
+)
+_FINAL_SUFFIX = re.compile(
+    r"(?:[-._]?(?:final|release|ga|stable|lts|post\.?[0-9]+|p[0-9]+))?(?:\+.*)?", re.IGNORECASE
+)
+_EARLY_SUFFIX = re.compile(
+    r"[-._~]?(?:alpha|beta|rc|pre|preview|dev|next|canary|nightly|snapshot|milestone|[abcm](?=\.?[0-9]))(?![a-z])",
+    re.IGNORECASE,
+)
+_EARLY_AFTER_DIGIT = re.compile(rf"(?<=[0-9]){_EARLY_SUFFIX.pattern}", re.IGNORECASE)
+
+
+class Version(NamedTuple):
+    """Within a series, these sort from old to new."""
+
+    series: str
+    numbers: tuple[int, ...]
+    is_final: bool
+    suffix: str  # with its numbers padded
+
+    @property
+    def line(self) -> tuple[str, tuple[int, ...]]:
+        """What the patch releases of one version share."""
+        return self.series, self.numbers[:2]
+
+
+def version_of(tag: str, patterns: list[str]) -> Version | None:
+    """None for a tag that is no release, such as `nightly`, `v1` or `v1.2-broken`."""
+    if found := _VERSION.fullmatch(tag):
+        suffix = found["suffix"]
+        is_final = bool(_FINAL_SUFFIX.fullmatch(suffix))
+        if is_final or _EARLY_SUFFIX.match(suffix):
+            numbers = tuple(map(int, found["numbers"].split(".")))
+            return Version(found["series"].rstrip("-_/@"), numbers, is_final, _padded(suffix.lower()))
+    for pattern in patterns:
+        if fnmatchcase(tag, pattern):
+            early = _EARLY_AFTER_DIGIT.search(tag)
+            stem = tag[: early.start()] if early else tag
+            numbers = tuple(int(digits[:18]) for digits in re.findall("[0-9]+", stem))
+            return Version(pattern, numbers, not early, _padded(tag))
+    return None
+
+
+def _padded(text: str) -> str:
+    return re.sub("[0-9]+", lambda number: number[0].zfill(12), text)
