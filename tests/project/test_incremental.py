@@ -15,7 +15,7 @@ from sites import LAST, NEXT, showcase
 from pullbook.project import prepare as preparing
 from pullbook.project import scan as scanning
 from pullbook.project import write as writing
-from pullbook.render.pages import repository
+from pullbook.render.pages.repository import item_lists as repository
 from pullbook.render.search import qualifiers
 
 

@@ -23,11 +23,11 @@ from pullbook.project.shipped import add_changed_files, join_clones
 from pullbook.project.store import Store, with_store
 from pullbook.project.workers import Workers
 from pullbook.project.write import SiteTotals, write_site
-from pullbook.render import words
 from pullbook.render.attachments import Attachments
 from pullbook.render.output_folder import replace_file
-from pullbook.render.pages.context import Context
 from pullbook.render.pages.planning import plan_site
+from pullbook.render.pages.shared.context import Context
+from pullbook.text import wording
 
 DEFAULT_CACHE = ".pullbook-cache"
 
@@ -74,7 +74,7 @@ def _build(request: Request, options: Options, store: Store, console: Reporter) 
         shipped = {name: each.shipped for name, each in clones.items()}
         findings = Findings(catalogue, relations, shipped, find_turns(catalogue, relations, settings), files)
         attachments = Attachments(collection.repositories, catalogue)
-        context = Context(settings, collection, findings, attachments, layout, store.result_of)
+        context = Context(settings, collection, findings, attachments, layout)
         plan = plan_site(context, prepared, index)
         outcome = write_site(plan, options.output, store, workers, console)
     store.save()
@@ -127,16 +127,16 @@ def _write_job_summary(file: str, text: str) -> None:
 
 def _check_strict(options: Options, console: Reporter, result: str) -> None:
     if options.strict and console.warnings:
-        raise PullbookError(f"{words.count(console.warnings, 'warning')} under --strict; {result}")
+        raise PullbookError(f"{wording.count(console.warnings, 'warning')} under --strict; {result}")
 
 
 def _closing_summary(collection: Collection, catalogue: Catalogue, outcome: SiteTotals, output: str) -> str:
     pulls = sum(len(repo.pulls) for repo in catalogue.repos.values())
     return (
-        f"Read {words.count(collection.files_read, 'dump')}: {words.count(pulls, 'pull request')} and "
-        f"{words.count(len(catalogue.items) - pulls, 'issue')} in "
-        f"{words.count(len(catalogue.repos), 'repository', 'repositories')}. "
-        f"Skipped {words.count(collection.files_skipped, 'file')}. "
+        f"Read {wording.count(collection.files_read, 'dump')}: {wording.count(pulls, 'pull request')} and "
+        f"{wording.count(len(catalogue.items) - pulls, 'issue')} in "
+        f"{wording.count(len(catalogue.repos), 'repository', 'repositories')}. "
+        f"Skipped {wording.count(collection.files_skipped, 'file')}. "
         f"Wrote {outcome.written:,} of {outcome.files:,} files ({outcome.bytes / 10**6:,.1f} MB) "
         f"to {output}, and removed {outcome.removed:,}."
     )

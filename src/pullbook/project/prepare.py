@@ -13,11 +13,11 @@ from pullbook.model.record import Record
 from pullbook.project.store import Store
 from pullbook.project.workers import Workers
 from pullbook.render.outputs import Batch, Prepared
-from pullbook.render.pages.context import Context
+from pullbook.render.pages.shared.context import Context
+from pullbook.render.rendered_item import search_facts_of
 from pullbook.render.search.document import text_line
 from pullbook.render.search.index import CHUNK_ITEMS, index_files, split_for
 from pullbook.render.search.inversion import Chunk, ChunkTask, invert
-from pullbook.render.traits import traits_of
 
 _TEXT_COST = 8  # rendering a byte takes this much longer than reading one
 _MOSTLY_ALIKE = ("labels", "label_names", "milestone", "gaps", "closer")
@@ -105,7 +105,7 @@ def _prepare_item(task: _ItemTask) -> _ItemResult:
         size=len(page),
         text=add_blob(text),
         text_size=len(text),
-        traits=traits_of(item, rendered, summary.metrics.knows_reviews),
+        search_facts=search_facts_of(item, rendered, summary.metrics.knows_reviews),
     )
     return _ItemResult(encode(prepared), blobs)
 

@@ -12,21 +12,23 @@ from pullbook.render import urls, words
 from pullbook.render.compiled_templates import CompiledTemplates
 from pullbook.render.outputs import Site
 from pullbook.render.template_files import shipped
+from pullbook.text import wording
 from pullbook.text.direction import CONTROLS, isolated
 
 _URL = re.compile(rf"https?://[^\s{CONTROLS}]*")
 _FILTERS = {
-    "counted": words.count,
+    "counted": wording.count,
     "day": words.day,
-    "duration": words.duration,
+    "duration": wording.duration,
     "gap": words.gap,
     "hue": words.hue,
     "initials": words.initials,
     "isolated": isolated,
+    "listed": wording.listed,
     "moment": words.moment,
     "number": "{:,}".format,
     "person": words.person,
-    "sentence": words.sentence,
+    "sentence": wording.sentence,
     "title_parts": words.title_parts,
 }
 

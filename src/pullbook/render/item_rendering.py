@@ -14,7 +14,7 @@ from pullbook.render import urls
 from pullbook.render.markdown import Texts
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.safe_html import SanitisedHtml
-from pullbook.render.timeline.decisions import is_decision
+from pullbook.render.timeline.event_styles import is_decision
 from pullbook.text.direction import isolated
 
 _TEASER_LENGTH = 200

@@ -12,7 +12,7 @@ import msgspec
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render.deflating import deflated
-from pullbook.render.traits import Traits
+from pullbook.render.rendered_item import SearchFacts
 
 _LONGEST_PLAIN_DATA = 2000
 
@@ -43,7 +43,7 @@ class Prepared(Record):
     size: int  # of that, in bytes
     text: str  # the store's key for the passages that search indexes and shows
     text_size: int
-    traits: Traits
+    search_facts: SearchFacts
 
 
 class Batch(NamedTuple):

@@ -1,8 +1,12 @@
-"""An item as it is stored for its page: its texts are sanitised HTML, and their Markdown is left behind."""
+"""What the qualifiers of search ask about an item, and its summary does not say."""
+
+import re
+from collections.abc import Iterable
 
 from pullbook.analyse.stats.metrics import DraftSpan
 from pullbook.analyse.turns.approvals import WordedApproval
-from pullbook.model.items import ChangedFile, Event, Gap, ItemType, State
+from pullbook.model import times
+from pullbook.model.items import ChangedFile, Event, Gap, Item, ItemType, State, all_events, dismissed_reviews
 from pullbook.model.record import Record
 from pullbook.render.safe_html import SanitisedHtml
 
@@ -58,3 +62,68 @@ class RenderedItem(Record, kw_only=True):
 
     def all_facts(self) -> list[Event]:
         return [event.facts for event in self.all_events()]
+
+
+_MENTION = re.compile(r'<a href="[^"]*/([\w-]+)">@\1</a>')
+# Things that happen elsewhere, and that GitHub does not count as an update.
+_FROM_ELSEWHERE = ("cross-referenced", "referenced", "mentioned", "subscribed", "unsubscribed", "committed")
+_REVIEW_STATUSES = {
+    "APPROVED": "approved",
+    "CHANGES_REQUESTED": "changes_requested",
+    "REVIEW_REQUIRED": "required",
+}
+
+
+class SearchFacts(Record):
+    """It stays in memory, so lists are joined by line ends."""
+
+    updated_at: str | None
+    is_draft: bool = False
+    reviews: tuple[str, ...] = ()  # the values of `review:` that it has
+    reactions: dict[str, int] | None = None
+    mentions: str = ""
+    paths: str = ""
+
+
+def search_facts_of(item: Item, rendered: RenderedItem, knows_reviews: bool) -> SearchFacts:
+    own_times = (event.at for event in all_events(item) if event.kind not in _FROM_ELSEWHERE)
+    paths = path_terms(item.files or [], (event.path for event in item.timeline))
+    return SearchFacts(
+        updated_at=item.updated_at or times.newest(item.created_at, item.closed_at, *own_times),
+        is_draft=bool(item.draft) or item.state == "draft",
+        reviews=_review_statuses(item, knows_reviews) if item.type == "pull" else (),
+        reactions=item.reactions or None,
+        mentions="\n".join(sorted(_mentioned(rendered))),
+        paths="\n".join(paths),
+    )
+
+
+def path_terms(changed: list[ChangedFile], discussed: Iterable[str | None] = ()) -> list[str]:
+    paths = [*(file.path for file in changed), *(file.previous_path for file in changed), *discussed]
+    return sorted({" ".join(path.lower().split()) for path in paths if path})
+
+
+def _review_statuses(item: Item, knows_reviews: bool) -> tuple[str, ...]:
+    """GitHub's own decision if the dump has it, and otherwise what each reviewer said last."""
+    events = all_events(item)
+    reviews = [e for e in events if e.kind in ("reviewed", "review_comment") and e.actor != item.author]
+    statuses = ["none"] if knows_reviews and not reviews else []
+    verdicts = _standing_verdicts(reviews, dismissed_reviews(events))
+    if decision := _REVIEW_STATUSES.get(item.review_decision or ""):
+        statuses.append(decision)
+    elif verdicts:
+        statuses.append("changes_requested" if "changes_requested" in verdicts else "approved")
+    return tuple(statuses)
+
+
+def _standing_verdicts(reviews: list[Event], dismissed: set[str]) -> set[str]:
+    last: dict[str | None, str] = {}
+    for review in reviews:
+        if review.verdict and review.verdict != "commented":
+            last[review.actor] = "dismissed" if review.anchor in dismissed else review.verdict
+    return set(last.values()) - {"dismissed"}
+
+
+def _mentioned(item: RenderedItem) -> set[str]:
+    texts = [event.html for event in item.all_events() if event.html and event.facts.kind != "committed"]
+    return {login.lower() for html in texts if ">@" in html for login in _MENTION.findall(html)}

@@ -1,15 +1,17 @@
-"""Pages made from templates."""
+"""A text that is no item's, such as the site's introduction or a milestone's description."""
 
 from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
+from markupsafe import Markup
 from msgspec import structs
 
 from pullbook.errors import PullbookError
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile
+from pullbook.render.safe_html import mark_safe
 
 
 class Nav(Record):
@@ -69,3 +71,16 @@ def _blame(error: Exception, folder: str, path: str) -> str:
             f'{where}: a template extends itself. Name the default as in {{% extends "default/item.html" %}}'
         )
     return f"{where}: {error} (while making {path}). Correct the template, or remove it to use the default"
+
+
+class MarkdownText(Record):
+    markdown: str
+    host: str
+    repo: str  # the one that "#12" means
+    page_url: str  # where a relative link starts
+
+    @property
+    def html(self) -> Markup:
+        from pullbook.render.markdown import Texts  # slow to import, and most builds change no such page
+
+        return mark_safe(Texts(self.host, self.repo, self.page_url).markdown(self.markdown))

@@ -2,7 +2,6 @@
 
 import re
 import zlib
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -68,41 +67,13 @@ GAPS = {
 }
 
 
-class _Unit(NamedTuple):
-    used_below: int
-    seconds: int
-    noun: str
-
-
 class TitlePart(NamedTuple):
     text: str
     is_code: bool = False
 
 
-_UNITS = (
-    _Unit(60, 1, "second"),
-    _Unit(3600, 60, "minute"),
-    _Unit(2 * times.DAY, 3600, "hour"),
-    _Unit(60 * times.DAY, times.DAY, "day"),
-    _Unit(730 * times.DAY, 2_629_800, "month"),
-    _Unit(10**12, 31_557_600, "year"),
-)
 _HUES = 8
 _COLOUR = re.compile("[0-9a-fA-F]{6}")
-
-
-def count(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listed(phrases: Iterable[str], joint: str = "and") -> str:
-    *first, last = list(map(isolated, phrases)) or [""]
-    return f"{', '.join(first)} {joint} {last}" if first else last
-
-
-def sentence(text: str) -> str:
-    """Unlike `capitalize`, this leaves the other letters alone."""
-    return text[:1].upper() + text[1:]
 
 
 def month(time: str) -> str:
@@ -123,17 +94,6 @@ def days_spanned(moments: list[str]) -> str:
         return ""
     first, last = day(moments[0][:10]), day(moments[-1][:10])
     return first if first == last else f"{first} – {last}"
-
-
-def duration(seconds: float, exact: bool = True) -> str:
-    """What is known only to the day is never given in hours."""
-    if not exact and seconds < 60 * times.DAY:
-        days = int(seconds / times.DAY + 0.5)
-        return count(days, "day") if days else "same day"
-    unit = next(unit for unit in _UNITS if seconds < unit.used_below)
-    has_tenths = unit.seconds > 60 and seconds < 10 * unit.seconds
-    amount = round(seconds / unit.seconds, 1 if has_tenths else None)
-    return f"{amount:g} {unit.noun}{'' if amount == 1 else 's'}"
 
 
 def gap(key: str) -> str:

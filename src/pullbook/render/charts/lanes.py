@@ -5,8 +5,9 @@ from collections import defaultdict
 from pullbook.model import times
 from pullbook.model.record import Record
 from pullbook.render import words
-from pullbook.render.charts import axes
+from pullbook.render.charts import chart
 from pullbook.render.charts.chart import Chart, Mark, Series, Tick
+from pullbook.text import wording
 
 
 class Life(Record):
@@ -42,14 +43,14 @@ def lay_out(pulls: list[Life]) -> Lanes:
     starts = [times.seconds(pull.start) for pull in pulls]
     ends = [_end_of(pull.end) for pull in pulls]
     last = max(starts + ends)
-    first = axes.busy_start(starts, last)
-    calendar = axes.Calendar(first, last)
+    first = chart.busy_start(starts, last)
+    calendar = chart.Calendar(first, last)
     lanes = []
     for pull, start, end in zip(pulls, starts, ends, strict=True):
         left = calendar.place(start)
         width = round(max(0, calendar.place(end) - left), 2)
         exact = times.is_exact(pull.start) and times.is_exact(pull.end)
-        lanes.append(Lane(pull, left, width, words.duration(times.between(pull.start, pull.end), exact)))
+        lanes.append(Lane(pull, left, width, wording.duration(times.between(pull.start, pull.end), exact)))
     states = sorted({pull.state for pull in pulls})
     # Elsewhere, "Open" includes the drafts.
     names = words.STATES | {"open": "Open, not a draft"} if "draft" in states else words.STATES

@@ -6,8 +6,9 @@ from pullbook.analyse.stats.cohorts import Comparison, Share
 from pullbook.analyse.stats.counts import Activity, Backlog, Progress
 from pullbook.model import times
 from pullbook.render import words
-from pullbook.render.charts import axes
+from pullbook.render.charts import chart
 from pullbook.render.charts.chart import Chart, Mark, Series, Tick
+from pullbook.text import wording
 
 _FEWEST_POINTS = 3
 _TINT_OF_MEASURE = {"answered": "opened", "commented": "opened", "finished": "merged"}
@@ -18,7 +19,7 @@ def activity_chart(activity: Activity) -> Chart:
     opened = [period.opened for period in periods]
     merged = [period.merged for period in periods]
     names = [_period_name(unit, period.start) for period in periods]
-    scale = axes.Counting(max(opened + merged))
+    scale = chart.Counting(max(opened + merged))
     slot = 1000 / len(periods)
     middles = [slot * (at + 0.5) for at in range(len(periods))]
     width = min(slot * 0.4, 40)
@@ -35,7 +36,7 @@ def activity_chart(activity: Activity) -> Chart:
     return Chart(
         title=f"Pull requests opened and merged, by {unit}",
         summary=f"{sum(opened):,} opened and {sum(merged):,} merged since {names[0]}",
-        x_ticks=axes.legible(ticks),
+        x_ticks=chart.legible(ticks),
         y_ticks=scale.ticks,
         marks=[Mark("area opened", bars(opened, -width)), Mark("area merged", bars(merged, 0))],
         legend=[Series("opened", "Opened"), Series("merged", "Merged")],
@@ -72,7 +73,7 @@ def cohort_chart(comparison: Comparison) -> Chart | None:
     now, length = times.seconds(comparison.as_of), comparison.days * times.DAY
     oldest = max(back for each in drawn for back, share in enumerate(each.shares) if share)
     ends = {back: now - back * length for back in range(oldest, -1, -1)}
-    calendar = axes.Calendar(ends[oldest] - length, now)
+    calendar = chart.Calendar(ends[oldest] - length, now)
     marks, legend = [], []
     for each in drawn:
         line = dots = ""
@@ -108,10 +109,10 @@ def cohort_chart(comparison: Comparison) -> Chart | None:
 
 def backlog_chart(weeks: list[Backlog]) -> Chart:
     days = [times.seconds(week.day) for week in weeks]
-    calendar = axes.Calendar(days[0], days[-1])
+    calendar = chart.Calendar(days[0], days[-1])
     counts = {"Pull requests": [week.pulls for week in weeks], "Issues": [week.issues for week in weeks]}
     counts = {name: values for name, values in counts.items() if any(values)}
-    scale = axes.Counting(max(map(max, counts.values())))
+    scale = chart.Counting(max(map(max, counts.values())))
     legend = [Series("open" if name == "Pull requests" else "draft", name) for name in counts]
 
     def line(values: list[int]) -> str:
@@ -121,7 +122,7 @@ def backlog_chart(weeks: list[Backlog]) -> Chart:
     changes = [f"{name} from {values[0]:,} to {values[-1]:,}" for name, values in counts.items()]
     return Chart(
         title="Backlog: how many were open",
-        summary=f"Since {words.day(weeks[0].day)}: {words.listed(changes).lower()}",
+        summary=f"Since {words.day(weeks[0].day)}: {wording.listed(changes).lower()}",
         x_ticks=calendar.ticks,
         y_ticks=scale.ticks,
         marks=[Mark(f"stroke {series.tint}", line(counts[series.name])) for series in legend],
@@ -136,9 +137,9 @@ def backlog_chart(weeks: list[Backlog]) -> Chart:
 
 def burn_up_chart(points: list[Progress]) -> Chart:
     days = [times.seconds(point.day) for point in points]
-    calendar = axes.Calendar(axes.busy_start(days, days[-1]) - times.DAY, days[-1] + times.DAY)
+    calendar = chart.Calendar(chart.busy_start(days, days[-1]) - times.DAY, days[-1] + times.DAY)
     latest = points[-1]
-    scale = axes.Counting(latest.opened)
+    scale = chart.Counting(latest.opened)
 
     def stairs(values: list[int]) -> str:
         path = "M0 100"

@@ -3,53 +3,38 @@
 from collections.abc import Callable, Iterator
 
 from pullbook.render.outputs import Batch, Plan, Prepared, Site, SiteFile
-from pullbook.render.pages import (
-    across,
-    activity,
-    backports,
-    feed,
-    fixed,
-    home,
-    indexes,
-    item,
-    label,
-    linked,
-    milestone,
-    overview,
-    people,
-    queue,
-    releases,
-    repository,
-    sources,
-)
-from pullbook.render.pages.context import Context
-from pullbook.render.pages.link_maps import link_maps
-from pullbook.render.pages.signposts import signposts
+from pullbook.render.pages.item import page
+from pullbook.render.pages.milestones import indexes, label, milestone
+from pullbook.render.pages.releases import backports, release
+from pullbook.render.pages.repository import activity, item_lists, linked, overview, queue
+from pullbook.render.pages.shared.context import Context
+from pullbook.render.pages.site import all_repositories, home, people, sources, static_files
+from pullbook.render.pages.site.redirects import link_maps, signposts
 from pullbook.render.template_files import templates_version
 
 _FOR_THE_SITE = (
     home.home_page,
-    across.pages_across_repositories,
+    all_repositories.pages_across_repositories,
     queue.queue_of_all,
     people.people_pages,
     sources.source_pages,
     linked.linked_for_search,
-    fixed.fixed_pages,
-    fixed.static_files,
+    static_files.fixed_pages,
+    static_files.static_files,
 )
 _FOR_EACH_REPOSITORY = (
     overview.overview_page,
     queue.queue_of_repository,
-    repository.item_lists,
-    repository.table,
+    item_lists.item_lists,
+    item_lists.csv_table,
     indexes.milestones_of_repository,
     indexes.labels_of_repository,
     milestone.milestone_pages,
     label.label_pages,
-    releases.release_pages,
+    release.release_pages,
     activity.activity_pages,
     backports.backport_pages,
-    feed.atom_feed,
+    item_lists.atom_feed,
     linked.linked_pages,
 )
 
@@ -74,7 +59,7 @@ def plan_site(context: Context, prepared: list[Prepared], search_index: Callable
             yield files.pop()  # and so frees its data
         yield from search.files
         for each in prepared:
-            yield item.item_page_file(context, each.summary, each.page, each.size)
+            yield page.item_page_file(context, each.summary, each.page, each.size)
 
     return Plan(_site(context), paths, one_at_a_time())
 

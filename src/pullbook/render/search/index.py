@@ -1,30 +1,21 @@
-"""Plans the files of the index.
-
-Items are numbered oldest first, inverted in chunks and kept in blocks. So a changed or new item redoes one
-chunk, one block, and the shards that its new words are in.
-"""
+"""The bytes of the index's files: scripts, since nothing else loads from file://, that hold deflated data."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
 
 from pullbook.hashing import fingerprint
 from pullbook.model.record import Record
 from pullbook.render import urls
+from pullbook.render.deflating import deflated
 from pullbook.render.outputs import Batch, Prepared, Site, SiteFile
-from pullbook.render.pages.context import Context
-from pullbook.render.search.inversion import Chunk
-from pullbook.render.search.packing import (
-    ShardPiece,
-    Stamped,
-    joined_words,
-    packed_lines,
-    packed_shard,
-    packed_spellings,
-    packed_values,
-)
-from pullbook.render.search.qualifiers import Qualified, Tables, tables_of
+from pullbook.render.pages.shared.context import Context
+from pullbook.render.search.inversion import Chunk, chunk_start
+from pullbook.render.search.qualifiers import SearchedItem, columns, value_tables
 
 CHUNK_ITEMS = 128
 
@@ -32,7 +23,6 @@ _BLOCK_ITEMS = 16
 _TEXT_BYTES_FOR_EACH_SPLIT = 1_200_000
 _WIDEST_SPLIT = 32
 _STAMP_DIGITS = 8
-_CHUNKS_JOINED = 16
 _SHARDS_AT_ONCE = 400
 _SHARD = "terms/{}"
 _TABLE = "items"
@@ -58,7 +48,7 @@ class _Part(NamedTuple):
 
     name: str
     content: object
-    make: Callable[[Site, str, Any, bytes], bytes] = packed_lines
+    make: Callable[[Site, str, Any, bytes], bytes]
     stored: tuple[str, ...] = ()
     weight: int = 10_000
 
@@ -82,7 +72,7 @@ def index_files(
         spellings.append(chunk.spellings)
         shards.update(chunk.shards)
     parts = [
-        _spellings(spellings, context),
+        _Part("spellings", spellings, packed_spellings, weight=sum(map(len, spellings))),
         *(_block(start, items, context) for start in range(0, len(items), _BLOCK_ITEMS)),
         *_qualifier_parts(items, context),
     ]
@@ -92,20 +82,13 @@ def index_files(
         for part in chain(parts, _shard_parts(sorted(shards), chunks)):
             stamps[part.name] = _stamp(part)
             yield _file(part, stamps[part.name])
-        table = _Part(_TABLE, _item_table(items, lengths, split, dict(sorted(stamps.items())), context))
+        table = _Part(
+            _TABLE, _item_table(items, lengths, split, dict(sorted(stamps.items())), context), packed_lines
+        )
         yield _file(table, _stamp(table))
 
     names = [*(part.name for part in parts), *map(_SHARD.format, sorted(shards)), _TABLE]
     return Batch([urls.search(name) for name in names], files())
-
-
-def _spellings(of_chunks: list[str], context: Context) -> _Part:
-    """Chunks share most of their words, so neighbours are joined first, and that is kept."""
-    joined = [
-        context.keep(joined_words, of_chunks[start : start + _CHUNKS_JOINED], str)
-        for start in range(0, len(of_chunks), _CHUNKS_JOINED)
-    ]
-    return _Part("spellings", joined, packed_spellings, weight=sum(map(len, joined)))
 
 
 def _shard_parts(names: list[str], chunks: Callable[[], Iterable[Chunk]]) -> Iterator[_Part]:
@@ -124,26 +107,18 @@ def _block(start: int, items: list[Prepared], context: Context) -> _Part:
     return _Part(
         f"text/{start // _BLOCK_ITEMS}",
         context.lines(item.summary for item in block),
+        packed_lines,
         stored=tuple(item.text for item in block),
         weight=sum(item.text_size for item in block),
     )
 
 
 def _qualifier_parts(items: list[Prepared], context: Context) -> Iterator[_Part]:
-    values: dict[str, list[bytes]] = defaultdict(list)
-    columns: dict[str, list[int]] = defaultdict(list)
-    for start in range(0, len(items), CHUNK_ITEMS):
-        chunk = [
-            Qualified(position, context.findings.facts_of(item.summary), item.traits)
-            for position, item in enumerate(items[start : start + CHUNK_ITEMS], start)
-        ]
-        tables = context.keep(tables_of, chunk, Tables)
-        for name, piece in tables.values.items():
-            values[name].append(piece)
-        for name, column in tables.columns.items():
-            columns[name] += column
-    yield from (_Part(f"by/{name}", pieces, packed_values) for name, pieces in values.items())
-    yield from (_Part(f"columns/{name}", column) for name, column in columns.items() if any(column))
+    searched = (SearchedItem(context.findings.facts_of(item.summary), item.search_facts) for item in items)
+    yield from (_Part(f"by/{name}", rows, packed_lines) for name, rows in value_tables(searched).items())
+    yield from (
+        _Part(f"columns/{name}", column, packed_lines) for name, column in columns(items) if any(column)
+    )
 
 
 def _item_table(
@@ -171,3 +146,64 @@ def _stamp(part: _Part) -> str:
 
 def _file(part: _Part, stamp: str) -> SiteFile:
     return SiteFile(urls.search(part.name), part.make, Stamped(stamp, part.content), part.stored, part.weight)
+
+
+T = TypeVar("T")
+
+
+class Stamped(Record, Generic[T]):
+    stamp: str  # changes with the content. The table lists it, so a page can tell a file of another build
+    content: T
+
+
+class ShardPiece(Record):
+    """What one chunk adds to a shard."""
+
+    chunk: int
+    postings: bytes  # by term, encoded
+
+
+_decode_postings = msgspec.msgpack.Decoder(dict[str, bytes]).decode
+
+
+def packed_lines(site: Site, path: str, data: Stamped[object], stored: bytes) -> bytes:
+    """A line of JSON, and then any stored lines."""
+    return _script(data.stamp, msgspec.json.encode(data.content) + b"\n" + stored)
+
+
+def packed_spellings(site: Site, path: str, data: Stamped[list[str]], stored: bytes) -> bytes:
+    """Each word of all the chunks once, in order."""
+    words = sorted({word for of_chunk in data.content for word in of_chunk.split()})
+    return packed_lines(site, path, Stamped(data.stamp, " ".join(words)), stored)
+
+
+def packed_shard(site: Site, path: str, data: Stamped[list[ShardPiece]], stored: bytes) -> bytes:
+    """A line of JSON with the terms, their stems and the sizes of their postings, and then those."""
+    postings: dict[str, bytearray] = defaultdict(bytearray)
+    for piece in data.content:
+        start = chunk_start(piece.chunk)
+        for term, places in _decode_postings(piece.postings).items():
+            postings[term] += start + places
+    terms = sorted(postings)
+    head = (terms, [_stem_if_other(term) for term in terms], [len(postings[term]) for term in terms])
+    return _script(
+        data.stamp, b"".join([msgspec.json.encode(head), b"\n", *(postings[term] for term in terms)])
+    )
+
+
+def _stem_if_other(term: str) -> str:
+    word = term.partition(" ")[0]
+    stem = _stemmer()(word) if word.isascii() and word.isalpha() else word
+    return "" if stem == word else stem
+
+
+@cache
+def _stemmer() -> Callable[[str], str]:
+    from Stemmer import Stemmer
+
+    stem: Callable[[str], str] = Stemmer("english", 0).stemWord  # without a cache: no word comes twice
+    return stem
+
+
+def _script(stamp: str, data: bytes) -> bytes:
+    return b'pullbook.receive(["%s","%s"])\n' % (stamp.encode(), deflated(data))

@@ -5,15 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-import msgspec
-
 from pullbook.analyse.catalogue import title_of
 from pullbook.analyse.findings import ItemFacts
 from pullbook.analyse.summary import SHA_DIGITS, Summary
-from pullbook.hashing import encode
 from pullbook.model import times
-from pullbook.model.record import Record
-from pullbook.render.traits import Traits, path_terms
+from pullbook.render.outputs import Prepared
+from pullbook.render.rendered_item import SearchFacts, path_terms
 
 _REACTIONS = {
     "+1": "plus",
@@ -23,50 +20,40 @@ _REACTIONS = {
 
 _Values = dict[str, Iterable[str | None]]  # by qualifier
 
-_decode_positions = msgspec.msgpack.Decoder(dict[str, list[int]]).decode
 
-
-class Qualified(NamedTuple):
-    position: int  # among all the items
+class SearchedItem(NamedTuple):
     facts: ItemFacts
-    traits: Traits
+    search_facts: SearchFacts
 
 
-class Tables(Record):
-    """What one chunk of items adds."""
+class ValueRow(NamedTuple):
+    """static/search/files.js reads these fields by position."""
 
-    values: dict[str, bytes]  # for each qualifier, encoded: the items that have each value, in lower case
-    columns: dict[str, list[int]]  # a number for each item
+    value: str  # in lower case
+    steps: list[int]  # from each item that has it to the next
 
 
-def tables_of(items: list[Qualified]) -> Tables:
+def value_tables(items: Iterable[SearchedItem]) -> dict[str, list[ValueRow]]:
+    """For each qualifier, the items that have each of its values."""
     positions: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for position, facts, traits in items:
-        for qualifier, values in _values(facts, traits).items():
+    for position, (facts, search_facts) in enumerate(items):
+        for qualifier, values in _values(facts, search_facts).items():
             for value in values:
                 if value:
                     positions[qualifier][value.lower()].append(position)
-    encoded = {name: encode(dict(sorted(by_value.items()))) for name, by_value in positions.items()}
-    return Tables(encoded, dict(_columns(items)))
+    return {
+        qualifier: [ValueRow(value, _steps(by_value[value])) for value in sorted(by_value)]
+        for qualifier, by_value in positions.items()
+    }
 
 
-def joined_values(pieces: list[bytes]) -> list[tuple[str, list[int]]]:
-    """One qualifier's table, from each chunk's."""
-    by_value: dict[str, list[int]] = defaultdict(list)
-    for piece in pieces:
-        for value, positions in _decode_positions(piece).items():
-            by_value[value] += positions
-    return [(value, _steps(by_value[value])) for value in sorted(by_value)]
-
-
-def _columns(items: list[Qualified]) -> Iterator[tuple[str, list[int]]]:
-    """Times are in seconds since 1970, and 0 where there is none."""
-    summaries = [item.facts.item for item in items]
-    yield "created", [_seconds(item.created_at) for item in summaries]
-    yield "merged", [_seconds(item.merged_at) for item in summaries]
-    yield "closed", [_seconds(item.closed_at) for item in summaries]
-    yield "updated", [_seconds(item.traits.updated_at) for item in items]
-    reactions = [item.traits.reactions or {} for item in items]
+def columns(items: list[Prepared]) -> Iterator[tuple[str, list[int]]]:
+    """A number for each item, by the column's name. Times are in seconds since 1970, or 0 for none."""
+    yield "created", [_seconds(item.summary.created_at) for item in items]
+    yield "merged", [_seconds(item.summary.merged_at) for item in items]
+    yield "closed", [_seconds(item.summary.closed_at) for item in items]
+    yield "updated", [_seconds(item.search_facts.updated_at) for item in items]
+    reactions = [item.search_facts.reactions or {} for item in items]
     yield "reactions", [sum(counts.values()) for counts in reactions]
     for kind, name in _REACTIONS.items():
         yield f"reactions-{name}", [counts.get(kind, 0) for counts in reactions]
@@ -81,7 +68,7 @@ def _steps(positions: list[int]) -> list[int]:
     return [position - previous for previous, position in pairwise([0, *positions])]
 
 
-def _values(facts: ItemFacts, traits: Traits) -> _Values:
+def _values(facts: ItemFacts, search_facts: SearchFacts) -> _Values:
     item, milestone, turn = facts.item, facts.milestone, facts.waiting
     # Only what the dump knows to be absent: None means that it does not say.
     lacks = {
@@ -92,7 +79,7 @@ def _values(facts: ItemFacts, traits: Traits) -> _Values:
         "release": facts.released_in == [],
     }
     return {
-        "is": _states(item, traits.is_draft),
+        "is": _states(item, search_facts.is_draft),
         "no": [name for name, is_lacking in lacks.items() if is_lacking],
         "label": item.label_names,
         "milestone": [title_of(milestone) if milestone else None],
@@ -100,13 +87,13 @@ def _values(facts: ItemFacts, traits: Traits) -> _Values:
         "author": [item.author],
         "assignee": item.assignees or (),
         "commenter": item.commenters,
-        "mentions": traits.mentions.split(),
+        "mentions": search_facts.mentions.split(),
         "reviewed-by": item.reviewed_by,
         "review-requested": item.requested,
-        "review": traits.reviews,
+        "review": search_facts.reviews,
         "base": [item.base],
         "head": [(item.head or "").rpartition(":")[2]],
-        "path": [*traits.paths.split("\n"), *path_terms(facts.files or [])],
+        "path": [*search_facts.paths.split("\n"), *path_terms(facts.files or [])],
         "waiting": [turn.on, *(f"@{login}" for login in turn.who)] if turn else (),
         "release": facts.released_in or (),
         "unknown": ["files"] if item.lacks_files else (),  # no query names this one

@@ -5,11 +5,95 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pullbook.model import times
+from pullbook.model.items import Event
 from pullbook.render import words
+from pullbook.render.rendered_item import RenderedEvent
 from pullbook.render.timeline.captions import plain
-from pullbook.render.timeline.elements import Byline, Element, Fold, Silence, Step
+from pullbook.render.timeline.elements import Byline, CommitLine, Element, Fold, Silence, Step
 from pullbook.render.timeline.event_styles import OTHER_EVENT
-from pullbook.render.timeline.stories import with_stories
+from pullbook.text import wording
+from pullbook.text.direction import isolated
+
+_SECONDS_OF_ONE_ACT = 60
+
+
+def runs(timeline: list[RenderedEvent]) -> Iterator[list[RenderedEvent]]:
+    """Most events stand alone."""
+    run: list[RenderedEvent] = []
+    for event in timeline:
+        if run and not _belong_together(run[-1].facts, event.facts):
+            yield run
+            run = []
+        run.append(event)
+    if run:
+        yield run
+
+
+def _belong_together(first: Event, second: Event) -> bool:
+    if _is_label_change(first) and _is_label_change(second):
+        return first.actor == second.actor and _are_one_act(first, second)
+    # Each rebase of a branch mentions the item again, and so does each fork that takes it.
+    return _is_bare_reference(first) and _is_bare_reference(second)
+
+
+def _is_label_change(event: Event) -> bool:
+    return event.kind in ("labeled", "unlabeled") and bool(event.label)
+
+
+def _is_bare_reference(event: Event) -> bool:
+    """One whose line would say nothing of the commit but its hash."""
+    return event.kind == "referenced" and bool(event.sha) and not (event.message or event.reason)
+
+
+def _are_one_act(first: Event, second: Event) -> bool:
+    if first.anchor and first.anchor == second.anchor:
+        return True
+    if not first.at or not second.at or not (times.is_exact(first.at) and times.is_exact(second.at)):
+        return False
+    return abs(times.seconds(second.at) - times.seconds(first.at)) < _SECONDS_OF_ONE_ACT
+
+
+_FEWEST_STEPS = 3
+_TIMES = {1: "once", 2: "twice"}
+
+
+def with_stories(steps: list[Step]) -> Iterator[Step]:
+    teller = None
+
+    def whose(step: Step) -> str | None:
+        nonlocal teller
+        if step.folds_as != "bot comment":  # a bot that answers does not end the story
+            teller = step.chore_of
+        return teller
+
+    for person, group in groupby(steps, whose):
+        run = list(group)
+        comments = sum(step.chore_of is not None and not step.folds_as for step in run)
+        if person and len(run) >= _FEWEST_STEPS and comments:
+            yield _story(person, run, comments)
+        else:
+            yield from run
+
+
+def _story(person: str, run: list[Step], comments: int) -> Step:
+    counts = Counter(step.folds_as for step in run)
+    elements = [element for step in run for element in step.elements]
+    deeds = [f"added {wording.count(counts['commit'], 'commit')}"] if counts["commit"] else []
+    deeds += [f"force-pushed {_times(counts['force-push'])}"] if counts["force-push"] else []
+    text = wording.listed([*deeds, f"commented {_times(comments)}"])
+    titles = [each.title.striptags() for each in elements if isinstance(each, CommitLine) and each.title]
+    if titles:
+        text += f", ending with “{isolated(titles[-1])}”"
+    moments = [moment for step in run for moment in step.moments]
+    if counts["bot comment"]:
+        text += f"; a bot replied {_times(counts['bot comment'])}"
+    byline = Byline(person, [plain(text)], words.days_spanned(moments))
+    return Step([Fold("commit" if titles else "comment", byline, elements)], moments=moments)
+
+
+def _times(count: int) -> str:
+    return _TIMES.get(count) or f"{count:,} times"
+
 
 _SHORTEST_FOLD = 3
 _LONG_TIMELINE = 40
@@ -33,7 +117,7 @@ def _silence(since: str, until: str) -> Silence | None:
     if until[:10] <= since[:10]:
         return None
     seconds = times.between(since[:10], until[:10])
-    return Silence(words.duration(seconds)) if seconds >= _LONG_SILENCE else None
+    return Silence(wording.duration(seconds)) if seconds >= _LONG_SILENCE else None
 
 
 def _with_folds(steps: list[Step]) -> Iterator[Step]:
@@ -71,8 +155,8 @@ def _contents(counts: Counter[str]) -> str:
     for noun, count in counts.most_common():
         if noun != OTHER_EVENT and len(phrases) < _MOST_KINDS_NAMED:
             plural = f"{noun}es" if noun.endswith("sh") else f"{noun}s"
-            phrases.append(words.count(count, noun, plural))
+            phrases.append(wording.count(count, noun, plural))
             unnamed -= count
     if unnamed:
-        phrases.append(words.count(unnamed, OTHER_EVENT if phrases else "event"))
-    return words.listed(phrases)
+        phrases.append(wording.count(unnamed, OTHER_EVENT if phrases else "event"))
+    return wording.listed(phrases)

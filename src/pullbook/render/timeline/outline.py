@@ -7,9 +7,9 @@ from pullbook.model.record import Record
 from pullbook.render import words
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.timeline.captions import place_in_diff, plain, without_actor
-from pullbook.render.timeline.decisions import is_close_by_merge, is_decision
 from pullbook.render.timeline.elements import Card, Element, ReviewThread
-from pullbook.render.timeline.event_styles import style_of, vaguest_wording
+from pullbook.render.timeline.event_styles import is_close_by_merge, is_decision, style_of, vaguest_wording
+from pullbook.text import wording
 
 _LINES_OF_A_LONG_PAGE = 150  # about four screens
 _CHARACTERS_IN_A_LINE = 120  # of HTML
@@ -106,11 +106,11 @@ def _is_comment(event: RenderedEvent) -> bool:
 
 
 def _decision(event: Event, is_dismissed: bool) -> OutlineEntry:
-    wording = vaguest_wording(event.verdict or event.kind)
+    deed = vaguest_wording(event.verdict or event.kind)
     if event.actor:
-        text = f"{words.person(event.actor)} {wording}"
+        text = f"{words.person(event.actor)} {deed}"
     else:
-        text = "".join(piece.text for piece in without_actor(event.kind, [plain(wording)]))
+        text = "".join(piece.text for piece in without_actor(event.kind, [plain(deed)]))
     tags = ["inferred"] if event.reason else []
     if is_dismissed and event.verdict != "dismissed":
         tags.append("dismissed")
@@ -138,7 +138,7 @@ def _thread_counts(threads: list[Event]) -> str:
         "outdated": sum(bool(thread.outdated) for thread in threads),
     }
     known = ", ".join(f"{count:,} {name}" for name, count in counts.items() if count)
-    sentence = words.count(len(threads), "review thread") + (f": {known}." if known else ".")
+    sentence = wording.count(len(threads), "review thread") + (f": {known}." if known else ".")
     unknown = sum(thread.resolved is None for thread in threads)
     if not unknown:
         return sentence

@@ -19,7 +19,6 @@ from pullbook.render.timeline.captions import (
     plain,
     without_actor,
 )
-from pullbook.render.timeline.decisions import is_close_by_merge
 from pullbook.render.timeline.elements import (
     BareAnchor,
     Byline,
@@ -33,8 +32,9 @@ from pullbook.render.timeline.elements import (
     ReviewThread,
     Step,
 )
-from pullbook.render.timeline.event_styles import style_of, vaguest_wording
-from pullbook.render.timeline.runs import runs
+from pullbook.render.timeline.event_styles import is_close_by_merge, style_of, vaguest_wording
+from pullbook.render.timeline.folding import runs
+from pullbook.text import wording
 from pullbook.text.direction import isolated
 
 _SPOKEN_KINDS = ("opened", "commented", "reviewed", "commit-commented")
@@ -114,7 +114,7 @@ class _StepDrawer:
 
     def _references(self, events: list[Event]) -> Step:
         style = style_of(events[0])
-        byline = Byline(caption=[plain(f"This was mentioned in {words.count(len(events), 'commit')}")])
+        byline = Byline(caption=[plain(f"This was mentioned in {wording.count(len(events), 'commit')}")])
         line = EventLine(None, style.icon, byline, references=[self._reference(event) for event in events])
         moments = [event.at for event in events if event.at]
         return Step([line], style.icon, style.folds_as, moments, count=len(events))
@@ -150,7 +150,7 @@ class _StepDrawer:
             return Step([EventLine(None, "comment", byline)])
         only_bots = all(comment.is_by_bot for comment in event.comments)
         thread = ReviewThread(
-            byline=Byline(caption=[place], when=words.count(len(event.comments), "comment"), tags=tags),
+            byline=Byline(caption=[place], when=wording.count(len(event.comments), "comment"), tags=tags),
             path=facts.path,
             is_open=not (facts.resolved or facts.outdated or only_bots),
             hunk=diff_runs(facts.hunk) if facts.hunk else (),
@@ -160,7 +160,7 @@ class _StepDrawer:
 
     def _commit(self, event: RenderedEvent) -> Step:
         facts = event.facts
-        authors = words.listed(facts.authors) if facts.authors else isolated(facts.actor or "")
+        authors = wording.listed(facts.authors) if facts.authors else isolated(facts.actor or "")
         line = CommitLine(
             anchor=None,
             sha=None,
@@ -303,14 +303,14 @@ def _likeliest(candidates: list[str]) -> str:
     possibilities = list(dict.fromkeys(map(vaguest_wording, candidates)))
     if len(possibilities) > _MOST_POSSIBILITIES:
         possibilities[_MOST_POSSIBILITIES - 1 :] = ["made another small change"]
-    return f"may have {words.listed(possibilities, 'or')}"
+    return f"may have {wording.listed(possibilities, 'or')}"
 
 
 def _doubt(event: Event) -> Doubt | None:
     reason = event.reason
     if event.candidates:
         possibilities = dict.fromkeys(map(vaguest_wording, event.candidates))
-        reason = f"They may have {words.listed(possibilities, 'or')}."
+        reason = f"They may have {wording.listed(possibilities, 'or')}."
     if not reason:
         return None
     return Doubt("unknown" if style_of(event).icon == "unknown" else "inferred", reason)

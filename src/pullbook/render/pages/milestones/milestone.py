@@ -1,0 +1,295 @@
+"""A milestone's page: can we ship?"""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from pullbook.analyse.catalogue import MilestoneGroup, Repo
+from pullbook.analyse.notes.scopes import notes_of_milestone
+from pullbook.analyse.shipping.contents import contents_of_release
+from pullbook.analyse.shipping.milestones import releases_of_milestones
+from pullbook.analyse.stats import figures
+from pullbook.analyse.stats.counts import Progress, burn_up
+from pullbook.analyse.stats.figures import Counts
+from pullbook.analyse.summary import Summary
+from pullbook.analyse.turns.labels import Priority, priority_of
+from pullbook.analyse.turns.queue import most_pressing_first
+from pullbook.analyse.turns.turn import Turn
+from pullbook.model import times
+from pullbook.model.items import Milestone
+from pullbook.model.record import Record
+from pullbook.render import urls
+from pullbook.render.charts.chart import Chart
+from pullbook.render.charts.lanes import Lanes, Life, lay_out, thin_lanes_chart
+from pullbook.render.charts.over_time import burn_up_chart
+from pullbook.render.outputs import SiteFile
+from pullbook.render.pages.releases.notes import NotesPanel, notes_panel
+from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
+from pullbook.render.pages.shared.context import Context
+from pullbook.render.pages.shared.lists import ItemList, ListPage, Overflow
+from pullbook.render.pages.shared.rows import GroupLine, MoveLine, Shortlist, largest_first
+from pullbook.render.pages.shared.statistics import Report, report_on
+from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_lines
+from pullbook.render.templating import MarkdownText
+from pullbook.text import wording
+
+_MOST_ELSEWHERE = 20
+
+
+class MilestoneRelease(Record):
+    release: ReleaseLink | None
+    unplanned: int  # the release's pull requests that are not in the milestone
+    elsewhere: Shortlist[MoveLine]
+
+
+def milestone_release(
+    context: Context, repo: Repo, group: MilestoneGroup, overflow: Overflow
+) -> MilestoneRelease | None:
+    shipped = context.findings.shipped.get(repo.name)
+    if not shipped or not shipped.has_releases:
+        return None
+    own = releases_of_milestones([group], shipped.releases).get(group)
+    elsewhere = []
+    for item in group.items:
+        if item.number not in shipped.landings:
+            continue
+        finals = [
+            release for release in shipped.releases_of_pull(item.number) if release.is_final or release is own
+        ]
+        mention = context.mention(item.key, repo)
+        if finals and own not in finals:
+            elsewhere.append(
+                MoveLine(mention, f"Shipped in {wording.listed(each.tag for each in finals)}", finals[0].at)
+            )
+        elif own and not finals and not shipped.may_lack_releases:
+            elsewhere.append(MoveLine(mention, "Not released yet", None))
+    in_release = contents_of_release(shipped, own).commits_of.keys() if own else ()
+    return MilestoneRelease(
+        release=release_link(repo.name, own) if own else None,
+        unplanned=len(set(in_release) - {item.number for item in group.items}),
+        elsewhere=overflow.cut(
+            elsewhere, _MOST_ELSEWHERE, "moves", "Shipped elsewhere" if own else "Already shipped"
+        ),
+    )
+
+
+# These keep the page small however large the milestone; the lists have the rest.
+_MOST_WAITING = 150
+_MOST_MOVES = 20
+_MOST_LABELS = 12
+_FEWEST_COMPARED = 3
+_MOST_LANES = 1000
+_MOST_NAMED_LANES = 40
+
+
+class Answer(Record):
+    """Whether the milestone can ship."""
+
+    tone: str  # waiting, unknown or open: the colour of its panel
+    text: str
+
+
+class OpenWork(Record):
+    priority: str  # its label, if any
+    total: int
+    lines: list[TurnLine]
+
+
+class Lives(Record):
+    """Its drawings are properties, so that only a page that must be made again pays for them."""
+
+    pulls: list[Life]
+
+    @property
+    def are_named(self) -> bool:
+        return len(self.pulls) <= _MOST_NAMED_LANES
+
+    @property
+    def lanes(self) -> Lanes:
+        return lay_out(self.pulls)
+
+    @property
+    def thin_lanes(self) -> Chart:
+        return thin_lanes_chart(self.lanes)
+
+
+class BurnUp(Record):
+    points: list[Progress]
+
+    @property
+    def chart(self) -> Chart:
+        return burn_up_chart(self.points)
+
+
+class MilestonePage(ListPage):
+    template = "milestone.html"
+    facts: Milestone
+    description: MarkdownText | None
+    counts: Counts
+    answer: Answer
+    outcome: MilestoneRelease | None
+    as_of: str | None
+    days_left: int | None  # None once it is closed
+    reasons: dict[str, int]  # whose move items wait for, the commonest first
+    open_work: list[OpenWork]
+    blind_spots: str | None
+    waits_shown: int
+    lives: Lives
+    burn_up: BurnUp | None
+    labels: Shortlist[GroupLine]
+    moved_in: Shortlist[MoveLine]
+    moved_out: Shortlist[MoveLine]
+    without_events: int
+    notes: NotesPanel
+    report: Report
+
+
+def milestone_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
+    for group in repo.milestones:
+        yield from _milestone(context, repo, group)
+
+
+def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[SiteFile]:
+    path, items = urls.milestone(repo.name, group.facts), group.items
+    listed = ItemList(context, path, items)
+    overflow = Overflow(path, group.title, context.nav(repo), "milestones")
+    counts = figures.count_states(items)
+    by_priority = _by_priority(context, items)
+    waiting = context.findings.turns_of(items)
+    notes = notes_of_milestone(group, repo, context.findings, context.layout)
+    panel, notes_files = notes_panel(context, repo, path, notes)
+    lives = _lives(context, repo, items)
+    labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
+    progress = burn_up(items, repo.as_of)
+    outcome = milestone_release(context, repo, group, overflow)
+    page = MilestonePage(
+        heading=group.title,
+        repo=context.nav(repo),
+        tab="milestones",
+        listing=listed.first,
+        scope=context.scope(repo, urls.qualifier("milestone", group.title)),
+        facts=group.facts,
+        description=_description(repo, group.facts),
+        counts=counts,
+        answer=_answer(group.facts, counts, is_released=bool(outcome and outcome.release)),
+        outcome=outcome,
+        as_of=repo.as_of,
+        days_left=_days_left(group.facts, repo.as_of),
+        reasons=dict(Counter(turn.on for turn in waiting).most_common()),
+        open_work=_open_work(context, repo, by_priority),
+        blind_spots=blind_spots(waiting),
+        waits_shown=min(len(waiting), _MOST_WAITING),
+        lives=Lives(lives if len(lives) >= _FEWEST_COMPARED else []),
+        burn_up=BurnUp(progress) if progress else None,
+        labels=overflow.cut(labels, _MOST_LABELS, "labels", "By label"),
+        moved_in=overflow.cut(_moved_in(context, repo, group), _MOST_MOVES, "moves", "Moved in"),
+        moved_out=overflow.cut(_moved_out(context, repo, group), _MOST_MOVES, "moves", "Moved out"),
+        without_events=sum(any(gap.key == "events" for gap in item.gaps) for item in items),
+        notes=panel,
+        report=report_on(context, repo, items, overflow),
+    )
+    yield from listed.site_files(page)
+    yield from overflow.files
+    yield from notes_files
+
+
+def _description(repo: Repo, facts: Milestone) -> MarkdownText | None:
+    if not facts.description:
+        return None
+    url = f"https://{repo.host}/{repo.name}/milestone/{facts.number or ''}"
+    return MarkdownText(facts.description, repo.host, repo.name, url)
+
+
+def _answer(facts: Milestone, counts: Counts, is_released: bool) -> Answer:
+    if counts.open:
+        opening = "Closed, but" if facts.state == "closed" else "Not ready:"
+        opening = "Released, but" if is_released else opening
+        return Answer("waiting", f"{opening} {wording.count(counts.open, 'item is', 'items are')} still open")
+    if counts.unknown:
+        return Answer(
+            "unknown", f"{wording.count(counts.unknown, 'item is', 'items are')} not known to be finished"
+        )
+    if facts.open_count:
+        return Answer("unknown", f"GitHub counted {facts.open_count:,} open that these dumps do not show")
+    if counts.total:
+        return Answer("open", "Nothing in these dumps is still open")
+    return Answer("unknown", "These dumps cannot tell")
+
+
+def _days_left(facts: Milestone, as_of: str | None) -> int | None:
+    if facts.state == "closed" or not facts.due_on or not as_of:
+        return None
+    return (times.seconds(facts.due_on) - times.seconds(as_of[:10])) // times.DAY
+
+
+def _by_priority(context: Context, items: list[Summary]) -> dict[Priority, list[Turn]]:
+    """The most urgent first, and pull requests before issues."""
+    turns = most_pressing_first(context.findings.turns_of(items))
+    by_priority = defaultdict(list)
+    for turn in sorted(turns, key=lambda turn: turn.item.type != "pull"):
+        by_priority[priority_of(turn.item, context.settings.priority_labels)].append(turn)
+    return dict(sorted(by_priority.items()))
+
+
+def _open_work(context: Context, repo: Repo, by_priority: dict[Priority, list[Turn]]) -> list[OpenWork]:
+    shown = []
+    room = _MOST_WAITING
+    for priority, turns in by_priority.items():
+        if room > 0:
+            shown.append(OpenWork(priority.label, len(turns), turn_lines(context, turns[:room], repo)))
+        room -= len(turns)
+    return shown
+
+
+def _lives(context: Context, repo: Repo, items: list[Summary]) -> list[Life]:
+    """The pull requests, oldest first; an even sample of them if they are too many to draw."""
+    pulls = [item for item in items if item.type == "pull" and item.created_at]
+    pulls.sort(key=lambda pull: (pull.created_at, pull.number))
+    step = max(1, math.ceil(len(pulls) / _MOST_LANES))
+    return [
+        Life(
+            number=pull.number,
+            title=pull.title or "",
+            path=context.line(pull).path,
+            state=pull.shown_state,
+            start=pull.created_at or "",
+            end=pull.closed_at or (None if pull.is_finished else repo.as_of) or pull.active_at or "",
+        )
+        for pull in pulls[::step]
+    ]
+
+
+def _by_label(path: str, repo: Repo, items: list[Summary]) -> list[GroupLine]:
+    members: dict[str, list[Summary]] = defaultdict(list)
+    for item in items:
+        for name in item.label_names:
+            members[name].append(item)
+    lines = [
+        GroupLine(
+            name, urls.filtered(path, label=name), figures.count_states(each), repo.labels[name].facts.color
+        )
+        for name, each in members.items()
+    ]
+    return largest_first(lines)
+
+
+def _moved_in(context: Context, repo: Repo, group: MilestoneGroup) -> list[MoveLine]:
+    lines = []
+    for item in group.items:
+        move = item.left[-1] if item.left else None
+        if move and repo.milestone(move) is not group:
+            where = f"From {move.title or 'another milestone'}"
+            lines.append(MoveLine(context.mention(item.key, repo), where, move.at))
+    return _latest_first(lines)
+
+
+def _moved_out(context: Context, repo: Repo, group: MilestoneGroup) -> list[MoveLine]:
+    lines = []
+    for item, move in group.moved_out:
+        where = f"Now in {context.line(item).milestone or 'no milestone'}"
+        lines.append(MoveLine(context.mention(item.key, repo), where, move.at))
+    return _latest_first(lines)
+
+
+def _latest_first(moves: list[MoveLine]) -> list[MoveLine]:
+    return sorted(moves, key=lambda move: move.at or "", reverse=True)

@@ -1,0 +1,266 @@
+"""The pages of releases, and of each live branch's unreleased work: what is in it, and who made it?"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.notes.records import Notes
+from pullbook.analyse.notes.scopes import notes_of_contents
+from pullbook.analyse.shipping.contents import Contents, contents_of_branch, contents_of_release
+from pullbook.analyse.shipping.milestones import releases_of_milestones
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.stats import figures
+from pullbook.analyse.stats.figures import Figure
+from pullbook.analyse.summary import Summary
+from pullbook.model import addresses, times
+from pullbook.model.history import Commit
+from pullbook.model.items import Link
+from pullbook.model.record import Record
+from pullbook.render import urls
+from pullbook.render.outputs import SiteFile
+from pullbook.render.pages.releases.notes import NotesPanel, notes_panel
+from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
+from pullbook.render.pages.shared.context import Context
+from pullbook.render.pages.shared.lists import Listing, Overflow, in_pages
+from pullbook.render.pages.shared.rows import Mention, Shortlist
+from pullbook.render.templating import Page, page_file
+from pullbook.text.direction import isolated
+
+
+class CommitName(Record, array_like=True):
+    sha: str
+    subject: str
+
+
+class CommitGroup(Record):
+    pull: Mention | None  # None for a direct commit
+    commits_url: str  # a hash completes it
+    commits: list[CommitName]
+    author: str | None = None  # of a direct commit
+
+
+def commit_groups(context: Context, repo: Repo, contents: Contents) -> list[CommitGroup]:
+    """The pull requests and then the direct commits, each newest first."""
+    commits_url = addresses.commit_url(repo.host, repo.name, sha="")
+    mentions = {pull.number: context.mention(pull.key, repo) for pull in contents.pulls}
+    for absent in contents.absent:
+        url = addresses.item_url(repo.host, repo.name, "pull", absent.number)
+        mentions[absent.number] = Mention(url, f"#{absent.number}", absent.title)
+    groups = [
+        CommitGroup(mentions[number], commits_url, [_name(commit) for commit in commits])
+        for number, commits in reversed(contents.commits_of.items())
+    ]
+    groups += [
+        CommitGroup(None, commits_url, [_name(commit)], commit.author) for commit in reversed(contents.direct)
+    ]
+    return groups
+
+
+def _name(commit: Commit) -> CommitName:
+    return CommitName(commit.sha[:12], commit.subject)
+
+
+_MOST_ISSUES = 40
+_MOST_COMMIT_GROUPS = 150
+_RELEASES_A_PAGE = 100
+
+
+class ReleaseFigures(Record):
+    pulls: int
+    commits: int
+    direct_commits: int
+    contributors: int
+    new_contributors: int
+    issues: int
+    to_merge: Figure | None
+    seconds_in_the_making: int | None
+
+
+class Contributor(Record):
+    name: str
+    path: str | None
+    is_new: bool
+
+
+class ReleasePage(Page):
+    template = "release.html"
+    kind: str
+    tagged_at: str | None  # None for a branch
+    branch: str | None
+    as_of: str
+    merged_since: int  # after the clone's last commit
+    previous: ReleaseLink | None
+    milestones: list[Link]
+    url: str  # on GitHub
+    figures: ReleaseFigures
+    previous_figures: ReleaseFigures | None
+    notes: NotesPanel
+    issues: Shortlist[Mention]
+    contributors: list[Contributor]
+    commits: Shortlist[CommitGroup]
+    commits_left_out: int
+
+
+class ReleaseLine(Record):
+    name: str
+    path: str
+    at: str | None
+    is_final: bool
+    previous: str | None
+    figures: ReleaseFigures
+
+
+class ReleasesPage(Page):
+    template = "releases.html"
+    as_of: str
+    merged_since: int  # after the clone's last commit
+    branches: list[ReleaseLine]
+    listing: Listing[ReleaseLine]
+    most_pulls: int
+
+
+class _Stock(NamedTuple):
+    """What a release or branch holds."""
+
+    contents: Contents
+    notes: Notes
+    issues: list[Summary]
+    figures: ReleaseFigures
+
+
+def release_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
+    shipped = context.findings.shipped.get(repo.name)
+    if shipped and shipped.has_releases:
+        yield from _ReleasePlanner(context, shipped).site_files()
+
+
+class _ReleasePlanner:
+    def __init__(self, context: Context, shipped: Shipped) -> None:
+        self._context = context
+        self._shipped = shipped
+        self._repo = repo = shipped.repo
+        self._issues_by_commit: dict[str, list[Summary]] = defaultdict(list)
+        self._issues_by_pull: dict[int, list[Summary]] = defaultdict(list)
+        for issue in repo.issues:
+            if fix := shipped.fix_of(issue):
+                self._issues_by_pull[fix.number].append(issue)
+            elif commit := shipped.commit_behind(issue):
+                self._issues_by_commit[commit.sha].append(issue)
+        self._milestones: dict[Release | None, list[Link]] = defaultdict(list)
+        for group, release in releases_of_milestones(repo.milestones, shipped.releases).items():
+            self._milestones[release].append(Link(group.title, urls.milestone(repo.name, group.facts)))
+        self._stock = {
+            release: self._take_stock(
+                release.tag, contents_of_release(shipped, release), release.previous, release.at
+            )
+            for release in shipped.releases.oldest_first
+        }
+
+    def site_files(self) -> Iterator[SiteFile]:
+        name, shipped = self._repo.name, self._shipped
+        branches = []
+        for branch in self._context.live_branches(name):
+            path, latest = urls.unreleased(name, branch), shipped.releases.latest_on(branch)
+            title = unreleased_title(shipped, branch)
+            stock = self._take_stock(title, contents_of_branch(shipped, branch), latest, shipped.ends_at)
+            yield from self._page(path, title, stock, latest, branch=branch)
+            branches.append(
+                ReleaseLine(title, path, None, False, latest.tag if latest else None, stock.figures)
+            )
+        lines = []
+        for release, stock in reversed(self._stock.items()):
+            path, previous = urls.release(name, release.tag), release.previous
+            yield from self._page(path, release.tag, stock, previous, release=release)
+            since = previous.tag if previous else None
+            lines.append(ReleaseLine(release.tag, path, release.at, release.is_final, since, stock.figures))
+        for listing in in_pages(urls.index(name, "releases"), lines, _RELEASES_A_PAGE):
+            page = ReleasesPage(
+                heading="Releases",
+                repo=self._context.nav(self._repo),
+                tab="releases",
+                as_of=shipped.ends_at,
+                merged_since=len(shipped.merged_since),
+                branches=branches if listing.number == 1 else [],
+                listing=listing,
+                # A first release holds all of early history, and would dwarf the others.
+                most_pulls=max((line.figures.pulls for line in listing.entries if line.previous), default=0),
+            )
+            yield page_file(listing.path, page)
+
+    def _take_stock(self, title: str, contents: Contents, previous: Release | None, at: str) -> _Stock:
+        context, repo = self._context, self._repo
+        notes = notes_of_contents(title, contents, repo, context.findings, context.layout)
+        issues = [issue for pull in contents.pulls for issue in self._issues_by_pull.get(pull.number, ())]
+        issues += [
+            issue for commit in contents.direct for issue in self._issues_by_commit.get(commit.sha, ())
+        ]
+        to_merge = figures.figure("to_merge", contents.pulls, repo.as_of)
+        counted = ReleaseFigures(
+            pulls=len(contents.commits_of),
+            commits=contents.commit_count,
+            direct_commits=len(contents.direct),
+            contributors=len(notes.thanks),
+            new_contributors=len(notes.new_contributors),
+            issues=len(issues),
+            to_merge=to_merge if to_merge.exact else None,
+            seconds_in_the_making=times.between(previous.at, at) if previous else None,
+        )
+        return _Stock(contents, notes, sorted(issues, key=lambda issue: -issue.number), counted)
+
+    def _page(
+        self,
+        path: str,
+        heading: str,
+        stock: _Stock,
+        previous: Release | None,
+        release: Release | None = None,
+        branch: str | None = None,
+    ) -> Iterator[SiteFile]:
+        context, repo = self._context, self._repo
+        overflow = Overflow(path, heading, context.nav(repo), "releases")
+        panel, notes_files = notes_panel(context, repo, path, stock.notes)
+        issues = [context.mention(issue.key, repo) for issue in stock.issues]
+        commits = commit_groups(context, repo, stock.contents)
+        if release:
+            url = addresses.release_url(repo.host, repo.name, release.tag)
+        else:
+            url = addresses.branch_url(repo.host, repo.name, branch or "")
+        page = ReleasePage(
+            heading=heading,
+            repo=context.nav(repo),
+            tab="releases",
+            kind=_kind(release),
+            tagged_at=release.at if release else None,
+            branch=branch,
+            as_of="" if release else self._shipped.ends_at,
+            merged_since=sum(pull.base == branch for pull in self._shipped.merged_since) if branch else 0,
+            previous=release_link(repo.name, previous) if previous else None,
+            milestones=self._milestones[release],
+            url=url,
+            figures=stock.figures,
+            previous_figures=self._stock[previous].figures if previous and previous.previous else None,
+            notes=panel,
+            issues=overflow.cut(issues, _MOST_ISSUES, "mentions", "Issues closed"),
+            contributors=[
+                Contributor(name, context.person_path(login), login in stock.notes.new_contributors)
+                for name, login in stock.notes.thanks
+            ],
+            commits=overflow.cut(commits, _MOST_COMMIT_GROUPS, "commits", "Every commit"),
+            commits_left_out=stock.contents.left_out,
+        )
+        yield page_file(path, page)
+        yield from notes_files
+        yield from overflow.files
+
+
+def _kind(release: Release | None) -> str:
+    if not release:
+        return "Branch"
+    return "Release" if release.is_final else "Pre-release"
+
+
+def unreleased_title(shipped: Shipped, branch: str) -> str:
+    waiting = "In no tag of this clone," if shipped.may_lack_releases else "Unreleased"
+    return f"{waiting} on {isolated(branch)}"

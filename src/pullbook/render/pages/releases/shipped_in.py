@@ -1,0 +1,96 @@
+"""The line on an item's page that says where it landed and when it shipped."""
+
+from pullbook.analyse.shipping.landed import landed_at, landing_without_clone
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.summary import Summary
+from pullbook.model import addresses
+from pullbook.model.history import Commit
+from pullbook.model.items import Link
+from pullbook.model.record import Record
+from pullbook.render import urls, words
+from pullbook.render.pages.shared.context import Context
+from pullbook.text.direction import isolated
+
+
+class ReleaseLink(Record):
+    tag: str
+    path: str
+    at: str
+
+
+class Shipment(Record):
+    tone: str  # merged once it has shipped, else waiting; unknown where the clone cannot tell
+    opening: str
+    releases: list[ReleaseLink] = []
+    unreleased_path: str | None = None
+    also_in: list[ReleaseLink] = []  # the first release of each other series
+    landing: str = ""  # the words before the commit
+    commit: Link | None = None
+    deduction: str | None = None
+    explanation: str | None = None
+
+
+def release_link(repo: str, release: Release) -> ReleaseLink:
+    return ReleaseLink(release.tag, urls.release(repo, release.tag), release.at)
+
+
+def shipment_of(context: Context, item: Summary) -> Shipment | None:
+    shipped = context.findings.shipped.get(item.repo)
+    commit = shipped.commit_behind(item) if shipped else None
+    if not shipped or not commit:
+        if item.state == "closed" and landed_at(item, context.findings) is not None:
+            evidence = landing_without_clone(item, context.findings)
+            return Shipment("merged", "GitHub calls it closed, but it landed", explanation=f"{evidence}.")
+        if shipped and item.state == "merged":
+            return Shipment("unknown", "Not in the clone", explanation=_why_missing(shipped, item))
+        return None
+
+    releases = shipped.released_in(item)
+    branch = _branch_with(shipped, item, commit)
+    shipment = Shipment("merged", "Shipped in", [release_link(item.repo, each) for each in releases or ()])
+    if releases is None and shipped.may_lack_releases:
+        shipment.tone, shipment.opening = "waiting", "In no tag of the clone"
+    elif releases is None:
+        shipment.opening = ""
+    elif not releases:
+        shipment.tone, shipment.opening = "waiting", "Not released yet"
+        if shipped.merged_since:
+            shipment.explanation = f"The clone ends on {words.day(shipped.ends_at)}, before the dumps do."
+        if branch in context.live_branches(item.repo):
+            shipment.unreleased_path = urls.unreleased(item.repo, branch or "")
+    else:
+        others = [each for each in shipped.releases.first_of_each_series(commit.sha) if each not in releases]
+        shipment.also_in = [release_link(item.repo, each) for each in others]
+    shipment.landing = _landing_words(item, branch)
+    shipment.commit = Link(commit.sha[:7], addresses.commit_url(item.host, item.repo, commit.sha))
+    landing = shipped.landings.get(item.number)
+    if landing and (landing.evidence.is_deduction or item.state == "closed"):
+        shipment.deduction = landing.evidence.value
+    return shipment
+
+
+def _branch_with(shipped: Shipped, item: Summary, commit: Commit) -> str | None:
+    candidates = (item.base, shipped.default_branch, *shipped.release_branches)
+    return next((name for name in candidates if shipped.releases.is_on(name, commit.sha)), None)
+
+
+def _landing_words(item: Summary, branch: str | None) -> str:
+    where = f" on {isolated(branch)}" if branch else ""
+    if item.type == "issue":
+        return f"What closed it landed{where} as"
+    if item.state == "closed":
+        return f"GitHub calls it closed, but it landed{where} as"
+    return f"Landed{where} as"
+
+
+def _why_missing(shipped: Shipped, pull: Summary) -> str:
+    if pull.merged_at and pull.merged_at > shipped.ends_at:
+        return f"It was merged after the clone's last commit, of {words.day(shipped.ends_at)}."
+    if (
+        pull.base
+        and pull.base not in shipped.releases.branches
+        and not shipped.repo.is_default_branch(pull.base)
+    ):
+        return f"It was merged into {isolated(pull.base)}, a branch that the clone does not have."
+    return "No branch or tag has its commits, as happens when a branch is rewritten."

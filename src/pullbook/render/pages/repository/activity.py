@@ -1,0 +1,181 @@
+"""A page for each month, and one that lists them: what happened?
+
+A month's page shows no item's present state, so it stays as it is when the dumps grow.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.digest.diary import Diary
+from pullbook.analyse.digest.periods import Period, whole_month
+from pullbook.analyse.digest.records import Digest, Tally, Week, tally
+from pullbook.analyse.notes.records import Chapter
+from pullbook.analyse.summary import Summary
+from pullbook.export.digest_text import digest_as_markdown, headline
+from pullbook.model.items import Link
+from pullbook.model.record import Record
+from pullbook.render import urls
+from pullbook.render.outputs import SiteFile, data_script
+from pullbook.render.pages.releases.notes import shortened, source_paths
+from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
+from pullbook.render.pages.shared.context import Context
+from pullbook.render.pages.shared.lists import Overflow
+from pullbook.render.pages.shared.rows import Shortlist
+from pullbook.render.templating import Page, page_file
+
+# Each is for one week.
+_MOST_NOTES = 150
+_MOST_ISSUES = 60
+
+
+class Titled(Record, array_like=True):
+    """An item without its state."""
+
+    path: str
+    number: int
+    title: str | None
+
+
+class DiscussionLine(Record):
+    item: Titled
+    comments: int
+    people: int
+
+
+class Newcomer(Record):
+    login: str
+    path: str | None
+
+
+class WeekOfMonth(Record):
+    anchor: str
+    name: str
+    is_partial: bool
+    counts: Tally
+    chapters: list[Chapter]
+    paths: dict[str, str]  # by the name of a line's source
+    excluded: int
+    all_merged_path: str | None  # if the chapters are cut
+    releases: list[ReleaseLink]
+    newcomers: list[Newcomer]
+    discussions: list[DiscussionLine]
+    opened: Shortlist[Titled]
+    closed: Shortlist[Titled]
+
+
+class MonthPage(Page):
+    template = "month.html"
+    period: Period
+    headline: str
+    caveats: list[str]
+    weeks: list[WeekOfMonth]
+    earlier: Link | None
+    later: Link | None
+    script: str
+    key: str  # of its text in that script
+
+
+class MonthLine(Record):
+    name: str
+    path: str
+    is_partial: bool
+    is_sample: bool
+    counts: Tally
+
+
+class ActivityPage(Page):
+    template = "activity.html"
+    headline: str  # of the newest month
+    months: list[MonthLine]
+    undated: int
+
+
+def activity_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
+    diary = Diary(repo, context.findings, context.layout)
+    digests = [digest for month in diary.months if (digest := diary.digest(whole_month(month))).weeks]
+    neighbours = [None, *map(_link, digests), None]
+    for at, digest in enumerate(digests):
+        yield from _month(context, repo, digest, later=neighbours[at], earlier=neighbours[at + 2])
+    for script, of_year in groupby(digests, _script):
+        yield SiteFile(script, data_script, {_key(each): digest_as_markdown(each) for each in of_year})
+    months = [
+        MonthLine(each.period.name, _link(each).url, each.is_partial, each.is_sample, tally(each.weeks))
+        for each in digests
+    ]
+    page = ActivityPage(
+        heading="Activity",
+        repo=context.nav(repo),
+        tab="activity",
+        headline=headline(months[0].counts) if months else "",
+        months=months,
+        undated=diary.undated,
+    )
+    yield page_file(urls.index(repo.name, "activity"), page)
+
+
+def _link(month: Digest) -> Link:
+    return Link(month.period.name, urls.month(month.repo, _key(month)))
+
+
+def _key(month: Digest) -> str:
+    return month.period.since[:7]
+
+
+def _script(month: Digest) -> str:
+    """It has the texts to copy of a whole year, as most are short."""
+    return urls.data(urls.month(month.repo, month.period.since[:4]))
+
+
+def _month(
+    context: Context, repo: Repo, digest: Digest, earlier: Link | None, later: Link | None
+) -> Iterator[SiteFile]:
+    path, name = _link(digest).url, digest.period.name
+    overflow = Overflow(path, name, context.nav(repo), "activity")
+    page = MonthPage(
+        heading=name,
+        repo=context.nav(repo),
+        tab="activity",
+        period=digest.period,
+        headline=headline(tally(digest.weeks)),
+        caveats=digest.caveats,
+        weeks=[_week(context, repo, week, overflow) for week in digest.weeks],
+        earlier=earlier,
+        later=later,
+        script=_script(digest),
+        key=_key(digest),
+    )
+    yield page_file(path, page)
+    yield from overflow.files
+
+
+def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekOfMonth:
+    name = week.period.name.rpartition(" ")[0]  # the page's heading has the year
+
+    def cut(items: list[Summary], most: int, heading: str) -> Shortlist[Titled]:
+        return overflow.cut([_titled(item) for item in items], most, "titles", f"{heading}, {name}")
+
+    shown = shortened(week.notes, _MOST_NOTES)
+    return WeekOfMonth(
+        anchor=f"week-{week.period.since}",
+        name=name,
+        is_partial=week.is_partial,
+        counts=tally([week]),
+        chapters=shown.chapters,
+        paths=source_paths(shown, repo, context),
+        excluded=shown.excluded,
+        all_merged_path=cut(week.merged, 0, "Merged").rest_path if shown.size < week.notes.size else None,
+        releases=[release_link(repo.name, release) for release in week.releases],
+        newcomers=[Newcomer(login, context.person_path(login)) for login in shown.new_contributors],
+        discussions=[
+            DiscussionLine(_titled(each.item, each.anchor), each.comments, each.people)
+            for each in week.discussions
+        ],
+        opened=cut(week.opened, _MOST_ISSUES, "New issues"),
+        closed=cut(week.closed, _MOST_ISSUES, "Closed issues"),
+    )
+
+
+def _titled(item: Summary, anchor: str | None = None) -> Titled:
+    path = urls.item(item.repo, item.type, item.number)
+    return Titled(f"{path}#{anchor}" if anchor else path, item.number, item.title)

@@ -1,0 +1,106 @@
+"""A page for each person: what they wrote, what they reviewed, and what waits on them."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from pullbook.analyse.catalogue import Person
+from pullbook.analyse.stats.figures import Counts, count_states
+from pullbook.analyse.turns.queue import most_pressing_first
+from pullbook.analyse.turns.turn import Turn
+from pullbook.model.record import Record
+from pullbook.render import urls, words
+from pullbook.render.outputs import SiteFile, data_script
+from pullbook.render.pages.shared.context import Context
+from pullbook.render.pages.shared.lists import ItemList, Listing, ListPage, Overflow, in_pages
+from pullbook.render.pages.shared.rows import ItemLine, Shortlist
+from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_lines
+from pullbook.render.templating import Page, page_file
+
+_MOST_WAITING = 50
+_MOST_REVIEWED = 5
+_FEWEST_FILTERED = 10  # most people have fewer items, which are taken in at a glance
+
+
+class PersonPage(ListPage):
+    template = "person.html"
+    is_bot: bool
+    pulls: Counts
+    waiting: Shortlist[TurnLine]
+    dormant: Shortlist[TurnLine]
+    blind_spots: str | None
+    reviewed: Shortlist[ItemLine]
+
+
+class PersonLine(Record, array_like=True):
+    """static/people.js reads these fields by position."""
+
+    login: str
+    path: str
+    initials: str
+    hue: int
+    is_bot: bool
+    authored: int
+    reviewed: int
+    waiting: int
+
+
+class PeoplePage(Page):
+    template = "people.html"
+    listing: Listing[PersonLine]
+
+
+def people_pages(context: Context) -> Iterator[SiteFile]:
+    lines = []
+    awaited = _turns_by_person(context)
+    for person in context.catalogue.people.values():
+        path = urls.person(person.login)
+        listed = ItemList(context, path, person.authored, _FEWEST_FILTERED)
+        overflow = Overflow(path, person.login, None, "people")
+        reviewed_path = urls.search_for(urls.qualifier("reviewed-by", person.login))
+        turns = awaited.get(person.login.lower(), [])
+        current = turn_lines(context, [turn for turn in turns if turn.pace != "dormant"], context.only_repo)
+        dormant = turn_lines(context, [turn for turn in turns if turn.pace == "dormant"], context.only_repo)
+        page = PersonPage(
+            heading=person.login,
+            tab="people",
+            listing=listed.first,
+            scope=urls.qualifier("author", person.login),
+            is_bot=person.login.lower() in context.catalogue.bots,
+            pulls=count_states([item for item in person.authored if item.type == "pull"]),
+            waiting=overflow.cut(current, _MOST_WAITING, "turns", "Waiting on them"),
+            dormant=overflow.cut(dormant, _MOST_WAITING, "turns", "Dormant"),
+            blind_spots=blind_spots(turns),
+            reviewed=Shortlist(
+                context.lines(person.reviewed[:_MOST_REVIEWED]), len(person.reviewed), reviewed_path
+            ),
+        )
+        yield from listed.site_files(page)
+        yield from overflow.files
+        lines.append(_person_line(person, page))
+    lines.sort(key=lambda line: -line.authored - line.reviewed)
+    for listing in in_pages(urls.PEOPLE, lines):
+        yield page_file(listing.path, PeoplePage(listing, heading="People"))
+    if len(lines) > 1:
+        yield SiteFile(urls.data(urls.PEOPLE), data_script, lines)
+
+
+def _person_line(person: Person, page: PersonPage) -> PersonLine:
+    return PersonLine(
+        login=person.login,
+        path=page.listing.path,
+        initials=words.initials(person.login),
+        hue=words.hue(person.login),
+        is_bot=page.is_bot,
+        authored=len(person.authored),
+        reviewed=len(person.reviewed),
+        waiting=page.waiting.total,
+    )
+
+
+def _turns_by_person(context: Context) -> dict[str, list[Turn]]:
+    awaited = defaultdict(list)
+    for turn in most_pressing_first(context.findings.turns.values()):
+        if turn.on != "fix":  # the pull request that fixes it has a turn of its own
+            for login in turn.who:
+                awaited[login.lower()].append(turn)
+    return awaited
