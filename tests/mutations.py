@@ -22,7 +22,7 @@ from fixtures import ietf, perceval
 from fixtures.pages import markup
 from sites import showcase
 
-from pullbook.read.archives import is_archive
+from pullbook.read.files.archives import is_archive
 
 ODD_VALUES = [
     None,

@@ -18,7 +18,7 @@ from pullbook.console import Console, Reporter, printable
 from pullbook.errors import PullbookError
 from pullbook.fetch.command import FetchOptions, fetch_arguments
 from pullbook.model import addresses
-from pullbook.model.wanted import ItemName, Survey
+from pullbook.model.item_names import ItemName, Survey
 from pullbook.project.collect import Request
 from pullbook.project.workers import default_jobs
 
@@ -277,7 +277,7 @@ def export(request: Request, style: str, output: str | None, item: tuple[str, in
     from pullbook.commands import export
     from pullbook.export.csv_table import csv_lines
     from pullbook.export.records import json_lines
-    from pullbook.read.finding import refuse_to_replace_dump
+    from pullbook.read.files.finding import refuse_to_replace_dump
 
     output = None if output == "-" else output
     if item and style != "markdown":

@@ -134,7 +134,7 @@ def test_the_site_uses_saved_attachments_and_none_can_run(repo, fetch, build, mo
         return httpx.Response(200 if content else 404, content=content)
 
     monkeypatch.setattr(
-        "pullbook.fetch.updating.Downloader", partial(Downloader, transport=httpx.MockTransport(serve))
+        "pullbook.fetch.run.Downloader", partial(Downloader, transport=httpx.MockTransport(serve))
     )
     links = " ".join(f"[file]({uploads}/{name})" for name in ("b.html", "c.svg", "lost.zip"))
     repo.pull(1, body=f"![shot]({uploads}/a.png) {links}")

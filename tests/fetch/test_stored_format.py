@@ -9,7 +9,7 @@ from fetch.fake_repository import with_a_whole_story
 from fetch.fixtures import Dumps
 
 from pullbook.errors import Unreadable
-from pullbook.read import fetched
+from pullbook.read.formats import fetched
 
 VERSION_1 = Dumps(Path(__file__).parent.parent / "fixtures/fetched-v1/acme/widgets")
 

@@ -4,7 +4,7 @@ import pytest
 from dumps import REPO, at, build, event, inline, issue, kinds, load_one, pull, review, run, tree
 
 from pullbook.config.exclusions import Exclusions
-from pullbook.merge.leaving_out import leave_out
+from pullbook.merge.exclusions import leave_out
 from pullbook.model.formats import Format
 from pullbook.model.items import Event, Item, Link, Ref
 

@@ -189,7 +189,7 @@ def test_a_dump_is_edited_but_keeps_its_size_and_modification_time(settled):
 
 
 def test_a_dump_is_edited_within_one_tick_of_the_file_systems_clock(monkeypatch):
-    monkeypatch.setattr("pullbook.read.finding.signature", lambda status: "the same tick")
+    monkeypatch.setattr("pullbook.read.files.finding.signature", lambda status: "the same tick")
     monkeypatch.setattr("pullbook.project.scan._SETTLED_NS", 10**13)  # however slow this test is
     build(pull(1, title="Old"))
     write(Path("dumps"), pull(1, title="New"))

@@ -17,7 +17,7 @@ from dumps import REPO, ROOT, build, pull, tree, write
 
 from pullbook.code_version import code_version
 from pullbook.project import scan
-from pullbook.read import read_dump
+from pullbook.read.detection import read_dump
 
 DEPENDENCIES = [
     re.match(r"[\w-]+", requirement)[0]
@@ -28,7 +28,7 @@ SHAPE_OUTPUT = [*(name for name in DEPENDENCIES if name not in SHAPE_NO_OUTPUT),
 
 MISREADING = """
 from pullbook.project import scan
-from pullbook.read import read_dump
+from pullbook.read.detection import read_dump
 scan.read_dump = lambda data: read_dump(data.replace(b"Right", b"Stale"))
 """
 

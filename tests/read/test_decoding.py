@@ -4,7 +4,7 @@ import pytest
 from dumps import load, load_one, pull
 from read.samples import BACKUP, LINKS
 
-from pullbook.read.decoding import decode
+from pullbook.read.files.decoding import decode
 
 SAVED_AS = {
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),

@@ -5,7 +5,7 @@ from fixtures import ietf
 from read.samples import warnings_for
 
 from pullbook.model.items import all_events
-from pullbook.read import read_dump
+from pullbook.read.detection import read_dump
 
 
 def only_pull(**fields):

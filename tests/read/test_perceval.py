@@ -5,7 +5,7 @@ from dumps import commit, gaps, kinds, load_one, pull, rest_pull
 from fixtures.perceval import conversation, envelope, labelling, printed, reviews
 from read.samples import warnings_for
 
-from pullbook.read import read_dump
+from pullbook.read.detection import read_dump
 
 WHOLE = ["opened", "committed", "commented", "reviewed", "review_thread", "merged"]
 

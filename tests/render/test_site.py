@@ -11,8 +11,8 @@ from sites import HOSTILE, NEXT, broken_links, html, text
 
 import pullbook
 from pullbook.analyse.summary import NOISE
-from pullbook.read.graphql.events import timeline_events
-from pullbook.read.saved_page.grammar import RULES
+from pullbook.read.formats.graphql.events import timeline_events
+from pullbook.read.formats.saved_page.grammar import RULES
 from pullbook.render.timeline.event_styles import STYLES
 
 

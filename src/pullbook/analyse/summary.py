@@ -10,7 +10,7 @@ from pullbook.analyse.turns.acts import approvers_in_words, packed_acts
 from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url
-from pullbook.model.credits import Credit, co_authors_in, credit_of
+from pullbook.model.commit_authors import Credit, co_authors_in, credit_of
 from pullbook.model.history import without_pull_numbers
 from pullbook.model.items import (
     INSIDERS,

@@ -4,7 +4,7 @@ from pullbook.analyse.relations.linked import find_linked
 from pullbook.analyse.summary import Summary
 from pullbook.console import Reporter
 from pullbook.merge.gaps import LIMITED
-from pullbook.model.wanted import ItemName, Survey
+from pullbook.model.item_names import ItemName, Survey
 from pullbook.project.collect import Request, catalogue_of, collect
 from pullbook.project.prepare import prepare
 from pullbook.project.store import temporary_store

@@ -12,7 +12,7 @@ from pullbook.config.exclusions import Exclusions, as_meant, login_in
 from pullbook.errors import PullbookError
 from pullbook.model import addresses
 from pullbook.model.record import Record
-from pullbook.read.decoding import decode
+from pullbook.read.files.decoding import decode
 
 
 class CloneSetting(NamedTuple):
@@ -82,6 +82,7 @@ class Settings(Record):
     css: str | None = None
     templates: str | None = None
     release_notes: str | None = None
+    dumps: list[str] = []
     git: list[str] = []
     release_tags: list[str] = []
     bots: list[str] = []
@@ -109,20 +110,32 @@ def load_settings(config: str | None) -> Settings:
     settings.css = _located(settings.css, "css", file)
     settings.templates = _located(settings.templates, "templates", file, is_folder=True)
     settings.release_notes = _located(settings.release_notes, "release_notes", file)
+    settings.dumps = [str(file.parent / path) for path in settings.dumps]
     clones = map(CloneSetting.parse, settings.git)
     settings.git = [str(clone._replace(path=str(file.parent / clone.path))) for clone in clones]
     return settings
+
+
+def find_settings_file() -> str | None:
+    """The nearest pullbook.toml, in the current folder or one above it, as a relative path."""
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if os.path.lexists(folder / DEFAULT_FILE):
+            return os.path.relpath(folder / DEFAULT_FILE)
+    return None
 
 
 def _settings_in(table: dict[str, object]) -> Settings:
     """A mistake is a ValueError."""
     _check_keys(table, Settings)
     _check_views(table.get("views", {}))
-    if isinstance(table.get("git"), str):
-        table["git"] = [table["git"]]
+    for key in ("dumps", "git"):  # one path needs no list
+        if isinstance(table.get(key), str):
+            table[key] = [table[key]]
     settings = msgspec.convert(table, Settings)
-    if any("\0" in clone for clone in settings.git):
-        raise ValueError("`git` has a null character, which no path can have")
+    for key, paths in (("dumps", settings.dumps), ("git", settings.git)):
+        if any("\0" in path for path in paths):
+            raise ValueError(f"`{key}` has a null character, which no path can have")
     settings.base_url = settings.base_url and checked_base_url(settings.base_url)
     settings.bots = sorted(map(login_in, settings.bots))
     settings.people = sorted(map(login_in, settings.people))

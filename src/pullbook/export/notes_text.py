@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from pullbook.analyse.notes.records import Line, Notes, Source
-from pullbook.model.credits import Credit
+from pullbook.model.commit_authors import Credit
 from pullbook.text.code_spans import escaped_around_code
 from pullbook.text.direction import CONTROLS, isolated
 

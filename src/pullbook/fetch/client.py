@@ -13,8 +13,8 @@ from pullbook.console import Console
 from pullbook.errors import PullbookError
 from pullbook.fetch.endpoint import AccessToken, Endpoint, origin
 from pullbook.model import times
-from pullbook.read.fetched import describe_error
-from pullbook.read.vocabulary import Json
+from pullbook.read.formats.api_values import Json
+from pullbook.read.formats.fetched import describe_error
 
 USER_AGENT = f"pullbook/{version('pullbook')}"
 TIMEOUT = 30.0  # GitHub gives up after 10 s of its own work, and says so

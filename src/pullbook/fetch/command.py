@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import click
 
 from pullbook.model import addresses, times
-from pullbook.model.wanted import ItemName
+from pullbook.model.item_names import ItemName
 
 
 class FetchOptions(NamedTuple):

@@ -1,9 +1,9 @@
-"""Whole pull requests and issues: every nested list to its end, and the reactions to every text."""
+"""Takes out what only the token's owner may see, since dumps get committed and published."""
 
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pullbook.console import Console
 from pullbook.fetch import queries
@@ -18,10 +18,9 @@ from pullbook.fetch.paging import (
     insist,
     page_through,
 )
-from pullbook.fetch.privacy import withhold
 from pullbook.fetch.readiness import ReadinessFetcher
-from pullbook.read.graphql import fields
-from pullbook.read.vocabulary import Json
+from pullbook.read.formats.api_values import Json
+from pullbook.read.formats.graphql import fields
 
 _ITEMS_IN_A_BATCH = 25
 # What to do without when an item fails whole, the smallest loss first.
@@ -279,3 +278,45 @@ def _as_stored(errors: list[Json]) -> list[Json]:
         field = ".".join(step for step in steps if step not in ("nodes", queries.BARE_ALIAS))
         distinct.add(_StoredError(field, str(error.get("type") or "UNKNOWN"), error["message"]))
     return [error._asdict() for error in sorted(distinct)]
+
+
+_REFERENCES = ("CrossReferencedEvent", "ReferencedEvent")
+
+
+def withhold(item: Json) -> None:
+    """Removes unsent reviews, and from a public item all that it says of private repositories."""
+    _prune(item, public=not item["repository"]["isPrivate"])
+
+
+def _prune(node: Json, public: bool) -> None:
+    for key, value in node.items():
+        if isinstance(value, list):
+            node[key] = [entry for entry in value if not _is_withheld(entry, public)]
+            for entry in filter(None, node[key]):
+                _prune(entry, public)
+        elif public and _is_private(value):
+            node[key] = None
+        elif isinstance(value, dict):
+            _prune(value, public)
+
+
+def _is_withheld(entry: Json | None, public: bool) -> bool:
+    if not entry:
+        return False
+    if entry.get("state") == "PENDING":
+        return True
+    comments = (entry.get("comments") or {}).get("nodes")
+    if comments and all(_is_withheld(comment, public) for comment in comments):
+        return True
+    if not public:
+        return False
+    if _is_private(entry):
+        return True
+    return entry.get("__typename") in _REFERENCES and any(map(_is_private, entry.values()))
+
+
+def _is_private(value: Any) -> bool:
+    """Whether a value is a private repository, or something in one."""
+    if not isinstance(value, dict):
+        return False
+    return bool(value.get("isPrivate")) or _is_private(value.get("repository"))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pullbook.fetch.client import RESUME, Client, Reply, Stopped, TooHeavy, with_kind_only
-from pullbook.read.vocabulary import Json
+from pullbook.read.formats.api_values import Json
 
 LARGEST_PAGE = 100  # the most that GitHub allows
 _SMALLEST_NESTED_PAGE = 6

@@ -4,7 +4,7 @@ GitHub charges for each list once for every parent it could have. So no list is 
 entry or a review comment: reactions and commit comments have queries of their own.
 """
 
-from pullbook.read.vocabulary import Json
+from pullbook.read.formats.api_values import Json
 
 _PAGE_INFO = "pageInfo { hasNextPage endCursor }"
 COMMIT_ALIAS = "pushedCommit"  # `commit` may be null in other entries, and GraphQL forbids that clash

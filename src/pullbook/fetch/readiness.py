@@ -9,7 +9,7 @@ from pullbook.console import Console
 from pullbook.fetch import queries
 from pullbook.fetch.client import Client, MissingScope
 from pullbook.fetch.paging import NodeResult, Pace, batches, explain, has_error
-from pullbook.read.vocabulary import Json
+from pullbook.read.formats.api_values import Json
 
 _PULLS_IN_A_BATCH = 50
 _TRIES_WHILE_UNKNOWN = 3

@@ -1,20 +1,181 @@
 """A whole `pullbook fetch`, from the token to the closing summary."""
 
 import shlex
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from pullbook.config.exclusions import Exclusions
 from pullbook.console import Console, Reporter, Silent
 from pullbook.errors import PullbookError
-from pullbook.fetch.choosing import Batch, Cause, by_repository
+from pullbook.fetch import sync
+from pullbook.fetch.attachments import Downloader, save_attachments
 from pullbook.fetch.client import RESUME, Client, QuotaSpent, Stopped
 from pullbook.fetch.command import FetchOptions
-from pullbook.fetch.endpoint import find_endpoint, find_token
-from pullbook.fetch.sync import Step
-from pullbook.fetch.updating import Updater
-from pullbook.model.wanted import ItemName, Survey
+from pullbook.fetch.endpoint import AccessToken, find_endpoint, find_token
+from pullbook.fetch.folder import DumpFolder
+from pullbook.fetch.items import ItemFetcher
+from pullbook.fetch.saving import ITEM_KINDS, ItemSaver
+from pullbook.fetch.single_items import Batch, Cause, NamedItems, by_repository
+from pullbook.fetch.sync import Step, Sync
+from pullbook.model import addresses
+from pullbook.model.item_names import ItemName, Survey
+from pullbook.model.items import GITHUB
+from pullbook.read.formats.api_values import Json
+
+
+class Outcome(NamedTuple):
+    files: list[Path]  # of the items that are saved
+    missed: dict[int, str]  # why each other one is not, by number
+
+
+class Updater:
+    def __init__(
+        self, options: FetchOptions, exclude: Exclusions, client: Client, token: AccessToken, console: Console
+    ) -> None:
+        # The repositories that the user chose, in lower case. A mere link leads into no other private one.
+        self.asked_for: set[str] = set()
+        self.synced: set[str] = set()  # the names, as given, of those whose dumps have had a finished pass
+        self._options = options
+        self._exclude = exclude
+        self._client = client
+        self._token = token
+        self._console = console
+
+    def sync(self, name: str) -> Generator[Step, None, None]:
+        about = self._look_up(name)
+        if about["nameWithOwner"].lower() in self.asked_for:  # it was also given under its other name
+            self.synced.add(name)
+            return
+        self.asked_for.add(about["nameWithOwner"].lower())
+        folder = DumpFolder(self._options.output, about)
+        full = self._options.full
+        if _has_changed_visibility(folder, about):
+            full = True
+            folder.state["unfinished"] = None
+        with self._saving(folder, about) as saver:
+            try:
+                yield from Sync(self._client, saver, folder, self._console).steps(self._options.since, full)
+            finally:
+                if folder.state["synced_at"]:
+                    self.synced.add(name)
+
+    def fetch_named(self, batch: Batch) -> Outcome:
+        about = self._look_up(batch.repo, batch.host)
+        numbers = self._allowed(batch, about)
+        if not numbers:
+            return Outcome([], {})
+        folder = DumpFolder(self._options.output, about)
+        is_private = about["isPrivate"]
+        stale: set[int] = set()
+        if _has_changed_visibility(folder, about):
+            stale = {number for subfolder in folder.saved for number in folder.alive(subfolder).values()}
+        with self._saving(folder, about) as saver:
+            if stale:  # if this run stops, the next one must still see the change
+                folder.state["data"] = about | {"isPrivate": not is_private}
+            named = NamedItems(self._client, saver, folder, self._console)
+            named.fetch(sorted(numbers | stale), self._options.full or bool(stale))
+            folder.state["data"] = about
+            if not folder.state["synced_at"] and not folder.state["unfinished"]:
+                _drop_unused_milestones(folder)
+        missed = {number: why for number, why in named.missed.items() if number in numbers}
+        return Outcome(folder.files_of(numbers - missed.keys()), missed)
+
+    @cached_property
+    def _details_query(self) -> str:
+        return sync.details_query(self._client)
+
+    def _look_up(self, name: str, host: str | None = None) -> Json:
+        if self._client.endpoint.host == GITHUB:  # checked first, so that it never sees a company's names
+            _check_host(host, GITHUB)
+        about = sync.look_up(self._client, self._details_query, name)
+        if address := addresses.parse(about["url"]):
+            _check_host(host, address.host)
+        if about["isPrivate"] and self._options.refuse_private:
+            raise PullbookError(
+                "It is private, and a Pages site is public. To publish it anyway, set `allow-private: true`."
+            )
+        if about["nameWithOwner"].lower() != name.lower():
+            self._console.info(f"{name} is now {about['nameWithOwner']}, and is saved under that name.")
+        return about
+
+    def _allowed(self, batch: Batch, about: Json) -> set[int]:
+        """Only GitHub's answer shows that a repository is private, or is excluded under a newer name."""
+        name = about["nameWithOwner"]
+        if set(batch.causes.values()) != {Cause.LINKED}:
+            self.asked_for.add(name.lower())
+        if about["isPrivate"] and not self.asked_for & {name.lower(), batch.repo.lower()}:
+            raise PullbookError("It is private, so --linked does not go there. To fetch an item, name it.")
+        return {
+            number
+            for number, cause in batch.causes.items()
+            if cause is Cause.NAMED or not self._exclude.covers(name, number)
+        }
+
+    @contextmanager
+    def _saving(self, folder: DumpFolder, about: Json) -> Iterator[ItemSaver]:
+        """Renews the repository's details before its items are saved, and its attachments after."""
+        is_known = bool(folder.state)
+        about |= sync.labels_and_milestones(self._client, about)
+        folder.state = _renewed(folder.state, about)
+        saver = ItemSaver(self._client, ItemFetcher(self._client, self._console), folder, self._console)
+        try:
+            yield saver
+            if self._options.attachments:
+                download_token = self._token if about["isPrivate"] else None
+                with closing(Downloader(self._client.endpoint, download_token)) as downloader:
+                    save_attachments(folder, downloader, self._console)
+        finally:
+            if is_known or folder.path.exists():  # asking for an item that is not there leaves nothing
+                folder.save_state()
+                self._console.info(_summary(folder, saver))
+
+
+def _check_host(wanted: str | None, served: str) -> None:
+    if wanted and wanted != served:
+        raise PullbookError(
+            f"It is on {wanted}, and this run fetches from {served}. "
+            f"If that is your GitHub, add --api-url https://{wanted}."
+        )
+
+
+def _has_changed_visibility(folder: DumpFolder, about: Json) -> bool:
+    """Every item's file says whether it is private, and GitHub does not count that as a change."""
+    return bool(folder.state.get("data", about).get("isPrivate") != about["isPrivate"])
+
+
+def _drop_unused_milestones(folder: DumpFolder) -> None:
+    """Beside a few items, the repository's other milestones would each show as empty."""
+    used = {(envelope["data"].get("milestone") or {}).get("number") for _, envelope in folder.envelopes()}
+    milestones = folder.state["data"]["milestones"]
+    milestones["nodes"] = [each for each in milestones["nodes"] if each["number"] in used]
+
+
+def _renewed(state: Json, about: Json) -> Json:
+    """The state to start from: what the last run left, with the repository's present details."""
+    last_name = state.get("data", about).get("nameWithOwner", "")
+    names = {*state.get("earlier_names", []), last_name}
+    earlier_names = [name for name in names if name and name.lower() != about["nameWithOwner"].lower()]
+    return {
+        "synced_at": state.get("synced_at"),
+        "since": state.get("since"),
+        "unfinished": state.get("unfinished"),
+        "failed": state.get("failed", {}),
+        "not_saved": state.get("not_saved", {}),
+        "earlier_names": sorted(earlier_names),
+        "attachments": state.get("attachments", []),
+        "data": about,
+    }
+
+
+def _summary(folder: DumpFolder, saver: ItemSaver) -> str:
+    held = " and ".join(kind.counted(len(folder.saved[kind.subfolder])) for kind in ITEM_KINDS)
+    tally = {**saver.tally, "failed": len(folder.state["failed"])}
+    changes = ", ".join(f"{count:,} {what}" for what, count in tally.items() if count) or "no changes"
+    return f"{folder.state['data']['nameWithOwner']}: {changes}. {folder.path} holds {held}."
+
 
 Surveyor = Callable[[list[str], Reporter], Survey]  # reads the dumps at some paths
 # The exit status that tells the Action that the quota ran out before every repository was fetched once.

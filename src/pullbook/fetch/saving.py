@@ -17,7 +17,7 @@ from pullbook.fetch.items import (
 from pullbook.fetch.paging import explain
 from pullbook.fetch.readiness import keep_readiness
 from pullbook.model import times
-from pullbook.read.vocabulary import Json
+from pullbook.read.formats.api_values import Json
 
 OVERLAP = 300  # seconds: a change can reach GitHub's lists a little after its own time
 _FAILURES_IN_A_ROW = 5  # more than this is an outage, not a few awkward items

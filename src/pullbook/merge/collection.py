@@ -6,11 +6,10 @@ import msgspec
 
 from pullbook.config.exclusions import Exclusions
 from pullbook.merge.deleted import without_deleted_comments
-from pullbook.merge.finish import finish
+from pullbook.merge.exclusions import leave_out
 from pullbook.merge.identity import ItemKey
 from pullbook.merge.items import merge_parts
-from pullbook.merge.leaving_out import leave_out
-from pullbook.merge.supplement import Supplement, add_supplement
+from pullbook.merge.normalising import Supplement, add_supplement, finish
 from pullbook.model.items import Item, Repository
 from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice, Source

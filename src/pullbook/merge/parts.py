@@ -2,7 +2,7 @@
 
 from pullbook.hashing import digest, encode
 from pullbook.merge.bots import is_named_like_a_bot
-from pullbook.merge.snapshots import is_undated
+from pullbook.merge.undated_dumps import is_undated
 from pullbook.model.formats import Format
 from pullbook.model.items import BOT_SUFFIX, Item, all_events, stamp
 from pullbook.model.record import Record

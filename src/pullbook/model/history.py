@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from pullbook.model.credits import Credit
+from pullbook.model.commit_authors import Credit
 from pullbook.model.record import Record
 
 _PULL_NUMBERS = re.compile(r"(?: ?\((?:#|GH-|gh-)[0-9]+\)){1,5}$")

@@ -12,8 +12,8 @@ from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.hashing import encode
 from pullbook.merge.collection import Collection
+from pullbook.merge.normalising import Supplement
 from pullbook.merge.quoted_titles import ExclusionsWithTitles
-from pullbook.merge.supplement import Supplement
 from pullbook.model import times
 from pullbook.model.history import History
 from pullbook.model.items import GITHUB, Item
@@ -21,8 +21,7 @@ from pullbook.project.collect import Request, whole_item
 from pullbook.project.store import Store
 from pullbook.project.warnings import unless_in_clones
 from pullbook.read.git.clone import Clone, Unusable, unless_unusable
-from pullbook.read.git.log import HeldBack, Merge, NothingPublished, read_history
-from pullbook.read.git.objects import Written, read_objects
+from pullbook.read.git.log import HeldBack, Merge, NothingPublished, Written, read_history, read_objects
 from pullbook.read.git.refs import OnGitHub, Refs, read_refs
 from pullbook.read.git.remotes import Remote, read_remotes
 

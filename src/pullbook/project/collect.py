@@ -15,8 +15,8 @@ from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.merge.bots import settle_bots
 from pullbook.merge.collection import Collection, Entry, Rules, assemble
+from pullbook.merge.exclusions import fit_to_publish
 from pullbook.merge.identity import ItemKey, Names, group_parts
-from pullbook.merge.leaving_out import fit_to_publish
 from pullbook.merge.parts import Found
 from pullbook.model.items import TRANSFERRED, Item, Repository
 from pullbook.model.sources import File, Notice, Source
@@ -24,7 +24,7 @@ from pullbook.project.scan import Scan, scan
 from pullbook.project.store import Store
 from pullbook.project.warnings import conflict_notices, report_stray_settings, unmatched_exclusions
 from pullbook.project.workers import Workers
-from pullbook.read.other_exports import HOW_TO_DUMP
+from pullbook.read.files.not_dumps import HOW_TO_DUMP
 
 _PartsByItem = dict[ItemKey, list[Found]]
 

@@ -14,16 +14,17 @@ from pullbook.console import Advance, Reporter
 from pullbook.errors import Unreadable
 from pullbook.hashing import digest, digest_of_stream, encode
 from pullbook.merge.parts import Found, Part, part_of
-from pullbook.merge.private_references import Privacy, other_repos_in, withhold
+from pullbook.merge.privacy import Privacy, other_repos_in, withhold
 from pullbook.model.items import Item, Repository
 from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice
 from pullbook.project.store import Store
 from pullbook.project.workers import Workers
-from pullbook.read import NotADump, archives, read_dump
-from pullbook.read.finding import barren_paths, find_files, plain_name, was_meant_as_dump
-from pullbook.read.other_exports import is_only_own_export, starts_own_export
-from pullbook.read.other_records import OTHER_FORGES
+from pullbook.read.detection import NotADump, read_dump
+from pullbook.read.files import archives
+from pullbook.read.files.finding import barren_paths, find_files, plain_name, was_meant_as_dump
+from pullbook.read.files.not_dumps import is_only_own_export, starts_own_export
+from pullbook.read.formats.other_records import OTHER_FORGES
 
 _SETTLED_NS = 2 * 10**9  # a file changed more recently could change again within the same clock tick
 _KNOWN_FILES = "known files"

@@ -21,8 +21,7 @@ from pullbook.project.clones import Opened, hide_reverts_of_excluded_commits
 from pullbook.project.collect import whole_item
 from pullbook.project.store import Store
 from pullbook.read.git.clone import Clone, GitFailed, Unusable, unless_unusable
-from pullbook.read.git.diffs import counted_files, named_files
-from pullbook.read.git.patches import same_patches
+from pullbook.read.git.diffs import counted_files, named_files, same_patches
 from pullbook.text.versions import is_release_branch, version_of
 
 

@@ -19,11 +19,11 @@ from pullbook.config.exclusions import Exclusions
 from pullbook.config.settings import DEFAULT_FILE, load_settings
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
+from pullbook.merge.exclusions import targets_of
 from pullbook.merge.identity import ItemKey
 from pullbook.merge.items import newest_first
-from pullbook.merge.leaving_out import targets_of
 from pullbook.merge.parts import Found, accounts_in
-from pullbook.merge.snapshots import conflicts
+from pullbook.merge.undated_dumps import conflicts
 from pullbook.model.history import History
 from pullbook.model.items import Item, all_events
 from pullbook.model.sources import File, Notice

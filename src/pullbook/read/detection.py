@@ -10,11 +10,14 @@ import msgspec
 from pullbook import limits
 from pullbook.errors import Unreadable
 from pullbook.model.items import Reading
-from pullbook.read import backups, decoding, fetched, graphql, ietf, migration, other_records, perceval, rest
-from pullbook.read.graphql.replies import kind_of_error
-from pullbook.read.other_exports import HOW_TO_DUMP, is_only_own_export, starts_own_export, why_not_read
-from pullbook.read.private_marks import may_have_marks, private_repositories
-from pullbook.read.vocabulary import Json
+from pullbook.read.files import decoding
+from pullbook.read.files.not_dumps import HOW_TO_DUMP, is_only_own_export, starts_own_export, why_not_read
+from pullbook.read.formats import backups, fetched, ietf, migration, other_records, perceval
+from pullbook.read.formats.api_values import Json
+from pullbook.read.formats.graphql import replies as graphql
+from pullbook.read.formats.graphql.replies import kind_of_error
+from pullbook.read.formats.private_marks import may_have_marks, private_repositories
+from pullbook.read.formats.rest import replies as rest
 
 Reader = Callable[[list[Json]], Reading]
 
@@ -124,9 +127,10 @@ def _read_text(text: str) -> Reading:
         raise Unreadable(warning)
     if starts_own_export(start.encode()):
         return Reading()
-    from pullbook.read import link_dump  # its patterns are slow to compile
+    from pullbook.read.formats.link_dump import reader as link_dump  # its patterns are slow to compile
+    from pullbook.read.formats.link_dump.text import looks_like_dump
 
-    if link_dump.looks_like_dump(text):
+    if looks_like_dump(text):
         return link_dump.read(text)
     raise NotADump(f"this text is in none of the known formats. {HOW_TO_DUMP}")
 
@@ -135,13 +139,13 @@ def _read_page(text: str) -> Reading:
     if '<meta name="generator" content="pullbook">' in text[:2000]:
         return Reading()
     if "Opengraph URL:" in text or "URL Explorer Experiment" in text:
-        from pullbook.read import link_dump
+        from pullbook.read.formats.link_dump import reader as link_dump
 
         if reading := link_dump.read_saved_as_html(text):
             return reading
     if not re.search("<(?:!doctype html|html|head|body|div)", text[:20_000], re.IGNORECASE):
         raise NotADump(f"this markup is not a saved web page. {HOW_TO_DUMP}")
-    from pullbook.read import saved_page  # selectolax is slow to import
+    from pullbook.read.formats.saved_page import reader as saved_page  # selectolax is slow to import
 
     return saved_page.read(text)
 

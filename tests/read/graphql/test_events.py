@@ -3,7 +3,7 @@ from fixtures.pages import markup as m
 
 from pullbook.model import formats
 from pullbook.model.items import Event, Ref
-from pullbook.read.graphql import read_item
+from pullbook.read.formats.graphql.items import read_item
 
 OWN = {"url": "https://github.com/Acme/Kiln/issues/7", "title": "Cracks"}
 OTHER = {"url": "https://github.com/acme/clay/pull/9", "title": "Dry it"}

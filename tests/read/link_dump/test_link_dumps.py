@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from read.samples import LINKS
 
 from pullbook.errors import Unreadable
-from pullbook.read import read_dump
-from pullbook.read.link_dump.text import split_link
+from pullbook.read.detection import read_dump
+from pullbook.read.formats.link_dump.text import split_link
 
 HOME = "https://github.com/acme/widget"
 PAGE = f"{HOME}/pull/7"

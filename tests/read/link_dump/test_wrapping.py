@@ -7,8 +7,8 @@ from dumps import SAMPLES
 from read.samples import LINKS, warnings_for
 
 from pullbook.errors import Unreadable
-from pullbook.read import read_dump
-from pullbook.read.link_dump.text import split_link
+from pullbook.read.detection import read_dump
+from pullbook.read.formats.link_dump.text import split_link
 
 each_sample = pytest.mark.parametrize("file", sorted(SAMPLES.glob("*.txt")), ids=lambda file: file.stem)
 

@@ -7,7 +7,7 @@ from fixtures.pages import markup as m
 
 from pullbook.errors import Unreadable
 from pullbook.model.items import Event, Label, Milestone, Ref
-from pullbook.read.saved_page import read
+from pullbook.read.formats.saved_page.reader import read
 
 SIDEBAR = (
     m.section(

@@ -4,7 +4,7 @@ import msgspec
 from expectations import assert_matches
 from selectolax.lexbor import LexborHTMLParser
 
-from pullbook.read.saved_page import read
+from pullbook.read.formats.saved_page.reader import read
 
 
 def as_record(item):

@@ -4,7 +4,7 @@ import pytest
 from fixtures.pages import markup as m
 
 from pullbook.model.items import Event, Ref
-from pullbook.read.saved_page.grammar import RULES, match_rule
+from pullbook.read.formats.saved_page.grammar import RULES, match_rule
 
 OTHER = '<a href="/acme/clay/pull/9">Dry it <span>acme/clay#9</span></a>'
 OTHER_REF = Ref("acme/clay", 9, "pull", "Dry it")

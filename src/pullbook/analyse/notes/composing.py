@@ -10,7 +10,7 @@ from pullbook.analyse.notes.pairing import join_backports, set_reverted_apart
 from pullbook.analyse.notes.records import Chapter, Line, Notes
 from pullbook.analyse.notes.sections import is_left_out, parse_title, section_of
 from pullbook.config.release_notes import BREAKING, OTHER, REVERTED, SECURITY, Layout
-from pullbook.model.credits import Credit
+from pullbook.model.commit_authors import Credit
 from pullbook.model.items import by_name
 
 _LONG_CHAPTER = 20  # lines: a longer one is sorted by area

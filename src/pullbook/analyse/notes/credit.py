@@ -8,7 +8,7 @@ from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.merge.bots import is_named_like_a_bot
-from pullbook.model.credits import Credit
+from pullbook.model.commit_authors import Credit
 from pullbook.model.history import Commit
 from pullbook.model.items import GHOST
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from pullbook.model import addresses
-from pullbook.model.credits import Credit
+from pullbook.model.commit_authors import Credit
 from pullbook.model.record import Record
 
 

@@ -1,16 +1,60 @@
 """Reads a clone's published history, or only what is new since an earlier reading."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from pullbook.model import emails
-from pullbook.model.credits import co_authors_in, credit_of
+from pullbook.model import commit_authors
+from pullbook.model.commit_authors import co_authors_in, credit_of
 from pullbook.model.history import Commit, History, Tag
 from pullbook.read.git.clone import Clone, GitFailed
-from pullbook.read.git.objects import read_objects
 from pullbook.read.git.refs import Refs
 from pullbook.text import commit_messages
+
+_WHOLE_HASH = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
+_SIGNATURE = re.compile(
+    rb"^(?:committer|tagger) .*?<(?P<address>[^<>]*)> (?P<time>[0-9]{1,12}) [+-][0-9]+$", re.MULTILINE
+)
+_ENCODING = re.compile(rb"^encoding ([\w-]+)$", re.MULTILINE)
+
+
+class Written(NamedTuple):
+    """A commit or an annotated tag."""
+
+    message: str  # with its e-mail addresses
+    made: int | None  # Unix time, by its committer or tagger
+    is_by_github: bool
+
+
+def read_objects(clone: Clone, hashes: Collection[str]) -> dict[str, Written]:
+    """Those that the clone has."""
+    wanted = list(filter(_WHOLE_HASH.fullmatch, hashes))
+    output = clone.read("cat-file", "--batch", lines=wanted) if wanted else b""
+    found = {}
+    start = 0
+    while start < len(output):
+        end = output.index(b"\n", start) + 1
+        sha, kind, *size = output[start:end].decode().split()
+        start = end + int(size[0]) + 1 if size else end
+        if kind in ("commit", "tag"):
+            found[sha] = _written(output[end : start - 1])
+    return found
+
+
+def _written(content: bytes) -> Written:
+    headers, _, message = content.partition(b"\n\n")
+    signature = _SIGNATURE.search(headers)
+    encoding = _ENCODING.search(headers)
+    try:
+        text = message.decode(encoding[1].decode() if encoding else "utf-8", "replace")
+    except (LookupError, UnicodeError):
+        text = message.decode(errors="replace")
+    return Written(
+        message=text.encode(errors="replace").decode().strip(),  # some codecs give lone surrogates
+        made=int(signature["time"]) if signature else None,
+        is_by_github=signature is not None and signature["address"] == b"noreply@github.com",
+    )
+
 
 _FIELDS = ("%H", "%P", "%ct", "%at", "%an", "%ae", "%s", "%b")
 _HASH = re.compile("[0-9a-f]{7,64}")
@@ -169,7 +213,7 @@ def _commit(
 
 def _one_line(text: str) -> str:
     """Masked before it is cut, or half an address could stay."""
-    return emails.masked(text[: 3 * _LONGEST_SUBJECT])[:_LONGEST_SUBJECT]
+    return commit_authors.masked(text[: 3 * _LONGEST_SUBJECT])[:_LONGEST_SUBJECT]
 
 
 def _time(text: str) -> int:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 from pullbook.errors import PullbookError
 from pullbook.read.git.clone import Clone, Unusable, readable_name
-from pullbook.read.git.remotes import Address, Remote, read_remotes
-from pullbook.read.git.traces import Traces
+from pullbook.read.git.remotes import Address, Remote, Traces, read_remotes
 
 _BRANCHES = "refs/heads/"
 _TAGS = "refs/tags/"
