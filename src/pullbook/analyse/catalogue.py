@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from pullbook.analyse.stats.completeness import dense_since
-from pullbook.analyse.summary import Key, Move, Summary
+from pullbook.analyse.summary import Key, MilestoneRemoval, Summary
 from pullbook.model import times
 from pullbook.model.items import GHOST, Label, Milestone, OpenCounts, Repository, by_name
 
@@ -19,7 +19,7 @@ _USUAL_DEFAULT_BRANCHES = ("main", "master", "develop", "trunk")
 
 class MovedOut(NamedTuple):
     item: Summary
-    move: Move
+    move: MilestoneRemoval
 
 
 @dataclass(eq=False)
@@ -117,7 +117,7 @@ class Repo:
         since = self.dense_since
         return [item for item in items if (item.created_at or "") >= since] if since else items
 
-    def milestone(self, said: Milestone | Move | None) -> MilestoneGroup | None:
+    def milestone(self, said: Milestone | MilestoneRemoval | None) -> MilestoneGroup | None:
         return self._milestones.find(said)
 
     def is_default_branch(self, base: str | None) -> bool:
@@ -163,7 +163,7 @@ class _MilestoneIndex:
         # A title belongs to the milestone that has it now, rather than one that had it once.
         self._by_title.update({group.facts.title: group for group in self.groups if group.facts.title})
 
-    def find(self, said: Milestone | Move | None) -> MilestoneGroup | None:
+    def find(self, said: Milestone | MilestoneRemoval | None) -> MilestoneGroup | None:
         if said is None:
             return None
         return self._by_number.get(said.number) or self._by_title.get(said.title)

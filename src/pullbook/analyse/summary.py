@@ -38,7 +38,7 @@ Key = tuple[str, int]
 ShownState = Literal[State, "probably_closed"]
 
 
-class Move(Record):
+class MilestoneRemoval(Record):
     """The removal of an item from a milestone."""
 
     title: str | None
@@ -102,7 +102,7 @@ class Summary(Record):
     knows_verdicts: bool
     knows_events: bool
     knows_pushes: bool
-    left: tuple[Move, ...]
+    left: tuple[MilestoneRemoval, ...]
     claims: tuple[Claim, ...]
     referrers: tuple[Ref, ...]  # items that the timeline says mention this one
     stated_refs: tuple[Ref, ...]  # see citations.py
@@ -209,7 +209,11 @@ def summarise(item: Item) -> Summary:
         knows_verdicts=metrics.knows_reviews and all(gap.key != "verdicts" for gap in item.gaps),
         knows_events="events" in item.holds,
         knows_pushes=item.type == "issue" or "commits" in item.holds,
-        left=tuple(Move(e.milestone, e.milestone_number, e.at) for e in events if e.kind == "demilestoned"),
+        left=tuple(
+            MilestoneRemoval(e.milestone, e.milestone_number, e.at)
+            for e in events
+            if e.kind == "demilestoned"
+        ),
         claims=tuple(claims(item)),
         referrers=tuple(mentions),
         stated_refs=stated_refs(item, events),

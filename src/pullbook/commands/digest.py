@@ -1,6 +1,6 @@
 """The commands that answer from the dumps without making a site: notes and digest."""
 
-from pullbook.analyse.digest.diary import Diary
+from pullbook.analyse.digest.daily_activity import DailyActivity
 from pullbook.analyse.digest.periods import period_between
 from pullbook.analyse.notes.scopes import Scope, notes_for
 from pullbook.config.release_notes import load_layout
@@ -34,5 +34,5 @@ def digest(request: Request, since: str | None, until: str | None, console: Repo
     if not catalogue.as_of:
         raise PullbookError("the dumps hold no dates. Make a digest from dumps that have them")
     period = period_between(since, until, catalogue.as_of)
-    digests = [Diary(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
+    digests = [DailyActivity(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
     return digests_as_markdown(digests, period)

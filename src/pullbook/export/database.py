@@ -83,14 +83,14 @@ def write_database(items: Iterable[Exported], file: Path) -> None:
         db.execute("PRAGMA synchronous = OFF")
         db.execute(f"PRAGMA application_id = {int.from_bytes(DATABASE_MARK)}")
         db.executescript(_TABLES)
-        tables = _Tables(db)
+        inserter = _Inserter(db)
         for exported in items:
-            _add_item(tables, exported)
+            _add_item(inserter, exported)
         db.executescript(_FINISH)
         db.commit()
 
 
-class _Tables:
+class _Inserter:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._columns = {
@@ -113,17 +113,17 @@ def _cell(value: object) -> object:
     return value
 
 
-def _add_item(tables: _Tables, exported: Exported) -> None:
+def _add_item(inserter: _Inserter, exported: Exported) -> None:
     record = exported.record
-    item_id = tables.insert("items", flattened(record))
+    item_id = inserter.insert("items", flattened(record))
     for name in dict.fromkeys(record["labels"] or ()):
-        tables.insert("labels", {"item_id": item_id, "name": name})
+        inserter.insert("labels", {"item_id": item_id, "name": name})
     for relation in exported.relations:
-        tables.insert("relations", {"item_id": item_id, **_relation_row(relation)})
+        inserter.insert("relations", {"item_id": item_id, **_relation_row(relation)})
     for event in record["timeline"]:
-        event_id = tables.insert("events", {"item_id": item_id, **_event_row(event)})
+        event_id = inserter.insert("events", {"item_id": item_id, **_event_row(event)})
         for comment in event.get("comments", ()):
-            tables.insert("events", {"item_id": item_id, "thread_id": event_id, **_event_row(comment)})
+            inserter.insert("events", {"item_id": item_id, "thread_id": event_id, **_event_row(comment)})
 
 
 def _relation_row(relation: Relation) -> _Row:

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 
 from pullbook.analyse.digest.periods import Period, day_name
-from pullbook.analyse.digest.records import Digest, Discussion, Tally, Week, tally
+from pullbook.analyse.digest.records import Digest, DigestCounts, Discussion, Week, digest_counts
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.summary import Summary
-from pullbook.export.notes_text import as_text, chapter_blocks, mention, with_code_spans
+from pullbook.export.notes_text import as_text, mention, section_blocks, with_code_spans
 from pullbook.model import addresses
 from pullbook.text.direction import isolated
 
 _MOST_TAGS_NAMED = 3
 
 
-def headline(counts: Tally) -> str:
+def headline(counts: DigestCounts) -> str:
     """Plain text. It leaves out what is zero, as the dumps may simply lack that kind of thing."""
     clauses = []
     if counts.merged:
@@ -46,7 +46,7 @@ def digests_as_markdown(digests: list[Digest], period: Period) -> str:
         return digest_as_markdown(digests[0])
     texts = [digest_as_markdown(digest) for digest in digests if digest.weeks]
     if not texts:
-        return f"# {period.name}\n\n{headline(tally([]))}\n"
+        return f"# {period.name}\n\n{headline(digest_counts([]))}\n"
     if quiet := len(digests) - len(texts):
         texts.append(f"The dumps show nothing for {quiet:,} of the {len(digests):,} repositories.\n")
     return "\n".join(texts)
@@ -65,7 +65,10 @@ def digest_as_markdown(digest: Digest) -> str:
 
 def opening(digest: Digest) -> str:
     """The title, the answer, and how far to trust it."""
-    blocks = [f"# {as_text(digest.repo)}: {digest.period.name}", as_text(headline(tally(digest.weeks)))]
+    blocks = [
+        f"# {as_text(digest.repo)}: {digest.period.name}",
+        as_text(headline(digest_counts(digest.weeks))),
+    ]
     if digest.caveats:
         blocks.append(f"> {' '.join(digest.caveats)}")
     return "\n\n".join(blocks)
@@ -78,7 +81,7 @@ def _week(digest: Digest, week: Week, heading: str) -> Iterator[str]:
     yield from section("Releases", [_release(digest, release) for release in week.releases])
     if week.merged:
         yield f"{heading} Merged ({len(week.merged):,})"
-        yield from chapter_blocks(week.notes, f"{heading}#")
+        yield from section_blocks(week.notes, f"{heading}#")
     if week.notes.excluded:
         yield f"The project keeps {week.notes.excluded:,} of them out of its notes."
     yield from section("New contributors", [mention(login) for login in week.notes.new_contributors])

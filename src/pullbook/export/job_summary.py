@@ -1,6 +1,6 @@
 """What the Action shows on its run's page: the queue's counts and the last seven days."""
 
-from pullbook.analyse.digest.diary import Diary
+from pullbook.analyse.digest.daily_activity import DailyActivity
 from pullbook.analyse.digest.periods import period_between
 from pullbook.analyse.digest.records import Digest
 from pullbook.analyse.findings import Findings
@@ -30,7 +30,7 @@ def _week(findings: Findings, layout: Layout) -> str:
     if not catalogue.as_of:
         return ""
     period = period_between(None, None, catalogue.as_of)
-    digests = [Diary(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
+    digests = [DailyActivity(repo, findings, layout).digest(period) for repo in catalogue.repos.values()]
     whole = digests_as_markdown(digests, period)
     if len(whole.encode()) <= MOST_BYTES:
         return whole

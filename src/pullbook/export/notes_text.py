@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from pullbook.analyse.notes.records import Line, Notes, Source
+from pullbook.analyse.notes.records import NoteLine, NoteLink, Notes
 from pullbook.model.commit_authors import Credit
-from pullbook.text.code_spans import escaped_around_code
 from pullbook.text.direction import CONTROLS, isolated
+from pullbook.text.markdown import escaped_around_code
 
 _COULD_BE_MARKUP = re.compile(
     r"""
@@ -31,8 +31,8 @@ _PLAIN_LOGIN = re.compile(r"[\w-]+")
 
 
 def as_markdown(notes: Notes) -> str:
-    blocks = [f"# {as_text(notes.title)}", *chapter_blocks(notes, "##")]
-    if not notes.chapters:
+    blocks = [f"# {as_text(notes.title)}", *section_blocks(notes, "##")]
+    if not notes.sections:
         blocks.append("No changes to list.")
     if notes.new_contributors:
         whose = "contributor" if len(notes.new_contributors) == 1 else "contributors"
@@ -42,14 +42,14 @@ def as_markdown(notes: Notes) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def chapter_blocks(notes: Notes, heading: str) -> Iterator[str]:
-    """`heading` is the marks of the chapters' level, such as "##"."""
-    for chapter in notes.chapters:
-        yield f"{heading} {as_text(chapter.title)}"
-        yield "\n".join(_markdown_line(notes, line) for line in chapter.lines)
+def section_blocks(notes: Notes, heading: str) -> Iterator[str]:
+    """`heading` is the marks of the sections' level, such as "##"."""
+    for section in notes.sections:
+        yield f"{heading} {as_text(section.title)}"
+        yield "\n".join(_markdown_line(notes, line) for line in section.lines)
 
 
-def _markdown_line(notes: Notes, line: Line) -> str:
+def _markdown_line(notes: Notes, line: NoteLine) -> str:
     earlier = f" and {line.earlier_commits:,} earlier" if line.earlier_commits else ""
     text = f"- {with_code_spans(line.title)} ({_links(notes, line.sources)}{earlier})"
     if line.authors:
@@ -65,7 +65,7 @@ def _markdown_line(notes: Notes, line: Line) -> str:
     return text
 
 
-def _links(notes: Notes, sources: list[Source]) -> str:
+def _links(notes: Notes, sources: list[NoteLink]) -> str:
     return ", ".join(f"[{source.name}]({source.url(notes.host, notes.repo)})" for source in sources)
 
 

@@ -33,7 +33,7 @@ class Explained(NamedTuple):
     threads: list[Event]  # its review threads on the file
 
 
-class _Facts(NamedTuple):
+class _OriginFacts(NamedTuple):
     name: str
     title: str
     author: str | None
@@ -68,7 +68,7 @@ def about_file(names: list[str], origins: list[Origin], shipped: Shipped) -> str
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _table(rows: list[_Facts]) -> Iterator[str]:
+def _table(rows: list[_OriginFacts]) -> Iterator[str]:
     releases = [_release_cell(row.releases) for row in rows]
     name_width = max(len(row.name) for row in rows)
     release_width = max(map(len, releases))
@@ -110,11 +110,11 @@ def _part(path: str, part: Explained, shipped: Shipped) -> Iterator[str]:
     yield from _threads(heading, elsewhere, facts.url, with_replies=False)
 
 
-def _facts(origin: Origin, shipped: Shipped) -> _Facts:
+def _facts(origin: Origin, shipped: Shipped) -> _OriginFacts:
     repo = shipped.repo
     if origin.kind is Kind.DIRECT:
         commit = shipped.graph[origin.sha]
-        return _Facts(
+        return _OriginFacts(
             name=commit.sha[:7],
             title=commit.subject,
             author=commit.login or commit.author,
@@ -132,7 +132,7 @@ def _facts(origin: Origin, shipped: Shipped) -> _Facts:
     else:
         absent = shipped.absent[number]
         title, author, verb = absent.title, absent.login or absent.author, "merged"
-    return _Facts(
+    return _OriginFacts(
         name=f"#{number}",
         title=_one_line(title),
         author=author,
@@ -148,7 +148,7 @@ def _tags(releases: list[Release], shipped: Shipped) -> list[str] | None:
     return None if is_unknown else [release.tag for release in releases]
 
 
-def _story(facts: _Facts) -> str:
+def _story(facts: _OriginFacts) -> str:
     opening = f"By {facts.author}, {facts.verb}" if facts.author else facts.verb.capitalize()
     story = f"{opening} on {facts.day}." if facts.day else f"{opening}."
     if facts.releases is None:

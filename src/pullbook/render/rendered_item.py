@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from pullbook.analyse.stats.metrics import DraftSpan
-from pullbook.analyse.turns.approvals import WordedApproval
+from pullbook.analyse.turns.wording import WordedApproval
 from pullbook.model import times
 from pullbook.model.items import ChangedFile, Event, Gap, Item, ItemType, State, all_events, dismissed_reviews
 from pullbook.model.record import Record

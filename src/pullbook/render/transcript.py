@@ -10,8 +10,8 @@ from pullbook.export.records import Exported, ExportRecord
 from pullbook.model import addresses
 from pullbook.model.items import GHOST, UNNAMED_TEAM, Event, Item
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
-from pullbook.text.code_spans import escaped_around_code
 from pullbook.text.direction import CONTROLS
+from pullbook.text.markdown import escaped_around_code
 
 _SHOWN_BELOW = ("body", "timeline", "files", "gaps")
 _SPOKEN_KINDS = ("commented", "commit-commented", "reviewed", "review_comment")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from pullbook.model import times
 from pullbook.model.items import GHOST
-from pullbook.text.code_spans import CODE_SPAN, LONGEST_TITLE
 from pullbook.text.direction import isolated
+from pullbook.text.markdown import CODE_SPAN, LONGEST_TITLE
 
 STATES = {
     "merged": "Merged",

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pullbook.analyse.backports.wording import read_title
 from pullbook.analyse.relations.wording import backported_by_subject
 from pullbook.analyse.shipping.graph import Graph
-from pullbook.analyse.shipping.landing import Placer
+from pullbook.analyse.shipping.landing import LandingFinder
 from pullbook.analyse.shipping.ownership import Ownership
 from pullbook.model import times
 from pullbook.model.history import Commit
@@ -19,17 +19,21 @@ SamePatches = Callable[[list[str], list[str]], dict[str, str]]
 _PICKED_WITHIN = 180 * times.DAY
 
 
-class Copy(NamedTuple):
+class CherryPick(NamedTuple):
     original: Commit
     evidence: str
 
 
 def find_copies(
-    candidates: list[Commit], graph: Graph, placer: Placer, ownership: Ownership, same_patches: SamePatches
-) -> dict[str, Copy]:
+    candidates: list[Commit],
+    graph: Graph,
+    finder: LandingFinder,
+    ownership: Ownership,
+    same_patches: SamePatches,
+) -> dict[str, CherryPick]:
     """By the copy's hash. `candidates` are those of release lines; any other needs a trailer."""
     originals = [
-        commit for commit in graph.oldest_first if placer.is_on_default(commit) and not commit.is_merge
+        commit for commit in graph.oldest_first if finder.is_on_default(commit) and not commit.is_merge
     ]
     by_title = defaultdict(list)
     for commit in originals if candidates else ():
@@ -38,7 +42,9 @@ def find_copies(
     copies = {}
     for commit in graph.oldest_first:
         for source in filter(None, map(graph.find, commit.picked_from)):
-            copies[commit.sha] = Copy(source, f"Its message says that it was picked from {source.sha[:7]}")
+            copies[commit.sha] = CherryPick(
+                source, f"Its message says that it was picked from {source.sha[:7]}"
+            )
             break
     unmatched = []
     for commit in candidates:
@@ -46,7 +52,7 @@ def find_copies(
             continue
         title = read_title(commit.title)  # "[2.x] Fix it" copies "Fix it"
         alike = by_title[title.bare if title.is_marked else commit.title, commit.author]
-        if copy := _by_number(commit, placer, ownership) or _by_title(commit, alike):
+        if copy := _by_number(commit, finder, ownership) or _by_title(commit, alike):
             copies[commit.sha] = copy
         else:
             unmatched.append(commit)
@@ -54,27 +60,27 @@ def find_copies(
     if unmatched:
         among = _near_in_time(originals, unmatched)
         for sha, original in same_patches([commit.sha for commit in unmatched], among).items():
-            copies[sha] = Copy(graph[original], f"It makes the same change as {original[:7]}")
+            copies[sha] = CherryPick(graph[original], f"It makes the same change as {original[:7]}")
     return copies
 
 
-def _by_number(commit: Commit, placer: Placer, ownership: Ownership) -> Copy | None:
+def _by_number(commit: Commit, finder: LandingFinder, ownership: Ownership) -> CherryPick | None:
     worded = [each.number for each in backported_by_subject(commit.subject) if not each.repo]
-    for number in (*worded, *(name.number for name in placer.own_names(commit))):
+    for number in (*worded, *(name.number for name in finder.own_names(commit))):
         landing = ownership.landings.get(number)
-        if landing and placer.is_on_default(landing.commit):
-            return Copy(landing.commit, f"Its message names #{number}")
+        if landing and finder.is_on_default(landing.commit):
+            return CherryPick(landing.commit, f"Its message names #{number}")
     return None
 
 
-def _by_title(commit: Commit, alike: list[Commit]) -> Copy | None:
+def _by_title(commit: Commit, alike: list[Commit]) -> CherryPick | None:
     """A subject that recurs, such as "Bump version", counts only with the same date of writing."""
     same_date = [each for each in alike if each.authored == commit.authored]
     is_unique = len(alike) == 1 and abs(alike[0].committed - commit.committed) < _PICKED_WITHIN
     if not same_date and not is_unique:
         return None
     original = (same_date or alike)[0]
-    return Copy(original, f"It has the subject and author of {original.sha[:7]}")
+    return CherryPick(original, f"It has the subject and author of {original.sha[:7]}")
 
 
 def _near_in_time(commits: list[Commit], others: list[Commit]) -> list[str]:

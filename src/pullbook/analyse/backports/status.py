@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from pullbook.analyse.backports.branches import Branch, is_recent, is_within_a_year, judge_branches, line_of
-from pullbook.analyse.backports.finding import Change, Port, ports_by_branch, standing_revert
 from pullbook.analyse.backports.labels import ANY_BRANCH, asked_branch, served_branch
+from pullbook.analyse.backports.matching import Backport, PullOrCommit, backports_by_branch, standing_revert
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.summary import Summary
@@ -34,13 +34,13 @@ _DONE = (BackportStatus.DONE, BackportStatus.ALREADY_THERE, BackportStatus.LABEL
 
 @dataclass
 class Original:
-    change: Change
-    ports: list[Port] = field(default_factory=list)
+    change: PullOrCommit
+    backports: list[Backport] = field(default_factory=list)
     label: str | None = None  # that asks for it, or says that it is done
-    standing: BackportStatus = BackportStatus.DONE
+    status: BackportStatus = BackportStatus.DONE
     at: str | None = None  # of its backport, or else of its own merge
     commit: Commit | None = None  # by which the branch has it
-    reverted_by: Change | None = None
+    reverted_by: PullOrCommit | None = None
 
 
 @dataclass
@@ -52,67 +52,69 @@ class BranchBackports:
     in_progress: list[Original] = field(default_factory=list)
     done: list[Original] = field(default_factory=list)
     not_owed: list[Original] = field(default_factory=list)
-    unmatched: list[Port] = field(default_factory=list)
+    unmatched: list[Backport] = field(default_factory=list)
 
     @property
     def is_empty(self) -> bool:
         return not (self.owed or self.in_progress or self.done or self.not_owed or self.unmatched)
 
     def add(self, original: Original) -> None:
-        if original.standing is BackportStatus.OWED:
+        if original.status is BackportStatus.OWED:
             self.owed.append(original)
-        elif original.standing is BackportStatus.IN_PROGRESS:
+        elif original.status is BackportStatus.IN_PROGRESS:
             self.in_progress.append(original)
-        elif original.standing in _DONE:
+        elif original.status in _DONE:
             self.done.append(original)
         else:
             self.not_owed.append(original)
 
 
-def ledgers(repo: Repo, findings: Findings) -> list[BranchBackports]:
+def status_by_branch(repo: Repo, findings: Findings) -> list[BranchBackports]:
     """Live branches first, each kind from the newest line down. What names no branch has one too."""
-    return _Accountant(repo, findings).ledgers()
+    return _StatusFinder(repo, findings).of_each_branch()
 
 
-def count_outstanding(all_ledgers: list[BranchBackports]) -> int:
+def count_outstanding(branches: list[BranchBackports]) -> int:
     """The originals that a live branch is still waiting for."""
-    live = [ledger for ledger in all_ledgers if ledger.branch.is_live]
-    return len({original.change for ledger in live for original in (*ledger.owed, *ledger.in_progress)})
+    live = [of_branch for of_branch in branches if of_branch.branch.is_live]
+    return len(
+        {original.change for of_branch in live for original in (*of_branch.owed, *of_branch.in_progress)}
+    )
 
 
-class _Accountant:
+class _StatusFinder:
     def __init__(self, repo: Repo, findings: Findings) -> None:
         self._repo = repo
         self._findings = findings
         self._shipped = findings.shipped.get(repo.name)
-        self._ports = ports_by_branch(repo, findings)
-        known = self._ports.keys() - {ANY_BRANCH}
+        self._backports = backports_by_branch(repo, findings)
+        known = self._backports.keys() - {ANY_BRANCH}
         self._branches = judge_branches(known, repo, self._shipped)
         self._names = known | {pull.base for pull in repo.pulls if pull.base}
         self._requests = self._find_requests()
 
-    def ledgers(self) -> list[BranchBackports]:
-        unseen = {*self._requests, *self._ports} - {branch.name for branch in self._branches}
+    def of_each_branch(self) -> list[BranchBackports]:
+        unseen = {*self._requests, *self._backports} - {branch.name for branch in self._branches}
         branches = [*self._branches, *map(self._unseen_branch, unseen)]
         branches.sort(key=lambda branch: (branch.is_live, line_of(branch.name), branch.name), reverse=True)
-        return [self._ledger(branch) for branch in branches]
+        return [self._of_branch(branch) for branch in branches]
 
-    def _find_requests(self) -> dict[str, dict[Change, str]]:
+    def _find_requests(self) -> dict[str, dict[PullOrCommit, str]]:
         """For each branch, the originals that ask for it, each with its label."""
-        ported = {
+        backported = {
             original
-            for ports in self._ports.values()
-            for port in ports
-            if port.state != "closed"
-            for original in port.originals
+            for backports in self._backports.values()
+            for backport in backports
+            if backport.state != "closed"
+            for original in backport.originals
         }
-        requests: dict[str, dict[Change, str]] = defaultdict(dict)
+        requests: dict[str, dict[PullOrCommit, str]] = defaultdict(dict)
         for label, group in self._repo.labels.items():
             branch = asked_branch(label, self._names)
             if branch is None or self._repo.is_default_branch(branch):
                 continue
             for item in filter(self._could_be_original, group.items):
-                if branch != ANY_BRANCH or not (item.key in ported or self._asks_by_name(item)):
+                if branch != ANY_BRANCH or not (item.key in backported or self._asks_by_name(item)):
                     requests[branch][item.key] = label
         return requests
 
@@ -141,40 +143,40 @@ class _Accountant:
         )
         return Branch(name, None, is_live)
 
-    def _ledger(self, branch: Branch) -> BranchBackports:
-        ledger = BranchBackports(branch)
+    def _of_branch(self, branch: Branch) -> BranchBackports:
+        of_branch = BranchBackports(branch)
         requests = self._requests.get(branch.name, {})
         originals = {change: Original(change, label=label) for change, label in requests.items()}
-        for port in sorted(self._ports.get(branch.name, ()), key=_moment, reverse=True):
-            for change in port.originals:
-                originals.setdefault(change, Original(change)).ports.append(port)
-            if not port.originals and port.state != "closed":
-                ledger.unmatched.append(port)
+        for backport in sorted(self._backports.get(branch.name, ()), key=_moment, reverse=True):
+            for change in backport.originals:
+                originals.setdefault(change, Original(change)).backports.append(backport)
+            if not backport.originals and backport.state != "closed":
+                of_branch.unmatched.append(backport)
         for original in originals.values():
             self._settle(original, branch)
         for original in sorted(originals.values(), key=_moment, reverse=True):
-            ledger.add(original)
-        return ledger
+            of_branch.add(original)
+        return of_branch
 
     def _settle(self, original: Original, branch: Branch) -> None:
         pull = (
             None if isinstance(original.change, str) else self._findings.catalogue.items.get(original.change)
         )
-        landed = [port for port in original.ports if port.state == "merged"]
-        standing = [port for port in landed if port.stands]
-        original.at = times.newest(*(port.at for port in standing or original.ports))
+        landed = [backport for backport in original.backports if backport.state == "merged"]
+        standing = [backport for backport in landed if backport.stands]
+        original.at = times.newest(*(backport.at for backport in standing or original.backports))
         revert = standing_revert(pull, branch.name, self._findings.relations) if pull and landed else None
         if standing and not (revert and (revert.merged_at or "") > (original.at or "")):
             original.commit = standing[-1].commit
-        elif any(port.state not in ("merged", "closed") for port in original.ports):
-            original.standing = BackportStatus.IN_PROGRESS
+        elif any(backport.state not in ("merged", "closed") for backport in original.backports):
+            original.status = BackportStatus.IN_PROGRESS
         elif landed:
-            original.standing = BackportStatus.BACKPORT_REVERTED
+            original.status = BackportStatus.BACKPORT_REVERTED
             original.reverted_by = revert.key if revert else landed[0].reverted_by
         elif pull and original.label:
             self._settle_request(original, pull, branch)
         else:
-            original.standing = BackportStatus.GIVEN_UP
+            original.status = BackportStatus.GIVEN_UP
 
     def _settle_request(self, original: Original, pull: Summary, branch: Branch) -> None:
         """For a request that no backport answers."""
@@ -186,17 +188,17 @@ class _Accountant:
         ]
         is_stale = branch.name == ANY_BRANCH and not is_within_a_year(original.at, self._repo)
         if commit := self._commit_on(branch.name, pull):
-            original.standing, original.commit = BackportStatus.ALREADY_THERE, commit
+            original.status, original.commit = BackportStatus.ALREADY_THERE, commit
         elif served:
-            original.standing, original.label = BackportStatus.LABELLED_DONE, served[0]
+            original.status, original.label = BackportStatus.LABELLED_DONE, served[0]
         elif not self._has_landed(pull):
-            original.standing = BackportStatus.NOT_MERGED
+            original.status = BackportStatus.NOT_MERGED
         elif revert := standing_revert(pull, pull.base, self._findings.relations):
-            original.standing, original.reverted_by = BackportStatus.ORIGINAL_REVERTED, revert.key
+            original.status, original.reverted_by = BackportStatus.ORIGINAL_REVERTED, revert.key
         elif not branch.is_live or is_stale:
-            original.standing = BackportStatus.LAPSED
+            original.status = BackportStatus.LAPSED
         else:
-            original.standing = BackportStatus.OWED
+            original.status = BackportStatus.OWED
 
     def _commit_on(self, branch: str, pull: Summary) -> Commit | None:
         if not self._shipped:
@@ -206,5 +208,5 @@ class _Accountant:
         return next((commit for commit in commits if self._shipped.releases.is_on(branch, commit.sha)), None)
 
 
-def _moment(entry: Port | Original) -> tuple[str, str]:
+def _moment(entry: Backport | Original) -> tuple[str, str]:
     return entry.at or "", str(entry.change)

@@ -15,7 +15,7 @@ class Discussion(NamedTuple):
     anchor: str | None  # of the week's first comment
 
 
-class Tally(NamedTuple):
+class DigestCounts(NamedTuple):
     merged: int
     opened: int  # issues
     closed: int  # issues
@@ -51,9 +51,9 @@ class Digest(NamedTuple):
     caveats: list[str]
 
 
-def tally(weeks: list[Week]) -> Tally:
+def digest_counts(weeks: list[Week]) -> DigestCounts:
     """`weeks` is newest first."""
-    return Tally(
+    return DigestCounts(
         merged=sum(len(week.merged) for week in weeks),
         opened=sum(len(week.opened) for week in weeks),
         closed=sum(len(week.closed) for week in weeks),

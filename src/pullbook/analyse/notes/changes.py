@@ -8,7 +8,7 @@ from msgspec import structs
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.credit import distinct
-from pullbook.analyse.notes.records import Line, Source
+from pullbook.analyse.notes.records import NoteLine, NoteLink
 from pullbook.analyse.shipping.landed import MERGED_BY_BORS
 from pullbook.analyse.shipping.ownership import AbsentPull
 from pullbook.analyse.summary import Key, Summary
@@ -23,7 +23,7 @@ _ONLY_SAYS_BACKPORT = re.compile(
 
 @dataclass(eq=False)
 class Change:
-    line: Line
+    line: NoteLine
     title: str  # the line may have a release note instead
     author: str | None  # a login, even a bot's; else a name from git
     labels: tuple[str, ...] = ()
@@ -33,13 +33,15 @@ class Change:
     originals: list[Key] = field(default_factory=list)
 
     @property
-    def source(self) -> Source:
+    def source(self) -> NoteLink:
         return self.line.sources[0]
 
 
 def change_of_pull(pull: Summary, repo: Repo, findings: Findings) -> Change:
     title = _plain_title(pull.title)
-    line = Line(pull.release_note or title, [Source(pull.number)], findings.authorship(repo).of_pull(pull))
+    line = NoteLine(
+        pull.release_note or title, [NoteLink(pull.number)], findings.authorship(repo).of_pull(pull)
+    )
     commits = _commits(pull.number, repo, findings)
     change = Change(line, title, pull.author, pull.label_names, pull.declares_a_break, pull, commits)
     change.originals = [relation.target for relation in findings.relations.of(pull, "backport_of")]
@@ -52,13 +54,13 @@ def change_of_absent(pull: AbsentPull, repo: Repo, findings: Findings) -> Change
     # A merge names the owner of the branch, which for a branch of the repository itself is no person.
     is_owner = (pull.login or "").lower() == repo.name.partition("/")[0].lower()
     authors = findings.authorship(repo).of_commits(commits, None if is_owner else pull.login)
-    line = Line(title, [Source(pull.number)], authors)
+    line = NoteLine(title, [NoteLink(pull.number)], authors)
     return _with_originals(Change(line, title, pull.login or pull.author, commits=commits), repo, findings)
 
 
 def change_of_commit(commit: Commit, repo: Repo, findings: Findings) -> Change:
     title = _plain_title(commit.subject)
-    line = Line(title, [Source(sha=commit.sha)], findings.authorship(repo).of_commits([commit]))
+    line = NoteLine(title, [NoteLink(sha=commit.sha)], findings.authorship(repo).of_commits([commit]))
     return Change(line, title, commit.login or commit.author, commits=[commit])
 
 

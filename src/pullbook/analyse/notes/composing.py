@@ -1,19 +1,21 @@
-"""From changes to notes: each change once, in its section."""
+"""Folds what a reader would skim into one line: dependency bumps, and a machine's repeated changes."""
+
+import re
+from collections import defaultdict
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.changes import Change, one_for_each_original
 from pullbook.analyse.notes.credit import distinct
-from pullbook.analyse.notes.folding import folded
-from pullbook.analyse.notes.newcomers import new_contributors
-from pullbook.analyse.notes.pairing import join_backports, set_reverted_apart
-from pullbook.analyse.notes.records import Chapter, Line, Notes
-from pullbook.analyse.notes.sections import is_left_out, parse_title, section_of
+from pullbook.analyse.notes.new_contributors import new_contributors
+from pullbook.analyse.notes.records import NoteLine, Notes, NoteSection
+from pullbook.analyse.notes.reverts import join_backports, set_reverted_apart
+from pullbook.analyse.notes.sections import bump_in, is_left_out, parse_title, section_of
 from pullbook.config.release_notes import BREAKING, OTHER, REVERTED, SECURITY, Layout
 from pullbook.model.commit_authors import Credit
-from pullbook.model.items import by_name
+from pullbook.model.items import GHOST, by_name
 
-_LONG_CHAPTER = 20  # lines: a longer one is sorted by area
+_LONG_SECTION = 20  # lines: a longer one is sorted by area
 
 
 def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, layout: Layout) -> Notes:
@@ -24,31 +26,89 @@ def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, l
     standing, reverted = set_reverted_apart(join_backports(changes, repo), repo, findings)
     listed = [change for change in standing if not is_left_out(change, layout)]
 
-    sections: dict[str, list[Change]] = {section.title: [] for section in layout.sections}
+    by_section: dict[str, list[Change]] = {section.title: [] for section in layout.sections}
     for change in listed:
-        sections.setdefault(section_of(change, layout), []).append(change)
-    sections[OTHER] = sections.pop(OTHER, [])
-    chapters = [Chapter(name, _lines(name, each)) for name, each in sections.items() if each]
+        by_section.setdefault(section_of(change, layout), []).append(change)
+    by_section[OTHER] = by_section.pop(OTHER, [])
+    sections = [NoteSection(name, _lines(name, each)) for name, each in by_section.items() if each]
     if undone := [change.line for change in reverted if not is_left_out(change, layout)]:
-        chapters.append(Chapter(REVERTED, undone))
+        sections.append(NoteSection(REVERTED, undone))
 
     thanks = _everyone([change.line for change in listed])
     logins = {credit.login for credit in thanks}
     newcomers = [login for login in newcomers if login in logins]
-    return Notes(title, repo.host, repo.name, chapters, thanks, newcomers, len(standing) - len(listed))
+    return Notes(title, repo.host, repo.name, sections, thanks, newcomers, len(standing) - len(listed))
 
 
-def _lines(section: str, changes: list[Change]) -> list[Line]:
+def _lines(section: str, changes: list[Change]) -> list[NoteLine]:
     lines = [change.line for change in changes] if section in (BREAKING, SECURITY) else folded(changes)
-    return sorted(lines, key=_area) if len(lines) > _LONG_CHAPTER else lines
+    return sorted(lines, key=_area) if len(lines) > _LONG_SECTION else lines
 
 
-def _area(line: Line) -> tuple[tuple[str, ...], str]:
+def _area(line: NoteLine) -> tuple[tuple[str, ...], str]:
     title = parse_title(line.title)
     return title.prefixes[:1], title.scope
 
 
-def _everyone(lines: list[Line]) -> list[Credit]:
+def _everyone(lines: list[NoteLine]) -> list[Credit]:
     authors = [credit for line in lines for credit in line.authors]
     backporters = [Credit(line.backporter, line.backporter) for line in lines if line.backporter]
     return sorted(distinct(authors + backporters), key=lambda each: (not each.login, by_name(each.name)))
+
+
+_FEWEST_BUMPS = 3
+_FEWEST_BY_A_PERSON = 4  # commits of one subject, before they pass for a script's
+_WHAT_VARIES = re.compile(r"\b[0-9a-f]{7,40}\b|[0-9]+")
+
+
+def folded(changes: list[Change]) -> list[NoteLine]:
+    """`changes` is oldest first."""
+    bumps = [change for change in changes if bump_in(change) and _is_plain(change)]
+    packages = {bump.package for bump in map(bump_in, bumps) if bump}
+    if len(bumps) < _FEWEST_BUMPS and len(packages) == len(bumps):
+        bumps = []
+    runs: dict[object, list[Change]] = defaultdict(list)
+    in_bumps = set(bumps)
+    for change in changes:
+        if change not in in_bumps:
+            runs[_likeness(change)].append(change)
+
+    lines = []
+    for run in runs.values():
+        if len(run) >= (_FEWEST_BY_A_PERSON if run[0].line.authors else 2):
+            lines.append(_joined(run[-1].line.title, run))
+        else:
+            lines += [change.line for change in run]
+    return [*lines, _bumps_line(bumps)] if bumps else lines
+
+
+def _is_plain(change: Change) -> bool:
+    """Whether folding would lose nothing that its line says."""
+    return change.line.title == change.title and not change.line.originals and not change.line.shipped_in
+
+
+def _likeness(change: Change) -> object:
+    """The same for the changes of one run."""
+    is_machines = not change.line.authors and change.author != GHOST
+    if not _is_plain(change) or not (is_machines or change.source.sha):
+        return change
+    title = _WHAT_VARIES.sub("0", change.title) if is_machines else change.title
+    return title, change.author, bool(change.source.sha)
+
+
+def _bumps_line(changes: list[Change]) -> NoteLine:
+    newest = {bump.package: bump.version for bump in map(bump_in, changes) if bump}
+    packages = [
+        f"`{package}` to {newest[package]}" if newest[package] else f"`{package}`"
+        for package in sorted(newest, key=by_name)
+    ]
+    return _joined(f"Bump {', '.join(packages)}", changes)
+
+
+def _joined(title: str, changes: list[Change]) -> NoteLine:
+    """Every pull request keeps its link, and of the commits the last."""
+    sources = [source for change in changes for source in change.line.sources]
+    commits = [source for source in sources if source.sha]
+    linked = [source for source in sources if source.number] + commits[-1:]
+    authors = distinct(credit for change in changes for credit in change.line.authors)
+    return NoteLine(title, linked, authors, earlier_commits=len(sources) - len(linked))

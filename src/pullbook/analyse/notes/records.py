@@ -7,7 +7,7 @@ from pullbook.model.commit_authors import Credit
 from pullbook.model.record import Record
 
 
-class Source(NamedTuple):
+class NoteLink(NamedTuple):
     """A pull request, or else a commit that belongs to none."""
 
     number: int | None = None
@@ -23,22 +23,22 @@ class Source(NamedTuple):
         return addresses.commit_url(host, repo, self.sha or "")
 
 
-class Line(Record):
+class NoteLine(Record):
     title: str
-    sources: list[Source]
+    sources: list[NoteLink]
     authors: list[Credit]
     originals: list[str] = []  # of a backport: "#12" or "owner/repo#12"
     backporter: str | None = None
-    reverted_by: list[Source] = []
+    reverted_by: list[NoteLink] = []
     shipped_in: str | None = None  # the patch release that already had it
     earlier_commits: int = 0  # more of the same, which are not linked
 
 
-class Chapter(Record):
+class NoteSection(Record):
     """The lines under one heading."""
 
     title: str
-    lines: list[Line]
+    lines: list[NoteLine]
 
 
 class Shortfall(Record):
@@ -52,7 +52,7 @@ class Notes(Record):
     title: str
     host: str
     repo: str
-    chapters: list[Chapter]
+    sections: list[NoteSection]
     thanks: list[Credit]
     new_contributors: list[str]  # logins
     excluded: int  # by the project's release.yml, or by a `release-note` block
@@ -60,4 +60,4 @@ class Notes(Record):
 
     @property
     def size(self) -> int:
-        return sum(len(chapter.lines) for chapter in self.chapters)
+        return sum(len(section.lines) for section in self.sections)

@@ -8,11 +8,11 @@ from pullbook.analyse.catalogue import Catalogue, MilestoneGroup, Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_commit, change_of_pull
 from pullbook.analyse.notes.composing import compose
-from pullbook.analyse.notes.coverage import branch_shortfalls, milestone_shortfalls, period_shortfalls
 from pullbook.analyse.notes.records import Notes
+from pullbook.analyse.notes.shortfalls import branch_shortfalls, milestone_shortfalls, period_shortfalls
 from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.shipping.contents import (
-    Contents,
+    ReleaseContents,
     contents_of_branch,
     contents_of_commits,
     contents_of_release,
@@ -40,7 +40,7 @@ def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, la
 
 
 def notes_of_contents(
-    title: str, contents: Contents, repo: Repo, findings: Findings, layout: Layout
+    title: str, contents: ReleaseContents, repo: Repo, findings: Findings, layout: Layout
 ) -> Notes:
     changes = [change_of_pull(pull, repo, findings) for pull in contents.pulls]
     changes += _beyond_the_dumps(contents, repo, findings)
@@ -129,12 +129,12 @@ def _commits_within(since: str, until: str | None, branch: str, shipped: Shipped
     return shipped.graph.between(None, newest.sha) if newest else []
 
 
-def _is_only_picked(pull: Summary, contents: Contents, shipped: Shipped) -> bool:
+def _is_only_picked(pull: Summary, contents: ReleaseContents, shipped: Shipped) -> bool:
     commits = contents.commits_of[pull.number]
     return bool(commits) and all(shipped.owner.get(commit.sha) != pull.number for commit in commits)
 
 
-def _beyond_the_dumps(contents: Contents, repo: Repo, findings: Findings) -> list[Change]:
+def _beyond_the_dumps(contents: ReleaseContents, repo: Repo, findings: Findings) -> list[Change]:
     absent = [change_of_absent(pull, repo, findings) for pull in contents.absent]
     return absent + [change_of_commit(each, repo, findings) for each in contents.direct if not each.is_merge]
 
@@ -167,7 +167,7 @@ class OfPeriod(NamedTuple):
 Scope = OfMilestone | OfRelease | OfPeriod
 
 
-class _Milestone(NamedTuple):
+class _MilestoneInRepo(NamedTuple):
     repo: str
     group: MilestoneGroup
 
@@ -247,10 +247,10 @@ def _nearest(wanted: str, names: Iterable[str]) -> str | None:
     return "The nearest: " + ", ".join(f'"{name}"' for name in nearest) if nearest else None
 
 
-def _find_milestone(catalogue: Catalogue, wanted: str) -> _Milestone:
+def _find_milestone(catalogue: Catalogue, wanted: str) -> _MilestoneInRepo:
     """By its exact title, or else by its title in any case, or else by its number."""
     milestones = [
-        _Milestone(repo.name, group) for repo in catalogue.repos.values() for group in repo.milestones
+        _MilestoneInRepo(repo.name, group) for repo in catalogue.repos.values() for group in repo.milestones
     ]
     matches = (
         [each for each in milestones if each.group.title == wanted]
@@ -265,7 +265,7 @@ def _find_milestone(catalogue: Catalogue, wanted: str) -> _Milestone:
     return matches[0]
 
 
-def _how_to_choose(wanted: str, matches: list[_Milestone]) -> str:
+def _how_to_choose(wanted: str, matches: list[_MilestoneInRepo]) -> str:
     repos = sorted({each.repo for each in matches})
     if len(repos) > 1:
         return f"several repositories have a milestone {wanted}: {', '.join(repos[:10])}. Choose with --repo"

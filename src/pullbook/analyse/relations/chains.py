@@ -12,7 +12,7 @@ CHAIN_KINDS = (*_REPLACING, "follows", "depends_on")
 _MOST_ATTEMPTS = 20
 
 
-class Tie(NamedTuple):
+class ChainStep(NamedTuple):
     """A relation in a chain, seen from its later end."""
 
     later: Key
@@ -21,21 +21,21 @@ class Tie(NamedTuple):
     relation: Relation
 
 
-def chain_of(key: Key, relations: Relations) -> dict[Key, Tie]:
+def chain_of(key: Key, relations: Relations) -> dict[Key, ChainStep]:
     """The other items in its chain, each with the tie that puts it there.
 
     Replacements are followed to their end. Follow-ups and dependencies are not, or all would be one chain.
     """
-    members: dict[Key, Tie] = {}
+    members: dict[Key, ChainStep] = {}
     attempts = [key]
     for attempt in attempts:
-        for tie in _ties(attempt, relations):
-            other = tie.earlier if tie.later == attempt else tie.later
-            if tie.kind == "supersedes" and other not in attempts and len(attempts) < _MOST_ATTEMPTS:
+        for step in _steps(attempt, relations):
+            other = step.earlier if step.later == attempt else step.later
+            if step.kind == "supersedes" and other not in attempts and len(attempts) < _MOST_ATTEMPTS:
                 attempts.append(other)
-                members[other] = tie
-    for tie in _ties(key, relations):
-        members.setdefault(tie.earlier if tie.later == key else tie.later, tie)
+                members[other] = step
+    for step in _steps(key, relations):
+        members.setdefault(step.earlier if step.later == key else step.later, step)
     return members
 
 
@@ -43,16 +43,18 @@ def successors(key: Key, relations: Relations) -> list[Key]:
     """What replaced it, and what replaced those in turn."""
     found = [key]
     for attempt in found:
-        ties = [
-            tie for tie in _ties(attempt, relations) if tie.kind == "supersedes" and tie.earlier == attempt
+        steps = [
+            step
+            for step in _steps(attempt, relations)
+            if step.kind == "supersedes" and step.earlier == attempt
         ]
-        found.extend(tie.later for tie in ties if tie.later not in found and len(found) < _MOST_ATTEMPTS)
+        found.extend(step.later for step in steps if step.later not in found and len(found) < _MOST_ATTEMPTS)
     return found[1:]
 
 
-def _ties(key: Key, relations: Relations) -> Iterator[Tie]:
+def _steps(key: Key, relations: Relations) -> Iterator[ChainStep]:
     for relation in (*relations.outgoing.get(key, ()), *relations.incoming.get(key, ())):
         if relation.kind == "superseded_by":
-            yield Tie(relation.target, "supersedes", relation.source, relation)
+            yield ChainStep(relation.target, "supersedes", relation.source, relation)
         elif relation.kind in CHAIN_KINDS:
-            yield Tie(relation.source, relation.kind, relation.target, relation)
+            yield ChainStep(relation.source, relation.kind, relation.target, relation)

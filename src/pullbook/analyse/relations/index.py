@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from pullbook.analyse.backports.wording import read_title
 from pullbook.analyse.catalogue import Catalogue, Repo
-from pullbook.analyse.relations.repeated_titles import Titles, is_called_much_like
+from pullbook.analyse.relations.repeated_titles import PullsByTitle, is_called_much_like
 from pullbook.analyse.relations.wording import Claim
 from pullbook.analyse.summary import Key, Summary
 from pullbook.config.exclusions import Exclusions
@@ -38,7 +38,7 @@ class Relations:
         self._catalogue = catalogue
         self._exclude = exclude
         self._commits = _index_commits(catalogue)
-        self._titles = {name: Titles(repo) for name, repo in catalogue.repos.items()}
+        self._titles = {name: PullsByTitle(repo) for name, repo in catalogue.repos.items()}
         self._seen: set[tuple[str, Key, Key]] = set()
         # Claims come first, because a mention is left out where one of them says more.
         for item in catalogue.items.values():

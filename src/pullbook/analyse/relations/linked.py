@@ -19,7 +19,7 @@ from pullbook.text.references import references_in
 _LEAST_HEADROOM = 200  # numbers that even a young repository may have given out beyond the highest known
 
 
-class Tie(Enum):
+class LinkReason(Enum):
     """What a linked item has to do with one in the dumps."""
 
     CITED = "Cited by"
@@ -33,12 +33,12 @@ class LinkedItem:
     number: int
     type: ItemType | None = None
     title: str | None = None
-    ties: dict[Tie, set[Key]] = field(default_factory=dict)  # to the items in the dumps
+    ties: dict[LinkReason, set[Key]] = field(default_factory=dict)  # to the items in the dumps
 
     def rank(self, home: str) -> tuple[int, bool, bool, bool, str, int]:
         """A sort key: the most cited first, then those that a reader can tell most about."""
         tied_items = set[Key]().union(*self.ties.values())
-        is_remote = self.ties.keys() == {Tie.ALONGSIDE}
+        is_remote = self.ties.keys() == {LinkReason.ALONGSIDE}
         return -len(tied_items), not self.title, is_remote, self.repo != home, self.repo.lower(), -self.number
 
 
@@ -49,7 +49,7 @@ class Linked(NamedTuple):
 
 class _Citation(NamedTuple):
     ref: Ref
-    tie: Tie = Tie.CITED
+    tie: LinkReason = LinkReason.CITED
     is_sure: bool = True
 
 
@@ -85,9 +85,9 @@ def _citations(item: Summary) -> Iterator[_Citation]:
     for ref in item.stated_refs:
         yield _Citation(ref)
     for ref in item.referrers:
-        yield _Citation(ref, Tie.MENTIONS)
+        yield _Citation(ref, LinkReason.MENTIONS)
     for ref in item.refs_alongside:
-        yield _Citation(ref, Tie.ALONGSIDE)
+        yield _Citation(ref, LinkReason.ALONGSIDE)
     for url in item.links:
         if linked := ref_at(url, item.host):
             is_bare = linked.repo == item.repo and not linked.type

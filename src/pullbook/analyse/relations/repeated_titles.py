@@ -16,7 +16,7 @@ _REPEATED_WITHIN = 60 * times.DAY  # after that, "Update the parsers" is a new c
 _FEWEST_TELLING_WORDS = 4  # two people can each write "Fix a typo"
 
 
-class Titles:
+class PullsByTitle:
     def __init__(self, repo: Repo) -> None:
         self._repo = repo
 

@@ -1,6 +1,6 @@
 """Between which two commits a landed pull request's change lies."""
 
-from pullbook.analyse.shipping.landing import Evidence
+from pullbook.analyse.shipping.landing import LandingEvidence
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.model.history import Commit, Span
@@ -18,10 +18,12 @@ def span_of(pull: Summary, shipped: Shipped) -> Span | None:
         return _around(listed, head, shipped)
 
     landed = landing.commit
-    if shipped.owner.get(landed.sha) != pull.number or landing.evidence is Evidence.STACKED:
+    if shipped.owner.get(landed.sha) != pull.number or landing.evidence is LandingEvidence.STACKED:
         return None
     if landed.is_merge and head is not landed:
-        came_with_others = landing.evidence is Evidence.HEAD and head and head.sha not in landed.parents
+        came_with_others = (
+            landing.evidence is LandingEvidence.HEAD and head and head.sha not in landed.parents
+        )
         return None if came_with_others or len(landed.parents) > 2 else Span(landed.parents[0], landed.sha)
     return _around(shipped.commits_of[pull.number], landed, shipped)
 

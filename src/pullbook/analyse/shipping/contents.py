@@ -11,7 +11,7 @@ from pullbook.model.history import Commit
 
 
 @dataclass
-class Contents:
+class ReleaseContents:
     """The lists are oldest first."""
 
     commit_count: int
@@ -23,7 +23,7 @@ class Contents:
     shipped_before: dict[int, Release] = field(default_factory=dict)  # by number: a patch release had it
 
 
-def contents_of_release(shipped: Shipped, release: Release, since: Release | None = None) -> Contents:
+def contents_of_release(shipped: Shipped, release: Release, since: Release | None = None) -> ReleaseContents:
     start = since or release.previous
     contents = contents_of_commits(
         shipped, shipped.graph.between(start.commit if start else None, release.commit)
@@ -42,7 +42,7 @@ def contents_of_release(shipped: Shipped, release: Release, since: Release | Non
     return contents
 
 
-def contents_of_branch(shipped: Shipped, branch: str, since: Release | None = None) -> Contents:
+def contents_of_branch(shipped: Shipped, branch: str, since: Release | None = None) -> ReleaseContents:
     """What no final release has yet, or else what `since` lacks."""
     releases = shipped.releases
     if since:
@@ -55,8 +55,8 @@ def contents_of_branch(shipped: Shipped, branch: str, since: Release | None = No
     )
 
 
-def contents_of_commits(shipped: Shipped, newest_first: list[Commit]) -> Contents:
-    contents = Contents(len(newest_first))
+def contents_of_commits(shipped: Shipped, newest_first: list[Commit]) -> ReleaseContents:
+    contents = ReleaseContents(len(newest_first))
     in_range = {commit.sha for commit in newest_first}
     for commit in reversed(newest_first):
         number = shipped.owner.get(commit.sha)

@@ -15,7 +15,7 @@ from pullbook.model.history import Commit, PullName
 CLOCK_SLACK = 2 * times.DAY  # a maintainer may push well after committing, and some dumps give only days
 
 
-class Evidence(Enum):
+class LandingEvidence(Enum):
     """The best first. Each value says it to a reader."""
 
     MERGE_COMMIT = "GitHub names this commit as its merge"
@@ -27,15 +27,15 @@ class Evidence(Enum):
 
     @property
     def is_deduction(self) -> bool:
-        return self not in (Evidence.MERGE_COMMIT, Evidence.HEAD)
+        return self not in (LandingEvidence.MERGE_COMMIT, LandingEvidence.HEAD)
 
 
 class Landing(NamedTuple):
     commit: Commit
-    evidence: Evidence
+    evidence: LandingEvidence
 
 
-class Placer:
+class LandingFinder:
     def __init__(
         self, repo: Repo, catalogue: Catalogue, graph: Graph, releases: Releases, default_branch: str
     ) -> None:
@@ -68,21 +68,21 @@ class Placer:
 
     def place_merged(self, pull: Summary) -> Landing | None:
         if commit := self._graph.find(pull.merge_commit):
-            return Landing(commit, Evidence.MERGE_COMMIT)
+            return Landing(commit, LandingEvidence.MERGE_COMMIT)
         commit = self._graph.find(pull.merge_event_commit)
         if commit and commit is not self._graph.find(pull.head_sha):
-            return Landing(commit, Evidence.MERGE_COMMIT)
+            return Landing(commit, LandingEvidence.MERGE_COMMIT)
         if commit := self._where_head_arrived(pull):
-            return Landing(commit, Evidence.HEAD)
+            return Landing(commit, LandingEvidence.HEAD)
         return self._deduced(pull)
 
     def place_closed(self, pull: Summary) -> Landing | None:
         """Some projects land a pull request by hand or by bot, which GitHub counts as closing it."""
         if self._has_own_head(pull) and (commit := self._where_head_arrived(pull)):
-            return Landing(commit, Evidence.HEAD)
+            return Landing(commit, LandingEvidence.HEAD)
         closer = self._graph.find(pull.closer.commit)
         if closer and self._is_on_base(pull, closer):
-            return Landing(closer, Evidence.CLOSED_BY_IT)
+            return Landing(closer, LandingEvidence.CLOSED_BY_IT)
         return self._deduced(pull)
 
     def _has_own_head(self, pull: Summary) -> bool:
@@ -100,12 +100,12 @@ class Placer:
         ]
         if naming:
             merges = [commit for commit in naming if commit.is_merge]
-            return Landing((merges or naming)[-1], Evidence.MESSAGE)
+            return Landing((merges or naming)[-1], LandingEvidence.MESSAGE)
         last_mark = pull.subject_marks.rpartition(" ")[2]
         for commit in reversed(self._by_mark.get(last_mark, [])):
             is_theirs = pull.last_commit_author in (commit.author, commit.login)
             if self._could_be_landing(pull, commit) and (is_theirs or pull.state == "merged"):
-                return Landing(commit, Evidence.SAME_COMMIT)
+                return Landing(commit, LandingEvidence.SAME_COMMIT)
         return None
 
     def _could_be_landing(self, pull: Summary, commit: Commit) -> bool:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.shipping.graph import Graph
-from pullbook.analyse.shipping.landing import CLOCK_SLACK, Evidence, Landing, Placer
+from pullbook.analyse.shipping.landing import CLOCK_SLACK, Landing, LandingEvidence, LandingFinder
 from pullbook.analyse.summary import Summary, subject_mark
 from pullbook.model import times
 from pullbook.model.history import Commit
@@ -27,13 +27,13 @@ class AbsentPull(Record):
 class Ownership:
     """Each value is by a pull request's number, except `owner`."""
 
-    def __init__(self, repo: Repo, left_out: list[Summary], graph: Graph, placer: Placer) -> None:
+    def __init__(self, repo: Repo, left_out: list[Summary], graph: Graph, finder: LandingFinder) -> None:
         self.landings: dict[int, Landing] = {}
         self.absent: dict[int, AbsentPull] = {}
         self.commits: dict[int, list[Commit]] = {}  # newest first
         self.owner: dict[str, int] = {}  # by a commit's hash
         self._graph = graph
-        self._placer = placer
+        self._finder = finder
         self._items = {
             item.number: item for item in sorted([*repo.items, *left_out], key=lambda item: item.number)
         }
@@ -41,13 +41,13 @@ class Ownership:
         pulls = [item for item in self._items.values() if item.type == "pull"]
 
         for pull in pulls:
-            if pull.state == "merged" and (landing := placer.place_merged(pull)):
+            if pull.state == "merged" and (landing := finder.place_merged(pull)):
                 self.landings[pull.number] = landing
         self._find_absent()
         self._share_out(list(self.landings))
         # A closed one whose commit is another's was superseded, and did not land.
         for pull in pulls:
-            landing = placer.place_closed(pull) if pull.state == "closed" else None
+            landing = finder.place_closed(pull) if pull.state == "closed" else None
             if landing and landing.commit.sha not in self.owner:
                 self.landings[pull.number] = landing
                 self._share_out([pull.number])
@@ -58,10 +58,10 @@ class Ownership:
         # A backport repeats its original's number, and so may a commit on the merged branch.
         likeliest_first = sorted(
             self._graph.oldest_first,
-            key=lambda each: (not self._placer.is_on_default(each), not each.is_merge),
+            key=lambda each: (not self._finder.is_on_default(each), not each.is_merge),
         )
         for commit in likeliest_first:
-            names = self._placer.own_names(commit)
+            names = self._finder.own_names(commit)
             name = names[-1] if names and commit.sha not in taken else None
             if name and name.number not in self.absent and self._could_be_absent(name.number, commit):
                 work = self._graph[commit.parents[-1]] if commit.is_merge else commit
@@ -69,7 +69,7 @@ class Ownership:
                 self.absent[name.number] = AbsentPull(
                     name.number, title, work.login or name.author, work.author
                 )
-                self.landings[name.number] = Landing(commit, Evidence.MESSAGE)
+                self.landings[name.number] = Landing(commit, LandingEvidence.MESSAGE)
 
     def _could_be_absent(self, number: int, commit: Commit) -> bool:
         """A fork's history names the pull requests of its source, whose numbers it had yet to reach."""
@@ -95,7 +95,7 @@ class Ownership:
             yield from self._graph.between(landed.parents[0], landed.sha)
             return
         # Of a merge that was pushed by hand, GitHub names the merged commit.
-        if merge := self._placer.merge_naming(number, landed):
+        if merge := self._finder.merge_naming(number, landed):
             yield from self._graph.between(merge.parents[0], merge.sha)
             return
         yield landed
@@ -121,11 +121,11 @@ class Ownership:
         for pull in sorted(pulls, key=lambda each: each.merged_at or "", reverse=True):
             if pull.state != "merged":
                 continue
-            if pull.number not in self.landings and pull.base and not self._placer.has_branch(pull.base):
+            if pull.number not in self.landings and pull.base and not self._finder.has_branch(pull.base):
                 later = [each for each in carriers.get(pull.base, ()) if each.number in self.landings]
                 if later:
                     self.landings[pull.number] = Landing(
-                        self.landings[later[-1].number].commit, Evidence.STACKED
+                        self.landings[later[-1].number].commit, LandingEvidence.STACKED
                     )
                     self.commits[pull.number] = []
             carriers.setdefault(pull.head or "", []).append(pull)

@@ -8,7 +8,7 @@ from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.shipping.graph import Graph
-from pullbook.analyse.shipping.landing import Placer
+from pullbook.analyse.shipping.landing import LandingFinder
 from pullbook.analyse.shipping.ownership import Ownership
 from pullbook.analyse.shipping.releases import Release, Releases
 from pullbook.analyse.summary import Summary
@@ -40,8 +40,8 @@ class Shipped:
         self._catalogue = catalogue
         self._relations = relations
 
-        placer = Placer(repo, catalogue, self.graph, self.releases, self.default_branch)
-        ownership = Ownership(repo, left_out, self.graph, placer)
+        finder = LandingFinder(repo, catalogue, self.graph, self.releases, self.default_branch)
+        ownership = Ownership(repo, left_out, self.graph, finder)
         self.landings = ownership.landings
         self.absent = ownership.absent
         self.owner = ownership.owner
@@ -58,9 +58,9 @@ class Shipped:
         on_release_lines = [
             commit
             for commit in self.graph.oldest_first
-            if not placer.is_on_default(commit) and self._is_on_a_release_line(commit)
+            if not finder.is_on_default(commit) and self._is_on_a_release_line(commit)
         ]
-        self.copies = find_copies(on_release_lines, self.graph, placer, ownership, same_patches)
+        self.copies = find_copies(on_release_lines, self.graph, finder, ownership, same_patches)
         self._copies_of: dict[int, list[Commit]] = defaultdict(list)
         for sha in self.copies:
             if original := self.original_of(self.graph[sha]):
@@ -85,20 +85,20 @@ class Shipped:
         """Its cherry-picks, and the landings of the pull requests that backport it."""
         commits = list(self._copies_of.get(number, ()))
         for relation in self._relations.incoming.get((self.repo.name, number), ()):
-            repo, port = relation.source
-            if relation.kind == "backport_of" and repo == self.repo.name and port in self.landings:
-                commits.append(self.landings[port].commit)
+            repo, backport = relation.source
+            if relation.kind == "backport_of" and repo == self.repo.name and backport in self.landings:
+                commits.append(self.landings[backport].commit)
         return commits
 
     def releases_of_pull(self, number: int) -> list[Release]:
         """Oldest first: its first release, its first final one, and the first on each backport's line."""
         found = self.releases_with(self.landings[number].commit)
-        ported = [
+        backported = [
             self.releases.first_final(each.sha) or self.releases.first(each.sha)
             for each in self.backport_commits(number)
         ]
         lines = {release.version.line for release in found}
-        for release in self.releases.in_order(filter(None, ported)):
+        for release in self.releases.in_order(filter(None, backported)):
             if release.version.line not in lines:
                 lines.add(release.version.line)
                 found.append(release)

@@ -54,7 +54,7 @@ class Comparison(Record):
     cohorts: list[Cohorts]  # each has a latest share
 
 
-class _Outcome(NamedTuple):
+class _Observation(NamedTuple):
     age: int  # in seconds, from the start of its wait to the end of the dumps
     is_in_time: bool
 
@@ -63,10 +63,10 @@ def compare_periods(repo: Repo, catalogue: Catalogue) -> Comparison | None:
     """In the shortest periods that allow a comparison; failing that, in the shortest that give a figure."""
     if not repo.as_of:
         return None
-    judge = _Judge(repo, repo.as_of, catalogue)
+    observer = _Observer(repo, repo.as_of, catalogue)
     shortest = None
     for days in _PERIOD_DAYS:
-        found = judge.comparison(days)
+        found = observer.comparison(days)
         if any(each.before for each in found.cohorts if each.measure != "issues_answered"):
             return found
         if found.cohorts:
@@ -84,7 +84,7 @@ def change_between(before: Share, after: Share) -> Direction:
     return "up" if rise > 0 else "down"
 
 
-class _Judge:
+class _Observer:
     """Tells of each recent item whether it was in time."""
 
     def __init__(self, repo: Repo, as_of: str, catalogue: Catalogue) -> None:
@@ -106,24 +106,26 @@ class _Judge:
         # Mixing the two kinds of dump would show a change in the dumps as a change in the project.
         reviewed = [pull for pull in heard if pull.metrics.knows_reviews]
         unreviewed = [pull for pull in heard if not pull.metrics.knows_reviews]
-        outcomes: dict[Measure, Iterable[_Outcome | None]] = {}
+        observations: dict[Measure, Iterable[_Observation | None]] = {}
         if len(reviewed) >= len(unreviewed):
-            outcomes["answered"] = map(self._answered, reviewed)
+            observations["answered"] = map(self._answered, reviewed)
         else:
-            outcomes["commented"] = map(self._answered, unreviewed)
-        outcomes["finished"] = map(self._finished, pulls)
+            observations["commented"] = map(self._answered, unreviewed)
+        observations["finished"] = map(self._finished, pulls)
         issues = [item for item in items if item.type == "issue" and item.knows_conversation]
-        outcomes["issues_answered"] = map(self._answered, issues)
-        cohorts = [Cohorts(name, _shares(list(filter(None, each)), days)) for name, each in outcomes.items()]
+        observations["issues_answered"] = map(self._answered, issues)
+        cohorts = [
+            Cohorts(name, _shares(list(filter(None, each)), days)) for name, each in observations.items()
+        ]
         return Comparison(self._as_of, days, [each for each in cohorts if each.latest])
 
-    def _finished(self, pull: Summary) -> _Outcome | None:
+    def _finished(self, pull: Summary) -> _Observation | None:
         if not pull.created_at or (pull.is_finished and not pull.closed_at):
             return None
         is_in_time = _is_within(FINISH_DAYS, pull.created_at, pull.closed_at)
-        return self._outcome(pull, pull.created_at, FINISH_DAYS, is_in_time)
+        return self._observation(pull, pull.created_at, FINISH_DAYS, is_in_time)
 
-    def _answered(self, item: Summary) -> _Outcome | None:
+    def _answered(self, item: Summary) -> _Observation | None:
         start = item.metrics.start
         if not start or not item.author:
             return None
@@ -131,14 +133,14 @@ class _Judge:
         is_in_time = wait is not None and wait <= ANSWER_DAYS * times.DAY
         if not is_in_time and _is_within(ANSWER_DAYS, start, item.closed_at):
             return None  # merged or withdrawn at once, so nobody was kept waiting
-        return self._outcome(item, start, ANSWER_DAYS, is_in_time)
+        return self._observation(item, start, ANSWER_DAYS, is_in_time)
 
     def _wait_for_answer(self, item: Summary, start: str) -> int | None:
         if item.type == "issue" or item.metrics.knows_reviews:
             return item.metrics.first_response
         for act in unpacked_acts(item.acts):
             if (
-                act.deed in SPEECH
+                act.kind in SPEECH
                 and self._catalogue.is_person(act.actor)
                 and not addresses.same_account(act.actor, item.author)
                 and not times.before(act.at, start)
@@ -146,11 +148,13 @@ class _Judge:
                 return times.between(start, act.at)
         return None
 
-    def _outcome(self, item: Summary, start: str, horizon_days: int, is_in_time: bool) -> _Outcome | None:
+    def _observation(
+        self, item: Summary, start: str, horizon_days: int, is_in_time: bool
+    ) -> _Observation | None:
         """None until its horizon has passed, even if it was in time: else only the quick ones would count."""
         began = times.seconds(start)
         watched = times.seconds(watched_until(item, self._repo) or start) - began
-        return _Outcome(self._now - began, is_in_time) if watched >= horizon_days * times.DAY else None
+        return _Observation(self._now - began, is_in_time) if watched >= horizon_days * times.DAY else None
 
 
 def watched_until(item: Summary, repo: Repo) -> str | None:
@@ -164,11 +168,11 @@ def _is_within(days: int, start: str, end: str | None) -> bool:
     return end is not None and times.between(start, end) <= days * times.DAY
 
 
-def _shares(outcomes: Sequence[_Outcome], days: int) -> list[Share | None]:
+def _shares(observations: Sequence[_Observation], days: int) -> list[Share | None]:
     shares = [Share(0, 0) for _ in range(_PERIODS)]
-    for outcome in outcomes:
-        period = outcome.age // (days * times.DAY)
+    for observation in observations:
+        period = observation.age // (days * times.DAY)
         if period < _PERIODS:
             shares[period].size += 1
-            shares[period].in_time += outcome.is_in_time
+            shares[period].in_time += observation.is_in_time
     return [share if share.size >= FEWEST else None for share in shares]

@@ -15,7 +15,7 @@ _MOST_BURN_UP_POINTS = 120
 _FEWEST_WEEKS = 4
 
 
-class Period(Record):
+class PeriodCounts(Record):
     start: str
     opened: int
     merged: int
@@ -23,7 +23,7 @@ class Period(Record):
 
 class Activity(Record):
     unit: str  # day, week, month, quarter or year
-    periods: list[Period]
+    periods: list[PeriodCounts]
 
 
 class Backlog(Record):
@@ -34,7 +34,7 @@ class Backlog(Record):
     issues: int
 
 
-class Progress(Record):
+class BurnUpPoint(Record):
     """How many items had been opened and finished by a day."""
 
     day: str
@@ -60,7 +60,7 @@ def activity(pulls: Sequence[Summary], since: str | None = None) -> Activity | N
     starts = _period_starts(unit, first, last)
     opened_in = Counter(starts[bisect_right(starts, day) - 1] for day in opened)
     merged_in = Counter(starts[bisect_right(starts, day) - 1] for day in merged)
-    return Activity(unit, [Period(start, opened_in[start], merged_in[start]) for start in starts])
+    return Activity(unit, [PeriodCounts(start, opened_in[start], merged_in[start]) for start in starts])
 
 
 def backlog(items: Sequence[Summary], since: str, as_of: str) -> list[Backlog]:
@@ -81,7 +81,7 @@ def backlog(items: Sequence[Summary], since: str, as_of: str) -> list[Backlog]:
     return weeks if is_telling else []
 
 
-def burn_up(items: Sequence[Summary], as_of: str | None) -> list[Progress]:
+def burn_up(items: Sequence[Summary], as_of: str | None) -> list[BurnUpPoint]:
     dated = [item for item in items if item.created_at]
     if len(dated) < FEWEST:
         return []
@@ -93,10 +93,10 @@ def burn_up(items: Sequence[Summary], as_of: str | None) -> list[Progress]:
     return _progress(dated, sorted({*ordered[::step], ordered[-1]}))
 
 
-def _progress(items: Sequence[Summary], days: list[str]) -> list[Progress]:
+def _progress(items: Sequence[Summary], days: list[str]) -> list[BurnUpPoint]:
     opened = sorted(item.created_at[:10] for item in items if item.created_at)
     finished = sorted(item.closed_at[:10] for item in items if item.closed_at)
-    return [Progress(day, bisect_right(opened, day), bisect_right(finished, day)) for day in days]
+    return [BurnUpPoint(day, bisect_right(opened, day), bisect_right(finished, day)) for day in days]
 
 
 def _period_starts(unit: str, first: date, last: date) -> list[str]:

@@ -31,7 +31,7 @@ class Metrics(Record):
         """The duration with one of the NAMES. A running draft counts until `as_of`."""
         seconds: int | None = getattr(self, name)
         if name == "in_draft" and seconds is not None and self.draft_since and as_of:
-            return seconds + _seconds_in(_Period(self.draft_since, as_of), self.exact)
+            return seconds + _seconds_in(_Interval(self.draft_since, as_of), self.exact)
         return seconds
 
 
@@ -40,7 +40,7 @@ class DraftSpan(NamedTuple):
     until: str | None  # None if it was never marked as ready again
 
 
-class _Period(NamedTuple):
+class _Interval(NamedTuple):
     since: str
     until: str
 
@@ -83,10 +83,10 @@ def measure(item: Item) -> Metrics:
     start = _first_ready_at(item, drafts)
     answers = _first_answers(item, start) if start else _FirstAnswers()
 
-    first_response = _period(start, answers.responded_at) if _knows_responses(item) else None
-    first_review = _period(start, answers.reviewed_at) if item.author and knows_reviews else None
-    to_merge = _period(item.created_at, item.merged_at)
-    to_close = _period(item.created_at, item.closed_at)
+    first_response = _interval(start, answers.responded_at) if _knows_responses(item) else None
+    first_review = _interval(start, answers.reviewed_at) if item.author and knows_reviews else None
+    to_merge = _interval(item.created_at, item.merged_at)
+    to_close = _interval(item.created_at, item.closed_at)
     knows_drafts = (
         drafts is not None and item.type == "pull" and "events" in item.holds and item.state != "unknown"
     )
@@ -95,7 +95,7 @@ def measure(item: Item) -> Metrics:
     if drafts and knows_drafts:
         for span in drafts:
             if until := span.until or item.closed_at:
-                ended_drafts.append(_Period(span.since, until))
+                ended_drafts.append(_Interval(span.since, until))
             else:
                 draft_since = span.since
 
@@ -117,11 +117,11 @@ def measure(item: Item) -> Metrics:
     )
 
 
-def _period(since: str | None, until: str | None) -> _Period | None:
-    return _Period(since, until) if since and until else None
+def _interval(since: str | None, until: str | None) -> _Interval | None:
+    return _Interval(since, until) if since and until else None
 
 
-def _seconds_in(period: _Period, exact: bool) -> int:
+def _seconds_in(period: _Interval, exact: bool) -> int:
     if exact:
         return times.between(period.since, period.until)
     return times.between(period.since[:10], period.until[:10])

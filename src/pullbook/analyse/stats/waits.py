@@ -8,17 +8,16 @@ from pullbook.analyse.stats.cohorts import watched_until
 from pullbook.analyse.stats.figures import FEWEST
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.acts import SPEECH, unpacked_acts
-from pullbook.analyse.turns.history import spells
-from pullbook.analyse.turns.rules import mergers_of
-from pullbook.analyse.turns.standing import Roles
-from pullbook.analyse.turns.turn import On, Turn
+from pullbook.analyse.turns.review_state import Roles
+from pullbook.analyse.turns.rules import mergers_of, waits_of
+from pullbook.analyse.turns.turn import Turn, WaitsOn
 from pullbook.model import times
 from pullbook.model.record import Record
 
 
 class TimeSpent(Record):
     pulls: int
-    seconds: dict[On, int]  # summed over them, by whose move it was
+    seconds: dict[WaitsOn, int]  # summed over them, by whose move it was
 
 
 class ReviewerLoad(Record):
@@ -34,11 +33,11 @@ def time_spent(
     mergers = mergers_of(repo)
     recent = [pull for pull in repo.pulls if (pull.metrics.start or "") >= since]
     pulls = [pull for pull in recent if _can_be_replayed(pull) and (pull.author or "").lower() not in bots]
-    seconds: Counter[On] = Counter()
+    seconds: Counter[WaitsOn] = Counter()
     for pull in pulls:
         until = pull.closed_at or watched_until(pull, repo) or ""
-        for spell in spells(pull, until, mergers, bots, blocked_labels):
-            seconds[spell.on] += times.between(spell.since, spell.until)
+        for wait in waits_of(pull, until, mergers, bots, blocked_labels):
+            seconds[wait.on] += times.between(wait.since, wait.until)
     return TimeSpent(len(pulls), dict(seconds)) if len(pulls) >= FEWEST and seconds.total() else None
 
 
@@ -58,7 +57,7 @@ def reviewer_loads(repo: Repo, turns: Sequence[Turn], since: str, bots: frozense
         if (pull.active_at or "") >= since:
             acts = unpacked_acts(pull.acts)
             roles = Roles(pull, acts, mergers, bots)
-            said = [act for act in acts if act.deed in SPEECH and act.at >= since]
+            said = [act for act in acts if act.kind in SPEECH and act.at >= since]
             reviewed.update({act.actor for act in said if act.actor and roles.is_maintainers(act)})
     loads = [ReviewerLoad(login, waiting[login], reviewed[login]) for login in waiting | reviewed]
     return sorted(loads, key=lambda load: (-load.waiting, -load.reviewed, load.login))

@@ -5,7 +5,7 @@ from enum import IntEnum, auto
 import msgspec
 
 from pullbook.analyse.stats.metrics import is_other_person
-from pullbook.analyse.turns.approvals import (
+from pullbook.analyse.turns.wording import (
     WordedApproval,
     approval_in,
     only_encourages,
@@ -16,7 +16,7 @@ from pullbook.model.items import INSIDERS, Event, Item, all_events
 from pullbook.model.record import Record
 
 
-class Deed(IntEnum):
+class ActKind(IntEnum):
     SPOKE = auto()
     ENCOURAGED = auto()
     PROMISED = auto()
@@ -37,32 +37,32 @@ class Deed(IntEnum):
 
 
 SPEECH = (
-    Deed.SPOKE,
-    Deed.ENCOURAGED,
-    Deed.PROMISED,
-    Deed.APPROVED,
-    Deed.APPROVED_IN_WORDS,
-    Deed.WITHDREW,
-    Deed.REQUESTED_CHANGES,
+    ActKind.SPOKE,
+    ActKind.ENCOURAGED,
+    ActKind.PROMISED,
+    ActKind.APPROVED,
+    ActKind.APPROVED_IN_WORDS,
+    ActKind.WITHDREW,
+    ActKind.REQUESTED_CHANGES,
 )
 
-_DEED_OF_KIND = {
-    "committed": Deed.PUSHED,
-    "head_ref_force_pushed": Deed.PUSHED,
-    "review_requested": Deed.ASKED,
-    "ready_for_review": Deed.MADE_READY,
-    "convert_to_draft": Deed.MADE_DRAFT,
-    "labeled": Deed.LABELLED,
-    "unlabeled": Deed.UNLABELLED,
-    "assigned": Deed.ASSIGNED,
-    "blocked_by_added": Deed.BLOCKED,
-    "blocked_by_removed": Deed.UNBLOCKED,
-    **dict.fromkeys(("reopened", "renamed", "milestoned", "demilestoned", "unassigned"), Deed.OTHER),
+_KIND_OF_EVENT = {
+    "committed": ActKind.PUSHED,
+    "head_ref_force_pushed": ActKind.PUSHED,
+    "review_requested": ActKind.ASKED,
+    "ready_for_review": ActKind.MADE_READY,
+    "convert_to_draft": ActKind.MADE_DRAFT,
+    "labeled": ActKind.LABELLED,
+    "unlabeled": ActKind.UNLABELLED,
+    "assigned": ActKind.ASSIGNED,
+    "blocked_by_added": ActKind.BLOCKED,
+    "blocked_by_removed": ActKind.UNBLOCKED,
+    **dict.fromkeys(("reopened", "renamed", "milestoned", "demilestoned", "unassigned"), ActKind.OTHER),
 }
 
 
 class Act(Record, array_like=True):
-    deed: Deed
+    kind: ActKind
     at: str
     actor: str | None = None
     anchor: str | None = None
@@ -108,22 +108,22 @@ def approvers_in_words(item: Item) -> list[str]:
 
 def _act(item: Item, event: Event, at: str, is_dismissed: bool) -> Act | None:
     if event.kind in ("commented", "reviewed", "review_comment"):
-        act = Act(Deed.SPOKE, at, event.actor, event.anchor)
+        act = Act(ActKind.SPOKE, at, event.actor, event.anchor)
         act.is_dated_comment = bool(event.at and (event.kind != "reviewed" or event.body))
         if event.association:
             act.is_insider = event.association in INSIDERS
         if item.type == "issue":
             return act
         if event.actor == item.author:
-            act.deed = Deed.PROMISED if only_promises(event.body or "") else Deed.SPOKE
+            act.kind = ActKind.PROMISED if only_promises(event.body or "") else ActKind.SPOKE
         elif event.kind != "review_comment":
             _read_verdict(act, event, is_dismissed)
         return act
-    if event.kind not in _DEED_OF_KIND:
+    if event.kind not in _KIND_OF_EVENT:
         return None
     other_item = f"{event.ref.repo}#{event.ref.number}" if event.ref else None
     return Act(
-        _DEED_OF_KIND[event.kind], at, event.actor, event.anchor, event.label or event.subject or other_item
+        _KIND_OF_EVENT[event.kind], at, event.actor, event.anchor, event.label or event.subject or other_item
     )
 
 
@@ -131,17 +131,17 @@ def _read_verdict(act: Act, event: Event, is_dismissed: bool) -> None:
     text = event.body or ""
     approval = approval_in(text)
     if is_dismissed or event.verdict == "dismissed":
-        act.deed = Deed.WITHDREW
+        act.kind = ActKind.WITHDREW
         act.detail = "dismissed"
     elif event.verdict == "approved":
-        act.deed = Deed.APPROVED
+        act.kind = ActKind.APPROVED
         act.detail = approval.commit if approval else None
     elif event.verdict == "changes_requested":
-        act.deed = Deed.REQUESTED_CHANGES
+        act.kind = ActKind.REQUESTED_CHANGES
     elif approval:
-        act.deed = Deed.APPROVED_IN_WORDS
+        act.kind = ActKind.APPROVED_IN_WORDS
         act.detail = approval.commit
     elif withdraws_approval(text):
-        act.deed = Deed.WITHDREW
+        act.kind = ActKind.WITHDREW
     elif only_encourages(text):
-        act.deed = Deed.ENCOURAGED
+        act.kind = ActKind.ENCOURAGED

@@ -1,17 +1,77 @@
 """Decides whose move it is. docs/queue.md has the rules as a table."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns import labels
-from pullbook.analyse.turns.acts import Act, Deed, unpacked_acts
-from pullbook.analyse.turns.standing import ReviewState, Roles
-from pullbook.analyse.turns.turn import On, Pace, Turn
+from pullbook.analyse.turns.acts import Act, ActKind, unpacked_acts
+from pullbook.analyse.turns.review_state import ReviewState, Roles
+from pullbook.analyse.turns.turn import Pace, Turn, WaitsOn
 from pullbook.config.settings import Settings
 from pullbook.model import times
 from pullbook.text.direction import isolated
+
+
+class Wait(NamedTuple):
+    on: WaitsOn
+    since: str
+    until: str
+
+
+def waits_of(
+    pull: Summary, until: str, mergers: set[str], bots: frozenset[str], blocked_labels: list[str] | None
+) -> Iterator[Wait]:
+    """From when it was first ready for review, one for each stretch between two acts."""
+    since = pull.metrics.start
+    if not since:
+        return
+    acts = unpacked_acts(pull.acts)
+    moment = _Moment(ReviewState(Roles(pull, acts, mergers, bots)), blocked_labels)
+    for act in acts:
+        if act.at >= until:
+            break
+        if act.at > since:
+            yield Wait(moment.move(), since, act.at)
+            since = act.at
+        moment.add(act)
+    if until > since:
+        yield Wait(moment.move(), since, until)
+
+
+class _Moment:
+    def __init__(self, standing: ReviewState, blocked_labels: list[str] | None) -> None:
+        self._standing = standing
+        self._blocked_labels = blocked_labels
+        self._is_draft = False
+        self._labels: set[str] = set()
+        self._blockers: set[str | None] = set()
+
+    def add(self, act: Act) -> None:
+        self._standing.add(act)
+        match act.kind:
+            case ActKind.MADE_DRAFT | ActKind.MADE_READY:
+                self._is_draft = act.kind is ActKind.MADE_DRAFT
+            case ActKind.LABELLED:
+                self._labels.add(act.detail or "")
+            case ActKind.UNLABELLED:
+                self._labels.discard(act.detail or "")
+            case ActKind.BLOCKED:
+                self._blockers.add(act.detail)
+            case ActKind.UNBLOCKED:
+                self._blockers.discard(act.detail)
+
+    def move(self) -> WaitsOn:
+        standing = self._standing
+        if self._blockers or any(labels.blocks(name, self._blocked_labels) for name in self._labels):
+            return "blocker"
+        if self._is_draft or any(map(labels.waits_on_author, self._labels)) or standing.unheeded_requests():
+            return "author"
+        if standing.approvals(head=None) and not standing.requests_for_changes():
+            return "merger"
+        return "author" if standing.promise or standing.unanswered else "reviewers"
 
 
 def find_turns(catalogue: Catalogue, relations: Relations, settings: Settings) -> dict[Key, Turn]:
@@ -89,7 +149,7 @@ class _Case:
         yield from self._unknown_state()
         yield from self._blocked()
         if item.state == "draft":
-            yield self._because(self._last(Deed.MADE_DRAFT), "author", self._author, "It is a draft")
+            yield self._because(self._last(ActKind.MADE_DRAFT), "author", self._author, "It is a draft")
         yield from self._labelled_for_author()
         if item.has_conflict:
             yield self._because(
@@ -125,7 +185,7 @@ class _Case:
         yield from self._blocked()
         yield from self._labelled_for_author()
         if item.assignees:
-            yield self._because(self._last(Deed.ASSIGNED), "assignees", item.assignees, "It is assigned")
+            yield self._because(self._last(ActKind.ASSIGNED), "assignees", item.assignees, "It is assigned")
         if self._standing.reviewers or self._is_labelled_by_a_maintainer():
             yield self._because(None, "nobody", [], "It has been seen, and nobody has taken it")
         yield from self._unknown_conversation()
@@ -145,9 +205,9 @@ class _Case:
                 yield self._because_of_label(name, "blocker", [])
         blockers: dict[str | None, Act] = {}
         for act in self._acts:
-            if act.deed is Deed.BLOCKED:
+            if act.kind is ActKind.BLOCKED:
                 blockers[act.detail] = act
-            elif act.deed is Deed.UNBLOCKED:
+            elif act.kind is ActKind.UNBLOCKED:
                 blockers.pop(act.detail, None)
         for blocker, act in blockers.items():
             other = (blocker or "another item").removeprefix(self._item.repo)
@@ -159,7 +219,7 @@ class _Case:
 
     def _approved(self) -> Iterator[Turn]:
         approvals = self._approvals
-        in_words = ", in words" if all(act.deed is Deed.APPROVED_IN_WORDS for act in approvals) else ""
+        in_words = ", in words" if all(act.kind is ActKind.APPROVED_IN_WORDS for act in approvals) else ""
         if self._item.review_decision == "REVIEW_REQUIRED" and not in_words:
             why = f"{_named(approvals)} approved, but GitHub requires a further review"
             yield self._because(approvals[-1], "reviewers", self._item.requested, why)
@@ -188,7 +248,7 @@ class _Case:
         elif standing.verdicts and not standing.requests_for_changes():
             why = "It has changed since it was approved"
         else:
-            why = f"The author {_AUTHORS_VERBS.get(answer.deed, 'replied')}"
+            why = f"The author {_AUTHORS_VERBS.get(answer.kind, 'replied')}"
         return self._because(answer, "reviewers", who, why)
 
     def _is_labelled_by_a_maintainer(self) -> bool:
@@ -198,9 +258,9 @@ class _Case:
             return False
         if not self._item.knows_events:
             return bool(names)
-        return any(act.deed is Deed.LABELLED and self._roles.is_maintainers(act) for act in self._acts) or (
-            bool(names) and self._item.is_by_insider
-        )
+        return any(
+            act.kind is ActKind.LABELLED and self._roles.is_maintainers(act) for act in self._acts
+        ) or (bool(names) and self._item.is_by_insider)
 
     def _is_first_timer(self) -> bool:
         """GitHub tells most tokens NONE for someone who has no commit in the repository yet."""
@@ -208,23 +268,25 @@ class _Case:
         is_new = item.association in ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER", "NONE")
         return is_new and self._roles.is_person(item.author) and item.author not in self._contributors
 
-    def _last(self, deed: Deed, detail: str | None = None) -> Act | None:
-        fitting = (act for act in reversed(self._acts) if act.deed is deed and detail in (None, act.detail))
+    def _last(self, kind: ActKind, detail: str | None = None) -> Act | None:
+        fitting = (act for act in reversed(self._acts) if act.kind is kind and detail in (None, act.detail))
         return next(fitting, None)
 
-    def _because_of_label(self, name: str, on: On, who: Sequence[str]) -> Turn:
-        return self._because(self._last(Deed.LABELLED, name), on, who, f"It is labelled “{isolated(name)}”")
+    def _because_of_label(self, name: str, on: WaitsOn, who: Sequence[str]) -> Turn:
+        return self._because(
+            self._last(ActKind.LABELLED, name), on, who, f"It is labelled “{isolated(name)}”"
+        )
 
-    def _because(self, evidence: Act | None, on: On, who: Sequence[str], why: str) -> Turn:
+    def _because(self, evidence: Act | None, on: WaitsOn, who: Sequence[str], why: str) -> Turn:
         """Without an act to date it, the wait is as old as the item."""
         since = evidence.at if evidence and evidence.at else self._item.created_at
         return Turn(self._item, on, list(who), since, why, evidence.anchor if evidence else None)
 
 
 _AUTHORS_VERBS = {
-    Deed.PUSHED: "pushed changes",
-    Deed.ASKED: "asked for a review",
-    Deed.MADE_READY: "marked it as ready",
+    ActKind.PUSHED: "pushed changes",
+    ActKind.ASKED: "asked for a review",
+    ActKind.MADE_READY: "marked it as ready",
 }
 
 

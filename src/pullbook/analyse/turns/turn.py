@@ -5,14 +5,16 @@ from typing import Literal
 
 from pullbook.analyse.summary import Key, Summary
 
-On = Literal["author", "reviewers", "merger", "blocker", "fix", "assignees", "triage", "nobody", "unknown"]
+WaitsOn = Literal[
+    "author", "reviewers", "merger", "blocker", "fix", "assignees", "triage", "nobody", "unknown"
+]
 Pace = Literal["active", "quiet", "dormant"]
 
 
 @dataclass
 class Turn:
     item: Summary
-    on: On
+    on: WaitsOn
     who: list[str]
     since: str | None
     why: str

@@ -3,7 +3,7 @@
 import math
 
 from pullbook.analyse.stats.cohorts import Comparison, Share
-from pullbook.analyse.stats.counts import Activity, Backlog, Progress
+from pullbook.analyse.stats.counts import Activity, Backlog, BurnUpPoint
 from pullbook.model import times
 from pullbook.render import words
 from pullbook.render.charts import chart
@@ -135,7 +135,7 @@ def backlog_chart(weeks: list[Backlog]) -> Chart:
     )
 
 
-def burn_up_chart(points: list[Progress]) -> Chart:
+def burn_up_chart(points: list[BurnUpPoint]) -> Chart:
     days = [times.seconds(point.day) for point in points]
     calendar = chart.Calendar(chart.busy_start(days, days[-1]) - times.DAY, days[-1] + times.DAY)
     latest = points[-1]

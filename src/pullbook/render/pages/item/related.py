@@ -4,7 +4,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.relations.chains import CHAIN_KINDS, Tie, chain_of, successors
+from pullbook.analyse.relations.chains import CHAIN_KINDS, ChainStep, chain_of, successors
 from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.relations.index import Relation
 from pullbook.analyse.summary import Key, Summary
@@ -118,7 +118,7 @@ def _headings(context: Context, relation: Relation) -> _Headings:
     return _HEADINGS[relation.kind if is_merged else f"unmerged {relation.kind}"]
 
 
-def _chain_links(context: Context, repo: Repo, item: Summary, chain: dict[Key, Tie]) -> list[ChainLink]:
+def _chain_links(context: Context, repo: Repo, item: Summary, chain: dict[Key, ChainStep]) -> list[ChainLink]:
     if not chain:
         return []
     links = {item.key: ChainLink(context.mention(item.key, repo), item.created_at, is_this=True)}

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.notes.scopes import notes_of_milestone
 from pullbook.analyse.shipping.contents import contents_of_release
-from pullbook.analyse.shipping.milestones import releases_of_milestones
+from pullbook.analyse.shipping.releases import releases_of_milestones
 from pullbook.analyse.stats import figures
-from pullbook.analyse.stats.counts import Progress, burn_up
+from pullbook.analyse.stats.counts import BurnUpPoint, burn_up
 from pullbook.analyse.stats.figures import Counts
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.labels import Priority, priority_of
@@ -114,7 +114,7 @@ class Lives(Record):
 
 
 class BurnUp(Record):
-    points: list[Progress]
+    points: list[BurnUpPoint]
 
     @property
     def chart(self) -> Chart:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pullbook.analyse.backports.finding import Change, Port
+from pullbook.analyse.backports.matching import Backport, PullOrCommit
 from pullbook.analyse.backports.status import BranchBackports, Original
 from pullbook.analyse.catalogue import Repo
 from pullbook.model import addresses
@@ -144,7 +144,7 @@ class _LineWriter:
     def originals(self, originals: list[Original]) -> list[BackportLine]:
         return [self._original(original) for original in originals]
 
-    def unmatched(self, port: Port) -> BackportLine:
+    def unmatched(self, port: Backport) -> BackportLine:
         line = BackportLine(self._mention(port.change), "unmatched", port.at)
         line.reverted_by = self._mention(port.reverted_by) if port.reverted_by else None
         self._add_release(line, port.commit)
@@ -152,10 +152,10 @@ class _LineWriter:
 
     def _original(self, original: Original) -> BackportLine:
         # Attempts that were closed matter only until one succeeds.
-        ports = [port for port in original.ports if port.stands] or original.ports
+        ports = [port for port in original.backports if port.stands] or original.backports
         line = BackportLine(
             change=self._mention(original.change),
-            standing=original.standing.value,
+            standing=original.status.value,
             at=original.at,
             label=original.label,
             ports=tuple(
@@ -176,7 +176,7 @@ class _LineWriter:
             line.release = release.tag if release else None
             line.is_unreleased = not release
 
-    def _mention(self, change: Change) -> Mention:
+    def _mention(self, change: PullOrCommit) -> Mention:
         if isinstance(change, str):
             assert self._shipped
             url = addresses.commit_url(self._repo.host, self._repo.name, change)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.notes.records import Chapter, Notes, Source
+from pullbook.analyse.notes.records import NoteLink, Notes, NoteSection
 from pullbook.export.notes_text import as_markdown
 from pullbook.model.record import Record
 from pullbook.render import urls
@@ -59,21 +59,21 @@ def notes_script(site: Site, path: str, notes: Notes, stored: bytes) -> bytes:
 
 
 def source_paths(notes: Notes, repo: Repo, context: Context) -> dict[str, str]:
-    lines = [line for chapter in notes.chapters for line in chapter.lines]
+    lines = [line for section in notes.sections for line in section.lines]
     sources = [source for line in lines for source in (*line.sources, *line.reverted_by)]
     return {source.name: _path(source, repo, context) for source in sources}
 
 
-def _path(source: Source, repo: Repo, context: Context) -> str:
+def _path(source: NoteLink, repo: Repo, context: Context) -> str:
     item = context.catalogue.items.get((repo.name, source.number or 0))
     return context.line(item).path if item else source.url(repo.host, repo.name)
 
 
 def shortened(notes: Notes, most: int) -> Notes:
     room = most
-    chapters = []
-    for chapter in notes.chapters:
+    sections = []
+    for section in notes.sections:
         if room > 0:
-            chapters.append(Chapter(chapter.title, chapter.lines[:room]))
-        room -= len(chapter.lines)
-    return structs.replace(notes, chapters=chapters, thanks=notes.thanks[:most])
+            sections.append(NoteSection(section.title, section.lines[:room]))
+        room -= len(section.lines)
+    return structs.replace(notes, sections=sections, thanks=notes.thanks[:most])

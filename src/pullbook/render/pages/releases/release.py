@@ -7,9 +7,8 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.notes.scopes import notes_of_contents
-from pullbook.analyse.shipping.contents import Contents, contents_of_branch, contents_of_release
-from pullbook.analyse.shipping.milestones import releases_of_milestones
-from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.contents import ReleaseContents, contents_of_branch, contents_of_release
+from pullbook.analyse.shipping.releases import Release, releases_of_milestones
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.stats import figures
 from pullbook.analyse.stats.figures import Figure
@@ -41,7 +40,7 @@ class CommitGroup(Record):
     author: str | None = None  # of a direct commit
 
 
-def commit_groups(context: Context, repo: Repo, contents: Contents) -> list[CommitGroup]:
+def commit_groups(context: Context, repo: Repo, contents: ReleaseContents) -> list[CommitGroup]:
     """The pull requests and then the direct commits, each newest first."""
     commits_url = addresses.commit_url(repo.host, repo.name, sha="")
     mentions = {pull.number: context.mention(pull.key, repo) for pull in contents.pulls}
@@ -124,7 +123,7 @@ class ReleasesPage(Page):
 class _Stock(NamedTuple):
     """What a release or branch holds."""
 
-    contents: Contents
+    contents: ReleaseContents
     notes: Notes
     issues: list[Summary]
     figures: ReleaseFigures
@@ -189,7 +188,7 @@ class _ReleasePlanner:
             )
             yield page_file(listing.path, page)
 
-    def _take_stock(self, title: str, contents: Contents, previous: Release | None, at: str) -> _Stock:
+    def _take_stock(self, title: str, contents: ReleaseContents, previous: Release | None, at: str) -> _Stock:
         context, repo = self._context, self._repo
         notes = notes_of_contents(title, contents, repo, context.findings, context.layout)
         issues = [issue for pull in contents.pulls for issue in self._issues_by_pull.get(pull.number, ())]

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.digest.diary import Diary
+from pullbook.analyse.digest.daily_activity import DailyActivity
 from pullbook.analyse.digest.periods import Period, whole_month
-from pullbook.analyse.digest.records import Digest, Tally, Week, tally
-from pullbook.analyse.notes.records import Chapter
+from pullbook.analyse.digest.records import Digest, DigestCounts, Week, digest_counts
+from pullbook.analyse.notes.records import NoteSection
 from pullbook.analyse.summary import Summary
 from pullbook.export.digest_text import digest_as_markdown, headline
 from pullbook.model.items import Link
@@ -52,11 +52,11 @@ class WeekOfMonth(Record):
     anchor: str
     name: str
     is_partial: bool
-    counts: Tally
-    chapters: list[Chapter]
+    counts: DigestCounts
+    sections: list[NoteSection]
     paths: dict[str, str]  # by the name of a line's source
     excluded: int
-    all_merged_path: str | None  # if the chapters are cut
+    all_merged_path: str | None  # if the sections are cut
     releases: list[ReleaseLink]
     newcomers: list[Newcomer]
     discussions: list[DiscussionLine]
@@ -81,7 +81,7 @@ class MonthLine(Record):
     path: str
     is_partial: bool
     is_sample: bool
-    counts: Tally
+    counts: DigestCounts
 
 
 class ActivityPage(Page):
@@ -92,15 +92,17 @@ class ActivityPage(Page):
 
 
 def activity_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
-    diary = Diary(repo, context.findings, context.layout)
-    digests = [digest for month in diary.months if (digest := diary.digest(whole_month(month))).weeks]
+    by_day = DailyActivity(repo, context.findings, context.layout)
+    digests = [digest for month in by_day.months if (digest := by_day.digest(whole_month(month))).weeks]
     neighbours = [None, *map(_link, digests), None]
     for at, digest in enumerate(digests):
         yield from _month(context, repo, digest, later=neighbours[at], earlier=neighbours[at + 2])
     for script, of_year in groupby(digests, _script):
         yield SiteFile(script, data_script, {_key(each): digest_as_markdown(each) for each in of_year})
     months = [
-        MonthLine(each.period.name, _link(each).url, each.is_partial, each.is_sample, tally(each.weeks))
+        MonthLine(
+            each.period.name, _link(each).url, each.is_partial, each.is_sample, digest_counts(each.weeks)
+        )
         for each in digests
     ]
     page = ActivityPage(
@@ -109,7 +111,7 @@ def activity_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
         tab="activity",
         headline=headline(months[0].counts) if months else "",
         months=months,
-        undated=diary.undated,
+        undated=by_day.undated,
     )
     yield page_file(urls.index(repo.name, "activity"), page)
 
@@ -137,7 +139,7 @@ def _month(
         repo=context.nav(repo),
         tab="activity",
         period=digest.period,
-        headline=headline(tally(digest.weeks)),
+        headline=headline(digest_counts(digest.weeks)),
         caveats=digest.caveats,
         weeks=[_week(context, repo, week, overflow) for week in digest.weeks],
         earlier=earlier,
@@ -160,8 +162,8 @@ def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekO
         anchor=f"week-{week.period.since}",
         name=name,
         is_partial=week.is_partial,
-        counts=tally([week]),
-        chapters=shown.chapters,
+        counts=digest_counts([week]),
+        sections=shown.sections,
         paths=source_paths(shown, repo, context),
         excluded=shown.excluded,
         all_merged_path=cut(week.merged, 0, "Merged").rest_path if shown.size < week.notes.size else None,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.relations.linked import LinkedItem, Tie
+from pullbook.analyse.relations.linked import LinkedItem, LinkReason
 from pullbook.analyse.summary import Key
 from pullbook.model import addresses
 from pullbook.model.items import GITHUB
@@ -70,5 +70,5 @@ def _line(context: Context, repo: Repo, item: LinkedItem) -> LinkedLine:
     full_name = f"{item.repo}#{item.number}"
     url = addresses.item_url(repo.host, item.repo, item.type, item.number)
     name = f"#{item.number}" if item.repo == repo.name else full_name
-    ties = {tie.value: newest_first(item.ties[tie]) for tie in Tie if tie in item.ties}
+    ties = {tie.value: newest_first(item.ties[tie]) for tie in LinkReason if tie in item.ties}
     return LinkedLine(Mention(url, name, item.title), full_name, ties)

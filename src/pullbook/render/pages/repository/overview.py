@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pullbook.analyse.backports import status
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.shipping.contents import contents_of_branch
-from pullbook.analyse.shipping.milestones import releases_of_milestones
+from pullbook.analyse.shipping.releases import releases_of_milestones
 from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.queue import Pile, piles

@@ -6,7 +6,7 @@ from pullbook.analyse.stats.cohorts import ANSWER_DAYS, FINISH_DAYS, Cohorts, Co
 from pullbook.analyse.stats.counts import Activity, Backlog
 from pullbook.analyse.stats.figures import FEWEST
 from pullbook.analyse.stats.waits import TimeSpent, reviewer_loads, time_spent
-from pullbook.analyse.turns.turn import On, Turn
+from pullbook.analyse.turns.turn import Turn, WaitsOn
 from pullbook.model import times
 from pullbook.model.record import Record
 from pullbook.render import words
@@ -21,7 +21,7 @@ _MOST_REVIEWERS = 6
 _LOAD_DAYS = 90
 _CHART_YEARS = 2
 _MOSTLY_HELD = 0.6
-_WAITS: dict[On, str] = {
+_WAITS: dict[WaitsOn, str] = {
     "reviewers": "Waiting for reviewers",
     "author": "Waiting for the author",
     "merger": "Waiting for the merge",
@@ -42,7 +42,7 @@ _DOUBTS: dict[tuple[bool, ...], str] = {  # by which of the changes are beyond c
 
 
 class WaitLine(Record):
-    on: On
+    on: WaitsOn
     name: str
     percent: int
     mean_seconds: int

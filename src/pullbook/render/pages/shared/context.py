@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pullbook.analyse.backports.branches import release_branches
-from pullbook.analyse.backports.status import BranchBackports, ledgers
+from pullbook.analyse.backports.status import BranchBackports, status_by_branch
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.relations.linked import Linked, find_linked
@@ -46,7 +46,9 @@ class Context:
     def __post_init__(self) -> None:
         self.catalogue = self.findings.catalogue
         self.relations = self.findings.relations
-        self._ledgers = {name: ledgers(repo, self.findings) for name, repo in self.catalogue.repos.items()}
+        self._ledgers = {
+            name: status_by_branch(repo, self.findings) for name, repo in self.catalogue.repos.items()
+        }
         self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
         self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
         self._person_paths = {login: person_path(self.catalogue, login) for login in self.catalogue.people}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from pullbook.analyse.backports.branches import line_of, release_branches
-from pullbook.analyse.backports.cherry_picks import Copy
+from pullbook.analyse.backports.cherry_picks import CherryPick
 from pullbook.analyse.backports.labels import ANY_BRANCH
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
@@ -16,37 +16,39 @@ from pullbook.model import times
 from pullbook.model.history import Commit
 
 # A pull request, or the hash of a commit that belongs to none.
-Change = Key | str
+PullOrCommit = Key | str
 
 
 @dataclass
-class Port:
+class Backport:
     """A pull request or a bare commit towards a release branch."""
 
-    change: Change
+    change: PullOrCommit
     state: str  # a pull request's; "merged" for all that landed
     at: str | None
     commit: Commit | None = None  # where it landed
-    reverted_by: Change | None = None
-    originals: dict[Change, str] = field(default_factory=dict)  # each with its evidence
+    reverted_by: PullOrCommit | None = None
+    originals: dict[PullOrCommit, str] = field(default_factory=dict)  # each with its evidence
 
     @property
     def stands(self) -> bool:
         return self.state == "merged" and not self.reverted_by
 
 
-def ports_by_branch(repo: Repo, findings: Findings) -> dict[str, list[Port]]:
+def backports_by_branch(repo: Repo, findings: Findings) -> dict[str, list[Backport]]:
     shipped = findings.shipped.get(repo.name)
     branches = {branch.name for branch in release_branches(repo, shipped)}
     branches |= _other_targets(repo, findings.relations)
-    ports: dict[str, dict[Change, Port]] = defaultdict(dict, {branch: {} for branch in branches})
+    backports: dict[str, dict[PullOrCommit, Backport]] = defaultdict(
+        dict, {branch: {} for branch in branches}
+    )
     for pull in repo.pulls:
         if pull.base in branches or (not pull.base and findings.relations.of(pull, "backport_of")):
-            ports[pull.base or ANY_BRANCH][pull.key] = _port_of_pull(pull, findings, shipped)
+            backports[pull.base or ANY_BRANCH][pull.key] = _backport_of_pull(pull, findings, shipped)
     if shipped:
         for branch, commits in _own_commits(branches, shipped).items():
-            _add_commits(ports[branch], commits, shipped)
-    return {branch: list(by_change.values()) for branch, by_change in ports.items()}
+            _add_commits(backports[branch], commits, shipped)
+    return {branch: list(by_change.values()) for branch, by_change in backports.items()}
 
 
 def standing_revert(pull: Summary, base: str | None, relations: Relations) -> Summary | None:
@@ -70,11 +72,11 @@ def _other_targets(repo: Repo, relations: Relations) -> set[str]:
     return {pull.base for pull in backports if pull.base and pull.base not in heads}
 
 
-def _port_of_pull(pull: Summary, findings: Findings, shipped: Shipped | None) -> Port:
+def _backport_of_pull(pull: Summary, findings: Findings, shipped: Shipped | None) -> Backport:
     relations = findings.relations
     landing = shipped.landings.get(pull.number) if shipped else None
     revert = standing_revert(pull, pull.base, relations)
-    return Port(
+    return Backport(
         change=pull.key,
         state="merged" if landing else pull.state,
         at=pull.merged_at or pull.closed_at or pull.created_at,
@@ -84,7 +86,7 @@ def _port_of_pull(pull: Summary, findings: Findings, shipped: Shipped | None) ->
     )
 
 
-def _originals(pull: Summary, findings: Findings) -> Iterator[tuple[Change, str]]:
+def _originals(pull: Summary, findings: Findings) -> Iterator[tuple[PullOrCommit, str]]:
     """A backport of a backport to a newer branch carries that one's originals."""
     for relation in findings.relations.of(pull, "backport_of"):
         other = findings.catalogue.items.get(relation.target)
@@ -111,15 +113,17 @@ def _own_commits(branches: set[str], shipped: Shipped) -> dict[str, list[Commit]
     return commits
 
 
-def _is_inherited(commit: Commit, copy: Copy, branch: str, shipped: Shipped) -> bool:
+def _is_inherited(commit: Commit, copy: CherryPick, branch: str, shipped: Shipped) -> bool:
     """Whether a cherry-pick was made for an older branch, since deleted, and merged forward from there."""
     release = shipped.releases.first(commit.sha)
     is_of_older_line = release is not None and release.version.numbers < line_of(branch)
     return is_of_older_line or shipped.releases.is_on(branch, copy.original.sha)
 
 
-def _add_commits(ports: dict[Change, Port], newest_first: list[Commit], shipped: Shipped) -> None:
-    def change_of(commit: Commit) -> Change:
+def _add_commits(
+    backports: dict[PullOrCommit, Backport], newest_first: list[Commit], shipped: Shipped
+) -> None:
+    def change_of(commit: Commit) -> PullOrCommit:
         number = shipped.owner.get(commit.sha)
         return (shipped.repo.name, number) if number else commit.sha
 
@@ -137,13 +141,15 @@ def _add_commits(ports: dict[Change, Port], newest_first: list[Commit], shipped:
             continue
         landed = shipped.landings[owner].commit if owner else commit
         change = change_of(commit)
-        port = ports.setdefault(change, Port(change, "merged", times.from_seconds(landed.committed), landed))
+        backport = backports.setdefault(
+            change, Backport(change, "merged", times.from_seconds(landed.committed), landed)
+        )
         if copy and change_of(copy.original) != change:
-            port.originals.setdefault(change_of(copy.original), copy.evidence)
+            backport.originals.setdefault(change_of(copy.original), copy.evidence)
         revert = reverts.get(commit.sha)
         if (
             revert
             and commit is landed
             and shipped.owner.get(revert.sha) not in {*shipped.left_out, owner or 0}
         ):
-            port.reverted_by = change_of(revert)
+            backport.reverted_by = change_of(revert)

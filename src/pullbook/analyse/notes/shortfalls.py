@@ -12,8 +12,7 @@ from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.records import Shortfall
 from pullbook.analyse.shipping.contents import contents_of_release
 from pullbook.analyse.shipping.landed import landed_at, landing_times
-from pullbook.analyse.shipping.milestones import releases_of_milestones
-from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.releases import Release, releases_of_milestones
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.model import times

@@ -16,7 +16,7 @@ _SAYS_PARTLY = re.compile(r"\b(?:partial(?:ly)?|partly|parts? of|some of)\b", re
 _QUOTED = re.compile(r'revert:? +["“](?P<title>.+)["”]|revert: (?P<bare>.+)', re.IGNORECASE)
 
 
-class Sorted(NamedTuple):
+class _SplitByReverts(NamedTuple):
     standing: list[Change]
     reverted: list[Change]
 
@@ -34,9 +34,9 @@ def join_backports(changes: list[Change], repo: Repo) -> list[Change]:
     return kept
 
 
-def set_reverted_apart(changes: list[Change], repo: Repo, findings: Findings) -> Sorted:
+def set_reverted_apart(changes: list[Change], repo: Repo, findings: Findings) -> _SplitByReverts:
     """`changes` is oldest first. A revert of a revert leaves the first change standing."""
-    finder = _Finder(changes, repo, findings)
+    finder = _RevertFinder(changes, repo, findings)
     targets = {change: finder.undone_by(change) for change in changes}
     gone: set[Change] = set()
     reverted = []
@@ -51,10 +51,10 @@ def set_reverted_apart(changes: list[Change], repo: Repo, findings: Findings) ->
                 if not target.line.reverted_by:
                     reverted.append(target)
                 target.line.reverted_by += revert.line.sources
-    return Sorted([change for change in changes if change not in gone], reverted[::-1])
+    return _SplitByReverts([change for change in changes if change not in gone], reverted[::-1])
 
 
-class _Finder:
+class _RevertFinder:
     def __init__(self, changes: list[Change], repo: Repo, findings: Findings) -> None:
         self._findings = findings
         self._shipped = findings.shipped.get(repo.name)

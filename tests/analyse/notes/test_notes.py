@@ -8,7 +8,7 @@ from markdown_it import MarkdownIt
 from selectolax.lexbor import LexborHTMLParser
 from sites import NEXT, html, text
 
-from pullbook.analyse.notes.scopes import sections as wording
+from pullbook.analyse.notes import sections as wording
 
 PAGE = f"{REPO}/milestone/2.html"
 

@@ -32,7 +32,7 @@ class _Day:
     comments: dict[int, list[Act]] = field(default_factory=dict)  # by an item's number
 
 
-class Diary:
+class DailyActivity:
     def __init__(self, repo: Repo, findings: Findings, layout: Layout) -> None:
         self._repo = repo
         self._findings = findings

@@ -1,7 +1,7 @@
 """Where a conversation stands, as its acts are replayed."""
 
 from pullbook.analyse.summary import Summary
-from pullbook.analyse.turns.acts import SPEECH, Act, Deed
+from pullbook.analyse.turns.acts import SPEECH, Act, ActKind
 from pullbook.model import addresses
 from pullbook.model.items import GHOST
 
@@ -12,7 +12,7 @@ class Roles:
     def __init__(self, item: Summary, acts: list[Act], mergers: set[str], bots: frozenset[str]) -> None:
         self._author = item.author
         self._bots = bots
-        asked = {act.detail for act in acts if act.deed is Deed.ASKED and act.detail}
+        asked = {act.detail for act in acts if act.kind is ActKind.ASKED and act.detail}
         self._maintainers = mergers | {login.lower() for login in (*asked, *item.requested)}
 
     def is_person(self, login: str | None) -> bool:
@@ -44,21 +44,21 @@ class ReviewState:
 
     def add(self, act: Act) -> None:
         roles = self._roles
-        is_unsigned_push = act.deed is Deed.PUSHED and not act.actor
+        is_unsigned_push = act.kind is ActKind.PUSHED and not act.actor
         if is_unsigned_push or roles.is_person(act.actor):
             self.last_by_a_person = act
-        if act.deed is Deed.PUSHED:
+        if act.kind is ActKind.PUSHED:
             self.last_push = act
             self._pushed_over = set(self.verdicts)
         if is_unsigned_push or roles.is_author(act.actor):
             self._add_authors(act)
-        elif act.deed in SPEECH and roles.is_person(act.actor):
+        elif act.kind in SPEECH and roles.is_person(act.actor):
             self.has_response = True
             if roles.is_maintainers(act):
                 self._add_maintainers(act, act.actor or "")
 
     def requests_for_changes(self) -> list[Act]:
-        return [act for act in self.verdicts.values() if act.deed is Deed.REQUESTED_CHANGES]
+        return [act for act in self.verdicts.values() if act.kind is ActKind.REQUESTED_CHANGES]
 
     def unheeded_requests(self) -> list[Act]:
         return [act for act in self.requests_for_changes() if act.actor in self._unheeded]
@@ -71,7 +71,7 @@ class ReviewState:
             has_moved = (
                 not head.startswith(named[: len(head)]) if named and head else login in self._pushed_over
             )
-            if act.deed is not Deed.REQUESTED_CHANGES and not (named and has_moved):
+            if act.kind is not ActKind.REQUESTED_CHANGES and not (named and has_moved):
                 standing.append(act)
         return standing
 
@@ -80,17 +80,17 @@ class ReviewState:
         return not approval.detail and approval.actor in self._pushed_over
 
     def _add_authors(self, act: Act) -> None:
-        if act.deed not in (*SPEECH, Deed.PUSHED, Deed.ASKED, Deed.MADE_READY):
+        if act.kind not in (*SPEECH, ActKind.PUSHED, ActKind.ASKED, ActKind.MADE_READY):
             return
-        if act.deed is Deed.PROMISED and (self.unanswered or self._unheeded):
+        if act.kind is ActKind.PROMISED and (self.unanswered or self._unheeded):
             self.promise = act
             return
         # A later push restarts the reviewers' wait. A reminder does not.
         if (
             self.unanswered
             or self._unheeded
-            or act.deed is Deed.MADE_READY
-            or (self.reviewers and act.deed is Deed.PUSHED)
+            or act.kind is ActKind.MADE_READY
+            or (self.reviewers and act.kind is ActKind.PUSHED)
         ):
             self.handed_back = act
         self.promise = None
@@ -99,15 +99,15 @@ class ReviewState:
 
     def _add_maintainers(self, act: Act, login: str) -> None:
         self.reviewers[login] = None
-        if act.deed in (Deed.APPROVED, Deed.APPROVED_IN_WORDS, Deed.REQUESTED_CHANGES):
+        if act.kind in (ActKind.APPROVED, ActKind.APPROVED_IN_WORDS, ActKind.REQUESTED_CHANGES):
             self.verdicts.pop(login, None)  # so that they stay in order of time
             self.verdicts[login] = act
             self._pushed_over.discard(login)
-        if act.deed is Deed.WITHDREW:
+        if act.kind is ActKind.WITHDREW:
             self.verdicts.pop(login, None)
-        if act.deed is Deed.REQUESTED_CHANGES:
+        if act.kind is ActKind.REQUESTED_CHANGES:
             self._unheeded.add(login)
-        if act.deed in (Deed.APPROVED, Deed.APPROVED_IN_WORDS):
+        if act.kind in (ActKind.APPROVED, ActKind.APPROVED_IN_WORDS):
             self.unanswered = self.promise = None
-        elif act.deed is not Deed.ENCOURAGED and act.detail != "dismissed":
+        elif act.kind is not ActKind.ENCOURAGED and act.detail != "dismissed":
             self.unanswered = self.unanswered or act
