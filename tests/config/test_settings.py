@@ -4,6 +4,8 @@ import pytest
 from dumps import SAMPLES, build, pull, run
 from sites import text
 
+from pullbook.config.settings import find_settings_file, load_settings
+
 
 @pytest.mark.parametrize(
     ("settings", "said"),
@@ -15,6 +17,7 @@ from sites import text
         ("quiet_days = 0", "`quiet_days` must be at least 1"),
         ("title = 2025-03-02", "`title` must be text, not a date"),
         ('git = "a\\u0000"', "null character"),
+        ('dumps = ["a\\u0000"]', "`dumps` has a null character"),
         pytest.param(f'css = "{"x" * 300}"', "no file", id="too long a name"),
         pytest.param("bots = " + "[" * 2000, "nested too deeply", id="too deep"),
         ('[exclude]\nitems = ["12"]', "OWNER/REPO#12"),
@@ -46,3 +49,14 @@ def test_settings_shape_the_site_and_flags_beat_them():
     )
     assert "teal" in (site / "_static/own.css").read_text()
     assert text(site / "_people/ana.html", "h1 small") == "bot"
+
+
+@pytest.mark.parametrize("written", ['"saved"', '["saved"]'])
+def test_the_nearest_settings_above_name_dumps_from_their_own_folder(written, monkeypatch):
+    Path("project/src/deep").mkdir(parents=True)
+    Path("pullbook.toml").write_text('dumps = "other"')
+    Path("project/pullbook.toml").write_text(f"dumps = {written}")
+    monkeypatch.chdir("project/src/deep")
+    file = find_settings_file()
+    assert Path(file) == Path("../../pullbook.toml")
+    assert list(map(Path, load_settings(file).dumps)) == [Path("../../saved")]

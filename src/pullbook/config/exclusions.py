@@ -1,4 +1,7 @@
-"""What the settings leave out, and the ways in which an entry can be written."""
+"""The `[exclude]` table of the settings: what to leave out of every site and export.
+
+People write one name in many ways, so each entry is put in one spelling, and a doubtful one is refused.
+"""
 
 import re
 import unicodedata

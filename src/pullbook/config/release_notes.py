@@ -1,4 +1,7 @@
-"""A project's own `.github/release.yml`, as a layout for release notes."""
+"""Takes a project's own `.github/release.yml`, and gives the sections of its release notes.
+
+Without that file it gives the usual sections, each with the labels and title prefixes that lead to it.
+"""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -34,8 +37,29 @@ class Section:
     excluded_authors: frozenset[str] = frozenset()
 
 
-def _section(title: str, labels: str = "", prefixes: str = "") -> Section:
-    return Section(title, frozenset(filter(None, labels.split(", "))), frozenset(prefixes.split()))
+@dataclass
+class Layout:
+    sections: list[Section] = field(default_factory=lambda: _usual_sections())
+    excluded_labels: frozenset[str] = frozenset()
+    excluded_authors: frozenset[str] = frozenset()
+    is_projects_own: bool = False  # then only labels count, and only as they are written
+
+
+def load_layout(path: str | None) -> Layout:
+    if path is None:
+        return Layout()
+    try:
+        changelog = msgspec.convert(_parsed(read_text(Path(path))), _File).changelog
+    except ValueError as error:
+        raise PullbookError(
+            f"{path}: {in_plain_words(error)}. Correct it; it must be in the format of GitHub's release.yml"
+        ) from None
+    exclude = changelog.exclude or _Exclude()
+    layout = Layout(excluded_labels=_lower(exclude.labels), excluded_authors=_logins(exclude.authors))
+    if changelog.categories:
+        layout.is_projects_own = True
+        layout.sections = [_section_of(category) for category in changelog.categories]
+    return layout
 
 
 def _usual_sections() -> list[Section]:
@@ -84,14 +108,11 @@ def _usual_sections() -> list[Section]:
     ]
 
 
-@dataclass
-class Layout:
-    sections: list[Section] = field(default_factory=_usual_sections)
-    excluded_labels: frozenset[str] = frozenset()
-    excluded_authors: frozenset[str] = frozenset()
-    is_projects_own: bool = False  # then only labels count, and only as they are written
+def _section(title: str, labels: str = "", prefixes: str = "") -> Section:
+    return Section(title, frozenset(filter(None, labels.split(", "))), frozenset(prefixes.split()))
 
 
+# The shape of release.yml.
 _Names = list[str] | None
 
 
@@ -113,23 +134,6 @@ class _Changelog(msgspec.Struct):
 
 class _File(msgspec.Struct):
     changelog: _Changelog
-
-
-def load_layout(path: str | None) -> Layout:
-    if path is None:
-        return Layout()
-    try:
-        changelog = msgspec.convert(_parsed(read_text(Path(path))), _File).changelog
-    except ValueError as error:
-        raise PullbookError(
-            f"{path}: {in_plain_words(error)}. Correct it; it must be in the format of GitHub's release.yml"
-        ) from None
-    exclude = changelog.exclude or _Exclude()
-    layout = Layout(excluded_labels=_lower(exclude.labels), excluded_authors=_logins(exclude.authors))
-    if changelog.categories:
-        layout.is_projects_own = True
-        layout.sections = [_section_of(category) for category in changelog.categories]
-    return layout
 
 
 def _parsed(text: str) -> object:

@@ -1,4 +1,8 @@
-"""pullbook.toml. Paths in it are relative to the file."""
+"""Reads pullbook.toml, and gives its settings, checked and in one spelling.
+
+Paths in it are relative to the file. A mistake is an error that names the file and the key in a user's
+words, as a setting that is silently ignored could publish what was meant to be left out.
+"""
 
 import os
 import re
@@ -14,21 +18,9 @@ from pullbook.model import addresses
 from pullbook.model.record import Record
 from pullbook.read.files.decoding import decode
 
+DEFAULT_FILE = "pullbook.toml"
 
-class CloneSetting(NamedTuple):
-    repo: str | None
-    path: str
-
-    @classmethod
-    def parse(cls, text: str) -> "CloneSetting":
-        """From CLONE or OWNER/REPO=CLONE."""
-        repo, mark, path = text.partition("=")
-        return cls(repo, path) if mark and addresses.is_repo_name(repo) else cls(None, text)
-
-    def __str__(self) -> str:
-        return f"{self.repo}={self.path}" if self.repo else self.path
-
-
+# For putting msgspec's errors in a user's words.
 _MISMATCH = re.compile(
     r"Expected `(?P<wanted>\w+)[^`]*`"
     r"(?: >= (?P<least>[0-9]+)|, got `(?P<found>\w+)`)"
@@ -45,34 +37,6 @@ _TYPES = {
     "object": "a table of keys and values",
     "str": "text",
 }
-
-
-def in_plain_words(error: ValueError) -> str:
-    """Any other error keeps its text."""
-    if missing := _MISSING.fullmatch(str(error)):
-        return f"{_named(missing['place'])} lacks `{missing['key']}`"
-    mismatch = _MISMATCH.fullmatch(str(error))
-    if not mismatch:
-        return str(error)
-    place = _named(mismatch["place"])
-    if mismatch["least"]:
-        return f"{place} must be at least {mismatch['least']}"
-    wanted, found = (_TYPES.get(name, f"a {name}") for name in mismatch.group("wanted", "found"))
-    return f"{place} must be {wanted}, not {found}"
-
-
-def _named(place: str | None) -> str:
-    """From a path such as `bots[0]`."""
-    if not place:
-        return "the file"
-    position = _POSITION.fullmatch(place)
-    if not position:
-        return f"`{place}`"
-    entry = f"entry {int(position['index']) + 1} of {_named(position['list'])}"
-    return f"`{position['key']}` in {entry}" if position["key"] else entry
-
-
-DEFAULT_FILE = "pullbook.toml"
 
 
 class Settings(Record):
@@ -95,6 +59,20 @@ class Settings(Record):
     allow_private: bool = False
     views: dict[str, str] = {}
     exclude: Exclusions = msgspec.field(default_factory=Exclusions)
+
+
+class CloneSetting(NamedTuple):
+    repo: str | None
+    path: str
+
+    @classmethod
+    def parse(cls, text: str) -> "CloneSetting":
+        """From CLONE or OWNER/REPO=CLONE."""
+        repo, mark, path = text.partition("=")
+        return cls(repo, path) if mark and addresses.is_repo_name(repo) else cls(None, text)
+
+    def __str__(self) -> str:
+        return f"{self.repo}={self.path}" if self.repo else self.path
 
 
 def load_settings(config: str | None) -> Settings:
@@ -145,20 +123,37 @@ def _settings_in(table: dict[str, object]) -> Settings:
     return settings
 
 
-def read_text(file: Path) -> str:
-    try:
-        text = decode(file.read_bytes())
-    except OSError as error:
-        raise PullbookError(f"{file}: {error.strerror}. Check the path") from None
-    if text is None:
-        raise PullbookError(f"{file}: this is not a text file. Check the path")
-    return text
+def _check_keys(table: dict[str, object], shape: type[Record], prefix: str = "") -> None:
+    for key, value in table.items():
+        if key not in shape.__struct_fields__:
+            raise ValueError(f"unknown key `{prefix}{key}` ({_hint_for(key)})")
+        if key == "exclude" and isinstance(value, dict):
+            _check_keys(value, Exclusions, "exclude.")
 
 
-def checked_base_url(url: str) -> str:
-    if not url.startswith(("https://", "http://")) or any(mark in url for mark in ' ?#"<>'):
-        raise ValueError(f"the base URL {url!r} is not like https://owner.github.io/repo/")
-    return url.rstrip("/") + "/"
+def _hint_for(unknown_key: str) -> str:
+    from difflib import get_close_matches
+
+    top_level = {name: name for name in Settings.__struct_fields__}
+    in_exclude = {name: f"exclude.{name}" for name in Exclusions.__struct_fields__}
+    full_names = top_level | in_exclude
+    close = get_close_matches(unknown_key.lower().replace("-", "_"), full_names, n=1, cutoff=0.5)
+    if close:
+        return f"did you mean `{full_names[close[0]]}`?"
+    return f"known: {', '.join(full_names.values())}"
+
+
+def _check_views(views: object) -> None:
+    example = '"Bugs in 2.0" = "label:bug milestone:2.0"'
+    if not isinstance(views, dict):
+        raise ValueError(f"`views` must be a table, `[views]`, of lines like {example}")
+    for name, query in views.items():
+        if name in Settings.__struct_fields__:
+            raise ValueError(
+                f"`{name}` is a setting, which belongs above `[views]`. A view may be `{name.capitalize()}`"
+            )
+        if not name.strip() or not isinstance(query, str) or not query.strip():
+            raise ValueError(f"the view {name!r} needs a name and a query, each in quotes, like {example}")
 
 
 def _located(relative: str | None, key: str, settings_file: Path, is_folder: bool = False) -> str | None:
@@ -175,34 +170,42 @@ def _located(relative: str | None, key: str, settings_file: Path, is_folder: boo
     return str(path)
 
 
-def _check_keys(table: dict[str, object], shape: type[Record], prefix: str = "") -> None:
-    for key, value in table.items():
-        if key not in shape.__struct_fields__:
-            raise ValueError(f"unknown key `{prefix}{key}` ({_hint_for(key)})")
-        if key == "exclude" and isinstance(value, dict):
-            _check_keys(value, Exclusions, "exclude.")
+def checked_base_url(url: str) -> str:
+    if not url.startswith(("https://", "http://")) or any(mark in url for mark in ' ?#"<>'):
+        raise ValueError(f"the base URL {url!r} is not like https://owner.github.io/repo/")
+    return url.rstrip("/") + "/"
 
 
-def _check_views(views: object) -> None:
-    example = '"Bugs in 2.0" = "label:bug milestone:2.0"'
-    if not isinstance(views, dict):
-        raise ValueError(f"`views` must be a table, `[views]`, of lines like {example}")
-    for name, query in views.items():
-        if name in Settings.__struct_fields__:
-            raise ValueError(
-                f"`{name}` is a setting, which belongs above `[views]`. A view may be `{name.capitalize()}`"
-            )
-        if not name.strip() or not isinstance(query, str) or not query.strip():
-            raise ValueError(f"the view {name!r} needs a name and a query, each in quotes, like {example}")
+def read_text(file: Path) -> str:
+    try:
+        text = decode(file.read_bytes())
+    except OSError as error:
+        raise PullbookError(f"{file}: {error.strerror}. Check the path") from None
+    if text is None:
+        raise PullbookError(f"{file}: this is not a text file. Check the path")
+    return text
 
 
-def _hint_for(unknown_key: str) -> str:
-    from difflib import get_close_matches
+def in_plain_words(error: ValueError) -> str:
+    """Rewords an error of msgspec's about a file's shape. Any other error keeps its text."""
+    if missing := _MISSING.fullmatch(str(error)):
+        return f"{_named(missing['place'])} lacks `{missing['key']}`"
+    mismatch = _MISMATCH.fullmatch(str(error))
+    if not mismatch:
+        return str(error)
+    place = _named(mismatch["place"])
+    if mismatch["least"]:
+        return f"{place} must be at least {mismatch['least']}"
+    wanted, found = (_TYPES.get(name, f"a {name}") for name in mismatch.group("wanted", "found"))
+    return f"{place} must be {wanted}, not {found}"
 
-    top_level = {name: name for name in Settings.__struct_fields__}
-    in_exclude = {name: f"exclude.{name}" for name in Exclusions.__struct_fields__}
-    full_names = top_level | in_exclude
-    close = get_close_matches(unknown_key.lower().replace("-", "_"), full_names, n=1, cutoff=0.5)
-    if close:
-        return f"did you mean `{full_names[close[0]]}`?"
-    return f"known: {', '.join(full_names.values())}"
+
+def _named(place: str | None) -> str:
+    """From a path such as `bots[0]`."""
+    if not place:
+        return "the file"
+    position = _POSITION.fullmatch(place)
+    if not position:
+        return f"`{place}`"
+    entry = f"entry {int(position['index']) + 1} of {_named(position['list'])}"
+    return f"`{position['key']}` in {entry}" if position["key"] else entry

@@ -1,4 +1,9 @@
-"""The steps of the Action that call GitHub, beside `fetch` itself. They are no public commands."""
+"""The steps of the Action that call GitHub, beside `fetch` itself. They are no public commands.
+
+They keep a copy of the dumps that outlives the Actions cache, as an archive in a draft release. Dumps hold
+what the site leaves out. Anyone can read a public repository's artifacts and branches, but only those who
+can push see its drafts.
+"""
 
 import os
 import shutil

@@ -1,4 +1,8 @@
-"""One request at a time to GitHub's API, with GitHub's rules for waiting and trying again."""
+"""Sends one request at a time to GitHub's API, and gives its reply.
+
+It follows GitHub's rules for waiting and trying again. Its errors tell a query that should be made smaller
+from a failure that ends the whole run.
+"""
 
 import re
 import time

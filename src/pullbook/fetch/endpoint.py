@@ -1,4 +1,7 @@
-"""Which GitHub to talk to, and with which token."""
+"""Decides which GitHub to talk to, and with which token, from the options and the environment.
+
+The token is looked for once the host is known, as each host has its own.
+"""
 
 import os
 import re

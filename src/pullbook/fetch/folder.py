@@ -1,4 +1,8 @@
-"""The folder of one repository's dumps. Users keep these files for years, so their format is a promise."""
+"""Reads and writes the folder of one repository's dumps, and the state that lets a fetch resume.
+
+Users keep these files for years, so their format is a promise. Someone may have edited them, so what a
+fetch relies on is checked first.
+"""
 
 import json
 import os
@@ -19,6 +23,11 @@ from pullbook.read.formats.fetched import FORMAT, LASTING_ERRORS, VERSION
 
 _Time = Annotated[str, msgspec.Meta(pattern=r"^[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}Z$")]
 _Number = Annotated[str, msgspec.Meta(pattern="^[0-9]{1,9}$")]
+
+
+REPOSITORY_FILE = "repository.json"
+# Tools skip names that start with a dot, and Windows refuses the others.
+_AWKWARD = re.compile(r"\.|(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)")
 
 
 class SyncPass(TypedDict):
@@ -73,11 +82,6 @@ def has_shape(envelope: Json, shape: type[RepositoryFile | ItemFile]) -> bool:
     except msgspec.ValidationError:
         return False
     return True
-
-
-REPOSITORY_FILE = "repository.json"
-# Tools skip names that start with a dot, and Windows refuses the others.
-_AWKWARD = re.compile(r"\.|(con|prn|aux|nul|com[0-9]|lpt[0-9])(\.|$)")
 
 
 class SavedItem(NamedTuple):

@@ -1,4 +1,7 @@
-"""Takes out what only the token's owner may see, since dumps get committed and published."""
+"""Takes the ids of pull requests or issues, and gets each whole: every list to its end, and all reactions.
+
+What only the token's owner may see is taken out, since dumps get committed and published.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -25,6 +28,9 @@ from pullbook.read.formats.graphql import fields
 _ITEMS_IN_A_BATCH = 25
 # What to do without when an item fails whole, the smallest loss first.
 _FALLBACKS = (("files",), ("timelineItems",), ("files", "timelineItems"))
+
+
+_REFERENCES = ("CrossReferencedEvent", "ReferencedEvent")
 
 
 class FetchedItem(NamedTuple):
@@ -78,7 +84,7 @@ class ItemFetcher:
         batch = [self._with_whole_lists(node_type, item) for item in batch]
         for item in batch:
             if item.node:
-                withhold(item.node)
+                remove_private_data(item.node)
                 item.node.setdefault(queries.ASSOCIATION, None)  # a copy without the key is fetched again
                 _do_without_forbidden_types(item.node, item.errors)
         self._add_reactions(batch)
@@ -116,7 +122,7 @@ class ItemFetcher:
             return
         timeline = node["timelineItems"]
         timeline["nodes"] = saved_entries
-        withhold(node)  # the repository may have become public since
+        remove_private_data(node)  # the repository may have become public since
         commit_comments = [entry["comments"] for entry in timeline["nodes"] if entry.get("comments")]
         for connection in (timeline, *commit_comments):
             self._renew_texts(connection)
@@ -280,10 +286,7 @@ def _as_stored(errors: list[Json]) -> list[Json]:
     return [error._asdict() for error in sorted(distinct)]
 
 
-_REFERENCES = ("CrossReferencedEvent", "ReferencedEvent")
-
-
-def withhold(item: Json) -> None:
+def remove_private_data(item: Json) -> None:
     """Removes unsent reviews, and from a public item all that it says of private repositories."""
     _prune(item, public=not item["repository"]["isPrivate"])
 

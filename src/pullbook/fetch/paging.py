@@ -1,4 +1,7 @@
-"""Long lists in pieces that GitHub can answer: a piece that times out is halved."""
+"""Gets a long list, or many nodes, in pieces that GitHub can answer.
+
+GitHub gives up on a heavy query, so a piece that times out is halved and asked for again.
+"""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

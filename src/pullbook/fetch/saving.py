@@ -1,4 +1,7 @@
-"""Fetches items of one repository into its folder, and keeps count of what became of them."""
+"""Fetches items of one repository into its folder, and keeps count of what became of them.
+
+A whole sync and a fetch of single items both save through this, so they leave the same files.
+"""
 
 from collections import Counter
 from collections.abc import Set

@@ -1,4 +1,7 @@
-"""Fetches single items of one repository by their numbers. It leaves the record of whole syncs as it is."""
+"""Fetches single items by their numbers: those that a user names, or that dumps link to or hold in part.
+
+It groups them by repository, and says why any was missed. The record of whole syncs stays as it is.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,31 +17,6 @@ from pullbook.fetch.saving import GONE_BY_STATUS, ITEM_KINDS, ItemSaver
 from pullbook.model.item_names import ItemName
 from pullbook.read.formats.api_values import Json
 
-
-class Cause(Enum):
-    NAMED = "named"  # fetched whatever the settings say
-    PARTIAL = "partial"
-    LINKED = "linked"  # a reference may lead nowhere, so missing one is no failure
-
-
-class Batch(NamedTuple):
-    """The items to fetch from one repository."""
-
-    repo: str
-    host: str | None
-    causes: dict[int, Cause]  # by number
-
-
-def by_repository(wanted: Iterable[tuple[ItemName, Cause]]) -> list[Batch]:
-    """An item that is wanted twice keeps its first cause."""
-    spellings: dict[str, str] = {}
-    causes: dict[tuple[str, str | None], dict[int, Cause]] = defaultdict(dict)
-    for item, cause in wanted:
-        repo = spellings.setdefault(item.repo.lower(), item.repo)
-        causes[repo, item.host].setdefault(item.number, cause)
-    return [Batch(repo, host, numbers) for (repo, host), numbers in causes.items()]
-
-
 _NUMBERS_IN_A_QUERY = 50
 _MISSING = "GitHub has no pull request or issue with that number."
 _WHY_BY_STATUS = {
@@ -47,7 +25,31 @@ _WHY_BY_STATUS = {
 }
 
 
-class NamedItems:
+class Cause(Enum):
+    NAMED = "named"  # fetched whatever the settings say
+    PARTIAL = "partial"
+    LINKED = "linked"  # a reference may lead nowhere, so missing one is no failure
+
+
+class WantedItems(NamedTuple):
+    """The items to fetch from one repository."""
+
+    repo: str
+    host: str | None
+    causes: dict[int, Cause]  # by number
+
+
+def by_repository(wanted: Iterable[tuple[ItemName, Cause]]) -> list[WantedItems]:
+    """An item that is wanted twice keeps its first cause."""
+    spellings: dict[str, str] = {}
+    causes: dict[tuple[str, str | None], dict[int, Cause]] = defaultdict(dict)
+    for item, cause in wanted:
+        repo = spellings.setdefault(item.repo.lower(), item.repo)
+        causes[repo, item.host].setdefault(item.number, cause)
+    return [WantedItems(repo, host, numbers) for (repo, host), numbers in causes.items()]
+
+
+class SingleItems:
     def __init__(self, client: Client, saver: ItemSaver, folder: DumpFolder, console: Console) -> None:
         self.missed: dict[int, str] = {}  # why, by number
         self._client = client

@@ -24,7 +24,7 @@ from pullbook.model import addresses
 from pullbook.read.formats.api_values import Json
 
 
-class Work(IntEnum):
+class Urgency(IntEnum):
     """The kinds of step, the most urgent first."""
 
     LATEST_CHANGES = 1  # a whole pass, but a short one
@@ -32,10 +32,10 @@ class Work(IntEnum):
     LONG_PASS = 3  # it can take days of runs
 
 
-class Step(NamedTuple):
+class SyncStep(NamedTuple):
     """Steps sort in the order to take them. The oldest pass is first, so that each gets to its end."""
 
-    work: Work
+    urgency: Urgency
     pass_started_at: str
 
 
@@ -49,22 +49,22 @@ class Sync:
         self._about = folder.state["data"]
         self._name = self._about["nameWithOwner"]
 
-    def steps(self, since: str, full: bool) -> Iterator[Step]:
+    def steps(self, since: str, full: bool) -> Iterator[SyncStep]:
         """Finishes the pass that an earlier run left, if any, and then makes a new one."""
         current: SyncPass | None = self._state["unfinished"]
         if current and self._can_resume(current, full):
             self._console.info(f"{self._name}: going on with the fetch begun at {current['started_at']}.")
             current["since"] = max(current["since"], since)
             yield from self._catch_up(current)
-            yield Step(Work.LONG_PASS, current["started_at"])
+            yield SyncStep(Urgency.LONG_PASS, current["started_at"])
             self._finish_pass(current)
             current = self._begin_pass(since, full=False)
         else:
             current = self._begin_pass(since, full)
-            work = Work.LATEST_CHANGES if current["changed_after"] else Work.LONG_PASS
-            if work is Work.LONG_PASS and self._state["synced_at"]:
+            work = Urgency.LATEST_CHANGES if current["changed_after"] else Urgency.LONG_PASS
+            if work is Urgency.LONG_PASS and self._state["synced_at"]:
                 yield from self._catch_up(current)
-            yield Step(work, current["started_at"])
+            yield SyncStep(work, current["started_at"])
         self._finish_pass(current)
         self._retry()
         self._add_newer_fields()
@@ -76,9 +76,9 @@ class Sync:
         fetches_everything = stopped["full"] or not self._state["synced_at"]
         return fetches_everything or not full
 
-    def _catch_up(self, long_pass: SyncPass) -> Iterator[Step]:
+    def _catch_up(self, long_pass: SyncPass) -> Iterator[SyncStep]:
         """Gets the latest changes, deletions and checks, which cannot wait for a long pass to end."""
-        yield Step(Work.CATCHING_UP, long_pass["started_at"])
+        yield SyncStep(Urgency.CATCHING_UP, long_pass["started_at"])
         synced_at = self._state["synced_at"]
         # Any other pass is itself there to fetch what changed before it began.
         current_as_of = synced_at if synced_at and not long_pass["changed_after"] else long_pass["started_at"]

@@ -1,4 +1,8 @@
-"""Which accounts are bots. Much automation runs under a user's account, and only its name shows it."""
+"""Takes the logins in the dumps and the settings, and decides which accounts are bots.
+
+Much automation runs under a user's account, and only its name shows it. The answer holds for all items, as
+many formats do not mark bots.
+"""
 
 import re
 from collections.abc import Iterable

@@ -9,7 +9,7 @@ from pullbook.merge.deleted import without_deleted_comments
 from pullbook.merge.exclusions import leave_out
 from pullbook.merge.identity import ItemKey
 from pullbook.merge.items import merge_parts
-from pullbook.merge.normalising import Supplement, add_supplement, finish
+from pullbook.merge.normalising import Supplement, add_supplement, normalise
 from pullbook.model.items import Item, Repository
 from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice, Source
@@ -68,7 +68,7 @@ def assemble(entry: Entry, parts: list[bytes], exclude: Exclusions) -> Item:
         add_supplement(item, entry.supplement)
     if not entry.keeps_deleted:
         item.timeline = without_deleted_comments(item.timeline)
-    finish(item)
+    normalise(item)
     if item.gone and item.state != "merged":  # it is nobody's work any more
         item.state = "closed"
         item.inferred.pop("state", None)

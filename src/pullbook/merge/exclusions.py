@@ -1,4 +1,7 @@
-"""Removes what the settings leave out, so that no later stage can show it."""
+"""Takes an item, and removes what the `[exclude]` settings name, so that no later stage can show it.
+
+Warnings are sifted too, as even a file's name can give away an excluded item.
+"""
 
 import re
 from collections.abc import Iterator

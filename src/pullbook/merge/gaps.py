@@ -1,4 +1,8 @@
-"""Compares what the dumps say that an item has with what they hold of it."""
+"""Takes a merged item, and gives what its dumps lack, each with the reason and a remedy.
+
+It compares what the dumps say that the item has with what they hold of it, so that a page never shows
+"none" where the truth is "not known".
+"""
 
 from collections import Counter
 
@@ -32,35 +36,6 @@ _ANOTHER_TRY = {
     formats.GRAPHQL: "ask for all of it in the query",
     formats.REST: "get every page, as `gh api --paginate` does",
 }
-
-
-def remedy_for(key: str, reason: str, dump_format: Format, is_merged: bool) -> str:
-    """Empty where the reason already says what to do."""
-    in_dumps = _remedy_in_dumps(key, reason, dump_format)
-    if key != "files" or not is_merged:
-        return in_dumps
-    return f"{_CLONE}, or {in_dumps}" if in_dumps and not reason.startswith(LIMITED) else _CLONE
-
-
-def _remedy_in_dumps(key: str, reason: str, dump_format: Format) -> str:
-    if reason.startswith("add "):
-        return ""
-    if reason.startswith(LIMITED):
-        return "only GitHub's own page has the rest"
-    if reason.startswith(MISCOUNTED):
-        return "dump it again; if the counts still differ, GitHub no longer shows the rest"
-    if dump_format == formats.FETCHED:
-        return "run `pullbook fetch` again, with a token that may read it"
-    if dump_format == formats.PYTHON_BACKUP and key in _BACKUP_FLAGS:
-        return f"run a recent `github-backup` with `{_BACKUP_FLAGS[key]}`, or {_FETCH}"
-    if dump_format == formats.PERCEVAL and key in _PERCEVAL_CATEGORIES:
-        return (
-            f"add what a recent `perceval github --category {_PERCEVAL_CATEGORIES[key]}` prints, or {_FETCH}"
-        )
-    is_beyond_the_format = reason == ABSENT or key in ("body", "comment_text", "exact_times", "state")
-    if dump_format in _ANOTHER_TRY and not is_beyond_the_format:
-        return f"{_ANOTHER_TRY[dump_format]}, or {_FETCH}"
-    return _FETCH
 
 
 # The kind of event that a section consists of, where GitHub counts them.
@@ -149,3 +124,32 @@ def _why_absent(item: Item, key: str) -> str:
     if item.format.has_gh_field_list and key not in ("events", "review_comments"):
         return f"add {_GH_FIELDS.get(key, key)} to gh's --json list"
     return ABSENT
+
+
+def remedy_for(key: str, reason: str, dump_format: Format, is_merged: bool) -> str:
+    """Empty where the reason already says what to do."""
+    in_dumps = _remedy_in_dumps(key, reason, dump_format)
+    if key != "files" or not is_merged:
+        return in_dumps
+    return f"{_CLONE}, or {in_dumps}" if in_dumps and not reason.startswith(LIMITED) else _CLONE
+
+
+def _remedy_in_dumps(key: str, reason: str, dump_format: Format) -> str:
+    if reason.startswith("add "):
+        return ""
+    if reason.startswith(LIMITED):
+        return "only GitHub's own page has the rest"
+    if reason.startswith(MISCOUNTED):
+        return "dump it again; if the counts still differ, GitHub no longer shows the rest"
+    if dump_format == formats.FETCHED:
+        return "run `pullbook fetch` again, with a token that may read it"
+    if dump_format == formats.PYTHON_BACKUP and key in _BACKUP_FLAGS:
+        return f"run a recent `github-backup` with `{_BACKUP_FLAGS[key]}`, or {_FETCH}"
+    if dump_format == formats.PERCEVAL and key in _PERCEVAL_CATEGORIES:
+        return (
+            f"add what a recent `perceval github --category {_PERCEVAL_CATEGORIES[key]}` prints, or {_FETCH}"
+        )
+    is_beyond_the_format = reason == ABSENT or key in ("body", "comment_text", "exact_times", "state")
+    if dump_format in _ANOTHER_TRY and not is_beyond_the_format:
+        return f"{_ANOTHER_TRY[dump_format]}, or {_FETCH}"
+    return _FETCH

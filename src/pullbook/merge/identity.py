@@ -1,4 +1,7 @@
-"""Decides which repository and item each part belongs to."""
+"""Takes the parts that the files hold, and groups them by the repository and the item that they belong to.
+
+Repositories get renamed, and a side file may not name its item. A part that belongs to none is reported.
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,8 @@
-"""Makes one timeline from those of an item's parts."""
+"""Takes the parts of one item, and gives one item with one timeline.
+
+Where they differ, the newest decides, stated beats inferred, and the finer time wins. So the order of the
+files never matters.
+"""
 
 from collections import Counter
 
@@ -6,10 +10,10 @@ from msgspec import structs
 
 from pullbook.hashing import encode
 from pullbook.merge.deleted import mark_deleted_comments
-from pullbook.merge.undated_dumps import Progress, is_undated, progress
+from pullbook.merge.undated_dumps import Recency, is_undated, recency
 from pullbook.model import times
 from pullbook.model.items import BOT_SUFFIX, SECTIONS, ChangedFile, Event, Item, Milestone, all_events, stamp
-from pullbook.model.timelines import weave
+from pullbook.model.timelines import join_timelines
 
 _TIMES = ("created_at", "merged_at", "closed_at")
 # The fields that are each taken from the one part that knows them best.
@@ -74,12 +78,12 @@ def newest_first(parts: list[Item]) -> list[Item]:
     return sorted(parts, key=_authority, reverse=True)
 
 
-def _authority(part: Item) -> tuple[bool, str, bool, bool, Progress, int, bytes]:
+def _authority(part: Item) -> tuple[bool, str, bool, bool, Recency, int, bytes]:
     """A sort key: an item's own record is above a side file, then the newer part, then the richer one."""
     has_prose = not part.format.keeps_only_links
     facts_known = sum(getattr(part, name) is not None for name in _FACTS)
     is_dated = not is_undated(part)
-    signs_of_age = Progress() if is_dated else progress(part, SECTIONS)
+    signs_of_age = Recency() if is_dated else recency(part, SECTIONS)
     # The encoded item breaks ties, so that the order of the files never matters.
     return not part.fragment, stamp(part), has_prose, is_dated, signs_of_age, facts_known, encode(part)
 
@@ -217,7 +221,7 @@ def _woven_timeline(parts: list[Item]) -> list[Event]:
         if position != fullest:
             part = parts[position]
             overrules = position < fullest and not part.format.keeps_only_links
-            timeline = weave(timeline, part.timeline, prefer_other=overrules)
+            timeline = join_timelines(timeline, part.timeline, prefer_other=overrules)
     return timeline
 
 

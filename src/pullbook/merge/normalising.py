@@ -1,4 +1,9 @@
-"""What a clone adds to a dump that keeps only links."""
+"""Gives every merged item the same shape, whichever formats it came from.
+
+It adds the events that a dump only implies, puts threads under their reviews and notes what is missing, so
+later stages need not know the formats. A clone can add commit messages and the time of the merge to a dump
+that keeps only links.
+"""
 
 from collections import defaultdict
 
@@ -10,7 +15,7 @@ from pullbook.model.record import Record
 from pullbook.model.timelines import interleave
 
 
-def finish(item: Item) -> None:
+def normalise(item: Item) -> None:
     _settle_type(item)
     _drop_pending_reviews(item)
     _settle_ending(item)
@@ -168,6 +173,8 @@ def _gather_reviewers(item: Item) -> None:
 
 
 class Supplement(Record):
+    """What a clone adds to a dump that keeps only links."""
+
     messages: dict[str, str]  # by a commit's hash
     merged_at: str | None = None
 

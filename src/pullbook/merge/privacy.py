@@ -1,4 +1,9 @@
-"""Takes commits' e-mail addresses, and the tokens in image URLs, out of an item."""
+"""Takes out of an item what must not be published, whatever the settings say.
+
+That is commits' e-mail addresses, the tokens in image URLs, and references to private repositories. One
+dump's word that a repository is private holds for every dump, as many formats cannot say so. A private
+repository keeps its own references: its site is refused, or says that it is private.
+"""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +14,15 @@ from pullbook.merge.identity import Names
 from pullbook.merge.parts import Part
 from pullbook.model import commit_authors
 from pullbook.model.items import Item, Link, Repository, all_events
+
+# Trailers, and the headers that `git log` and patches print, also turn up in descriptions and comments.
+_COMMIT_LINE = re.compile(r"(?:-by|\bCommitter|\bCommit|\bFrom|\bCc|\bauthors?) ?:.*", re.IGNORECASE)
+# In code, `From:` or `author:` is as likely an example, so only what git itself writes counts there.
+_GITS_OWN_LINE = re.compile(r"(?:[A-Za-z]-[Bb]y:|\b(?:Author|[Cc]ommitter|Commit):(?=[^<]{1,200}<)).*")
+_PATCH_START = re.compile(r"From [0-9a-f]{40} ")  # the next line has the commit's author
+_CODE_SPAN = re.compile(r"`[^`]+`")
+_LINE_START = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
+_SIGNED_IMAGE = re.compile(r"(https://private-user-images\.githubusercontent\.com/[^\s?\"')]+)\?jwt=[\w.-]+")
 
 
 class Privacy:
@@ -54,16 +68,6 @@ def other_repos_in(item: Item) -> tuple[str, ...]:
 def withhold(repos: list[str], item: Item) -> None:
     """As if the settings excluded these repositories. What people wrote stays as it is."""
     leave_out(Exclusions(repositories=repos), item)
-
-
-# Trailers, and the headers that `git log` and patches print, also turn up in descriptions and comments.
-_COMMIT_LINE = re.compile(r"(?:-by|\bCommitter|\bCommit|\bFrom|\bCc|\bauthors?) ?:.*", re.IGNORECASE)
-# In code, `From:` or `author:` is as likely an example, so only what git itself writes counts there.
-_GITS_OWN_LINE = re.compile(r"(?:[A-Za-z]-[Bb]y:|\b(?:Author|[Cc]ommitter|Commit):(?=[^<]{1,200}<)).*")
-_PATCH_START = re.compile(r"From [0-9a-f]{40} ")  # the next line has the commit's author
-_CODE_SPAN = re.compile(r"`[^`]+`")
-_LINE_START = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
-_SIGNED_IMAGE = re.compile(r"(https://private-user-images\.githubusercontent\.com/[^\s?\"')]+)\?jwt=[\w.-]+")
 
 
 def remove_personal_data(item: Item) -> None:

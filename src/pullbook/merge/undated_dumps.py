@@ -1,4 +1,8 @@
-"""Dumps of one item that have no time of their own: which is later, and what stays open if nothing shows."""
+"""Takes dumps of one item that have no time of their own, and tells which is later.
+
+An item only gains events, so the dump that has come furthest is used. Where two disagree and nothing shows
+which is later, that is given as a conflict to warn of.
+"""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
@@ -39,7 +43,7 @@ _CHANGEABLE: dict[str, Callable[[Item], object]] = {
 }
 
 
-class Progress(NamedTuple):
+class Recency(NamedTuple):
     """How far an item had come. Each of these grows with time, and the surest sign is first."""
 
     is_merged: bool = False
@@ -62,12 +66,12 @@ def is_undated(part: Item) -> bool:
     return not (part.captured_at or part.updated_at or part.fragment or part.format.keeps_only_links)
 
 
-def progress(part: Item, sections: Iterable[str]) -> Progress:
+def recency(part: Item, sections: Iterable[str]) -> Recency:
     """Counts only the events in these sections."""
     events = [each for each in all_events(part) if _SECTION_OF_KIND.get(each.kind, "events") in sections]
     acts = [event.at for event in events if event.kind != "committed"]
     commits = [event.at for event in events if event.kind == "committed"]
-    return Progress(
+    return Recency(
         is_merged=part.state == "merged",
         last_act=times.newest(*acts, part.closed_at, part.merged_at) or "",
         last_commit=times.newest(*commits) or "",
@@ -93,7 +97,7 @@ def _could_be_later(other: Item, used: Item) -> bool:
         return False
     # That one has comments shows nothing if the other was not asked for them.
     shared = _sections(used) & _sections(other)
-    return progress(other, shared) >= progress(used, shared)
+    return recency(other, shared) >= recency(used, shared)
 
 
 def _sections(part: Item) -> set[str]:

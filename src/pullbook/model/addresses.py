@@ -1,4 +1,7 @@
-"""What GitHub's own URLs name, whether of the site or of the API."""
+"""Takes a URL of GitHub's site or API, and gives the repository, item or account that it names.
+
+It also writes such URLs, so that their forms are known in one place.
+"""
 
 import re
 from functools import lru_cache

@@ -1,4 +1,8 @@
-"""E-mail addresses, which are never published from a commit."""
+"""The people whom a commit credits, and how their e-mail addresses are hidden.
+
+Dumps and clones both have commit messages. From either, a name or a login is published, and never an
+address.
+"""
 
 import re
 from typing import NamedTuple
@@ -6,6 +10,19 @@ from typing import NamedTuple
 _GITHUBS_ADDRESS = re.compile(r"(?:[0-9]+\+)?([\w\[\]-]+)@users\.noreply\.github\.com")
 _TRAILER = re.compile(
     r"^ *Co-authored-by:([^<\n]{1,100})(?:<([^<>\n]{0,200})>)?", re.IGNORECASE | re.MULTILINE
+)
+
+
+# Stands in for an address. A word here would make a search for it find every signed-off commit.
+MARK = "…@…"
+ADDRESS = re.compile(
+    r"""
+      (?<=<) [^<>@\s]{1,100} @ [^<>\s]{1,200} (?=>)         # in angle brackets, as git writes it
+    | (?<![\w.+%/-]) (?!git@)                               # bare, but no part of a URL and no git remote
+      [\w.+%-]{1,100} (?:\[bot\])? @ (?![0-9]x\.)           # nor icon@2x.png
+      [\w-]{1,100} (?:\.[\w-]{1,100}){1,10} (?<=[A-Za-z])
+    """,
+    re.VERBOSE,
 )
 
 
@@ -23,19 +40,6 @@ def credit_of(name: str, address: str) -> Credit:
 def co_authors_in(message: str) -> tuple[Credit, ...]:
     named = (credit_of(name.strip().lstrip("@"), address) for name, address in _TRAILER.findall(message))
     return tuple(dict.fromkeys(credit for credit in named if credit.name.strip("…")))
-
-
-# Stands in for an address. A word here would make a search for it find every signed-off commit.
-MARK = "…@…"
-ADDRESS = re.compile(
-    r"""
-      (?<=<) [^<>@\s]{1,100} @ [^<>\s]{1,200} (?=>)         # in angle brackets, as git writes it
-    | (?<![\w.+%/-]) (?!git@)                               # bare, but no part of a URL and no git remote
-      [\w.+%-]{1,100} (?:\[bot\])? @ (?![0-9]x\.)           # nor icon@2x.png
-      [\w-]{1,100} (?:\.[\w-]{1,100}){1,10} (?<=[A-Za-z])
-    """,
-    re.VERBOSE,
-)
 
 
 def masked(text: str) -> str:

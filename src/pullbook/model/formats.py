@@ -1,4 +1,7 @@
-"""The formats that dumps come in, and what each can hold."""
+"""The formats that dumps come in, and what each can hold.
+
+Later stages ask what a format can do, such as whether it keeps only links, and need not know its reader.
+"""
 
 from msgspec import Struct
 

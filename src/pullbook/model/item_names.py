@@ -1,4 +1,7 @@
-"""The items that a user names, or that some dumps leave to be fetched."""
+"""The name of an item as a user types it, OWNER/REPO#12 or a URL, and lists of such names.
+
+`fetch` takes them from the command line, or from a survey of what some dumps leave to be fetched.
+"""
 
 import re
 from typing import NamedTuple

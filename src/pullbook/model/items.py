@@ -1,4 +1,7 @@
-"""Pull requests, issues and their events. `None` means "not in this dump"; empty means "there are none"."""
+"""Pull requests, issues and their events, as every reader gives them and every later stage takes them.
+
+`None` means "not in this dump", and empty means "there are none".
+"""
 
 from typing import Literal
 

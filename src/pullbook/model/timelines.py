@@ -1,4 +1,8 @@
-"""Weaves two accounts of one timeline into one, so that no event is lost or doubled."""
+"""Takes two accounts of one timeline, and joins them so that no event is lost or doubled.
+
+Formats give different ids and times of different precision, so the same event is looked for in several
+ways. Both the readers and merging need that.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
@@ -33,7 +37,7 @@ def interleave(ordered: list[Event], extra: list[Event]) -> list[Event]:
     return _arrange(ordered, extra, {})
 
 
-def weave(ordered: list[Event], other: list[Event], prefer_other: bool = False) -> list[Event]:
+def join_timelines(ordered: list[Event], other: list[Event], prefer_other: bool = False) -> list[Event]:
     """Joins two timelines in the order of the first. Where both have an event, the preferred one wins."""
     if not ordered or not other:
         return [*ordered, *other]
@@ -180,7 +184,7 @@ def _combine(winner: Event, loser: Event) -> Event:
         event.actor = loser.actor
     _take_fuller_texts(event, winner, loser)
     if winner.comments and loser.comments:
-        event.comments = weave(winner.comments, loser.comments)
+        event.comments = join_timelines(winner.comments, loser.comments)
     elif loser.comments:
         event.comments = loser.comments
     return event

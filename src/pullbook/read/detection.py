@@ -1,7 +1,11 @@
-"""Tells formats apart by content, and hands a file to its reader."""
+"""Takes the bytes of one file, and gives all the items and repositories that it holds.
+
+A file's name proves nothing, so its content is tried against the tables in `formats/registry.py`. A
+misshapen record costs only itself, and whatever is skipped gets a warning with a remedy.
+"""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any, NamedTuple
 
@@ -12,64 +16,10 @@ from pullbook.errors import Unreadable
 from pullbook.model.items import Reading
 from pullbook.read.files import decoding
 from pullbook.read.files.not_dumps import HOW_TO_DUMP, is_only_own_export, starts_own_export, why_not_read
-from pullbook.read.formats import backups, fetched, ietf, migration, other_records, perceval
 from pullbook.read.formats.api_values import Json
-from pullbook.read.formats.graphql import replies as graphql
 from pullbook.read.formats.graphql.replies import kind_of_error
 from pullbook.read.formats.private_marks import may_have_marks, private_repositories
-from pullbook.read.formats.rest import replies as rest
-
-Reader = Callable[[list[Json]], Reading]
-
-
-class NotADump(Unreadable):
-    """A file that shows no sign of being meant as a dump."""
-
-
-class JsonShape(NamedTuple):
-    matches: Callable[[Json], bool]
-    read: Reader  # is given all the records of a file that match
-    split: Callable[[Json], list[Json]] | None = None  # into records that can fail one by one
-
-
-class _Recognised(NamedTuple):
-    reader: Reader
-    record: Json
-
-
-def _one_by_one(read: Callable[[Json], Reading]) -> Reader:
-    return lambda records: _joined([read(record) for record in records])
-
-
-def _is_own_export(value: Json) -> bool:
-    return "schema" in value and "gaps" in value and "timeline" in value
-
-
-def _pass_over(records: list[Json]) -> Reading:
-    return Reading()
-
-
-def _count_as_other(record: Json) -> Reading:
-    return Reading(passed_over=[other_records.kind_of(record) or ""])
-
-
-# A JSON object has the first of these shapes that it matches.
-JSON_SHAPES = (
-    JsonShape(fetched.matches, _one_by_one(fetched.read)),
-    JsonShape(lambda record: bool(other_records.kind_of(record)), _one_by_one(_count_as_other)),
-    JsonShape(backups.is_metadata_backup, _one_by_one(backups.read_metadata_backup)),
-    JsonShape(backups.is_python_backup, _one_by_one(backups.read_python_backup)),
-    JsonShape(backups.is_backup_state, _one_by_one(backups.read_backup_state)),
-    JsonShape(ietf.is_archive, _one_by_one(ietf.read_entry), split=ietf.entries),
-    JsonShape(ietf.is_lone_pull, _one_by_one(ietf.read_lone_pull)),
-    JsonShape(perceval.matches, _one_by_one(perceval.read)),
-    JsonShape(perceval.is_from_another_backend, perceval.pass_over_other_backends),
-    JsonShape(_is_own_export, _pass_over),
-    JsonShape(migration.is_migration, migration.read),
-    JsonShape(graphql.is_reply, graphql.read_replies),
-    JsonShape(rest.is_rest, rest.read),
-    JsonShape(graphql.is_node, graphql.read_nodes),
-)
+from pullbook.read.formats.registry import JSON_SHAPES, TEXT_SHAPES, JsonShape, Reader, joined
 
 # What a field of an unexpected type raises in a reader.
 _MISSHAPEN = (AttributeError, KeyError, IndexError, TypeError, ValueError, OverflowError, RecursionError)
@@ -77,6 +27,16 @@ _LAST_FIELD = re.compile(r"\.(\w+)[^.]*`$")  # in msgspec's "... - at `$.items[0
 _WRAPPER_DEPTH = 4  # how many unknown objects, one inside another, are searched for records
 _NAMES_AN_ITEM = re.compile(r'/(?:pulls?|issues)/[0-9]+"')
 _FENCED = re.compile(r"\s*+```\w*\n(.*)\n```\s*", re.DOTALL)
+_OWN_PAGE = '<meta name="generator" content="pullbook">'
+
+
+class NotADump(Unreadable):
+    """A file that shows no sign of being meant as a dump."""
+
+
+class _Recognised(NamedTuple):
+    reader: Reader
+    record: Json
 
 
 def read_dump(data: bytes) -> Reading:
@@ -121,41 +81,25 @@ def _read_text(text: str) -> Reading:
             if _NAMES_AN_ITEM.search(start):  # so it was meant as a dump, whatever the file is called
                 raise Unreadable(*problem.args) from None
             raise
-    if start.startswith("<"):
-        return _read_page(text)
-    if warning := why_not_read(start):
+    is_markup = start.startswith("<")
+    if not is_markup and (warning := why_not_read(start)):
         raise Unreadable(warning)
-    if starts_own_export(start.encode()):
+    if starts_own_export(start.encode()) or (is_markup and _OWN_PAGE in text[:2000]):
         return Reading()
-    from pullbook.read.formats.link_dump import reader as link_dump  # its patterns are slow to compile
-    from pullbook.read.formats.link_dump.text import looks_like_dump
-
-    if looks_like_dump(text):
-        return link_dump.read(text)
-    raise NotADump(f"this text is in none of the known formats. {HOW_TO_DUMP}")
-
-
-def _read_page(text: str) -> Reading:
-    if '<meta name="generator" content="pullbook">' in text[:2000]:
-        return Reading()
-    if "Opengraph URL:" in text or "URL Explorer Experiment" in text:
-        from pullbook.read.formats.link_dump import reader as link_dump
-
-        if reading := link_dump.read_saved_as_html(text):
+    for shape in TEXT_SHAPES:
+        if shape.is_markup == is_markup and (reading := shape.read(text)):
             return reading
-    if not re.search("<(?:!doctype html|html|head|body|div)", text[:20_000], re.IGNORECASE):
+    if is_markup:
         raise NotADump(f"this markup is not a saved web page. {HOW_TO_DUMP}")
-    from pullbook.read.formats.saved_page import reader as saved_page  # selectolax is slow to import
-
-    return saved_page.read(text)
+    raise NotADump(f"this text is in none of the known formats. {HOW_TO_DUMP}")
 
 
 def _read_json(decoded: decoding.DecodedJson, may_be_marked: bool) -> Reading:
     by_reader: dict[Reader, list[Json]] = {}
-    strangers: list[Any] = []
-    for each in _find_records(decoded.values, strangers):
+    unknown: list[Any] = []
+    for each in _find_records(decoded.values, unknown):
         by_reader.setdefault(each.reader, []).append(each.record)
-    reading = _joined([_read_records(reader, records) for reader, records in by_reader.items()])
+    reading = joined([_read_records(reader, records) for reader, records in by_reader.items()])
     if may_be_marked:
         reading.private_repos = private_repositories(decoded.values)
     damage = decoded.damage
@@ -166,31 +110,31 @@ def _read_json(decoded: decoding.DecodedJson, may_be_marked: bool) -> Reading:
         reading.warnings.append(f"{damage.cause}; what comes before was read. {damage.remedy}")
     elif github_error:
         reading.warnings.append(f"it holds an error from GitHub ({github_error}). Make the dump again")
-    elif strangers and not by_reader:
+    elif unknown and not by_reader:
         raise NotADump(f"this JSON holds no pull request or issue. {HOW_TO_DUMP}")
-    elif strangers:
-        reading.warnings.append(f"{len(strangers):,} of its entries are in no known shape. {HOW_TO_DUMP}")
+    elif unknown:
+        reading.warnings.append(f"{len(unknown):,} of its entries are in no known shape. {HOW_TO_DUMP}")
     return reading
 
 
 def _find_records(
-    values: list[Any], strangers: list[Any], depth: int = 0, wrappers: int = 0
+    values: list[Any], unknown: list[Any], depth: int = 0, wrappers: int = 0
 ) -> Iterator[_Recognised]:
-    """The records of a known shape, even inside arrays or objects. Values with none join `strangers`."""
+    """The records of a known shape, even inside arrays or objects. Values with none join `unknown`."""
     if depth > limits.JSON_DEPTH:
         raise Unreadable(decoding.TOO_DEEP)
     for value in values:
         if isinstance(value, list):
-            yield from _find_records(value, strangers, depth + 1, wrappers)
+            yield from _find_records(value, unknown, depth + 1, wrappers)
         elif not isinstance(value, dict):
-            strangers.append(value)
+            unknown.append(value)
         elif shape := _shape_of(value):
             for record in shape.split(value) if shape.split else [value]:
                 yield _Recognised(shape.read, record)
         elif wrapped := _wrapped_records(value, depth, wrappers):
             yield from wrapped
         else:
-            strangers.append(value)
+            unknown.append(value)
 
 
 def _wrapped_records(wrapper: Json, depth: int, wrappers: int) -> list[_Recognised]:
@@ -218,7 +162,7 @@ def _read_records(reader: Reader, records: list[Json]) -> Reading:
         if len(records) == 1:
             return Reading(warnings=[_why_skipped(records[0], error)])
     half = len(records) // 2
-    return _joined([_read_records(reader, records[:half]), _read_records(reader, records[half:])])
+    return joined([_read_records(reader, records[:half]), _read_records(reader, records[half:])])
 
 
 def _why_skipped(record: Json, error: Exception) -> str:
@@ -257,14 +201,3 @@ def _github_error(value: Any) -> str | None:
     if isinstance(errors, list) and errors and isinstance(errors[0], dict):
         return kind_of_error(errors[0])
     return None
-
-
-def _joined(readings: list[Reading]) -> Reading:
-    if len(readings) == 1:
-        return readings[0]
-    return Reading(
-        items=[item for each in readings for item in each.items],
-        repositories=[repository for each in readings for repository in each.repositories],
-        warnings=[warning for each in readings for warning in each.warnings],
-        passed_over=[kind for each in readings for kind in each.passed_over],
-    )

@@ -1,4 +1,8 @@
-"""Reads compressed files and archives as streams. Nothing is unpacked to disk."""
+"""Takes a compressed file or an archive, and gives the files in it, one at a time.
+
+Nothing is unpacked to disk, and there is a limit to how far an archive may expand, as a small one can hold
+more than fits in memory.
+"""
 
 import bz2
 import gzip

@@ -1,4 +1,8 @@
-"""From bytes to text and JSON values, however an editor or shell saved them."""
+"""Turns bytes into text, and text into JSON values, however an editor or a shell saved them.
+
+Dumps get pasted together, coloured by terminals and cut short. What comes before any damage is still given,
+with the cause and a remedy.
+"""
 
 import json
 import math

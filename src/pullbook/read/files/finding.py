@@ -1,4 +1,8 @@
-"""Finds the files under the paths that a user names."""
+"""Takes the paths that a user names, and lists the files under them that may be dumps.
+
+Every command starts here, even one that then finds all it needs in the cache, so this imports no reader. It
+also names the paths that held nothing, and keeps an export from replacing a dump.
+"""
 
 import os
 import re

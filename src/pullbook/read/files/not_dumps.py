@@ -1,4 +1,8 @@
-"""Texts that people take for dumps, but that hold too little to be read. Each gets its own remedy."""
+"""Recognises, by how a text starts, the files that people take for dumps but that cannot be read.
+
+Another tool's export or an error from gh gets a warning with its own remedy. pullbook's own exports are
+known too, as they often lie beside the dumps.
+"""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""Looks up dotted paths such as "label.name" in JSON whose shape is not certain."""
+"""Turns the values that all of GitHub's APIs share, such as states, verdicts and labels, into the model's.
+
+Each format spells them a little differently, and every reader must reach the same result. It also looks up
+dotted paths, such as "label.name", in JSON whose shape is not certain.
+"""
 
 from typing import Any
 

@@ -1,8 +1,11 @@
-"""The two backup tools, which store REST replies under keys of their own."""
+"""Reads the files of github-metadata-backup and python-github-backup.
+
+Both store REST replies under keys of their own. This finds the replies, and `rest` reads them.
+"""
 
 from pullbook.model import formats, times
 from pullbook.model.items import Reading, Repository
-from pullbook.model.timelines import in_time_order, interleave, weave
+from pullbook.model.timelines import in_time_order, interleave, join_timelines
 from pullbook.read.formats.api_values import Json
 from pullbook.read.formats.rest import events as rest_events
 from pullbook.read.formats.rest import items as rest_items
@@ -55,5 +58,5 @@ def read_python_backup(value: Json) -> Reading:
     dated += rest_events.timeline([], inline)
     events = interleave(commits, in_time_order(dated))
     whole = take(item, value, "timeline_data", "comments", "events", "reviews", "commits")
-    item.timeline += weave(rest_events.timeline(whole, []), events, prefer_other=True)
+    item.timeline += join_timelines(rest_events.timeline(whole, []), events, prefer_other=True)
     return Reading([item])

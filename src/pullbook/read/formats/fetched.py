@@ -1,4 +1,8 @@
-"""The files that `pullbook fetch` writes: GitHub's GraphQL reply inside a versioned envelope."""
+"""Reads the files that `pullbook fetch` writes: GitHub's GraphQL reply inside a versioned envelope.
+
+`graphql` reads the reply, and the envelope adds when it was fetched and what failed. Users keep these files
+for years, so every released version must stay readable.
+"""
 
 import json
 import re

@@ -1,4 +1,8 @@
-"""The `archive.json` of an Internet-Draft's repository: GraphQL's fields, with their objects flattened."""
+"""Reads the `archive.json` of an Internet-Draft's repository.
+
+It has GraphQL's fields with their objects flattened, so each entry is put back into GraphQL's shape and
+read as a node.
+"""
 
 from pullbook.model import formats, times
 from pullbook.model.items import Item, Reading, Repository

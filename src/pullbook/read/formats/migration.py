@@ -1,4 +1,8 @@
-"""GitHub's migration and account exports: one file for each kind of record, and a URL for every reference."""
+"""Reads GitHub's migration and account exports.
+
+They have one file for each kind of record, and a URL for every reference. So a file gives a fragment of
+each of many items, and merging puts them together.
+"""
 
 from collections import Counter, defaultdict
 from urllib.parse import unquote

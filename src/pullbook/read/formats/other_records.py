@@ -1,4 +1,8 @@
-"""JSON records that look much like GitHub's pull requests and issues, but are something else."""
+"""Takes a JSON record that looks much like a pull request or an issue, and says what else it is.
+
+Other forges use many of GitHub's field names, and so do its discussions. Read as items, they would give
+pages that look right and are wrong.
+"""
 
 import re
 

@@ -1,4 +1,7 @@
-"""What Perceval prints: REST records with `_data` lists added, each in an envelope that dates it."""
+"""Reads what Perceval prints: REST records with `_data` lists added, each in an envelope that dates it.
+
+What its other backends print, such as commits and mail, is passed over.
+"""
 
 from pullbook.model import formats, times
 from pullbook.model.items import Event, Gap, Item, Reading

@@ -1,4 +1,8 @@
-"""Review threads, from the flat lists of review comments that most formats have."""
+"""Takes a flat list of review comments, as most formats have them, and gives the threads that they form.
+
+Each comment repeats its place in the diff. A thread has it once, with the hunk cut down to the lines that
+it is about.
+"""
 
 from pullbook.model.items import Event
 from pullbook.model.timelines import in_time_order

@@ -1,4 +1,7 @@
-"""Which commits are behind a file, or some of its lines."""
+"""Takes a file or some of its lines, and gives the commits behind them.
+
+`pullbook why` starts from these commits to find the pull requests.
+"""
 
 import re
 from collections.abc import Iterator

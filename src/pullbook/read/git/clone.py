@@ -1,4 +1,7 @@
-"""Runs git on a clone, but never writes to it, reaches the network, or runs a program that it names."""
+"""Runs git on a clone, but never writes to it, reaches the network, or runs a program that it names.
+
+A clone's own configuration can make git do all three, so every other module asks git through `Clone`.
+"""
 
 import os
 import re

@@ -1,4 +1,8 @@
-"""Which commits make the same change."""
+"""Compares commits in a clone: which files differ and by how many lines, and which make the same change.
+
+This gives changed files to the pull requests whose dumps lack them, and finds a commit's copies on other
+branches.
+"""
 
 import re
 from collections.abc import Iterator, Sequence

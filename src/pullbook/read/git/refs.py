@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pullbook.errors import PullbookError
 from pullbook.read.git.clone import Clone, Unusable, readable_name
-from pullbook.read.git.remotes import Address, Remote, Traces, read_remotes
+from pullbook.read.git.remotes import RefOrigins, Remote, RemoteUrl, read_remotes
 
 _BRANCHES = "refs/heads/"
 _TAGS = "refs/tags/"
@@ -22,7 +22,7 @@ class OnGitHub(NamedTuple):
     names: set[str]  # all that it has had, in lower case
     is_named_by_user: bool  # the clone was given as OWNER/REPO=CLONE
 
-    def is_at(self, address: Address) -> bool:
+    def is_at(self, address: RemoteUrl) -> bool:
         return address.is_on(self.host) and address.repo.lower() in self.names
 
 
@@ -64,7 +64,7 @@ def read_refs(clone: Clone, github: OnGitHub, visited: tuple[Clone, ...] = ()) -
     tags = _under(hashes, _TAGS)
     received_tags = _same(tags, _under(received, _TAGS))
     foreign_tags = set(tags) if sources.is_other_copy else _same(tags, _under(sources.seen_elsewhere, _TAGS))
-    added_tags = tags.keys() - _same(tags, _under(sources.traces.packed or hashes, _TAGS))
+    added_tags = tags.keys() - _same(tags, _under(sources.origins.packed or hashes, _TAGS))
     head = targets.get(f"{prefix}HEAD" if tracked else "HEAD", "")
     return Refs(
         branches=branches,
@@ -85,7 +85,7 @@ class _Sources:
     def __init__(
         self, clone: Clone, github: OnGitHub, remotes: list[Remote], own: list[Remote], tips: dict[str, str]
     ) -> None:
-        self.traces = Traces(clone)
+        self.origins = RefOrigins(clone)
         self._is_bare = clone.is_bare
         self._is_mirror = not remotes or any(remote.is_mirror for remote in own)
         others = [remote for remote in remotes if remote not in own]
@@ -94,7 +94,7 @@ class _Sources:
         self.seen_on_github: dict[str, str] = {}
         self.seen_elsewhere: dict[str, str] = {}
         self.has_others = bool(others)
-        for address, refs in self.traces.last_fetched().items():
+        for address, refs in self.origins.last_fetched().items():
             # A remote that was since removed, or a folder that it no longer names, is known by its branches.
             is_former = (not remotes or not address.host) and all(address != r.rewritten for r in others)
             is_own = github.is_at(address) or any(address == remote.rewritten for remote in own)
@@ -104,7 +104,7 @@ class _Sources:
                 self.seen_elsewhere |= refs
                 self.has_others = True
 
-        first = self.traces.cloned_from()
+        first = self.origins.cloned_from()
         is_still_a_remote = any(first == remote.rewritten for remote in remotes)
         self.was_repointed = bool(first and first.host and not github.is_at(first) and not is_still_a_remote)
         origin = next((remote.rewritten for remote in others if remote.name == "origin"), None)
@@ -115,26 +115,26 @@ class _Sources:
 
     def came_with_clone(self, hashes: dict[str, str], tracked: Remote | None) -> dict[str, str]:
         """The refs as GitHub gave them, unless they can no longer be told from later ones."""
-        traces = self.traces
+        origins = self.origins
         if not self._is_clone_of_github:
             return {}
-        if not self._is_bare and not tracked and not traces.has_had_a_remote():
+        if not self._is_bare and not tracked and not origins.has_had_a_remote():
             return hashes  # no copy of anything, so it is the repository itself
-        is_untouched = not (self.has_others or traces.has_own_commits() or _STASH in hashes)
+        is_untouched = not (self.has_others or origins.has_own_commits() or _STASH in hashes)
         if self._is_bare:
             # What is pushed into a bare clone leaves no trace, but nobody works in a mirror.
-            was_never_cloned = not traces.packed and not traces.is_reftable
-            is_intact = traces.is_packed_before("HEAD") or (
+            was_never_cloned = not origins.packed and not origins.is_reftable
+            is_intact = origins.is_packed_before("HEAD") or (
                 is_untouched and (self._is_mirror or was_never_cloned)
             )
-            return (traces.packed or hashes) if is_intact else {}
+            return (origins.packed or hashes) if is_intact else {}
         if is_untouched:
             branches = {name: sha for name, sha in hashes.items() if name.startswith(_BRANCHES)}
-            return (traces.packed or hashes) | ({} if tracked else branches)
-        is_intact = not _under(traces.packed, _BRANCHES) and traces.is_packed_before(
+            return (origins.packed or hashes) | ({} if tracked else branches)
+        is_intact = not _under(origins.packed, _BRANCHES) and origins.is_packed_before(
             f"{_prefix(tracked)}HEAD"
         )
-        return traces.packed if tracked and is_intact else {}
+        return origins.packed if tracked and is_intact else {}
 
 
 def _is_own(remote: Remote, clone: Clone, github: OnGitHub, visited: tuple[Clone, ...]) -> bool:

@@ -1,7 +1,8 @@
-"""What git has noted in a clone's folder about where its refs came from.
+"""Gives a clone's remotes, the repository that each stands for, and which refs came from which of them.
 
-No command prints these files whole. Their formats are in gitrepository-layout(5) and git-fetch(1).
-Refs are given as hashes by their whole name, such as refs/tags/v1.0.
+`refs` needs that to tell what is published. The last is noted in files of the clone that no command prints
+whole; see gitrepository-layout(5) and git-fetch(1). Refs are hashes by their whole name, such as
+refs/tags/v1.0.
 """
 
 import os
@@ -24,14 +25,23 @@ _ALL_BRANCHES = re.compile(r"\+?refs/(?:heads/)?\*:")
 _LIKELIEST_REMOTES = ("upstream", "origin")
 
 
-class Address(NamedTuple):
+_PACKED = re.compile(r"^(?P<sha>[0-9a-f]+) (?P<name>refs/\S+)$", re.MULTILINE)
+_FETCHED = re.compile(
+    r"^(?P<sha>[0-9a-f]+)\t[^\t]*\t(?:(?P<kind>[a-z -]*)'(?P<name>\S+)' of )?(?P<url>.+)$", re.MULTILINE
+)
+_FOLDER_OF_KIND = {"branch ": "refs/heads/", "tag ": "refs/tags/"}
+_CLONED = re.compile(r"\tclone: from (?P<url>.+)")
+_MADE_A_COMMIT = re.compile(r"\t(?:commit|cherry-pick|revert|rebase|am|merge|pull)\b(?!.*: Fast-forward)")
+
+
+class RemoteUrl(NamedTuple):
     """Equal for the spellings of one URL: git drops the user and the ".git" when it records a fetch."""
 
     host: str  # empty for a folder on this machine
     path: str
 
     @classmethod
-    def parse(cls, url: str) -> "Address":
+    def parse(cls, url: str) -> "RemoteUrl":
         if found := _NETWORK_URL.fullmatch(url):
             host, path = found["host"] or found["ssh_host"], found["path"].lstrip("/")
         else:
@@ -51,8 +61,8 @@ class Address(NamedTuple):
 
 class Remote(NamedTuple):
     name: str
-    address: Address  # as it is written
-    rewritten: Address  # after git's `insteadOf`
+    address: RemoteUrl  # as it is written
+    rewritten: RemoteUrl  # after git's `insteadOf`
     fetches_all_branches: bool
     fetches_tags: bool
     is_mirror: bool
@@ -79,8 +89,8 @@ def read_remotes(clone: Clone) -> list[Remote]:
         fetched = values[f"remote.{name}.fetch"]
         remote = Remote(
             name=name,
-            address=Address.parse(values[f"remote.{name}.url"][0]),
-            rewritten=Address.parse(clone.ask("ls-remote", "--get-url", "--", name).strip()),
+            address=RemoteUrl.parse(values[f"remote.{name}.url"][0]),
+            rewritten=RemoteUrl.parse(clone.ask("ls-remote", "--get-url", "--", name).strip()),
             fetches_all_branches=not fetched or any(map(_ALL_BRANCHES.match, fetched)),
             fetches_tags=values[f"remote.{name}.tagopt"][-1:] != ["--no-tags"],
             is_mirror="+refs/*:refs/*" in fetched,
@@ -94,16 +104,7 @@ def _likeliest_first(remote: str) -> tuple[int, str]:
     return _LIKELIEST_REMOTES.index(remote) if is_usual else len(_LIKELIEST_REMOTES), remote
 
 
-_PACKED = re.compile(r"^(?P<sha>[0-9a-f]+) (?P<name>refs/\S+)$", re.MULTILINE)
-_FETCHED = re.compile(
-    r"^(?P<sha>[0-9a-f]+)\t[^\t]*\t(?:(?P<kind>[a-z -]*)'(?P<name>\S+)' of )?(?P<url>.+)$", re.MULTILINE
-)
-_FOLDER_OF_KIND = {"branch ": "refs/heads/", "tag ": "refs/tags/"}
-_CLONED = re.compile(r"\tclone: from (?P<url>.+)")
-_MADE_A_COMMIT = re.compile(r"\t(?:commit|cherry-pick|revert|rebase|am|merge|pull)\b(?!.*: Fast-forward)")
-
-
-class Traces:
+class RefOrigins:
     def __init__(self, clone: Clone) -> None:
         self._folder = clone.git_folder
         self._worktrees = [self._folder, *sorted(self._folder.glob("worktrees/*"))]
@@ -111,20 +112,20 @@ class Traces:
         self.packed = {each["name"]: each["sha"] for each in _PACKED.finditer(self._text("packed-refs"))}
         self.is_reftable = (self._folder / "reftable").is_dir()  # that format packs nothing, and has no logs/
 
-    def last_fetched(self) -> dict[Address, dict[str, str]]:
+    def last_fetched(self) -> dict[RemoteUrl, dict[str, str]]:
         """The branches and tags that the last fetch saw, by where it saw them and under their names there."""
-        seen: dict[Address, dict[str, str]] = defaultdict(dict)
+        seen: dict[RemoteUrl, dict[str, str]] = defaultdict(dict)
         for folder in reversed(self._worktrees):
             for line in _FETCHED.finditer(self._text(folder / "FETCH_HEAD")):
-                refs = seen[Address.parse(line["url"])]
+                refs = seen[RemoteUrl.parse(line["url"])]
                 if line["kind"] in _FOLDER_OF_KIND:
                     refs[_FOLDER_OF_KIND[line["kind"]] + line["name"]] = line["sha"]
         return seen
 
-    def cloned_from(self) -> Address | None:
+    def cloned_from(self) -> RemoteUrl | None:
         """None once the reflog has expired, and in a bare clone, which keeps none."""
         found = _CLONED.search(self._text("logs/HEAD"))
-        return Address.parse(found["url"]) if found else None
+        return RemoteUrl.parse(found["url"]) if found else None
 
     def has_had_a_remote(self) -> bool:
         """Or may have had. The folder of its branches outlasts a remote's removal."""

@@ -1,4 +1,7 @@
-"""Works out which sections of an item a reply holds in full, and why the others fall short."""
+"""Takes an item and its node, and notes which lists the reply holds in full, and why others fall short.
+
+A query can ask for one page of a list, or only its count. Neither must pass for the whole list.
+"""
 
 from pullbook.model.items import Gap, Item
 from pullbook.read.formats.api_values import Json
@@ -22,7 +25,7 @@ _PAGE_SIZE = 100
 _MOST_COMMITS = 250
 
 
-def note_coverage(item: Item, node: Json) -> None:
+def note_completeness(item: Item, node: Json) -> None:
     """Fills the item's `counts`, `holds` and `gaps`."""
     _note_counts(item, node)
     for section, key in _CONNECTION_OF_SECTION.items():

@@ -1,4 +1,7 @@
-"""What people wrote: comments, reviews and the threads on a diff."""
+"""Takes the nodes of a GraphQL timeline, and gives events: comments, reviews, threads, commits and the rest.
+
+A saved issue page embeds the same nodes as a reply holds, so both are read here.
+"""
 
 import re
 

@@ -1,4 +1,8 @@
-"""Database ids, which GitHub's anchors are made of. Where a query lacks them, its node ids contain them."""
+"""Reads the small shapes that recur all over a GraphQL reply: lists, accounts, reactions and references.
+
+It also finds database ids, which GitHub's anchors are made of. Where a query lacks them, its node ids
+contain them.
+"""
 
 import base64
 import re
@@ -11,6 +15,9 @@ from pullbook.model.items import BOT_SUFFIX, GHOST, UNNAMED_TEAM, ItemType, Ref
 from pullbook.read.formats.api_values import Json, reaction_name
 
 _ITEM_TYPES: dict[str, ItemType] = {"PullRequest": "pull", "Issue": "issue"}
+
+
+_LEGACY = re.compile(rb"\d+:[A-Za-z]+(\d+)")
 
 
 def nodes(connection: Any) -> list[Json]:
@@ -126,9 +133,6 @@ def reference(node: Any, home: str | None = None) -> Ref | None:
     if not repo or not node.get("number"):
         return None
     return Ref(repo, node["number"], _ITEM_TYPES.get(str(node.get("__typename"))), node.get("title"))
-
-
-_LEGACY = re.compile(rb"\d+:[A-Za-z]+(\d+)")
 
 
 def _numbers(node_id: object) -> list[int]:

@@ -1,10 +1,14 @@
-"""What stands between a pull request and its merge: conflicts, checks and the review decision."""
+"""Takes a PullRequest or Issue node, with whatever fields its query asked for, and gives an item.
+
+A field that was not asked for stays unknown. This also reads what stands between a pull request and its
+merge: conflicts, checks and the review decision.
+"""
 
 from pullbook.model import addresses, times
 from pullbook.model.addresses import Address
 from pullbook.model.formats import Format
 from pullbook.model.items import ChangedFile, Event, Item, ItemType, Milestone
-from pullbook.model.timelines import in_time_order, interleave, weave
+from pullbook.model.timelines import in_time_order, interleave, join_timelines
 from pullbook.read.formats.api_values import (
     Json,
     forget_uncounted_diff,
@@ -17,7 +21,7 @@ from pullbook.read.formats.api_values import (
     value_at,
 )
 from pullbook.read.formats.graphql import events, fields
-from pullbook.read.formats.graphql.completeness import note_coverage
+from pullbook.read.formats.graphql.completeness import note_completeness
 from pullbook.read.formats.review_threads import threads_of
 
 # The fields that only one of the two types has.
@@ -45,6 +49,12 @@ PULL_FIELDS = {
 ISSUE_FIELDS = {"stateReason", "isPinned", "issueType", "subIssues", "closedByPullRequestsReferences"}
 
 
+_CONFLICTS = {"CONFLICTING": True, "MERGEABLE": False}  # UNKNOWN says nothing
+# Not ACTION_REQUIRED: that is how a run waits for a maintainer's leave to start.
+_FAILED = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE", "CANCELLED")
+_NO_TIME = "0001-01-01T00:00:00Z"  # how gh writes a missing time
+
+
 def read_item(node: Json, format: Format) -> Item:
     item = Item(
         format,
@@ -65,7 +75,7 @@ def read_item(node: Json, format: Format) -> Item:
     _add_pull_fields(item, node)
     add_readiness(item, node)
     item.timeline = _timeline(item, node)
-    note_coverage(item, node)
+    note_completeness(item, node)
     forget_uncounted_diff(item)
     return item
 
@@ -200,7 +210,7 @@ def _timeline(item: Item, node: Json) -> list[Event]:
     written += _threads(node, entries)
     commits = [events.commit(entry) for entry in fields.nodes(node.get("commits"))]
     listed = interleave(commits, in_time_order(written))
-    timeline = weave(ordered, listed, prefer_other=True)
+    timeline = join_timelines(ordered, listed, prefer_other=True)
     if item.type == "issue" and (anchor := fields.anchor("issue-", node)):
         timeline.insert(0, Event("opened", anchor, item.author, item.created_at))
     return timeline
@@ -209,7 +219,7 @@ def _timeline(item: Item, node: Json) -> list[Event]:
 def _reviews(node: Json) -> list[Event]:
     reviews = [events.review(review) for review in fields.nodes(node.get("reviews"))]
     latest = [events.review(review) for review in fields.nodes(node.get("latestReviews"))]
-    return weave(reviews, in_time_order(latest))
+    return join_timelines(reviews, in_time_order(latest))
 
 
 def _threads(node: Json, timeline_entries: list[Json]) -> list[Event]:
@@ -224,12 +234,6 @@ def _threads(node: Json, timeline_entries: list[Json]) -> list[Event]:
     for review in reviews:
         inline += events.review_comments(review.get("comments"), fields.anchor("pullrequestreview-", review))
     return threads_of(inline)
-
-
-_CONFLICTS = {"CONFLICTING": True, "MERGEABLE": False}  # UNKNOWN says nothing
-# Not ACTION_REQUIRED: that is how a run waits for a maintainer's leave to start.
-_FAILED = ("FAILURE", "ERROR", "TIMED_OUT", "STARTUP_FAILURE", "CANCELLED")
-_NO_TIME = "0001-01-01T00:00:00Z"  # how gh writes a missing time
 
 
 def add_readiness(item: Item, node: Json) -> None:

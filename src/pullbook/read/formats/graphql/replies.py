@@ -1,4 +1,7 @@
-"""Finds the items in replies of any shape, and joins the pages of one."""
+"""Takes GraphQL replies or the output of `gh --json`, and gives the items in them.
+
+A reply has the shape of its query, so items are looked for at any depth, and the pages of one are joined.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""Recovers the verbs that a link dump loses. Each deduction records its reason; the rest stays unknown."""
+"""Recovers the verbs that a link dump loses, such as whether a label was added or removed.
+
+It takes the events whose kind is open, and settles what the sidebar and the order of the rows allow. Each
+deduction records its reason, and the rest stays unknown.
+"""
 
 from dataclasses import dataclass
 from itertools import cycle, zip_longest
@@ -41,7 +45,7 @@ _BRANCH_KINDS = ("head_ref_deleted", "head_ref_restored")
 
 
 @dataclass
-class Evidence:
+class Clues:
     item: Item
     shapes: dict[str, str]  # anchor -> shape of its row
     sidebar: Sidebar | None
@@ -67,18 +71,18 @@ class Evidence:
         return next(position for position, each in enumerate(self.item.timeline) if each is event)
 
 
-def deduce(evidence: Evidence) -> None:
+def deduce(clues: Clues) -> None:
     """Settles the kinds of rows, step by step. Each step sees only what those before it left unsettled."""
-    _labels(evidence)
-    _milestones(evidence)
-    _assignments(evidence)
-    _review_requests(evidence)
-    _copilot_requests(evidence)
-    _queue(evidence)
-    _merge(evidence)
-    _close(evidence)
-    _branch(evidence)
-    _name_candidates(evidence)
+    _labels(clues)
+    _milestones(clues)
+    _assignments(clues)
+    _review_requests(clues)
+    _copilot_requests(clues)
+    _queue(clues)
+    _merge(clues)
+    _close(clues)
+    _branch(clues)
+    _name_candidates(clues)
 
 
 def _settle(event: Event, kind: str, reason: str) -> None:
@@ -86,16 +90,16 @@ def _settle(event: Event, kind: str, reason: str) -> None:
     event.reason = reason
 
 
-def _labels(evidence: Evidence) -> None:
-    _labels_named_twice(evidence.unsettled("labels"))
+def _labels(clues: Clues) -> None:
+    _labels_named_twice(clues.unsettled("labels"))
     histories: dict[str | None, list[Event]] = {}
-    for event in evidence.unsettled("labels"):
+    for event in clues.unsettled("labels"):
         histories.setdefault(event.label, []).append(event)
     for label, history in histories.items():
         ends_added = len(history) % 2 == 1
-        if evidence.sidebar is None:
+        if clues.sidebar is None:
             reason = "A label has to be added before it can be removed."
-        elif ends_added == (label in evidence.sidebar.labels):
+        elif ends_added == (label in clues.sidebar.labels):
             reason = "That fits the labels it has now."
         else:
             continue  # a change is hidden, or the label was renamed or deleted
@@ -115,8 +119,8 @@ def _labels_named_twice(events: list[Event]) -> None:
             _settle(removal, "unlabeled", reason)
 
 
-def _milestones(evidence: Evidence) -> None:
-    events = evidence.unsettled("milestone")
+def _milestones(clues: Clues) -> None:
+    events = clues.unsettled("milestone")
     current: int | None = None
     kinds = []
     for event, following in zip_longest(events, events[1:]):
@@ -127,12 +131,12 @@ def _milestones(evidence: Evidence) -> None:
         else:
             kinds.append("milestoned")
             current = event.milestone_number
-    if evidence.sidebar:
-        final = evidence.sidebar.milestone
+    if clues.sidebar:
+        final = clues.sidebar.milestone
         if current != (final.number if final else None):
             return
     for event, kind in zip(events, kinds, strict=True):
-        _settle(event, kind, _milestone_reason(event, evidence.sidebar))
+        _settle(event, kind, _milestone_reason(event, clues.sidebar))
 
 
 def _milestone_reason(event: Event, sidebar: Sidebar | None) -> str:
@@ -145,12 +149,12 @@ def _milestone_reason(event: Event, sidebar: Sidebar | None) -> str:
     return reason
 
 
-def _assignments(evidence: Evidence) -> None:
-    if not evidence.sidebar:
+def _assignments(clues: Clues) -> None:
+    if not clues.sidebar:
         return
-    for login in evidence.sidebar.assignees:
-        named = [event for event in evidence.unsettled("people") if same_account(event.subject, login)]
-        own = [event for event in evidence.unsettled("bare_short") if same_account(event.actor, login)]
+    for login in clues.sidebar.assignees:
+        named = [event for event in clues.unsettled("people") if same_account(event.subject, login)]
+        own = [event for event in clues.unsettled("bare_short") if same_account(event.actor, login)]
         if len(named) == 1:
             _settle(named[0], "assigned", f"{login} is assigned to it now.")
         elif own and not named:
@@ -158,12 +162,12 @@ def _assignments(evidence: Evidence) -> None:
             _settle(own[0], "assigned", f"{login} is assigned to it now, and nobody else did that.")
 
 
-def _review_requests(evidence: Evidence) -> None:
+def _review_requests(clues: Clues) -> None:
     histories: dict[str | None, list[Event]] = {}  # each reviewer's reviews, and the rows that name them
-    for event in evidence.item.timeline:
+    for event in clues.item.timeline:
         if event.kind == "reviewed":
             histories.setdefault(event.actor, []).append(event)
-        elif event.kind == "unknown" and evidence.shape_of(event) == "request":
+        elif event.kind == "unknown" and clues.shape_of(event) == "request":
             histories.setdefault(event.subject, []).append(event)
     for login, history in histories.items():
         is_pending = False
@@ -174,8 +178,8 @@ def _review_requests(evidence: Evidence) -> None:
                 reason = f"{login} had not been asked, so this cannot have been a withdrawal."
                 _settle(event, "review_requested", reason)
                 is_pending = True
-        if history[-1].kind == "unknown" and evidence.sidebar:
-            _last_request(history[-1], evidence.sidebar)
+        if history[-1].kind == "unknown" and clues.sidebar:
+            _last_request(history[-1], clues.sidebar)
 
 
 def _last_request(event: Event, sidebar: Sidebar) -> None:
@@ -186,52 +190,52 @@ def _last_request(event: Event, sidebar: Sidebar) -> None:
         _settle(event, "review_request_removed", f"{login} is no longer among its reviewers.")
 
 
-def _copilot_requests(evidence: Evidence) -> None:
-    for event in evidence.unsettled("bare_long"):
+def _copilot_requests(clues: Clues) -> None:
+    for event in clues.unsettled("bare_long"):
         if is_copilot(event.actor):
             event.subject = event.actor
             event.actor = None
             _settle(event, "review_requested", "This is how GitHub shows an automatic request to Copilot.")
 
 
-def _queue(evidence: Evidence) -> None:
+def _queue(clues: Clues) -> None:
     is_queued = False
-    for event in evidence.unsettled("queue"):
+    for event in clues.unsettled("queue"):
         is_queued = not is_queued and not same_account(event.actor, "github-merge-queue")  # it only removes
         kind = "added_to_merge_queue" if is_queued else "removed_from_merge_queue"
         _settle(event, kind, "It has to join the merge queue before it can leave it.")
 
 
-def _merge(evidence: Evidence) -> None:
+def _merge(clues: Clues) -> None:
     """Of the rows that name a commit, the last can be a merge. The others are closes."""
-    item = evidence.item
-    events = evidence.unsettled("commit", "queue_merge")
-    if events and (reason := _why_a_merge(events[-1], evidence)):
+    item = clues.item
+    events = clues.unsettled("commit", "queue_merge")
+    if events and (reason := _why_a_merge(events[-1], clues)):
         merge = events.pop()
         _settle(merge, "merged", reason)
         _end_with_merge(item, merge, reason)
-    elif _header_names_a_merger(evidence):
+    elif _header_names_a_merger(clues):
         item.state = "merged"
-        item.merged_by = evidence.header_user
+        item.merged_by = clues.header_user
         reason = "GitHub credits someone other than the author, which it does only for a merge."
         item.inferred |= dict.fromkeys(("merged_by", "state"), reason)
-    if evidence.header_user or item.type == "issue":
+    if clues.header_user or item.type == "issue":
         reason = "A commit ended it, and GitHub does not credit a merge."
         for event in events:
             _settle(event, "closed", reason)
 
 
-def _header_names_a_merger(evidence: Evidence) -> bool:
-    author = evidence.item.author
-    return bool(evidence.header_user and author) and not same_account(evidence.header_user, author)
+def _header_names_a_merger(clues: Clues) -> bool:
+    author = clues.item.author
+    return bool(clues.header_user and author) and not same_account(clues.header_user, author)
 
 
-def _why_a_merge(event: Event, evidence: Evidence) -> str | None:
-    if evidence.item.type != "pull":
+def _why_a_merge(event: Event, clues: Clues) -> str | None:
+    if clues.item.type != "pull":
         return None
     if not event.actor:
         return "This is how GitHub shows a merge by the merge queue."
-    if _header_names_a_merger(evidence) or same_account(event.actor, evidence.header_user):
+    if _header_names_a_merger(clues) or same_account(event.actor, clues.header_user):
         return "It ends with a commit, put in by the person whom GitHub credits at the top."
     return None
 
@@ -246,41 +250,41 @@ def _end_with_merge(item: Item, merge: Event, reason: str) -> None:
         item.inferred["merged_by"] = reason
 
 
-def _close(evidence: Evidence) -> None:
-    item = evidence.item
-    if item.state == "merged" or not evidence.sidebar or item.type == "issue":
+def _close(clues: Clues) -> None:
+    item = clues.item
+    if item.state == "merged" or not clues.sidebar or item.type == "issue":
         return
-    if close := _lasting_close(evidence) or _settle_bare_close(evidence):
+    if close := _lasting_close(clues) or _settle_bare_close(clues):
         item.state = "closed"
         item.closed_at = close.at
         item.inferred |= dict.fromkeys(("state", "closed_at"), close.reason or "")
 
 
-def _lasting_close(evidence: Evidence) -> Event | None:
+def _lasting_close(clues: Clues) -> Event | None:
     """The last known close, unless what follows shows or could be a reopening."""
-    closes = [event for event in evidence.item.timeline if event.kind == "closed"]
+    closes = [event for event in clues.item.timeline if event.kind == "closed"]
     if not closes:
         return None
-    later = evidence.after(closes[-1])
-    if _has_work(later) or any(event in later for event in evidence.unsettled("bare_short")):
+    later = clues.after(closes[-1])
+    if _has_work(later) or any(event in later for event in clues.unsettled("bare_short")):
         return None
     return closes[-1]
 
 
-def _settle_bare_close(evidence: Evidence) -> Event | None:
+def _settle_bare_close(clues: Clues) -> Event | None:
     """Finds the close among the rows that have only an actor and a date."""
-    bare = evidence.unsettled("bare_short")
+    bare = clues.unsettled("bare_short")
     if not bare:
         return None
     close = bare[-1]
-    later = evidence.after(close)
+    later = clues.after(close)
     if _has_work(later):
         return None
-    if any(event in later for event in evidence.unsettled("bare_long")):
+    if any(event in later for event in clues.unsettled("bare_long")):
         reason = "It was not merged, and what follows looks like the deletion of its branch."
-    elif len(bare) == 1 or _has_work(evidence.between(bare[-2], bare[-1])):
+    elif len(bare) == 1 or _has_work(clues.between(bare[-2], bare[-1])):
         reason = "It was not merged, and all work on it stops here."
-    elif evidence.old_markup and not evidence.between(bare[-2], bare[-1]):
+    elif clues.old_markup and not clues.between(bare[-2], bare[-1]):
         reason = "It was not merged, and it ends as closed ones do: a close, then the branch's deletion."
         close = bare[-2]
         _settle(bare[-1], "head_ref_deleted", reason)
@@ -294,39 +298,37 @@ def _has_work(events: list[Event]) -> bool:
     return any(event.kind in _WORK for event in events)
 
 
-def _ending(evidence: Evidence) -> Event | None:
+def _ending(clues: Clues) -> Event | None:
     """The merge or close that gave the item its state."""
-    item = evidence.item
+    item = clues.item
     return next((event for event in reversed(item.timeline) if event.kind == item.state), None)
 
 
-def _branch(evidence: Evidence) -> None:
-    if not (ending := _ending(evidence)):
+def _branch(clues: Clues) -> None:
+    if not (ending := _ending(clues)):
         return
-    later = {event.anchor for event in evidence.after(ending)}
-    events = [event for event in evidence.unsettled("bare_long") if event.anchor in later]
+    later = {event.anchor for event in clues.after(ending)}
+    events = [event for event in clues.unsettled("bare_long") if event.anchor in later]
     for event, kind in zip(events, cycle(_BRANCH_KINDS)):
         _settle(event, kind, "Once it has ended, only a change to its branch looks like this.")
 
 
-def _name_candidates(evidence: Evidence) -> None:
+def _name_candidates(clues: Clues) -> None:
     after_merge: set[str | None] = set()
     may_have_closed = True
-    ending = _ending(evidence)
+    ending = _ending(clues)
     if ending and ending.kind == "merged":
-        after_merge = {event.anchor for event in evidence.after(ending)}
-        before_merge = [
-            event for event in evidence.unsettled("bare_short") if event.anchor not in after_merge
-        ]
+        after_merge = {event.anchor for event in clues.after(ending)}
+        before_merge = [event for event in clues.unsettled("bare_short") if event.anchor not in after_merge]
         # Before a merge, closes and reopenings come in pairs.
-        may_have_closed = len(before_merge) > 1 or evidence.rows_hidden
-    for event in evidence.item.timeline:
+        may_have_closed = len(before_merge) > 1 or clues.rows_hidden
+    for event in clues.item.timeline:
         if event.kind != "unknown":
             continue
-        shape = evidence.shape_of(event)
+        shape = clues.shape_of(event)
         event.candidates = []
         if shape == "bare_short" and may_have_closed and event.anchor not in after_merge:
             event.candidates += ["closed", "reopened"]
         event.candidates += _CANDIDATES.get(shape, ())
-        if (shape == "bare_short" and evidence.old_markup) or (shape == "bare_long" and may_have_closed):
+        if (shape == "bare_short" and clues.old_markup) or (shape == "bare_long" and may_have_closed):
             event.candidates += _BRANCH_KINDS

@@ -1,4 +1,8 @@
-"""Turns rows into events, as far as a row's own links settle them. deduce.py does the rest."""
+"""Takes a row of links, and gives its events, as far as the row's own links settle them.
+
+`deduce` does the rest. Commits are found here too: each is its authors' avatars, its title in pieces, and
+its hash.
+"""
 
 import re
 from itertools import takewhile
@@ -15,6 +19,13 @@ _LONGEST_COMMIT = 60  # in links
 _AVATARS_AND_REFERENCES = re.compile("A+[xH]*$")
 # Commit messages are plain text, so their only links are URLs, references and mentions.
 _AUTOLINK = re.compile(r"^(?:https?://|www\.)|[#@][\w-]+(?: \(\w+\))?$")
+
+
+_COMMENT_KINDS = {"issue": "opened", "issuecomment": "commented", "discussion_r": "review_comment"}
+# The links after a date, over the letters of tokens.py. `lead` is a signed-in page's menu, or the reload
+# link that marks an edit. `links` are those that the author wrote. A reload link closes the text.
+_COMMENT_TEXT = re.compile("(?P<lead>R*n+|R(?=[^Rc]*R))?(?P<links>[^R]*)R")  # xxR, or RxxR if edited
+_REVIEW_TEXT = re.compile("R?Un+(?P<lead>R(?=[^RP]*R))?n*(?P<links>[^R]*)R")  # UnxxR, or UnRxxR if edited
 
 
 class CommitSpan(NamedTuple):
@@ -100,13 +111,6 @@ def _title(pieces: list[LinkToken]) -> str:
 
 def _can_be_in_message(token: LinkToken) -> bool:
     return token.letter in "Hh" or (token.letter == "x" and _AUTOLINK.search(token.text) is not None)
-
-
-_COMMENT_KINDS = {"issue": "opened", "issuecomment": "commented", "discussion_r": "review_comment"}
-# The links after a date, over the letters of tokens.py. `lead` is a signed-in page's menu, or the reload
-# link that marks an edit. `links` are those that the author wrote. A reload link closes the text.
-_COMMENT_TEXT = re.compile("(?P<lead>R*n+|R(?=[^Rc]*R))?(?P<links>[^R]*)R")  # xxR, or RxxR if edited
-_REVIEW_TEXT = re.compile("R?Un+(?P<lead>R(?=[^RP]*R))?n*(?P<links>[^R]*)R")  # UnxxR, or UnRxxR if edited
 
 
 def row_events(row: LinkRow, signed_in: bool, texts_are_closed: bool) -> list[Event]:

@@ -1,4 +1,7 @@
-"""Puts one link dump's header, timeline and sidebar together as an item."""
+"""Takes one link dump, and puts its header, timeline and sidebar together as an item.
+
+What the links only imply is marked as inferred, with the reason.
+"""
 
 import re
 
@@ -6,7 +9,7 @@ from pullbook.errors import Unreadable
 from pullbook.model import addresses, formats, times
 from pullbook.model.addresses import Address
 from pullbook.model.items import GITHUB, SECTIONS, ChangedFile, Event, Gap, Item, Label, Link, OpenCounts
-from pullbook.read.formats.link_dump.deduce import Evidence, deduce
+from pullbook.read.formats.link_dump.deduce import Clues, deduce
 from pullbook.read.formats.link_dump.events import own_commits, row_events
 from pullbook.read.formats.link_dump.rows import LinkRow, split_rows
 from pullbook.read.formats.link_dump.sidebar import Sidebar, read_sidebar
@@ -60,7 +63,7 @@ def _read_conversation(item: Item, dump: LinkDump, tokens: list[LinkToken], head
     commits = sum(event.kind == "committed" for event in item.timeline)
     rows_hidden = commits < item.counts.get("commits", 0)
     shapes = {row.anchor: row.shape for row in rows}
-    deduce(Evidence(item, shapes, sidebar, header_user, rows_hidden, old_markup=not has_reloads))
+    deduce(Clues(item, shapes, sidebar, header_user, rows_hidden, old_markup=not has_reloads))
     # A page that the browser draws has "on May 2" as the text of its dates.
     is_drawn_on_server = sidebar is not None and not tokens[1].text.startswith("on ")
     _note_gaps(item, dump.complete, rows_hidden, is_drawn_on_server)

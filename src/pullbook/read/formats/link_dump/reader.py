@@ -1,4 +1,7 @@
-"""A link dump that a browser saved as HTML: the same text, with markup around it."""
+"""Takes a file of link dumps, as text or as a browser saved it in HTML, and gives their items.
+
+A dump that was cut or edited gets a warning. One that could be read in two ways is refused.
+"""
 
 import re
 from html.parser import HTMLParser
@@ -15,6 +18,11 @@ _SAVED_AS_HTML = (
     "this link dump was saved as HTML, in markup that does not keep each link on one line. "
     "Copy the page's text into a text file instead"
 )
+
+
+_UNSEEN = {"title", "script", "style", "template", "noscript"}
+_BREAKS = {"br", "hr", "p", "div", "pre", "li", "tr", "table", "h1", "h2", "h3", "h4", "h5", "h6"}
+_SPACE = re.compile(r"[ \t\n]+")
 
 
 def read(text: str) -> Reading:
@@ -72,11 +80,6 @@ def _flaws(dump: LinkDump) -> list[str]:
     if not dump.complete:
         flaws.append("this link dump is cut off; what it holds was read. Dump the page again for the rest")
     return flaws
-
-
-_UNSEEN = {"title", "script", "style", "template", "noscript"}
-_BREAKS = {"br", "hr", "p", "div", "pre", "li", "tr", "table", "h1", "h2", "h3", "h4", "h5", "h6"}
-_SPACE = re.compile(r"[ \t\n]+")
 
 
 def visible_text(html: str) -> str:

@@ -1,4 +1,4 @@
-"""Cuts the links of a timeline into rows. A row's head ends with its date; its tail is what follows.
+"""Takes the links of a timeline, and cuts them into rows. A row's head ends with its date; its tail follows.
 
 All patterns here are over the letters of tokens.py.
 """

@@ -1,4 +1,7 @@
-"""The sidebar: reviewers, assignees, labels, milestone, linked issues and participants, with no headings."""
+"""Takes the links after the timeline, and gives reviewers, assignees, labels, milestone and linked issues.
+
+The sidebar's headings are no links, so they are lost. The order and the kinds of link tell its parts apart.
+"""
 
 import re
 from dataclasses import dataclass

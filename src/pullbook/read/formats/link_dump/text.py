@@ -1,4 +1,8 @@
-"""The title of a GitHub page, which names its item. Link dumps and saved pages both have it."""
+"""Takes the text of a link dump, and gives its header lines, meta tags and links.
+
+A link's text is glued to its URL, and a file can hold several dumps. The page's title, which names the
+item, is also read here, for saved pages too.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -31,6 +35,14 @@ _SQUEEZED_START = re.compile(r".{0,200}?URLExplorerExperimentTitle:|Title:.{0,60
 _OTHER_SCHEME = re.compile(r"[a-z]://|javascript:|tel:")
 _FEW_TITLES = 3
 _RUN_ON = re.compile(r"https?://[^\s{]+ ")
+
+
+# Fix the glaze by ada · Pull Request #7 · acme/kiln · GitHub
+_TITLE = re.compile(
+    r"(?P<heading>.*) · (?P<type>Pull Request|Issue) #(?P<number>[0-9]{1,9})"
+    rf" · (?P<repo>{addresses.REPO})(?: · GitHub.*)?"
+)
+_BYLINE = re.compile(r"(?P<title>.*) by (?P<author>\S+)")
 
 
 @dataclass
@@ -148,14 +160,6 @@ def _url_start(line: str) -> int | None:
         if line[start - 1] not in "=/?&#,:":  # it is no part of the URL before it
             return start
     return first
-
-
-# Fix the glaze by ada · Pull Request #7 · acme/kiln · GitHub
-_TITLE = re.compile(
-    r"(?P<heading>.*) · (?P<type>Pull Request|Issue) #(?P<number>[0-9]{1,9})"
-    rf" · (?P<repo>{addresses.REPO})(?: · GitHub.*)?"
-)
-_BYLINE = re.compile(r"(?P<title>.*) by (?P<author>\S+)")
 
 
 class PageTitle(NamedTuple):

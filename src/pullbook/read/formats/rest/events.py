@@ -1,4 +1,7 @@
-"""REST's comments, reviews, commits and timeline events. Both backup tools store these shapes."""
+"""Takes REST's comments, reviews, commits and timeline entries, and gives the events of one timeline.
+
+Every format that stores REST's shapes reads them here, so an event is the same whichever tool saved it.
+"""
 
 from typing import Any
 

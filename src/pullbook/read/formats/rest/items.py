@@ -1,4 +1,7 @@
-"""REST's pull requests, issues, labels and milestones."""
+"""Takes REST's record of a pull request, an issue, a milestone or a changed file, and gives the model's.
+
+The timeline is not part of an item's record. `events` reads it.
+"""
 
 from typing import Any
 

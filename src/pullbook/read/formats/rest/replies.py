@@ -1,4 +1,8 @@
-"""REST replies, as `gh api` saves them: items, and the side files that belong to one."""
+"""Reads REST replies, as `gh api` saves them.
+
+A reply holds items, or is a side file with one list, such as an item's comments. A side file gives a
+fragment, which merging joins to its item.
+"""
 
 import re
 from collections import defaultdict

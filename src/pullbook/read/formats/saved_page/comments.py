@@ -1,4 +1,7 @@
-"""Reaction counts under their REST names."""
+"""Takes the markup of a comment, a review or a thread on the diff, and gives its event, with its reactions.
+
+A page has only the rendered text, so `markdown` recovers the source. What is still pending is left out.
+"""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""People, labels, milestone and linked issues, as they stood when the page was saved."""
+"""Takes a page that GitHub's server drew, and gives its item, with what the page lacks.
+
+The header has the state, branches, counts and size of the diff. The sidebar has the people, labels,
+milestone and linked issues. `timeline` reads what lies between them.
+"""
 
 import re
 from itertools import islice
@@ -20,6 +24,31 @@ _SECTIONS = {
 
 
 _SECTION_OF_KIND = {"commented": "comments", "reviewed": "reviews", "review_comment": "review_comments"}
+
+
+_BADGE = '.State, [data-status], [data-testid="header-state"]'
+_STATES: dict[str, State] = {
+    "open": "open",
+    "queued": "open",
+    "draft": "draft",
+    "merged": "merged",
+    "closed": "closed",
+}
+_TABS = {
+    "commits": "#commits_tab_counter, #prs-commits-anchor-tab",
+    "files": "#files_tab_counter, #prs-files-anchor-tab",
+}
+_DIFF_SIZE = re.compile(
+    r"Lines changed: ([\d,]+) additions? & ([\d,]+) deletions?"  # Lines changed: 5 additions & 1 deletion
+    r"|^\+([\d,]+) [−-]([\d,]+)"  # +5 -1
+)
+
+
+SIDEBAR = "#partial-discussion-sidebar"
+
+_AWAITED = '[id^="awaiting-review"], .octicon-dot-fill, .octicon-primitive-dot'
+# Older pages link to a milestone by its title.
+_MILESTONE_LINK = re.compile(r"/milestone/(?P<number>[0-9]{1,9})(?:\?|$)|/milestones/(?!new$).")
 
 
 def read_conversation(page: SavedPage) -> Item | None:
@@ -130,24 +159,6 @@ def _note_fields_cut_off(item: Item) -> None:
     item.gaps += [Gap(key, CUT_OFF) for key in is_lost if is_lost[key]]
 
 
-_BADGE = '.State, [data-status], [data-testid="header-state"]'
-_STATES: dict[str, State] = {
-    "open": "open",
-    "queued": "open",
-    "draft": "draft",
-    "merged": "merged",
-    "closed": "closed",
-}
-_TABS = {
-    "commits": "#commits_tab_counter, #prs-commits-anchor-tab",
-    "files": "#files_tab_counter, #prs-files-anchor-tab",
-}
-_DIFF_SIZE = re.compile(
-    r"Lines changed: ([\d,]+) additions? & ([\d,]+) deletions?"  # Lines changed: 5 additions & 1 deletion
-    r"|^\+([\d,]+) [−-]([\d,]+)"  # +5 -1
-)
-
-
 def read_header(page: SavedPage, item: Item) -> None:
     header = first(page.root, HEADER)
     if page.type == "pull":
@@ -219,13 +230,6 @@ def _read_embedded_pull(pull: object, owner: str, item: Item) -> None:
         item.head = head if head_owner.lower() == owner.lower() else f"{head_owner}:{head}"
     if (commits := count_at(pull, "commitsCount")) is not None:
         item.counts.setdefault("commits", commits)
-
-
-SIDEBAR = "#partial-discussion-sidebar"
-
-_AWAITED = '[id^="awaiting-review"], .octicon-dot-fill, .octicon-primitive-dot'
-# Older pages link to a milestone by its title.
-_MILESTONE_LINK = re.compile(r"/milestone/(?P<number>[0-9]{1,9})(?:\?|$)|/milestones/(?!new$).")
 
 
 def read_sidebar(page: SavedPage, item: Item) -> None:

@@ -1,4 +1,8 @@
-"""The JSON that GitHub embeds for its scripts. Its shape is no contract, so every step is checked."""
+"""Parses and searches HTML, at a cost that deep nesting cannot blow up.
+
+It also gives the JSON that GitHub embeds for its scripts. That shape is no contract, so every step into it
+is checked.
+"""
 
 import re
 from collections import Counter

@@ -1,4 +1,9 @@
-"""An issue page embeds GraphQL's timeline nodes under aliases of its own. This restores the API's names."""
+"""Takes an issue page from 2025 or later, which a script draws from embedded data, and gives its item.
+
+The data has GraphQL's timeline nodes under aliases, which get the API's names back here. It holds only the
+two ends of a long timeline, and after a click from another issue it is that issue's data. In both cases,
+what the browser had drawn fills in.
+"""
 
 import html
 import re
@@ -27,7 +32,11 @@ _DESCRIPTION = '[data-testid="issue-body"]'
 _NO_DATA = "the page was saved without its data; reload it before saving"
 
 
-def read_issue_app(page: SavedPage) -> Item | None:
+_API_NAMES = {"innerSource": "source", "isHidden": "isMinimized"}
+_ACCOUNT_KEYS = ("actor", "author", "assignee", "deletedCommentAuthor")
+
+
+def read_issue_page(page: SavedPage) -> Item | None:
     """None if the page is not in this markup."""
     item = new_item(page)
     issue = _find_issue(page, item)
@@ -156,10 +165,6 @@ def _read_drawn_only(page: SavedPage, item: Item) -> Item | None:
     reason = CUT_OFF if page.unfinished else _NO_DATA
     item.gaps += [Gap(key, reason) for key in (*_SECTIONS, "labels", "assignees", "milestone")]
     return item
-
-
-_API_NAMES = {"innerSource": "source", "isHidden": "isMinimized"}
-_ACCOUNT_KEYS = ("actor", "author", "assignee", "deletedCommentAuthor")
 
 
 def as_api_node(aliased: object, host: str) -> Json:

@@ -1,4 +1,7 @@
-"""Which item a page shows, and what its links name."""
+"""Takes HTML, and gives the parsed page, which knows the item that it shows and what its links name.
+
+The readers of a page's parts all ask it, so that they read a link, a time or a label alike.
+"""
 
 import re
 from dataclasses import dataclass

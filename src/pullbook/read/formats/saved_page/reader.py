@@ -1,4 +1,8 @@
-"""Finds the repositories that a page, saved by someone who may see them, marks as private."""
+"""Takes the HTML of a saved page, and gives its item and the repositories that it marks as private.
+
+GitHub's markup changes, so each known kind is tried in turn. The last resort is to read the page's links as
+a link dump.
+"""
 
 import re
 
@@ -11,17 +15,26 @@ from pullbook.read.formats.private_marks import may_have_marks, private_reposito
 from pullbook.read.formats.saved_page import dom
 from pullbook.read.formats.saved_page.conversation import read_conversation, read_header
 from pullbook.read.formats.saved_page.dom import Node, attr, documents, first, has_class, select, words
-from pullbook.read.formats.saved_page.issue_page import read_issue_app
+from pullbook.read.formats.saved_page.issue_page import read_issue_page
 from pullbook.read.formats.saved_page.markdown.blocks import to_markdown
 from pullbook.read.formats.saved_page.markdown.markup import without_tokens
 from pullbook.read.formats.saved_page.page import SavedPage, new_item, open_page
 from pullbook.read.formats.saved_page.timeline import drawn_events
 
+_HEADER_FIELDS = ("state", "created_at", "merged_at", "closed_at", "merged_by", "base", "head", "head_sha")
+_FILE_TREE_PATH = '[data-tree-entry-type="file"] [data-filterable-item-text]'
+
+
+_TOOLTIP = re.compile(rf"(?:Only people who can see|Private repository:) (?P<repo>{addresses.REPO})")
+_TOOLTIP_HOLDERS = '[title], [aria-label], tool-tip, [role="tooltip"]'
+_BADGES = ".Label, .State, .octicon-lock"
+_ROW_CLASSES = ("TimelineItem", "discussion-item", "discussion-sidebar-item")
+
 
 def read(text: str) -> Reading:
     page = open_page(text)
     reading = Reading(private_repos=marked_as_private(page, text))
-    item = read_issue_app(page) if page.type == "issue" else None
+    item = read_issue_page(page) if page.type == "issue" else None
     item = item or read_conversation(page)
     if page.unfinished:
         reading.warnings.append("this page is cut off; what it holds was read. Save it again for the rest")
@@ -42,10 +55,6 @@ def _correct_capture_time(item: Item) -> None:
     if item.captured_at and latest and times.is_exact(latest) and latest > item.captured_at:
         item.captured_at = latest
         item.inferred["captured_at"] = "the page shows an event from after it was loaded"
-
-
-_HEADER_FIELDS = ("state", "created_at", "merged_at", "closed_at", "merged_by", "base", "head", "head_sha")
-_FILE_TREE_PATH = '[data-tree-entry-type="file"] [data-filterable-item-text]'
 
 
 def read_links(page: SavedPage) -> Item:
@@ -102,12 +111,6 @@ def as_link_dump(page: SavedPage) -> str:
     if not page.unfinished:
         lines.append("Viewport: width=device-width")  # how a whole dump ends
     return without_tokens("\n".join(map(dom.collapse, lines)), page.host)
-
-
-_TOOLTIP = re.compile(rf"(?:Only people who can see|Private repository:) (?P<repo>{addresses.REPO})")
-_TOOLTIP_HOLDERS = '[title], [aria-label], tool-tip, [role="tooltip"]'
-_BADGES = ".Label, .State, .octicon-lock"
-_ROW_CLASSES = ("TimelineItem", "discussion-item", "discussion-sidebar-item")
 
 
 def marked_as_private(page: SavedPage, html: str) -> list[str]:

@@ -1,4 +1,8 @@
-"""The commits that a row lists, whether the pull request's own or ones that refer to it."""
+"""Takes one row of the timeline that is no comment or review, and gives its events.
+
+`sentence` takes the row apart, and `grammar` says what it states. The commits that a row lists are read
+here too, whether the pull request's own or ones that refer to it.
+"""
 
 import re
 from typing import NamedTuple
@@ -19,6 +23,9 @@ _COMMIT_GROUP = re.compile(r"(?:.* )?added (?:[\d,]+|some) commits?")
 
 _TEXT_GROUPS = {"actor", "sha", "before", "old", "new", "note"}  # each is copied to the field of its name
 _DEPLOYMENT_LINK_TEXTS = ("View deployment", "deployed", "temporarily deployed")
+
+
+_COMMIT_LINK = "code > a[href]:not(.commit-link), .commit-message a[href], a.commit-id"
 
 
 class _ItemLink(NamedTuple):
@@ -200,9 +207,6 @@ def _names_base_branch(page: SavedPage, sentence: Sentence) -> bool:
     if not branches or not page.branch_labels:
         return False
     return words(branches[0]).replace(" ", "") == page.branch_labels[0]
-
-
-_COMMIT_LINK = "code > a[href]:not(.commit-link), .commit-message a[href], a.commit-id"
 
 
 def read_commits(page: SavedPage, row: Node) -> list[Event]:

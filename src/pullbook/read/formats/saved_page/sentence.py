@@ -1,4 +1,7 @@
-"""Takes a timeline row's markup apart into its actor, its sentence and the things that the sentence names."""
+"""Takes a timeline row's markup apart into its actor, its sentence and the things that the sentence names.
+
+GitHub's words change less often than its markup, so `grammar` tells rows apart by their sentences.
+"""
 
 import re
 from dataclasses import dataclass, field

@@ -1,4 +1,8 @@
-"""The comments and rows that a script had drawn by the time that a browser saved the page."""
+"""Walks a page's timeline, and gives its events and the signs that some were left out.
+
+The server draws that of pull requests, and of issues until 2024. Of a newer issue page, this reads what a
+script had drawn by the time that it was saved.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -27,6 +31,11 @@ _CONTAINER_CLASSES = ("TimelineItem", _FOLD_CLASS, *THREAD_CLASSES)
 _POSSIBLE_ENTRIES = ", ".join(
     [f".{name}" for name in _CONTAINER_CLASSES] + [f'[id^="{family}-"]' for family in _WRITTEN_FAMILIES]
 )
+
+
+_ENTRIES = '.react-issue-comment, article[id^="issuecomment-"], a[href*="#event-"]:has(relative-time)'
+_ROW_CLASS = re.compile("Timeline(?:Item)?-?Body", re.IGNORECASE)
+_DEEPEST_DATE = 6  # levels below its row
 
 
 @dataclass
@@ -125,11 +134,6 @@ def _order_relabelling(events: list[Event]) -> None:
                 events[position] = events[addition.position]
                 events[addition.position] = event
                 additions[event.label] = _LabelAddition(position, was_on_already=False)
-
-
-_ENTRIES = '.react-issue-comment, article[id^="issuecomment-"], a[href*="#event-"]:has(relative-time)'
-_ROW_CLASS = re.compile("Timeline(?:Item)?-?Body", re.IGNORECASE)
-_DEEPEST_DATE = 6  # levels below its row
 
 
 def drawn_events(page: SavedPage) -> list[Event]:

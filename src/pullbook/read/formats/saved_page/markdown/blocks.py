@@ -1,4 +1,7 @@
-"""Paragraphs, lists, quotes, code, tables, and the blocks that GitHub adds to Markdown."""
+"""Takes the HTML of a comment, and gives its Markdown. `to_markdown` is the way in.
+
+This writes paragraphs, lists, quotes, code, tables, and the blocks that GitHub adds to Markdown.
+"""
 
 import re
 from itertools import groupby
@@ -25,11 +28,6 @@ from pullbook.read.formats.saved_page.markdown.markup import (
 )
 from pullbook.read.formats.saved_page.page import SavedPage
 
-
-def to_markdown(page: SavedPage, body: Node) -> str:
-    return without_tokens("\n\n".join(blocks(page, body, 0)), page.host)
-
-
 _ANY_BLOCK = ", ".join(sorted(BLOCK_TAGS))
 _SCOPE = re.compile(r"\bhighlight-(?:source|text)-([\w+#.-]+)")
 # Highlighted code names its grammar, not the word that the author typed.
@@ -51,6 +49,10 @@ _LANGUAGES = {
 _LIST_START = re.compile(r"(?:-|1\.) ")
 _ALERT_CLASS = re.compile(r"\bmarkdown-alert-(note|tip|important|warning|caution)\b")
 _ALIGNMENT_MARKS = {"left": ":--", "center": ":-:", "right": "--:"}
+
+
+def to_markdown(page: SavedPage, body: Node) -> str:
+    return without_tokens("\n\n".join(blocks(page, body, 0)), page.host)
 
 
 def blocks(page: SavedPage, parent: Node, depth: int, skip_tag: str = "") -> list[str]:

@@ -1,4 +1,7 @@
-"""Text, emphasis, code spans, links and images."""
+"""Takes the HTML within a paragraph, and gives the Markdown of its text, emphasis, code, links and images.
+
+Text is escaped, so that it does not turn into markup when it is rendered again.
+"""
 
 import re
 import string

@@ -1,4 +1,8 @@
-"""The lasting addresses of images and videos, in place of proxied, signed or locally saved copies."""
+"""Gives clean HTML for what Markdown cannot say. It holds no blank line, which would end an HTML block.
+
+It also finds the lasting addresses of images and videos, in place of proxied, signed or locally saved
+copies.
+"""
 
 import re
 from html import escape
@@ -42,6 +46,29 @@ _CONTROL_CLASSES = (
     "handle",
     "email-hidden-toggle",
 )
+
+
+_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_HOSTED = re.compile(
+    r"""
+    (?P<address>
+        https://
+        (?:
+            (?P<upload_host>
+                private-user-images\.githubusercontent\.com
+              | github-production-[\w-]{1,60}\.s3\.amazonaws\.com
+            )
+          | [\w-]{1,60}\.githubusercontent\.com
+        )
+        /[^\s?"'<>()\[\]]*
+    )
+    (?P<query> \?[^\s"'<>()\[\]]* )?
+    """,
+    re.VERBOSE,
+)
+_SIGNED = re.compile(r"[?&;](?:jwt|token|sig|X-Amz-[\w-]{1,30})=", re.IGNORECASE)
+_CAMO = re.compile(r"https://camo\.githubusercontent\.com/[0-9a-f]+/((?:[0-9a-f]{2})+)")
+_LOCAL_UPLOAD = re.compile(rf"/[0-9]+-({_UUID.pattern})\.\w+$")
 
 
 def is_control(node: Node) -> bool:
@@ -90,29 +117,6 @@ def as_html(page: SavedPage, node: Node, depth: int, verbatim: bool = False) -> 
     if node.tag in INLINE_TAGS or node.tag in BLOCK_TAGS or is_written_link:
         return f"{start_tag(page, node)}{inner}</{node.tag}>"
     return inner
-
-
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_HOSTED = re.compile(
-    r"""
-    (?P<address>
-        https://
-        (?:
-            (?P<upload_host>
-                private-user-images\.githubusercontent\.com
-              | github-production-[\w-]{1,60}\.s3\.amazonaws\.com
-            )
-          | [\w-]{1,60}\.githubusercontent\.com
-        )
-        /[^\s?"'<>()\[\]]*
-    )
-    (?P<query> \?[^\s"'<>()\[\]]* )?
-    """,
-    re.VERBOSE,
-)
-_SIGNED = re.compile(r"[?&;](?:jwt|token|sig|X-Amz-[\w-]{1,30})=", re.IGNORECASE)
-_CAMO = re.compile(r"https://camo\.githubusercontent\.com/[0-9a-f]+/((?:[0-9a-f]{2})+)")
-_LOCAL_UPLOAD = re.compile(rf"/[0-9]+-({_UUID.pattern})\.\w+$")
 
 
 def without_tokens(text: str, host: str) -> str:
