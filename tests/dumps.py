@@ -1,5 +1,6 @@
 """Small invented dumps, and ways to run pullbook on them."""
 
+import base64
 import json
 import shutil
 import zlib
@@ -132,12 +133,8 @@ def gaps(record):
 
 
 def inflated(text):
-    """Undoes render/deflating.py, bit by bit."""
-    codes = [ord(character) & 0x7F for character in text.decode()]
-    size = len(codes) * 7 // 8
-    return zlib.decompress(
-        bytes(codes[at] | (codes[size + at // 7] >> at % 7 & 1) << 7 for at in range(size))
-    )
+    """Undoes `deflated` of render/outputs.py."""
+    return zlib.decompress(base64.b64decode(text))
 
 
 def content(file):

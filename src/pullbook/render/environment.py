@@ -3,13 +3,18 @@
 import base64
 import hashlib
 import re
+import sys
+from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from pullbook.code_version import code_version
+from pullbook.hashing import fingerprint
 from pullbook.render import urls, words
-from pullbook.render.compiled_templates import CompiledTemplates
 from pullbook.render.outputs import Site
 from pullbook.render.template_files import shipped
 from pullbook.text import wording
@@ -37,7 +42,7 @@ _FILTERS = {
 def environment(site: Site) -> jinja2.Environment:
     made = jinja2.Environment(
         loader=_loader(site.own_templates),
-        bytecode_cache=CompiledTemplates(),
+        bytecode_cache=bytecode_cache(),
         autoescape=True,
         finalize=_kept_to_itself,
         undefined=jinja2.StrictUndefined,
@@ -73,3 +78,37 @@ def _loader(own_folder: str | None) -> jinja2.BaseLoader:
         return defaults
     own = jinja2.FileSystemLoader(own_folder, encoding="utf-8-sig")
     return jinja2.ChoiceLoader([own, defaults, jinja2.PrefixLoader({"default": defaults})])
+
+
+def bytecode_cache() -> jinja2.BytecodeCache | None:
+    """Keeps compiled templates in Jinja's own folder, which no other user can write to.
+
+    They are code, so they have no place in the dumps' cache, which may come from anywhere.
+    """
+    try:
+        return None if sys.dont_write_bytecode else _CheckedCache()
+    except (OSError, RuntimeError):  # Jinja found no safe folder
+        return None
+
+
+class _CheckedCache(jinja2.FileSystemBytecodeCache):
+    """Jinja notices an edited template, but would run a damaged file. So each starts with a checksum."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            checksum, _, compiled = self._file(bucket).read_bytes().partition(b"\n")
+            if checksum == _checksum(compiled):
+                bucket.bytecode_from_string(compiled)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        compiled = bucket.bytecode_to_string()
+        with suppress(OSError):
+            self._file(bucket).write_bytes(_checksum(compiled) + b"\n" + compiled)
+
+    def _file(self, bucket: Bucket) -> Path:
+        return Path(self.directory, f"pullbook-{bucket.key}.cache")
+
+
+def _checksum(compiled: bytes) -> bytes:
+    """Covers pullbook's code too, as the environment's options and filters shape what is compiled."""
+    return fingerprint(code_version(), compiled).encode()

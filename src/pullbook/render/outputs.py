@@ -4,6 +4,8 @@ Its bytes depend on the site's settings, its data and its stored blobs, and on n
 unchanged, an incremental build can skip it.
 """
 
+import base64
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +13,6 @@ import msgspec
 
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
-from pullbook.render.deflating import deflated
 from pullbook.render.rendered_item import SearchFacts
 
 _LONGEST_PLAIN_DATA = 2000
@@ -69,3 +70,8 @@ def data_script(site: Site, path: str, data: object, stored: bytes) -> bytes:
     if len(encoded) > _LONGEST_PLAIN_DATA:
         return b'pullbook.receive({"deflated":"%s"})\n' % deflated(encoded)
     return b"pullbook.receive(" + encoded.replace(b"<", b"\\u003c") + b")\n"
+
+
+def deflated(data: bytes) -> bytes:
+    """Compressed, as text that a script can quote. `inflate` in static/site.js undoes it."""
+    return base64.b64encode(zlib.compress(data))

@@ -4,7 +4,7 @@ import random
 from typing import NamedTuple
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, settings, strategies
 from texts import FRAGMENTS, bodies, markdown_like
 
 from pullbook.render.markdown import Texts
@@ -41,6 +41,22 @@ def test_it_equals_the_parser_on_many_seeded_texts():
 
 def test_it_equals_the_parser_on_real_comments(secp256k1):
     assert differing(bodies(secp256k1)) == []
+
+
+def suggested(hunk, shortcuts):
+    texts = Texts("github.com", "o/r", "https://github.com/o/r/pull/1", shortcuts)
+    return texts.markdown("```suggestion\r\nnew\r\n```", hunk, span=2)
+
+
+@pytest.mark.parametrize("shortcuts", [True, False])
+def test_a_suggestion_on_a_file_with_windows_line_ends_has_no_carriage_returns(shortcuts):
+    html = suggested("@@ -1,3 +1,3 @@\r\n zero\r\n one\r\n+two\r", shortcuts)
+    assert '<span class="del">-one\n-two\n</span><span class="add">+new\n</span>' in html
+
+
+@given(strategies.text('a +-\r\n\0\t\f\x85\xa0\u2028\ufeff<&"'))
+def test_it_equals_the_parser_whatever_lines_a_suggestion_replaces(hunk):
+    assert suggested(hunk, True) == suggested(hunk, False)
 
 
 def test_an_ordinary_comment_needs_neither_parser_nor_sanitiser(monkeypatch):

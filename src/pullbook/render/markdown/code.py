@@ -80,6 +80,8 @@ def _suggestion(code: str, source: SourceText) -> str:
     removed = [f"-{line}" for line in commented_lines(source.hunk or "", source.span)]
     added = [f"+{line}" for line in code.splitlines()]
     change = _diff("\n".join(removed + added)) if removed or added else "Remove these lines."
+    # The removed lines come from the diff, so they were not cleaned with the comment's text.
+    change = change.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
     return f'<div class="suggestion"><p>Suggested change</p>{_framed(change)}</div>\n'
 
 

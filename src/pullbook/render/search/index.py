@@ -11,8 +11,7 @@ import msgspec
 from pullbook.hashing import fingerprint
 from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.deflating import deflated
-from pullbook.render.outputs import Batch, Prepared, Site, SiteFile
+from pullbook.render.outputs import Batch, Prepared, Site, SiteFile, deflated
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.search.inversion import Chunk, chunk_start
 from pullbook.render.search.qualifiers import SearchedItem, columns, value_tables

@@ -1,23 +1,18 @@
-import os
 import sys
-from importlib.util import cache_from_source
-from pathlib import Path
+import tempfile
 
 import jinja2
 import pytest
 
-from pullbook.render import compiled_templates
-from pullbook.render.compiled_templates import CompiledTemplates
-
-posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
+from pullbook.render.environment import bytecode_cache
 
 
 @pytest.fixture(autouse=True)
 def folder(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "pycache_prefix", str(tmp_path))
+    made = tmp_path / "temporary"
+    made.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(made))
     monkeypatch.setattr(sys, "dont_write_bytecode", False)
-    made = Path(cache_from_source(compiled_templates.__file__)).parent
-    made.mkdir(mode=0o755, parents=True)
     return made
 
 
@@ -30,7 +25,7 @@ def is_compiled(source="Hello, {{ name }}"):
             compiled.append(arguments)
             return super().compile(*arguments)
 
-    environment = Watched(loader=jinja2.DictLoader({"page": source}), bytecode_cache=CompiledTemplates())
+    environment = Watched(loader=jinja2.DictLoader({"page": source}), bytecode_cache=bytecode_cache())
     assert environment.get_template("page").render(name="Ana") == source.replace("{{ name }}", "Ana")
     return bool(compiled)
 
@@ -38,37 +33,41 @@ def is_compiled(source="Hello, {{ name }}"):
 def test_a_template_is_compiled_once_for_each_edit(folder):
     assert [is_compiled(), is_compiled()] == [True, False]
     assert [is_compiled("Bye, {{ name }}"), is_compiled("Bye, {{ name }}")] == [True, False]
-    assert len(list(folder.glob("*.jinja"))) == 1
+    assert len(list(folder.rglob("*.cache"))) == 1
 
 
 def test_other_code_compiles_it_again(monkeypatch):
     is_compiled()
-    monkeypatch.setattr(compiled_templates, "code_version", lambda: "another")
+    monkeypatch.setattr("pullbook.render.environment.code_version", lambda: "another")
     assert is_compiled()
 
 
-def test_a_damaged_file_is_replaced(folder):
+@pytest.mark.parametrize(
+    "damage",
+    [lambda data: data.replace(b"Hello", b"Jello"), lambda data: data[:60], lambda data: b""],
+    ids=["changed", "cut short", "empty"],
+)
+def test_a_damaged_file_is_replaced(folder, damage):
     is_compiled()
-    (file,) = folder.glob("*.jinja")
-    file.write_bytes(file.read_bytes().replace(b"Hello", b"Jello"))
+    (file,) = folder.rglob("*.cache")
+    file.write_bytes(damage(file.read_bytes()))
     assert [is_compiled(), is_compiled()] == [True, False]
-
-
-@posix_only
-@pytest.mark.parametrize("mode", [0o775, 0o757], ids=oct)
-@pytest.mark.parametrize("what", ["folder", "file"])
-def test_nothing_is_run_that_other_users_can_write(folder, what, mode):
-    is_compiled()
-    (folder if what == "folder" else next(folder.glob("*.jinja"))).chmod(mode)
-    assert is_compiled()
 
 
 def test_nothing_is_kept_where_python_keeps_no_bytecode(folder, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     assert is_compiled()
-    assert not list(folder.glob("*.jinja"))
+    assert not list(folder.iterdir())
 
 
 def test_templates_work_without_the_folder(folder):
     folder.rmdir()
+    assert [is_compiled(), is_compiled()] == [True, True]
+
+
+def test_templates_work_where_their_file_cannot_be_written(folder):
+    is_compiled()
+    (file,) = folder.rglob("*.cache")
+    file.unlink()
+    file.mkdir()
     assert [is_compiled(), is_compiled()] == [True, True]
