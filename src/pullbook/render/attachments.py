@@ -1,4 +1,8 @@
-"""Local copies of attachments, under names that no browser will run as a page or a script."""
+"""Local copies of the attachments that `fetch` saved.
+
+Takes the dumps' lists of attachments, and gives the files to copy and the path that stands for each address.
+A copy is named by its content, so that no browser will run it as a page or a script.
+"""
 
 import codecs
 import os

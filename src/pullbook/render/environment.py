@@ -1,4 +1,8 @@
-"""The Jinja environment: autoescaped and strict."""
+"""Sets Jinja up: where templates come from, their filters, and the cache of compiled ones.
+
+Takes the site's settings, and gives an environment that escapes every value and fails on an undefined one.
+Import it only when a page must be made, as Jinja is slow to load.
+"""
 
 import base64
 import hashlib

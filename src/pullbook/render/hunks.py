@@ -1,4 +1,8 @@
-"""Diffs are coloured by line: a highlighter would cost more than all the comments together."""
+"""The pieces of a diff that review threads and suggestions show.
+
+Takes a hunk's text, and gives runs of added, removed and unchanged lines. Diffs are coloured by line, as a
+highlighter would cost more than all the comments together.
+"""
 
 from itertools import groupby
 

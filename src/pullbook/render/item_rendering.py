@@ -1,4 +1,8 @@
-"""Renders an item's texts. That is the costly step, and it needs no other item, so its result is cached."""
+"""Renders the texts of one item from Markdown to HTML.
+
+Takes a merged item, and gives a `RenderedItem`. This is the costly step of a build, and it needs no other
+item, so its result is cached.
+"""
 
 import re
 from html import unescape

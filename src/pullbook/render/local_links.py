@@ -1,4 +1,8 @@
-"""Points a page's links at the site's own files, where it has what they lead to on GitHub."""
+"""Points a page's links at the site's own files, where it has what they lead to on GitHub.
+
+Takes the targets that planning found, and rewrites an address or a piece of HTML. It runs when the page is
+made, so that rendered texts can be cached whatever other items the site has.
+"""
 
 import re
 from html import escape, unescape

@@ -1,7 +1,7 @@
-"""A file of the site, before it is made.
+"""A file of the site before it is made, and the plan that lists them all.
 
-Its bytes depend on the site's settings, its data and its stored blobs, and on nothing else. So when those are
-unchanged, an incremental build can skip it.
+A file's bytes depend on the site's settings, its data and its stored blobs, and on nothing else. So when
+those are unchanged, an incremental build can skip it. Data for scripts is also written here.
 """
 
 import base64

@@ -1,4 +1,8 @@
-"""What the qualifiers of search ask about an item, and its summary does not say."""
+"""What is kept of an item once its texts are rendered.
+
+`RenderedItem` is stored for the item's page: its texts are sanitised HTML, and their Markdown is left behind.
+`SearchFacts` is the little that stays in memory, for the qualifiers of search.
+"""
 
 import re
 from collections.abc import Iterable
@@ -9,6 +13,15 @@ from pullbook.model import times
 from pullbook.model.items import ChangedFile, Event, Gap, Item, ItemType, State, all_events, dismissed_reviews
 from pullbook.model.record import Record
 from pullbook.render.safe_html import SanitisedHtml
+
+_MENTION = re.compile(r'<a href="[^"]*/([\w-]+)">@\1</a>')
+# Things that happen elsewhere, and that GitHub does not count as an update.
+_FROM_ELSEWHERE = ("cross-referenced", "referenced", "mentioned", "subscribed", "unsubscribed", "committed")
+_REVIEW_STATUSES = {
+    "APPROVED": "approved",
+    "CHANGES_REQUESTED": "changes_requested",
+    "REVIEW_REQUIRED": "required",
+}
 
 
 class RenderedEvent(Record):
@@ -64,18 +77,11 @@ class RenderedItem(Record, kw_only=True):
         return [event.facts for event in self.all_events()]
 
 
-_MENTION = re.compile(r'<a href="[^"]*/([\w-]+)">@\1</a>')
-# Things that happen elsewhere, and that GitHub does not count as an update.
-_FROM_ELSEWHERE = ("cross-referenced", "referenced", "mentioned", "subscribed", "unsubscribed", "committed")
-_REVIEW_STATUSES = {
-    "APPROVED": "approved",
-    "CHANGES_REQUESTED": "changes_requested",
-    "REVIEW_REQUIRED": "required",
-}
-
-
 class SearchFacts(Record):
-    """It stays in memory, so lists are joined by line ends."""
+    """What the qualifiers of search ask about an item, and its summary does not say.
+
+    It stays in memory, so lists are joined by line ends.
+    """
 
     updated_at: str | None
     is_draft: bool = False

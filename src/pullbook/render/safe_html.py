@@ -1,4 +1,8 @@
-"""The one way for HTML to get past the templates' escaping."""
+"""The one way for HTML to get past the templates' escaping.
+
+Takes what render/markdown/ returned, and gives markup that Jinja prints as it is. Having one place, and a
+type for its input, makes it easy to check that text from a dump stays text.
+"""
 
 from typing import NewType
 

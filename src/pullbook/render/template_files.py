@@ -1,4 +1,8 @@
-"""Where the templates and static files are, and whether the templates have changed."""
+"""Where the templates and static files are, and whether the templates have changed.
+
+Gives their folders and a hash of the templates, the user's own included. It does without Jinja, so that a
+build can tell cheaply that no page needs making again.
+"""
 
 import os
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""A text that is no item's, such as the site's introduction or a milestone's description."""
+"""Makes a page from its record and its template.
+
+A `Page` holds all that its template is given. `page_file` plans it, and `render_page` gives its bytes or an
+error that names the faulty line of the user's own template.
+"""
 
 from functools import partial
 from pathlib import Path
@@ -74,6 +78,8 @@ def _blame(error: Exception, folder: str, path: str) -> str:
 
 
 class MarkdownText(Record):
+    """A text that is no item's, such as the site's introduction or a milestone's description."""
+
     markdown: str
     host: str
     repo: str  # the one that "#12" means

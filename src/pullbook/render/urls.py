@@ -1,4 +1,8 @@
-"""Every path in the site. docs/urls.md says which are promised."""
+"""Every path in the site, and the relative links between them.
+
+Takes names and numbers, and gives paths from the site's top that any file system can hold. No other module
+spells a path out. docs/urls.md says which are promised.
+"""
 
 import hashlib
 import re

@@ -1,4 +1,8 @@
-"""How dates, durations, counts and states are worded."""
+"""How pages word dates, states, people and the names of figures.
+
+Takes values from the analysis, and gives the text, initials or tint to show. Templates reach most of it as
+filters. Plurals, lists and durations are in text/wording.py.
+"""
 
 import re
 import zlib

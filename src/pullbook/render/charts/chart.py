@@ -1,4 +1,8 @@
-"""Axes with round values for their ticks. Positions are percentages."""
+"""What every chart is made of: marks, a legend, a table in words, and axes.
+
+The axes take a range of counts or times, and give ticks at round values. Positions are percentages, so that a
+chart fits any width.
+"""
 
 import math
 from collections.abc import Sequence
@@ -8,6 +12,17 @@ from itertools import pairwise
 from pullbook.model import times
 from pullbook.model.record import Record
 from pullbook.render import words
+
+_MOST_TICKS = 4  # their labels must fit side by side on a phone
+_MOST_YEARS = 6  # a year's label is shorter
+_NARROWEST_PLOT = 230  # pixels, on a phone of 360
+_LETTER_WIDTH = 7  # pixels, generously
+_LAST_PLACE = 95  # a label beyond it would stick out of its panel
+_HOUR = 3600
+_HOUR_STEPS = (1, 3, 6)
+_DAY_STEPS = (1, 2, 4, 7, 14, 21)
+_MONTH_STEPS = (1, 2, 3, 6)
+_YEAR_STEPS = (1, 2, 3, 5, 10, 20, 100, 2000)
 
 
 class Tick(Record):
@@ -49,18 +64,6 @@ class Bar(Record):
 
 def bar_width(value: int, longest: int) -> float:
     return round(100 * value / (longest or 1), 1)
-
-
-_MOST_TICKS = 4  # their labels must fit side by side on a phone
-_MOST_YEARS = 6  # a year's label is shorter
-_NARROWEST_PLOT = 230  # pixels, on a phone of 360
-_LETTER_WIDTH = 7  # pixels, generously
-_LAST_PLACE = 95  # a label beyond it would stick out of its panel
-_HOUR = 3600
-_HOUR_STEPS = (1, 3, 6)
-_DAY_STEPS = (1, 2, 4, 7, 14, 21)
-_MONTH_STEPS = (1, 2, 3, 6)
-_YEAR_STEPS = (1, 2, 3, 5, 10, 20, 100, 2000)
 
 
 class Counting:

@@ -1,4 +1,8 @@
-"""A lane for each pull request, from its opening to its end."""
+"""A milestone's chart with a lane for each pull request, from its opening to its end.
+
+Takes each one's start, end and state, and gives its place on a shared time axis. Where they are too many to
+name, the lanes become thin lines of one chart.
+"""
 
 from collections import defaultdict
 

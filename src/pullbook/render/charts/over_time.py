@@ -1,4 +1,8 @@
-"""The charts of counts and shares along a time axis."""
+"""The charts along a time axis: activity, shares answered and finished, backlog and burn-up.
+
+Each function takes a series from the analysis, and gives a `Chart` with its marks and the same figures as a
+table, for those who cannot see it.
+"""
 
 import math
 

@@ -1,4 +1,8 @@
-"""Code blocks: highlighted, as diffs, or as readable source."""
+"""Code blocks: highlighted, as diffs, as suggested changes, or as plain text.
+
+Takes a fence's language and code, and gives its HTML. The parser and the shortcut both call it, so that a
+block looks the same either way.
+"""
 
 from collections.abc import Container
 from functools import cache

@@ -1,4 +1,8 @@
-"""What GitHub adds to Markdown in comments: line breaks, references, code, suggestions and math."""
+"""What GitHub adds to Markdown in comments: line breaks, references, code, suggestions and math.
+
+Takes the parser of `gfm`, and gives one with these rules. It is slow to import, so it is loaded only for a
+text that the shortcut declines.
+"""
 
 import re
 from collections.abc import Sequence

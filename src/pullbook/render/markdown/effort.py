@@ -1,4 +1,8 @@
-"""Bounds the work spent on one text. It is counted in steps, so the outcome is the same on every machine."""
+"""Bounds the work spent on one text, so that no comment can stall a build.
+
+Takes a text or the parser's progress, and raises `TooMuchWork` past a limit. Work is counted in steps, not
+seconds, so the outcome is the same on every machine.
+"""
 
 import re
 from collections import Counter

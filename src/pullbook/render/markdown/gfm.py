@@ -1,4 +1,8 @@
-"""The Markdown stage alone: markdown-it-py, set up for GitHub Flavored Markdown."""
+"""The Markdown stage alone: markdown-it-py, set up for GitHub Flavored Markdown.
+
+Gives a parser that knows nothing of repositories or comments, so that tests can hold it to the examples of
+the specification.
+"""
 
 import re
 from collections.abc import Sequence

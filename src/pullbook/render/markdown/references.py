@@ -1,4 +1,8 @@
-"""Links what GitHub links in running text: items, commits and mentions; and expands emoji codes."""
+"""Links what GitHub links in running text: items, commits and mentions; and expands emoji codes.
+
+Takes plain text and the repository that it was written in, and gives escaped HTML. It also shortens a bare
+address of GitHub's to a label such as #12.
+"""
 
 import re
 from functools import cache, lru_cache

@@ -1,4 +1,8 @@
-"""The HTML that a comment may contain. All that the parser makes passes through here."""
+"""The HTML that a comment may contain.
+
+Takes the parser's output, and gives it back with only the allowed tags and attributes. Comments are written
+by anyone, so all that the parser makes passes through here.
+"""
 
 import re
 from collections.abc import Callable

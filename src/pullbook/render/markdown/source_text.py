@@ -1,4 +1,8 @@
-"""A text in Markdown, with what its rendering depends on."""
+"""A text in Markdown, with what its rendering depends on.
+
+That is the repository that "#12" means, and the diff that a suggestion changes. The parser's rules and the
+shortcut both read them from this record.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

@@ -1,4 +1,8 @@
-"""Renders the texts of one item, and notes which addresses they link to."""
+"""Renders the texts of one item, and notes which addresses they link to.
+
+Takes descriptions, comments and commit messages, and gives sanitised HTML. It chooses between the shortcut
+and the parser, and shows a text as written if it is too much work.
+"""
 
 import re
 from urllib.parse import urljoin

@@ -1,1 +1,5 @@
-"""A module for each kind of page: its record, and the function that fills it. `planning` registers them."""
+"""The pages of the site, in a folder for each part of it.
+
+A page is a record, a function that fills it, and a template. `planning` lists those functions, and `shared/`
+has what several pages show.
+"""

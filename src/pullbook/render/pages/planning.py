@@ -1,25 +1,30 @@
-"""Plans the site: which files it has, and the data of each. The templates do the rest."""
+"""Plans the site: which files it has, and the data of each.
+
+Takes the `Context` and the rendered items, asks each kind of page for its files, and gives the `Plan`. To add
+a page, list its function here.
+"""
 
 from collections.abc import Callable, Iterator
 
 from pullbook.render.outputs import Batch, Plan, Prepared, Site, SiteFile
-from pullbook.render.pages.item import page
+from pullbook.render.pages.item.page import item_page_file
 from pullbook.render.pages.milestones import indexes, label, milestone
 from pullbook.render.pages.releases import backports, release
 from pullbook.render.pages.repository import activity, item_lists, linked, overview, queue
 from pullbook.render.pages.shared.context import Context
-from pullbook.render.pages.site import all_repositories, home, people, sources, static_files
-from pullbook.render.pages.site.redirects import link_maps, signposts
+from pullbook.render.pages.site import all_repositories, home, people, search, sources, static_files
+from pullbook.render.pages.site.redirects import link_maps, redirects_and_sitemaps
 from pullbook.render.template_files import templates_version
 
 _FOR_THE_SITE = (
     home.home_page,
-    all_repositories.pages_across_repositories,
+    all_repositories.pages_of_all_repositories,
     queue.queue_of_all,
     people.people_pages,
     sources.source_pages,
     linked.linked_for_search,
-    static_files.fixed_pages,
+    search.search_page,
+    static_files.definitions_page,
     static_files.static_files,
 )
 _FOR_EACH_REPOSITORY = (
@@ -48,18 +53,18 @@ def plan_site(context: Context, prepared: list[Prepared], search_index: Callable
             files += repository_files(context, repo)
     item_pages = [context.line(each.summary).path for each in prepared]
     report_pages = [file.path for file in files if file.path.endswith(".html")]
-    files += signposts(context, report_pages + item_pages)
+    files += redirects_and_sitemaps(context, report_pages + item_pages)
     files += link_maps(context, report_pages)
     files += context.attachments.files()
-    search = search_index(context)
-    paths = [file.path for file in files] + search.paths + item_pages
+    index = search_index(context)
+    paths = [file.path for file in files] + index.paths + item_pages
 
     def one_at_a_time() -> Iterator[SiteFile]:
         while files:
             yield files.pop()  # and so frees its data
-        yield from search.files
+        yield from index.files
         for each in prepared:
-            yield page.item_page_file(context, each.summary, each.page, each.size)
+            yield item_page_file(context, each.summary, each.page, each.size)
 
     return Plan(_site(context), paths, one_at_a_time())
 

@@ -1,1 +1,5 @@
-"""The search index. The scripts in static/ read it; docs/architecture.md describes its files."""
+"""The search index, which the scripts in static/search/ read.
+
+`document` gives an item's plain text, `terms` its words and `inversion` their places. `qualifiers` has the
+filters' tables, and `index` makes the files, which docs/architecture.md describes.
+"""

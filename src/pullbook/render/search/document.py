@@ -1,4 +1,8 @@
-"""One item as search sees it: its texts as its page shows them."""
+"""One item as search sees it: its texts as its page shows them.
+
+Takes a rendered item, and gives its passages as plain text, each with its anchor. They are indexed, and shown
+as the snippets of results.
+"""
 
 import re
 from collections.abc import Iterator

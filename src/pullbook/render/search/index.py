@@ -1,4 +1,8 @@
-"""The bytes of the index's files: scripts, since nothing else loads from file://, that hold deflated data."""
+"""The files of the search index: scripts that hold deflated data, as nothing else loads from file://.
+
+Takes the items, oldest first, and their inverted chunks, and plans the files. A changed or new item redoes
+one chunk, one block of texts, and the shards that its new words are in.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator

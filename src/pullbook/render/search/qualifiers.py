@@ -1,4 +1,8 @@
-"""What the qualifiers look up: the items that have each value, and a column for each date and count."""
+"""What the qualifiers of a query, such as `label:bug` or `created:>2024`, look up.
+
+Takes all the items in the index's order, and gives those that have each value, and a column for each date and
+count. static/search/filters.js reads them.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator

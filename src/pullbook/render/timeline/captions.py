@@ -1,4 +1,8 @@
-"""An event's caption: its wording, filled with its details."""
+"""An event's caption: its wording, filled with its details.
+
+Takes a wording from `event_styles` and an event, and gives pieces of text, links and labels. A wording has
+alternatives, so that a caption says only what the dump holds.
+"""
 
 import re
 from collections.abc import Callable
@@ -16,7 +20,7 @@ from pullbook.render.rendered_item import RenderedItem
 from pullbook.render.timeline.event_styles import STYLES
 from pullbook.text.direction import isolated
 
-PieceForm = Literal["text", "strong", "del", "code", "link", "sha", "label", "doubt"]
+PieceForm = Literal["text", "strong", "del", "code", "link", "sha", "label", "guess"]
 
 _PLACEHOLDER = re.compile(r"(\{\w+\})")
 _PASSIVE_KINDS = ("merged", "closed", "cross-referenced")
@@ -30,7 +34,7 @@ class CaptionPiece(Record):
     tint: str | None = None  # of a label
 
 
-class Scene(Record):
+class CaptionContext(Record):
     """The page that a caption is for."""
 
     item: RenderedItem
@@ -40,19 +44,19 @@ class Scene(Record):
         return repo.lower() == self.item.repo.lower()
 
 
-_Detail = Callable[[Event, Scene], CaptionPiece | None]  # None if the dump lacks it
+_Detail = Callable[[Event, CaptionContext], CaptionPiece | None]  # None if the dump lacks it
 
 
 def plain(text: str) -> CaptionPiece:
     return CaptionPiece("text", text)
 
 
-def caption(wording: str, event: Event, scene: Scene) -> list[CaptionPiece]:
+def caption(wording: str, event: Event, context: CaptionContext) -> list[CaptionPiece]:
     """The first of the wording's alternatives whose details are all known."""
     for alternative in _alternatives(wording):
         pieces = []
         for part in alternative:
-            piece = part if isinstance(part, CaptionPiece) else part(event, scene)
+            piece = part if isinstance(part, CaptionPiece) else part(event, context)
             if piece is None:
                 break
             pieces.append(piece)
@@ -61,13 +65,13 @@ def caption(wording: str, event: Event, scene: Scene) -> list[CaptionPiece]:
     return []
 
 
-def label_changes(events: list[Event], scene: Scene) -> list[CaptionPiece]:
+def label_changes(events: list[Event], context: CaptionContext) -> list[CaptionPiece]:
     """One caption for several changes: "added a b and removed c"."""
     pieces: list[CaptionPiece] = []
     for kind, (first, *others) in groupby(events, lambda event: event.kind):
         if pieces:
             pieces.append(plain(" and "))
-        pieces += caption(STYLES[kind].wording, first, scene)
+        pieces += caption(STYLES[kind].wording, first, context)
         for event in others:
             pieces += [plain(" "), _label(event.label or "", event.color)]
     return pieces
@@ -103,42 +107,42 @@ def _label(name: str, colour: str | None) -> CaptionPiece:
     return CaptionPiece("label", name, tint=words.tint(name, colour))
 
 
-def _commit(sha: str | None, event: Event, scene: Scene) -> CaptionPiece | None:
+def _commit(sha: str | None, event: Event, context: CaptionContext) -> CaptionPiece | None:
     if not sha:
         return None
-    url = addresses.commit_url(scene.item.host, event.repo or scene.item.repo, sha[:SHA_DIGITS])
-    return CaptionPiece("sha", sha[:7], scene.links.href(url))
+    url = addresses.commit_url(context.item.host, event.repo or context.item.repo, sha[:SHA_DIGITS])
+    return CaptionPiece("sha", sha[:7], context.links.href(url))
 
 
-def _other_item(event: Event, scene: Scene) -> CaptionPiece | None:
+def _other_item(event: Event, context: CaptionContext) -> CaptionPiece | None:
     ref = event.ref
     if not ref:
         return None
-    name = f"#{ref.number}" if scene.is_home(ref.repo) else f"{ref.repo}#{ref.number}"
-    url = addresses.item_url(scene.item.host, ref.repo, ref.type, ref.number)
+    name = f"#{ref.number}" if context.is_home(ref.repo) else f"{ref.repo}#{ref.number}"
+    url = addresses.item_url(context.item.host, ref.repo, ref.type, ref.number)
     text = f"{isolated(ref.title)} {name}" if ref.title else name
-    return CaptionPiece("link", text, scene.links.href(url))
+    return CaptionPiece("link", text, context.links.href(url))
 
 
-def _other_repository(event: Event, scene: Scene) -> CaptionPiece | None:
-    if not event.repo or scene.is_home(event.repo):
+def _other_repository(event: Event, context: CaptionContext) -> CaptionPiece | None:
+    if not event.repo or context.is_home(event.repo):
         return None
     return plain(event.repo)
 
 
-def _only_if_own_subject(event: Event, scene: Scene) -> CaptionPiece | None:
+def _only_if_own_subject(event: Event, context: CaptionContext) -> CaptionPiece | None:
     """Shows nothing, but limits its wording to what people do to themselves."""
     is_own = event.actor != GHOST and addresses.same_account(event.actor, event.subject)
     return plain("") if is_own else None  # two deleted users need not be the same one
 
 
-def _subject(event: Event, scene: Scene) -> CaptionPiece | None:
+def _subject(event: Event, context: CaptionContext) -> CaptionPiece | None:
     if event.subject == UNNAMED_TEAM:
         return plain("a team")
     return _if_known("strong", event.subject and words.person(event.subject))
 
 
-def _quoted_commit_title(event: Event, scene: Scene) -> CaptionPiece | None:
+def _quoted_commit_title(event: Event, context: CaptionContext) -> CaptionPiece | None:
     if not event.message:
         return None
     title = event.message.partition("\n")[0]
@@ -150,8 +154,8 @@ def _what_was_dismissed(event: Event) -> str:
 
 
 _DETAILS: dict[str, _Detail] = {
-    "sha": lambda event, scene: _commit(event.sha, event, scene),
-    "before": lambda event, scene: _commit(event.before, event, scene),
+    "sha": lambda event, context: _commit(event.sha, event, context),
+    "before": lambda event, context: _commit(event.before, event, context),
     "ref": _other_item,
     "repo": _other_repository,
     "self": _only_if_own_subject,
@@ -161,8 +165,8 @@ _DETAILS: dict[str, _Detail] = {
     "milestone": lambda event, _: _if_known("strong", event.milestone),
     "old": lambda event, _: _if_known("del", event.old),
     "new": lambda event, _: _if_known("strong", event.new),
-    "base": lambda _, scene: _if_known("code", scene.item.base),
-    "head": lambda _, scene: _if_known("code", scene.item.head),
+    "base": lambda _, context: _if_known("code", context.item.base),
+    "head": lambda _, context: _if_known("code", context.item.head),
     "note": lambda event, _: _if_known("text", event.note),
     "reason": lambda event, _: _if_known("text", event.note and event.note.replace("_", " ")),
     "a_review": lambda event, _: plain(_what_was_dismissed(event)),

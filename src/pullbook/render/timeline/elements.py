@@ -1,4 +1,7 @@
-"""What a timeline is made of. templates/parts/timeline.html has a macro for each `form`."""
+"""What a timeline is made of: lines, cards, commits, threads, folds and silences.
+
+`steps` and `folding` make these records, and templates/parts/timeline.html has a macro for each `form`.
+"""
 
 from collections.abc import Sequence
 from typing import ClassVar
@@ -22,7 +25,7 @@ class Byline(Record):
     original: Link | None = None  # to GitHub, for a text that the dump lacks
 
 
-class Doubt(Record):
+class InferenceMark(Record):
     """The mark on an event that the dump does not state."""
 
     word: str
@@ -47,7 +50,7 @@ class EventLine(Record):
     anchor: str | None
     icon: str
     byline: Byline
-    doubt: Doubt | None = None
+    inference: InferenceMark | None = None
     links: Sequence[Link] = ()
     message: Markup | None = None  # of a merge's commit
     references: Sequence[CommitReference] = ()

@@ -1,4 +1,8 @@
-"""The events that decide an item: verdicts, the merge, closes and reopenings."""
+"""How each kind of event is worded and drawn, and which events decide an item.
+
+Takes an event, and gives its wording and icon from one table, which the page and the Markdown transcript
+share. To word a new kind of event, add a line to it.
+"""
 
 from typing import NamedTuple
 
@@ -6,6 +10,8 @@ from pullbook.model import times
 from pullbook.model.items import Event
 
 OTHER_EVENT = "other event"
+_CHANGES_OF_STATE = ("merged", "closed", "reopened")
+_SECONDS_FROM_CLOSE_TO_MERGE = 5
 
 
 class Style(NamedTuple):
@@ -158,10 +164,6 @@ def vaguest_wording(kind: str) -> str:
     if kind not in STYLES:
         return kind
     return STYLES[kind].wording.rpartition("|")[2]
-
-
-_CHANGES_OF_STATE = ("merged", "closed", "reopened")
-_SECONDS_FROM_CLOSE_TO_MERGE = 5
 
 
 def is_decision(event: Event) -> bool:

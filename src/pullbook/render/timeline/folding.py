@@ -1,4 +1,8 @@
-"""Arranges a timeline's steps so that words stand out: runs of machinery fold, and long silences show."""
+"""Arranges a timeline so that people's words stand out.
+
+Takes its steps, and gives the elements to draw: runs of commits, label changes and the like fold into a line
+that opens, and long silences are marked. It also finds the events that share one line.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -15,10 +19,16 @@ from pullbook.text import wording
 from pullbook.text.direction import isolated
 
 _SECONDS_OF_ONE_ACT = 60
+_FEWEST_STEPS = 3
+_TIMES = {1: "once", 2: "twice"}
+_SHORTEST_FOLD = 3
+_LONG_TIMELINE = 40
+_MOST_KINDS_NAMED = 4
+_LONG_SILENCE = 7 * times.DAY
 
 
-def runs(timeline: list[RenderedEvent]) -> Iterator[list[RenderedEvent]]:
-    """Most events stand alone."""
+def events_by_line(timeline: list[RenderedEvent]) -> Iterator[list[RenderedEvent]]:
+    """Groups the neighbouring events that one line can tell. Most events stand alone."""
     run: list[RenderedEvent] = []
     for event in timeline:
         if run and not _belong_together(run[-1].facts, event.facts):
@@ -53,29 +63,26 @@ def _are_one_act(first: Event, second: Event) -> bool:
     return abs(times.seconds(second.at) - times.seconds(first.at)) < _SECONDS_OF_ONE_ACT
 
 
-_FEWEST_STEPS = 3
-_TIMES = {1: "once", 2: "twice"}
-
-
-def with_stories(steps: list[Step]) -> Iterator[Step]:
-    teller = None
+def _with_work_folded(steps: list[Step]) -> Iterator[Step]:
+    """Folds one person's commits and wordless comments into a line that says what they did."""
+    worker = None
 
     def whose(step: Step) -> str | None:
-        nonlocal teller
-        if step.folds_as != "bot comment":  # a bot that answers does not end the story
-            teller = step.chore_of
-        return teller
+        nonlocal worker
+        if step.folds_as != "bot comment":  # a bot that answers does not end the run
+            worker = step.chore_of
+        return worker
 
     for person, group in groupby(steps, whose):
         run = list(group)
         comments = sum(step.chore_of is not None and not step.folds_as for step in run)
         if person and len(run) >= _FEWEST_STEPS and comments:
-            yield _story(person, run, comments)
+            yield _folded_work(person, run, comments)
         else:
             yield from run
 
 
-def _story(person: str, run: list[Step], comments: int) -> Step:
+def _folded_work(person: str, run: list[Step], comments: int) -> Step:
     counts = Counter(step.folds_as for step in run)
     elements = [element for step in run for element in step.elements]
     deeds = [f"added {wording.count(counts['commit'], 'commit')}"] if counts["commit"] else []
@@ -95,16 +102,10 @@ def _times(count: int) -> str:
     return _TIMES.get(count) or f"{count:,} times"
 
 
-_SHORTEST_FOLD = 3
-_LONG_TIMELINE = 40
-_MOST_KINDS_NAMED = 4
-_LONG_SILENCE = 7 * times.DAY
-
-
 def arrange(steps: list[Step]) -> list[Element]:
     elements: list[Element] = []
     latest = ""
-    for step in _with_folds(list(with_stories(steps))):
+    for step in _with_folds(list(_with_work_folded(steps))):
         if step.moments:
             if latest and (silence := _silence(latest, step.moments[0])):
                 elements.append(silence)
@@ -124,7 +125,7 @@ def _with_folds(steps: list[Step]) -> Iterator[Step]:
     is_long = len(steps) > _LONG_TIMELINE
 
     def run_of(step: Step) -> str | None:
-        # A short timeline has room to show its machinery, so there only runs of one kind fold.
+        # A short timeline has room to show its machinery, so there only events_by_line of one kind fold.
         return "machinery" if is_long and step.folds_as else step.folds_as
 
     for can_fold, group in groupby(steps, run_of):

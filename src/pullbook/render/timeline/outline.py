@@ -1,4 +1,8 @@
-"""The outline of a long timeline: where the decisions and the unresolved threads are."""
+"""The outline of a long timeline: where the decisions and the unresolved threads are.
+
+Takes the item and its arranged timeline, and gives links to those places for templates/parts/outline.html. A
+short timeline gets none.
+"""
 
 from collections.abc import Sequence
 

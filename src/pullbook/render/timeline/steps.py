@@ -1,4 +1,8 @@
-"""Draws each of an item's events: as a line, a card, a commit or a thread."""
+"""Draws each of an item's events: as a line, a card, a commit or a thread.
+
+Takes a rendered item, and gives its steps in order, with links that lead into the site where they can.
+`folding` then arranges them.
+"""
 
 from markupsafe import Markup
 
@@ -11,8 +15,8 @@ from pullbook.render.local_links import LocalLinks
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.render.safe_html import SanitisedHtml, mark_safe
 from pullbook.render.timeline.captions import (
+    CaptionContext,
     CaptionPiece,
-    Scene,
     caption,
     label_changes,
     place_in_diff,
@@ -25,15 +29,15 @@ from pullbook.render.timeline.elements import (
     Card,
     CommitLine,
     CommitReference,
-    Doubt,
     EventLine,
     Fold,
+    InferenceMark,
     ReactionCount,
     ReviewThread,
     Step,
 )
 from pullbook.render.timeline.event_styles import is_close_by_merge, style_of, vaguest_wording
-from pullbook.render.timeline.folding import runs
+from pullbook.render.timeline.folding import events_by_line
 from pullbook.text import wording
 from pullbook.text.direction import isolated
 
@@ -68,14 +72,14 @@ _EMOJI = {
 
 def timeline_steps(item: RenderedItem, links: LocalLinks) -> list[Step]:
     drawer = _StepDrawer(item, links)
-    return [drawer.step(run) for run in runs(item.timeline)]
+    return [drawer.step(run) for run in events_by_line(item.timeline)]
 
 
 class _StepDrawer:
     def __init__(self, item: RenderedItem, links: LocalLinks) -> None:
         self._item = item
         self._links = links
-        self._scene = Scene(item, links)
+        self._context = CaptionContext(item, links)
         self._claimed_anchors: set[str] = set()
         self._reply_wrappers = _reviews_of_replies_only(item)
 
@@ -109,7 +113,7 @@ class _StepDrawer:
     def _label_changes(self, changes: list[Event]) -> Step:
         first, *others = changes
         folds_as = style_of(first).folds_as
-        line = self._line(first, _byline(first, label_changes(changes, self._scene)), folds_as)
+        line = self._line(first, _byline(first, label_changes(changes, self._context)), folds_as)
         return Step([line, *self._bare_anchors(others)], line.icon, folds_as, _moments(first))
 
     def _references(self, events: list[Event]) -> Step:
@@ -122,7 +126,7 @@ class _StepDrawer:
     def _reference(self, event: Event) -> CommitReference:
         repo, sha = event.repo or self._item.repo, event.sha or ""
         url = self._links.href(addresses.commit_url(self._item.host, repo, sha[:SHA_DIGITS]))
-        name = sha[:7] if self._scene.is_home(repo) else f"{repo}@{sha[:7]}"
+        name = sha[:7] if self._context.is_home(repo) else f"{repo}@{sha[:7]}"
         who = isolated(words.person(event.actor)) if event.actor else ""
         return CommitReference(self._claim(event.anchor), Link(name, url), _credit(who, event))
 
@@ -180,7 +184,7 @@ class _StepDrawer:
         anchor = self._claim(facts.anchor)
         if not folds_as:  # machinery goes without a permalink
             byline.permalink = anchor
-        return EventLine(anchor, style_of(facts).icon, byline, _doubt(facts))
+        return EventLine(anchor, style_of(facts).icon, byline, _inference_mark(facts))
 
     def _reply(self, comment: RenderedEvent) -> Card:
         card = self._card(comment, "reply")
@@ -202,7 +206,7 @@ class _StepDrawer:
         )
 
     def _worded_byline(self, facts: Event) -> Byline:
-        return _byline(facts, caption(style_of(facts).wording, facts, self._scene))
+        return _byline(facts, caption(style_of(facts).wording, facts, self._context))
 
     def _spoken_byline(self, event: RenderedEvent) -> Byline:
         byline = self._worded_byline(event.facts)
@@ -255,7 +259,7 @@ class _StepDrawer:
 def _byline(event: Event, pieces: list[CaptionPiece]) -> Byline:
     if event.candidates and not (event.label or event.milestone or event.note):
         named = f" ({isolated(event.subject)})" if event.subject else ""
-        pieces = [CaptionPiece("doubt", _likeliest(event.candidates) + named)]
+        pieces = [CaptionPiece("guess", _likeliest(event.candidates) + named)]
     if not event.actor:
         pieces = without_actor(event.kind, pieces)
     return Byline(event.actor, pieces, words.moment(event.at))
@@ -306,14 +310,14 @@ def _likeliest(candidates: list[str]) -> str:
     return f"may have {wording.listed(possibilities, 'or')}"
 
 
-def _doubt(event: Event) -> Doubt | None:
+def _inference_mark(event: Event) -> InferenceMark | None:
     reason = event.reason
     if event.candidates:
         possibilities = dict.fromkeys(map(vaguest_wording, event.candidates))
         reason = f"They may have {wording.listed(possibilities, 'or')}."
     if not reason:
         return None
-    return Doubt("unknown" if style_of(event).icon == "unknown" else "inferred", reason)
+    return InferenceMark("unknown" if style_of(event).icon == "unknown" else "inferred", reason)
 
 
 def _reactions(event: Event) -> list[ReactionCount]:

@@ -1,4 +1,8 @@
-"""The lifecycle strip: an item's phases on one time axis, with a tick for each event."""
+"""The lifecycle strip: an item's phases on one time axis, with a tick for each event.
+
+Takes a rendered item and its times, finds when it was a draft, waiting for review or in review, and gives the
+bands and ticks that stand above its timeline.
+"""
 
 from collections import defaultdict
 from itertools import groupby, pairwise
@@ -11,6 +15,32 @@ from pullbook.render import words
 from pullbook.render.rendered_item import RenderedItem
 from pullbook.render.timeline.event_styles import is_decision
 from pullbook.text import wording
+
+_WIDTH = 1000  # of the viewBox in templates/item.html
+_STOP_WIDTH = 25  # events nearer than this share a link
+_SECONDS_OF_GRACE = 5  # what comes with the ending, such as deleting the branch, still gets a tick
+_PHASE_WORDING = {
+    "draft": "Draft",
+    "waiting": "Waiting for review",
+    "review": "In review",
+    "open": "Open",
+    "unknown": "State unknown",
+}
+_KINDS_THAT_BEGIN = {
+    "draft": ("convert_to_draft",),
+    "waiting": ("ready_for_review",),
+    "review": ("reviewed", "review_comment", "ready_for_review"),
+    "open": ("ready_for_review",),
+}
+_TICK_OF_KIND = {
+    "commented": "words",
+    "review_comment": "words",
+    "reviewed": "words",
+    "committed": "commits",
+    "head_ref_force_pushed": "commits",
+}
+_TICK_LENGTHS = {"words": 12, "commits": 8, "other": 5}
+_TICKS_END = 14  # just above the bands
 
 
 class Phase(Record):
@@ -54,34 +84,6 @@ def _phase_at(time: str, drafts: list[DraftSpan], metrics: Metrics) -> str:
     if metrics.reviewed_at and metrics.reviewed_at <= time:
         return "review"
     return "waiting" if metrics.knows_reviews else "open"
-
-
-_WIDTH = 1000  # of the viewBox in templates/item.html
-_STOP_WIDTH = 25  # events nearer than this share a link
-_SECONDS_OF_GRACE = 5  # what comes with the ending, such as deleting the branch, still gets a tick
-
-_PHASE_WORDING = {
-    "draft": "Draft",
-    "waiting": "Waiting for review",
-    "review": "In review",
-    "open": "Open",
-    "unknown": "State unknown",
-}
-_KINDS_THAT_BEGIN = {
-    "draft": ("convert_to_draft",),
-    "waiting": ("ready_for_review",),
-    "review": ("reviewed", "review_comment", "ready_for_review"),
-    "open": ("ready_for_review",),
-}
-_TICK_OF_KIND = {
-    "commented": "words",
-    "review_comment": "words",
-    "reviewed": "words",
-    "committed": "commits",
-    "head_ref_force_pushed": "commits",
-}
-_TICK_LENGTHS = {"words": 12, "commits": 8, "other": 5}
-_TICKS_END = 14  # just above the bands
 
 
 class PhaseBand(Record):

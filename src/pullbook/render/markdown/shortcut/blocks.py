@@ -1,4 +1,7 @@
-"""Paragraphs, headings, quotes, fences, rules and flat lists."""
+"""The shortcut's blocks: paragraphs, headings, quotes, fences, rules and flat lists.
+
+Takes a text, and gives the HTML of the blocks that it is sure of, with the rest left for the parser.
+"""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""The page of a pull request or issue: what happened?"""
+"""The page of a pull request or issue: what happened?
+
+Takes the stored item and its surroundings, and fills templates/item.html with the header, the timeline, the
+files and the sidebar. The item is loaded only when its page must be made.
+"""
 
 from typing import ClassVar
 

@@ -1,4 +1,8 @@
-"""The other items on an item's page, each once, under its strongest relation."""
+"""The other items on an item's page: what it closes, reverts, backports or mentions.
+
+Takes the item's relations, and gives lists with headings, and the chain of attempts that it is part of. Each
+item is shown once, under its strongest relation.
+"""
 
 from collections import defaultdict
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""The sidebar of an item's page: its people, its groups, related items, times and sources."""
+"""The sidebar of an item's page: its people, its groups, related items, times and sources.
+
+Takes the rendered item and its surroundings, and gives the record that templates/parts/item_sidebar.html
+draws, with each reviewer's last verdict.
+"""
 
 from collections import defaultdict
 from itertools import pairwise

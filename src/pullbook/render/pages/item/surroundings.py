@@ -1,4 +1,8 @@
-"""Which file of the site stands for each address that an item links to."""
+"""All that an item's page takes from outside the item.
+
+Takes the item's summary, and gives its release, whose move it is, its related items, and the page that each
+of its links leads to. The page is made again when any of this changes.
+"""
 
 import re
 from typing import NamedTuple
@@ -15,6 +19,11 @@ from pullbook.render.pages.releases.shipped_in import Shipment, shipment_of
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_line
 from pullbook.render.templating import Nav
+
+_COMMIT = re.compile("/commit/([0-9a-fA-F]{7,40})")
+_COMMIT_OF_PULL = re.compile("/(?:commits|changes)/([0-9a-fA-F]{7,40})")  # after /pull/12
+_REVIEW_COMMENT = re.compile("r[0-9]+")  # its anchor beside a diff
+_DESCRIPTION = re.compile("issue-[0-9]+")
 
 
 class LabelLink(Record):
@@ -71,7 +80,7 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
         shipment=shipment_of(context, item),
         turn=turn_line(context, turn, repo) if turn else None,
         blind_spots=blind_spots([turn]) if turn else None,
-        link_targets=link_targets(context, item),
+        link_targets=_link_targets(context, item),
         person_paths=_person_paths(context, item),
         labels=labels,
         milestone=_milestone(repo, item),
@@ -105,13 +114,7 @@ def _sources(context: Context, item: Summary) -> list[SourceLine]:
     return sorted(lines)
 
 
-_COMMIT = re.compile("/commit/([0-9a-fA-F]{7,40})")
-_COMMIT_OF_PULL = re.compile("/(?:commits|changes)/([0-9a-fA-F]{7,40})")  # after /pull/12
-_REVIEW_COMMENT = re.compile("r[0-9]+")  # its anchor beside a diff
-_DESCRIPTION = re.compile("issue-[0-9]+")
-
-
-def link_targets(context: Context, item: Summary) -> dict[str, str]:
+def _link_targets(context: Context, item: Summary) -> dict[str, str]:
     """From an address to its path in the site. What the site lacks is left out, and so stays on GitHub."""
     targets = {}
     for url in (*item.links, *item.event_links):

@@ -1,4 +1,8 @@
-"""Items that a project's milestones have lost."""
+"""The lists of all milestones and of all labels, and of the items that have none.
+
+Takes a repository, and gives those pages. For the overview, it also says which milestones are most pressing,
+and which items the milestones have lost track of.
+"""
 
 import re
 from collections.abc import Iterator
@@ -18,6 +22,8 @@ from pullbook.text import wording
 
 _GROUPS_A_PAGE = 100
 _NEVER = "9999-12-31"
+OPEN_IN_CLOSED_MILESTONE = "Open in a closed milestone"
+_MERGES_THAT_SHOW_A_HABIT = 100
 
 
 class MilestonesPage(Page):
@@ -116,34 +122,31 @@ def _as_version(line: GroupLine) -> str:
     return re.sub("v?([0-9]+)", lambda found: found[1].zfill(20), line.name.lower())
 
 
-LEFT_BEHIND = "Open in a closed milestone"
+class MilestoneReminder(Record):
+    """A line on the overview about items that the milestones have lost track of."""
 
-_MERGES_THAT_SHOW_A_HABIT = 100
-
-
-class Strays(Record):
     wording: str
     path: str  # of their list
 
 
-def strays_of(repo: Repo) -> list[Strays]:
+def milestone_reminders(repo: Repo) -> list[MilestoneReminder]:
     found = []
-    if left := len(left_behind(repo)):
+    if left := len(open_in_closed_milestones(repo)):
         text = f"{wording.count(left, 'item is', 'items are')} open in a closed milestone"
-        found.append(Strays(text, left_behind_path(repo)))
+        found.append(MilestoneReminder(text, open_in_closed_milestones_path(repo)))
     loose = sum(item.state == "merged" for item in repo.without_milestone)
     if loose and _gives_merges_a_milestone(repo):
         text = f"{wording.count(loose, 'pull request was', 'pull requests were')} merged with no milestone"
-        found.append(Strays(text, urls.filtered(urls.milestone(repo.name, None), state="merged")))
+        found.append(MilestoneReminder(text, urls.filtered(urls.milestone(repo.name, None), state="merged")))
     return found
 
 
-def left_behind(repo: Repo) -> list[Summary]:
+def open_in_closed_milestones(repo: Repo) -> list[Summary]:
     closed = [group for group in repo.milestones if group.facts.state == "closed"]
     return [item for group in closed for item in group.items if item.is_open]
 
 
-def left_behind_path(repo: Repo) -> str:
+def open_in_closed_milestones_path(repo: Repo) -> str:
     return urls.sibling(urls.index(repo.name, "milestones"), "left")
 
 

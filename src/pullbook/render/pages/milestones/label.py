@@ -1,4 +1,7 @@
-"""A label's page: what carries it, in which milestones, and how does it compare with the rest?"""
+"""A label's page: what carries it, in which milestones, and how does it compare with the rest?
+
+Takes a repository, and gives a page of templates/label.html for each of its labels.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,7 +15,7 @@ from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import ItemList, ListPage, Overflow
 from pullbook.render.pages.shared.rows import GroupLine, Shortlist, largest_first
-from pullbook.render.pages.shared.statistics import Report, report_on
+from pullbook.render.pages.shared.statistics import Statistics, statistics_of
 
 _MOST_MILESTONES = 12
 
@@ -20,7 +23,7 @@ _MOST_MILESTONES = 12
 class LabelPage(ListPage):
     template = "label.html"
     label: Label
-    report: Report
+    statistics: Statistics
     milestones: Shortlist[GroupLine]
 
 
@@ -38,7 +41,7 @@ def label_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
             listing=listed.first,
             scope=context.scope(repo, urls.qualifier("label", name)),
             label=group.facts,
-            report=report_on(context, repo, group.items, overflow, compared_with=overall),
+            statistics=statistics_of(context, repo, group.items, overflow, compared_with=overall),
             milestones=overflow.cut(milestones, _MOST_MILESTONES, "milestones", "By milestone"),
         )
         yield from listed.site_files(page)

@@ -1,4 +1,8 @@
-"""A milestone's page: can we ship?"""
+"""A milestone's page: can we ship?
+
+Takes a repository, and gives a page of templates/milestone.html for each milestone: its open work, charts,
+moves and notes. With a clone, it also shows the release, and what shipped elsewhere.
+"""
 
 import math
 from collections import Counter, defaultdict
@@ -28,12 +32,19 @@ from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import ItemList, ListPage, Overflow
 from pullbook.render.pages.shared.rows import GroupLine, MoveLine, Shortlist, largest_first
-from pullbook.render.pages.shared.statistics import Report, report_on
+from pullbook.render.pages.shared.statistics import Statistics, statistics_of
 from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_lines
 from pullbook.render.templating import MarkdownText
 from pullbook.text import wording
 
 _MOST_ELSEWHERE = 20
+# These keep the page small however large the milestone; the lists have the rest.
+_MOST_WAITING = 150
+_MOST_MOVES = 20
+_MOST_LABELS = 12
+_FEWEST_COMPARED = 3
+_MOST_LANES = 1000
+_MOST_NAMED_LANES = 40
 
 
 class MilestoneRelease(Record):
@@ -73,16 +84,7 @@ def milestone_release(
     )
 
 
-# These keep the page small however large the milestone; the lists have the rest.
-_MOST_WAITING = 150
-_MOST_MOVES = 20
-_MOST_LABELS = 12
-_FEWEST_COMPARED = 3
-_MOST_LANES = 1000
-_MOST_NAMED_LANES = 40
-
-
-class Answer(Record):
+class Readiness(Record):
     """Whether the milestone can ship."""
 
     tone: str  # waiting, unknown or open: the colour of its panel
@@ -126,7 +128,7 @@ class MilestonePage(ListPage):
     facts: Milestone
     description: MarkdownText | None
     counts: Counts
-    answer: Answer
+    answer: Readiness
     outcome: MilestoneRelease | None
     as_of: str | None
     days_left: int | None  # None once it is closed
@@ -141,7 +143,7 @@ class MilestonePage(ListPage):
     moved_out: Shortlist[MoveLine]
     without_events: int
     notes: NotesPanel
-    report: Report
+    statistics: Statistics
 
 
 def milestone_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
@@ -171,7 +173,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         facts=group.facts,
         description=_description(repo, group.facts),
         counts=counts,
-        answer=_answer(group.facts, counts, is_released=bool(outcome and outcome.release)),
+        answer=_readiness(group.facts, counts, is_released=bool(outcome and outcome.release)),
         outcome=outcome,
         as_of=repo.as_of,
         days_left=_days_left(group.facts, repo.as_of),
@@ -186,7 +188,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         moved_out=overflow.cut(_moved_out(context, repo, group), _MOST_MOVES, "moves", "Moved out"),
         without_events=sum(any(gap.key == "events" for gap in item.gaps) for item in items),
         notes=panel,
-        report=report_on(context, repo, items, overflow),
+        statistics=statistics_of(context, repo, items, overflow),
     )
     yield from listed.site_files(page)
     yield from overflow.files
@@ -200,20 +202,22 @@ def _description(repo: Repo, facts: Milestone) -> MarkdownText | None:
     return MarkdownText(facts.description, repo.host, repo.name, url)
 
 
-def _answer(facts: Milestone, counts: Counts, is_released: bool) -> Answer:
+def _readiness(facts: Milestone, counts: Counts, is_released: bool) -> Readiness:
     if counts.open:
         opening = "Closed, but" if facts.state == "closed" else "Not ready:"
         opening = "Released, but" if is_released else opening
-        return Answer("waiting", f"{opening} {wording.count(counts.open, 'item is', 'items are')} still open")
+        return Readiness(
+            "waiting", f"{opening} {wording.count(counts.open, 'item is', 'items are')} still open"
+        )
     if counts.unknown:
-        return Answer(
+        return Readiness(
             "unknown", f"{wording.count(counts.unknown, 'item is', 'items are')} not known to be finished"
         )
     if facts.open_count:
-        return Answer("unknown", f"GitHub counted {facts.open_count:,} open that these dumps do not show")
+        return Readiness("unknown", f"GitHub counted {facts.open_count:,} open that these dumps do not show")
     if counts.total:
-        return Answer("open", "Nothing in these dumps is still open")
-    return Answer("unknown", "These dumps cannot tell")
+        return Readiness("open", "Nothing in these dumps is still open")
+    return Readiness("unknown", "These dumps cannot tell")
 
 
 def _days_left(facts: Milestone, as_of: str | None) -> int | None:

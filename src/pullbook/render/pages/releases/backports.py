@@ -1,4 +1,8 @@
-"""A repository's backports: what is each release branch owed, and what has it got?"""
+"""A repository's backports: what is each release branch owed, and what has it got?
+
+Takes each branch's status from analyse/backports/, where the rules are, and gives the index
+(templates/backports.html) and a page for each branch (templates/backport_branch.html).
+"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,8 @@
-"""Release notes on a page, with the files behind Copy and Download."""
+"""Release notes on a page, with the files behind Copy and Download.
+
+Takes the notes of a milestone or release, and gives the record that templates/parts/notes.html draws. Long
+notes are cut on the page, and whole in the files.
+"""
 
 import re
 from typing import NamedTuple

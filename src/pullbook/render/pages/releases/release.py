@@ -1,4 +1,8 @@
-"""The pages of releases, and of each live branch's unreleased work: what is in it, and who made it?"""
+"""The page of each release, and of each live branch's unreleased work: what is in it, and who made it?
+
+Takes what the clone says has shipped, and gives pages of templates/release.html, with notes, figures and
+every commit, and their index (templates/releases.html).
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -26,6 +30,10 @@ from pullbook.render.pages.shared.lists import Listing, Overflow, in_pages
 from pullbook.render.pages.shared.rows import Mention, Shortlist
 from pullbook.render.templating import Page, page_file
 from pullbook.text.direction import isolated
+
+_MOST_ISSUES = 40
+_MOST_COMMIT_GROUPS = 150
+_RELEASES_A_PAGE = 100
 
 
 class CommitName(Record, array_like=True):
@@ -59,11 +67,6 @@ def commit_groups(context: Context, repo: Repo, contents: ReleaseContents) -> li
 
 def _name(commit: Commit) -> CommitName:
     return CommitName(commit.sha[:12], commit.subject)
-
-
-_MOST_ISSUES = 40
-_MOST_COMMIT_GROUPS = 150
-_RELEASES_A_PAGE = 100
 
 
 class ReleaseFigures(Record):
@@ -120,7 +123,7 @@ class ReleasesPage(Page):
     most_pulls: int
 
 
-class _Stock(NamedTuple):
+class _Holdings(NamedTuple):
     """What a release or branch holds."""
 
     contents: ReleaseContents
@@ -150,8 +153,8 @@ class _ReleasePlanner:
         self._milestones: dict[Release | None, list[Link]] = defaultdict(list)
         for group, release in releases_of_milestones(repo.milestones, shipped.releases).items():
             self._milestones[release].append(Link(group.title, urls.milestone(repo.name, group.facts)))
-        self._stock = {
-            release: self._take_stock(
+        self._holdings = {
+            release: self._find_holdings(
                 release.tag, contents_of_release(shipped, release), release.previous, release.at
             )
             for release in shipped.releases.oldest_first
@@ -163,17 +166,21 @@ class _ReleasePlanner:
         for branch in self._context.live_branches(name):
             path, latest = urls.unreleased(name, branch), shipped.releases.latest_on(branch)
             title = unreleased_title(shipped, branch)
-            stock = self._take_stock(title, contents_of_branch(shipped, branch), latest, shipped.ends_at)
-            yield from self._page(path, title, stock, latest, branch=branch)
+            holdings = self._find_holdings(
+                title, contents_of_branch(shipped, branch), latest, shipped.ends_at
+            )
+            yield from self._page(path, title, holdings, latest, branch=branch)
             branches.append(
-                ReleaseLine(title, path, None, False, latest.tag if latest else None, stock.figures)
+                ReleaseLine(title, path, None, False, latest.tag if latest else None, holdings.figures)
             )
         lines = []
-        for release, stock in reversed(self._stock.items()):
+        for release, holdings in reversed(self._holdings.items()):
             path, previous = urls.release(name, release.tag), release.previous
-            yield from self._page(path, release.tag, stock, previous, release=release)
+            yield from self._page(path, release.tag, holdings, previous, release=release)
             since = previous.tag if previous else None
-            lines.append(ReleaseLine(release.tag, path, release.at, release.is_final, since, stock.figures))
+            lines.append(
+                ReleaseLine(release.tag, path, release.at, release.is_final, since, holdings.figures)
+            )
         for listing in in_pages(urls.index(name, "releases"), lines, _RELEASES_A_PAGE):
             page = ReleasesPage(
                 heading="Releases",
@@ -188,7 +195,9 @@ class _ReleasePlanner:
             )
             yield page_file(listing.path, page)
 
-    def _take_stock(self, title: str, contents: ReleaseContents, previous: Release | None, at: str) -> _Stock:
+    def _find_holdings(
+        self, title: str, contents: ReleaseContents, previous: Release | None, at: str
+    ) -> _Holdings:
         context, repo = self._context, self._repo
         notes = notes_of_contents(title, contents, repo, context.findings, context.layout)
         issues = [issue for pull in contents.pulls for issue in self._issues_by_pull.get(pull.number, ())]
@@ -206,22 +215,22 @@ class _ReleasePlanner:
             to_merge=to_merge if to_merge.exact else None,
             seconds_in_the_making=times.between(previous.at, at) if previous else None,
         )
-        return _Stock(contents, notes, sorted(issues, key=lambda issue: -issue.number), counted)
+        return _Holdings(contents, notes, sorted(issues, key=lambda issue: -issue.number), counted)
 
     def _page(
         self,
         path: str,
         heading: str,
-        stock: _Stock,
+        holdings: _Holdings,
         previous: Release | None,
         release: Release | None = None,
         branch: str | None = None,
     ) -> Iterator[SiteFile]:
         context, repo = self._context, self._repo
         overflow = Overflow(path, heading, context.nav(repo), "releases")
-        panel, notes_files = notes_panel(context, repo, path, stock.notes)
-        issues = [context.mention(issue.key, repo) for issue in stock.issues]
-        commits = commit_groups(context, repo, stock.contents)
+        panel, notes_files = notes_panel(context, repo, path, holdings.notes)
+        issues = [context.mention(issue.key, repo) for issue in holdings.issues]
+        commits = commit_groups(context, repo, holdings.contents)
         if release:
             url = addresses.release_url(repo.host, repo.name, release.tag)
         else:
@@ -238,16 +247,16 @@ class _ReleasePlanner:
             previous=release_link(repo.name, previous) if previous else None,
             milestones=self._milestones[release],
             url=url,
-            figures=stock.figures,
-            previous_figures=self._stock[previous].figures if previous and previous.previous else None,
+            figures=holdings.figures,
+            previous_figures=self._holdings[previous].figures if previous and previous.previous else None,
             notes=panel,
             issues=overflow.cut(issues, _MOST_ISSUES, "mentions", "Issues closed"),
             contributors=[
-                Contributor(name, context.person_path(login), login in stock.notes.new_contributors)
-                for name, login in stock.notes.thanks
+                Contributor(name, context.person_path(login), login in holdings.notes.new_contributors)
+                for name, login in holdings.notes.thanks
             ],
             commits=overflow.cut(commits, _MOST_COMMIT_GROUPS, "commits", "Every commit"),
-            commits_left_out=stock.contents.left_out,
+            commits_left_out=holdings.contents.left_out,
         )
         yield page_file(path, page)
         yield from notes_files

@@ -1,4 +1,8 @@
-"""The line on an item's page that says where it landed and when it shipped."""
+"""The line on an item's page that says where it landed and when it shipped.
+
+Takes the item and what the clone shows, and gives the record that templates/parts/shipped_in.html draws.
+Where the clone cannot tell, the line says why.
+"""
 
 from pullbook.analyse.shipping.landed import landed_at, landing_without_clone
 from pullbook.analyse.shipping.releases import Release

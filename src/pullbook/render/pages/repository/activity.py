@@ -1,6 +1,7 @@
 """A page for each month, and one that lists them: what happened?
 
-A month's page shows no item's present state, so it stays as it is when the dumps grow.
+Takes the repository's digests, and fills templates/month.html and templates/activity.html. A month's page
+shows no item's present state, so it stays as it is when the dumps grow.
 """
 
 from collections.abc import Iterator
@@ -29,7 +30,7 @@ _MOST_NOTES = 150
 _MOST_ISSUES = 60
 
 
-class Titled(Record, array_like=True):
+class ItemTitle(Record, array_like=True):
     """An item without its state."""
 
     path: str
@@ -38,7 +39,7 @@ class Titled(Record, array_like=True):
 
 
 class DiscussionLine(Record):
-    item: Titled
+    item: ItemTitle
     comments: int
     people: int
 
@@ -60,8 +61,8 @@ class WeekOfMonth(Record):
     releases: list[ReleaseLink]
     newcomers: list[Newcomer]
     discussions: list[DiscussionLine]
-    opened: Shortlist[Titled]
-    closed: Shortlist[Titled]
+    opened: Shortlist[ItemTitle]
+    closed: Shortlist[ItemTitle]
 
 
 class MonthPage(Page):
@@ -154,8 +155,8 @@ def _month(
 def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekOfMonth:
     name = week.period.name.rpartition(" ")[0]  # the page's heading has the year
 
-    def cut(items: list[Summary], most: int, heading: str) -> Shortlist[Titled]:
-        return overflow.cut([_titled(item) for item in items], most, "titles", f"{heading}, {name}")
+    def cut(items: list[Summary], most: int, heading: str) -> Shortlist[ItemTitle]:
+        return overflow.cut([_item_title(item) for item in items], most, "titles", f"{heading}, {name}")
 
     shown = shortened(week.notes, _MOST_NOTES)
     return WeekOfMonth(
@@ -170,7 +171,7 @@ def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekO
         releases=[release_link(repo.name, release) for release in week.releases],
         newcomers=[Newcomer(login, context.person_path(login)) for login in shown.new_contributors],
         discussions=[
-            DiscussionLine(_titled(each.item, each.anchor), each.comments, each.people)
+            DiscussionLine(_item_title(each.item, each.anchor), each.comments, each.people)
             for each in week.discussions
         ],
         opened=cut(week.opened, _MOST_ISSUES, "New issues"),
@@ -178,6 +179,6 @@ def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekO
     )
 
 
-def _titled(item: Summary, anchor: str | None = None) -> Titled:
+def _item_title(item: Summary, anchor: str | None = None) -> ItemTitle:
     path = urls.item(item.repo, item.type, item.number)
-    return Titled(f"{path}#{anchor}" if anchor else path, item.number, item.title)
+    return ItemTitle(f"{path}#{anchor}" if anchor else path, item.number, item.title)

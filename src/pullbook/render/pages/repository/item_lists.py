@@ -1,4 +1,7 @@
-"""A repository's Atom feed."""
+"""A repository's items as plain lists: on pages, as a CSV table, and as an Atom feed.
+
+Each function takes a repository, and gives the files of one of these forms.
+"""
 
 import re
 from collections.abc import Iterator
@@ -11,13 +14,19 @@ from pullbook.model import addresses, times
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.outputs import Site, SiteFile, verbatim
-from pullbook.render.pages.milestones.indexes import LEFT_BEHIND, left_behind, left_behind_path
+from pullbook.render.pages.milestones.indexes import (
+    OPEN_IN_CLOSED_MILESTONE,
+    open_in_closed_milestones,
+    open_in_closed_milestones_path,
+)
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import plain_list
 from pullbook.render.templating import Page, render_page
 from pullbook.text.direction import isolated
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel misreads UTF-8
+_MOST_ENTRIES = 50
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
@@ -28,17 +37,21 @@ def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
     ):
         scope = context.scope(repo, qualifier)
         yield from plain_list(context, urls.index(repo.name, tab), items, heading, nav, tab, scope)
-    if left := newest_first(left_behind(repo)):
-        yield from plain_list(context, left_behind_path(repo), left, LEFT_BEHIND, nav, "milestones", None)
+    if left := newest_first(open_in_closed_milestones(repo)):
+        yield from plain_list(
+            context,
+            open_in_closed_milestones_path(repo),
+            left,
+            OPEN_IN_CLOSED_MILESTONE,
+            nav,
+            "milestones",
+            None,
+        )
 
 
 def csv_table(context: Context, repo: Repo) -> Iterator[SiteFile]:
     records = (short_record(context.findings.facts_of(item)) for item in reversed(repo.items))
     yield SiteFile(urls.table(repo.name), verbatim, b"".join([_BYTE_ORDER_MARK, *csv_lines(records)]))
-
-
-_MOST_ENTRIES = 50
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class FeedEntry(Record):

@@ -1,4 +1,8 @@
-"""The page of the items that a repository's dumps refer to and do not hold, and their data for search."""
+"""The items that a repository's dumps refer to and do not hold.
+
+Takes a repository, and gives pages of templates/linked.html that say who refers to each and how to fetch it.
+Search gets the same list, so that it can answer for such a number.
+"""
 
 from collections.abc import Iterator
 

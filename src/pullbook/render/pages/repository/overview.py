@@ -1,4 +1,8 @@
-"""A repository's overview: what needs attention, what happened lately, the next release, and the trend."""
+"""A repository's overview: what needs attention, what happened lately, the next release, and the trend.
+
+Takes a repository, and fills templates/repository.html. Each part shows only the start of a fuller page, and
+leads to it.
+"""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +19,7 @@ from pullbook.model.items import OpenCounts
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
-from pullbook.render.pages.milestones.indexes import Strays, most_pressing, strays_of
+from pullbook.render.pages.milestones.indexes import MilestoneReminder, milestone_reminders, most_pressing
 from pullbook.render.pages.releases.release import unreleased_title
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
 from pullbook.render.pages.repository.trend import Trend, trend_of
@@ -47,24 +51,24 @@ class PileCount(Record):
     total: int
 
 
-class Tally(Record):
+class RecentCounts(Record):
     opened: int
     merged: int
     closed: int
     probably_closed: int
 
 
-class Ending(Record):
+class RecentMerge(Record):
     item: Mention
     author: str | None
     at: str
 
 
-class Lately(Record):
+class RecentActivity(Record):
     days: int
-    pulls: Tally
-    issues: Tally
-    merges: list[Ending]  # the latest, however old
+    pulls: RecentCounts
+    issues: RecentCounts
+    merges: list[RecentMerge]  # the latest, however old
 
 
 class Unreleased(Record):
@@ -86,13 +90,13 @@ class OverviewPage(Page):
     piles: list[PileCount]
     pressing: list[TurnLine]
     blind_spots: str | None
-    lately: Lately | None
+    lately: RecentActivity | None
     unreleased: Unreleased | None
     milestones: Shortlist[GroupLine]
     outstanding_backports: int
     linked_count: int
     on_github: OpenCounts | None
-    strays: list[Strays]
+    reminders: list[MilestoneReminder]
     trend: Trend | None
     labels: Shortlist[GroupLine]
 
@@ -116,13 +120,13 @@ def overview_page(context: Context, repo: Repo) -> Iterator[SiteFile]:
         piles=[PileCount(pile.name.lower(), pile.value, len(turns)) for pile, turns in sorted_out.items()],
         pressing=turn_lines(context, pressing, repo),
         blind_spots=blind_spots(pressing),
-        lately=_lately(context, repo),
+        lately=_recent_activity(context, repo),
         unreleased=unreleased,
         milestones=_next_milestones(context, repo, _MOST_CARDS - 2 if unreleased else _MOST_CARDS),
         linked_count=len(context.linked(repo).items),
         on_github=repo.open_on_github,
         outstanding_backports=status.count_outstanding(context.ledgers(repo)),
-        strays=strays_of(repo),
+        reminders=milestone_reminders(repo),
         trend=trend_of(context, repo, overflow),
         labels=shortlist(largest_first(labels), _MOST_LABELS, urls.index(repo.name, "labels")),
     )
@@ -142,22 +146,25 @@ def _most_pressing(sorted_out: dict[Pile, list[Turn]]) -> list[Turn]:
     return chosen
 
 
-def _lately(context: Context, repo: Repo) -> Lately | None:
+def _recent_activity(context: Context, repo: Repo) -> RecentActivity | None:
     if not repo.as_of or not repo.items:
         return None
     since = times.days_before(repo.as_of, _LATELY_DAYS)
     merged = [pull for pull in repo.pulls if pull.merged_at]
     merged.sort(key=lambda pull: pull.merged_at or "", reverse=True)
     merges = [
-        Ending(context.mention(pull.key, repo), pull.author, pull.merged_at or "") for pull in merged[:_A_FEW]
+        RecentMerge(context.mention(pull.key, repo), pull.author, pull.merged_at or "")
+        for pull in merged[:_A_FEW]
     ]
-    return Lately(_LATELY_DAYS, _tally(repo.pulls, since), _tally(repo.issues, since), merges)
+    return RecentActivity(
+        _LATELY_DAYS, _recent_counts(repo.pulls, since), _recent_counts(repo.issues, since), merges
+    )
 
 
-def _tally(items: Sequence[Summary], since: str) -> Tally:
+def _recent_counts(items: Sequence[Summary], since: str) -> RecentCounts:
     ended = count_states([item for item in items if (item.closed_at or "") >= since])
     opened = sum((item.created_at or "") >= since for item in items)
-    return Tally(opened, ended.merged, ended.closed, ended.probably_closed)
+    return RecentCounts(opened, ended.merged, ended.closed, ended.probably_closed)
 
 
 def _unreleased(context: Context, repo: Repo) -> Unreleased | None:

@@ -1,4 +1,8 @@
-"""The queue of each repository, and of them all: whose move is it, and since when?"""
+"""The queue of each repository, and of them all: whose move is it, and since when?
+
+Takes the piles of analyse/turns/, where the rules are, and fills templates/queue.html. It also gives the
+agenda that the page's button copies.
+"""
 
 from collections.abc import Iterator
 

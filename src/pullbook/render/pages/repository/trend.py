@@ -1,4 +1,8 @@
-"""The part of the overview that asks: is it getting better?"""
+"""The part of the overview that asks: is it getting better?
+
+Takes a repository, and gives the sentence, charts and review load that templates/parts/trend.html draws, with
+what the dumps do not let it say.
+"""
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.stats import completeness, counts, figures

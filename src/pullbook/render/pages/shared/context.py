@@ -1,4 +1,8 @@
-"""What planning any page may draw on."""
+"""What planning any page may draw on.
+
+Takes the settings and the findings, and answers what many pages ask: a repository's tabs, an item's row, the
+path of a person's page. Each is worked out once, so that planning stays linear.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field

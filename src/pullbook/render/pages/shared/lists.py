@@ -1,4 +1,8 @@
-"""A list that is too long for its page says so, and goes on in pages of its own."""
+"""Lists that may be too long for one page.
+
+`in_pages` parts a list into numbered pages, and `ItemList` adds the data for filtering items. `Overflow` cuts
+a list that is only part of a page, and gives further pages with the whole of it.
+"""
 
 import math
 import re

@@ -1,4 +1,7 @@
-"""The small records that many pages share: a line about an item, a milestone or a label."""
+"""The small records that many pages show: a row about an item, a milestone or a label.
+
+They hold only what a row prints, so that a page is made again only when something on it changes.
+"""
 
 from collections.abc import Sequence
 from typing import Generic, TypeVar

@@ -1,4 +1,8 @@
-"""The figures that milestone and label pages have in common."""
+"""The figures that milestone and label pages have in common.
+
+Takes a group of items, and gives their counts, times to review and merge, ages and reviewers, which
+templates/parts/statistics.html draws.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -27,7 +31,7 @@ class FigureLine(Record):
     repository_median: float | None
 
 
-class Report(Record):
+class Statistics(Record):
     """Its chart is a property, so that only a page that must be made again pays for it."""
 
     pulls: Counts
@@ -44,16 +48,16 @@ class Report(Record):
         return activity_chart(self.activity) if self.activity else None
 
 
-def report_on(
+def statistics_of(
     context: Context,
     repo: Repo,
     items: Sequence[Summary],
     overflow: Overflow,
     compared_with: Sequence[Figure] = (),
-) -> Report:
+) -> Statistics:
     pulls = [item for item in items if item.type == "pull"]
     measured = repo.without_remnant(pulls)
-    return Report(
+    return Statistics(
         pulls=figures.count_states(pulls),
         issues=figures.count_states([item for item in items if item.type == "issue"]),
         figures=figure_lines(figures.figures(measured, repo.as_of), compared_with),

@@ -1,4 +1,8 @@
-"""The row that says whose move an item waits for, since when and why."""
+"""The row that says whose move an item waits for, since when and why.
+
+Takes turns from analyse/turns/, and gives what templates/parts/turns.html draws on the queue and on other
+pages, with a sentence on what the dumps lack to be sure of it.
+"""
 
 from collections.abc import Iterable, Sequence
 
@@ -17,7 +21,7 @@ class PersonLink(Record):
     path: str | None
 
 
-class Role(Record):
+class OtherPeople(Record):
     """Such as "assigned to" and its people."""
 
     wording: str
@@ -29,7 +33,7 @@ class TurnLine(Record):
     author: PersonLink | None
     is_first_timer: bool
     lines_changed: int | None
-    others: list[Role]  # who has it, beside those whose move it is
+    others: list[OtherPeople]  # who has it, beside those whose move it is
     on: str
     who: list[PersonLink]
     waits_on_unnamed_team: bool  # and on nobody else
@@ -64,7 +68,9 @@ def turn_line(context: Context, turn: Turn, seen_from: Repo | None) -> TurnLine:
         author=links([item.author])[0] if item.author else None,
         is_first_timer=turn.is_by_first_timer,
         lines_changed=item.lines_changed,
-        others=[Role(role, links(people)) for role, people in roles.items() if set(people) - set(turn.who)],
+        others=[
+            OtherPeople(role, links(people)) for role, people in roles.items() if set(people) - set(turn.who)
+        ],
         on=turn.on,
         who=links(turn.who),
         waits_on_unnamed_team=list(turn.who) == [UNNAMED_TEAM],

@@ -1,4 +1,8 @@
-"""The pages that look across repositories."""
+"""The pages that look across repositories, on a site that has several.
+
+Takes the catalogue, and gives the list of repositories, and joins the milestones and labels that have the
+same name in more than one.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -52,7 +56,7 @@ class _Namesake(NamedTuple):
     items: list[Summary]
 
 
-def pages_across_repositories(context: Context) -> Iterator[SiteFile]:
+def pages_of_all_repositories(context: Context) -> Iterator[SiteFile]:
     catalogue = context.catalogue
     if context.only_repo:
         return

@@ -1,4 +1,8 @@
-"""The home page: what is in here, as of when?"""
+"""The home page: what is in here, as of when?
+
+Takes the catalogue, and fills templates/home.html with counts, repositories, milestones and labels. A site of
+a few items shows each of them instead, with its stages from opening to its end.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -30,7 +34,11 @@ from pullbook.render.pages.site.search import View, standing_views
 from pullbook.render.templating import MarkdownText, Page, page_file
 from pullbook.text import wording
 
-_MOST_ITEMS = 20
+_MOST_ITEMS_OF_A_SMALL_SITE = 20
+_MOST_REPOS = 60
+_MOST_LABELS = 24
+_MOST_RECENT = 10
+_MOST_MILESTONES = 8
 
 
 class Stage(Record):
@@ -39,50 +47,52 @@ class Stage(Record):
     when: str
 
 
-class Story(Record):
+class StagedItem(Record):
     line: ItemLine
     stages: list[Stage]
 
 
-class MilestoneShelf(Record):
+class ItemsOfMilestone(Record):
     title: str
     path: str | None
-    stories: list[Story]
+    members: list[StagedItem]
 
 
-class LabelShelf(Record):
+class ItemsOfLabel(Record):
     chip: Chip
     path: str
     members: list[Mention]
 
 
-class Shelves(Record):
-    milestones: list[MilestoneShelf]
-    labels: list[LabelShelf]
+class AllItems(Record):
+    """What the home page of a small site shows in place of counts and lists."""
+
+    milestones: list[ItemsOfMilestone]
+    labels: list[ItemsOfLabel]
 
 
-def shelves(context: Context) -> Shelves | None:
+def _all_items(context: Context) -> AllItems | None:
     items = context.catalogue.newest_first
-    if not 0 < len(items) <= _MOST_ITEMS:
+    if not 0 < len(items) <= _MOST_ITEMS_OF_A_SMALL_SITE:
         return None
-    return Shelves(_by_milestone(context, items), _by_label(context, items))
+    return AllItems(_by_milestone(context, items), _by_label(context, items))
 
 
-def _by_milestone(context: Context, items: list[Summary]) -> list[MilestoneShelf]:
-    by_path: dict[str, MilestoneShelf] = {}
-    loose = MilestoneShelf(
+def _by_milestone(context: Context, items: list[Summary]) -> list[ItemsOfMilestone]:
+    by_path: dict[str, ItemsOfMilestone] = {}
+    loose = ItemsOfMilestone(
         "No milestone" if all(item.knows_milestone for item in items) else "Others", None, []
     )
     for item in items:
-        shelf = loose
+        section = loose
         if group := context.catalogue.repos[item.repo].milestone(item.milestone):
             path = urls.milestone(item.repo, group.facts)
-            shelf = by_path.setdefault(path, MilestoneShelf(group.title, path, []))
-        shelf.stories.append(Story(context.line(item), _stages(item)))
-    return [*by_path.values(), loose] if loose.stories else list(by_path.values())
+            section = by_path.setdefault(path, ItemsOfMilestone(group.title, path, []))
+        section.members.append(StagedItem(context.line(item), _stages(item)))
+    return [*by_path.values(), loose] if loose.members else list(by_path.values())
 
 
-def _by_label(context: Context, items: list[Summary]) -> list[LabelShelf]:
+def _by_label(context: Context, items: list[Summary]) -> list[ItemsOfLabel]:
     carrying: dict[str, list[tuple[Summary, Chip]]] = defaultdict(list)
     for item in items:
         for chip in context.line(item).labels:
@@ -93,9 +103,9 @@ def _by_label(context: Context, items: list[Summary]) -> list[LabelShelf]:
         is_shared = any(item.repo != first.repo for item, _ in pairs)
         path = urls.joined("labels", name) if is_shared else urls.label(first.repo, name)
         found.append(
-            LabelShelf(chip, path, [context.mention(item.key, context.only_repo) for item, _ in pairs])
+            ItemsOfLabel(chip, path, [context.mention(item.key, context.only_repo) for item, _ in pairs])
         )
-    return sorted(found, key=lambda shelf: (-len(shelf.members), shelf.chip.name.lower()))
+    return sorted(found, key=lambda section: (-len(section.members), section.chip.name.lower()))
 
 
 def _stages(item: Summary) -> list[Stage]:
@@ -115,19 +125,13 @@ def _after(start: str | None, end: str) -> str:
     return f"after {wording.duration(seconds, exact)}" if seconds or exact else "the same day"
 
 
-_MOST_REPOS = 60
-_MOST_LABELS = 24
-_MOST_RECENT = 10
-_MOST_MILESTONES = 8
-
-
 class HomePage(Page):
     template = "home.html"
     introduction: MarkdownText | None
     as_of: str | None
     on_github: OpenCounts | None
     linked_count: int
-    shelves: Shelves | None
+    all_items: AllItems | None  # only if they are few
     pulls: Counts
     issues: Counts
     activity: Chart | None
@@ -150,7 +154,7 @@ def home_page(context: Context) -> Iterator[SiteFile]:
         as_of=catalogue.as_of,
         on_github=context.only_repo.open_on_github if context.only_repo else None,
         linked_count=len(context.linked(context.only_repo).items) if context.only_repo else 0,
-        shelves=shelves(context),
+        all_items=_all_items(context),
         pulls=count_states(pulls),
         issues=count_states(issues),
         activity=activity_chart(activity)

@@ -1,4 +1,8 @@
-"""A page for each person: what they wrote, what they reviewed, and what waits on them."""
+"""A page for each person: what they wrote, what they reviewed, and what waits on them.
+
+Takes the catalogue's people, and fills templates/person.html for each, and templates/people.html with the
+list of them all.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,4 +1,8 @@
-"""What the 404 page needs to lead one of GitHub's addresses to its page here. static/missing.js reads it."""
+"""The files that only lead to others: redirects, the sitemap, and the 404 page.
+
+Takes the paths of all pages, and gives a redirect for each that has moved. It also gives the maps by which
+static/missing.js leads one of GitHub's addresses from the 404 page to its page here.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -32,7 +36,7 @@ class NotFoundPage(Page):
     template = "404.html"
 
 
-def signposts(context: Context, pages: list[str]) -> Iterator[SiteFile]:
+def redirects_and_sitemaps(context: Context, pages: list[str]) -> Iterator[SiteFile]:
     yield page_file(urls.NOT_FOUND, NotFoundPage())
     yield from _redirects(context.collection.renames, pages)
     yield from _transferred_issues(context)

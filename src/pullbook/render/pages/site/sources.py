@@ -1,4 +1,8 @@
-"""The sources page: can I trust it?"""
+"""The sources page: can I trust it?
+
+Takes what was read and skipped, and fills templates/sources.html with each dump, each kind of gap and how to
+fill it, and the items that have it.
+"""
 
 import re
 from collections import defaultdict
@@ -21,6 +25,8 @@ from pullbook.text import wording
 
 _MOST_NAMED = 5
 _ITEMS_A_PAGE = 2000
+_MOST_LISTED = 60
+_DUMPS_A_PAGE = 500
 
 
 class GapKind(NamedTuple):
@@ -29,7 +35,7 @@ class GapKind(NamedTuple):
     remedy: str
 
 
-class GapTally(Record):
+class ItemsWithGap(Record):
     kind: GapKind
     having: Shortlist[Mention]
 
@@ -39,12 +45,12 @@ class GapItemsPage(Page):
     listing: Listing[Link]
 
 
-class GapReport(NamedTuple):
-    tallies: list[GapTally]  # the commonest first
+class _Gaps(NamedTuple):
+    kinds: list[ItemsWithGap]  # the commonest first
     files: list[SiteFile]
 
 
-def gap_report(context: Context) -> GapReport:
+def _gaps(context: Context) -> _Gaps:
     having: dict[GapKind, list[Key]] = defaultdict(list)
     for item in context.catalogue.newest_first:
         for gap in item.gaps:
@@ -54,18 +60,18 @@ def gap_report(context: Context) -> GapReport:
     for kind in sorted(having):
         kinds_by_items[tuple(having[kind])].append(kind)
 
-    report = GapReport([], [])
+    report = _Gaps([], [])
     for keys, kinds in kinds_by_items.items():
         path = urls.sibling(urls.SOURCES, f"gap-{fingerprint(kinds)[:8]}")
         mentions = [context.mention(key, context.only_repo) for key in keys]
         named = Shortlist(mentions[:_MOST_NAMED], len(mentions), path)
-        report.tallies.extend(GapTally(kind, named) for kind in kinds)
+        report.kinds.extend(ItemsWithGap(kind, named) for kind in kinds)
         if named.is_cut:
             heading = f"Missing or short: {wording.listed(words.gap(kind.key) for kind in kinds)}"
             links = [Link(mention.name, mention.path) for mention in mentions]
             for listing in in_pages(path, links, _ITEMS_A_PAGE):
                 report.files.append(page_file(listing.path, GapItemsPage(listing, heading=heading)))
-    report.tallies.sort(key=lambda tally: (-tally.having.total, tally.kind))
+    report.kinds.sort(key=lambda gap: (-gap.having.total, gap.kind))
     return report
 
 
@@ -76,10 +82,6 @@ def _kind_of(gap: GapKind) -> GapKind:
         return GapKind(gap.key, "GitHub counted more than the dumps hold", gap.remedy)
     reason = re.sub(r"\b(folded|collapsed|only) [0-9][0-9,]*(?: of the [0-9,]+)?", r"\1 some", gap.reason)
     return GapKind(gap.key, reason, gap.remedy)
-
-
-_MOST_LISTED = 60
-_DUMPS_A_PAGE = 500
 
 
 class DumpLine(Record):
@@ -109,7 +111,7 @@ class SourcesPage(Page):
     formats: list[FormatLine]
     synced_at: dict[str, str]  # by repository
     presumed_bots: list[str]
-    gaps: list[GapTally]
+    gaps: list[ItemsWithGap]
     linked: dict[str, int]  # by repository: how many items its dumps refer to and do not hold
     skipped: Shortlist[SkippedLine]
     dumps: Shortlist[DumpLine]
@@ -128,7 +130,7 @@ class SkippedPage(Page):
 def source_pages(context: Context) -> Iterator[SiteFile]:
     catalogue = context.catalogue
     dumps, skipped = _dumps(context), _skipped(context)
-    gaps = gap_report(context)
+    gaps = _gaps(context)
     linked = {name: len(context.linked(repo).items) for name, repo in catalogue.repos.items()}
     page = SourcesPage(
         heading="Sources",
@@ -137,7 +139,7 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
         formats=_formats(dumps),
         synced_at={repo.name: repo.synced_at for repo in catalogue.repos.values() if repo.synced_at},
         presumed_bots=_presumed_bots(context),
-        gaps=gaps.tallies,
+        gaps=gaps.kinds,
         linked={name: count for name, count in linked.items() if count},
         skipped=shortlist(skipped, _MOST_LISTED, urls.sibling(urls.SOURCES, "skipped")),
         dumps=shortlist(dumps, _MOST_LISTED, urls.sibling(urls.SOURCES, "dumps")),

@@ -1,4 +1,8 @@
-"""The files that no dump changes: the search form, the definitions, the styles and the scripts."""
+"""The files that no dump changes: the styles, the scripts, and the page of definitions.
+
+Takes the folder static/ and the user's own style sheet, and gives them as files of the site. A new style
+sheet must be listed here, as their order matters.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +11,6 @@ from pullbook.config.settings import read_text
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile, verbatim
 from pullbook.render.pages.shared.context import Context
-from pullbook.render.pages.site.search import View, standing_views
 from pullbook.render.template_files import shipped
 from pullbook.render.templating import Page, page_file
 
@@ -22,24 +25,18 @@ _STYLES = (
     "releases",
     "activity",
     "turns",
-    "shelves",
+    "small_home",
     "overview",
     "prose",
     "print",
 )
 
 
-class SearchPage(Page):
-    template = "search.html"
-    views: list[View]
-
-
 class DefinitionsPage(Page):
     template = "metrics.html"
 
 
-def fixed_pages(context: Context) -> Iterator[SiteFile]:
-    yield page_file(urls.SEARCH, SearchPage(standing_views(context.settings), heading="Search"))
+def definitions_page(context: Context) -> Iterator[SiteFile]:
     yield page_file(urls.DEFINITIONS, DefinitionsPage(heading="How times are measured"))
 
 

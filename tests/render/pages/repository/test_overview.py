@@ -19,7 +19,7 @@ def test_the_next_release_is_an_open_milestone_however_much_a_closed_one_has_lef
     upcoming = {"number": 2, "title": "2.0", "state": "open"}
     site = build(issue(1, milestone=closed), pull(2, milestone=upcoming, merged_at=at(2)))
     assert text(site / OVERVIEW, ".cards a") == "2.0"
-    assert text(site / OVERVIEW, ".strays a") == "1 item is open in a closed milestone"
+    assert text(site / OVERVIEW, ".reminders a") == "1 item is open in a closed milestone"
 
 
 @pytest.mark.parametrize(
@@ -53,12 +53,12 @@ def test_with_a_clone_the_next_release_is_what_is_unreleased_and_no_milestone_th
 
 
 @pytest.mark.parametrize(
-    ("with_one", "strays"), [(1, ""), (3, "1 pull request was merged with no milestone")]
+    ("with_one", "reminder"), [(1, ""), (3, "1 pull request was merged with no milestone")]
 )
-def test_a_merge_without_a_milestone_strays_only_where_most_have_one(with_one, strays):
+def test_a_merge_without_a_milestone_is_pointed_out_only_where_most_have_one(with_one, reminder):
     milestone = {"number": 1, "title": "1.0"}
     pulls = [pull(n, merged_at=at(2), milestone=milestone if n <= with_one else None) for n in range(1, 5)]
-    assert text(build(*pulls) / OVERVIEW, ".strays a") == strays
+    assert text(build(*pulls) / OVERVIEW, ".reminders a") == reminder
 
 
 def test_an_empty_tab_is_left_out_and_its_page_stays():

@@ -4,7 +4,7 @@ from sites import NEXT, html, text
 
 def test_the_home_page_of_a_few_shows_each_by_milestone_and_by_label():
     run("build", SAMPLES)
-    by_milestone, by_label = html("site/index.html").css(".shelves")
+    by_milestone, by_label = html("site/index.html").css(".item-groups")
     assert [each.text() for each in by_milestone.css("h3")][-2:] == ["cuda.core beta 2", "No milestone"]
     assert [each.text() for each in by_milestone.css(".stages")[3].css("li")] == [
         "Opened 12 Dec 2024",
@@ -24,12 +24,12 @@ def test_the_home_page_of_a_few_shows_each_by_milestone_and_by_label():
 
 def test_a_deduced_close_counts_as_that_on_the_overview():
     run("build", SAMPLES)
-    assert "1 pull request probably closed" in text("site/NVIDIA/cuda-python/index.html", ".tally")
+    assert "1 pull request probably closed" in text("site/NVIDIA/cuda-python/index.html", ".recent-counts")
 
 
 def test_a_larger_site_has_lists_and_counts_instead():
     page = html(build(*(pull(number) for number in range(1, 22))) / "index.html")
-    assert page.css(".tiles") and page.css(".rows") and not page.css(".shelves")
+    assert page.css(".tiles") and page.css(".rows") and not page.css(".item-groups")
 
 
 def test_a_milestone_of_one_draws_nothing_from_it():
