@@ -1,4 +1,8 @@
-"""Items by repository, milestone, label and person."""
+"""Groups the summaries by repository, milestone, label and person.
+
+Dumps of different dates can disagree on a milestone's title or the default branch. That is settled here,
+once, so that every page and command sees the same groups.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,17 +1,21 @@
-"""The little about each item that stays in memory: enough for every page but its own."""
+"""Shrinks a whole item to its `Summary`: its fields, and what its texts and events amount to.
+
+Whole items do not fit in memory together, so every list, report and rule works on summaries. Only an item's
+own page and its export need the rest.
+"""
 
 from typing import Literal
 
 from pullbook.analyse.notes.descriptions import declares_a_break, release_note
 from pullbook.analyse.relations.citations import refs_alongside, spelled_out_numbers, stated_refs
-from pullbook.analyse.relations.wording import Claim, claims
+from pullbook.analyse.relations.phrases import Claim
+from pullbook.analyse.relations.wording import claims
 from pullbook.analyse.stats.metrics import Metrics, measure
 from pullbook.analyse.turns.acts import approvers_in_words, packed_acts
 from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url
 from pullbook.model.commit_authors import Credit, co_authors_in, credit_of
-from pullbook.model.history import without_pull_numbers
 from pullbook.model.items import (
     INSIDERS,
     Event,
@@ -29,6 +33,7 @@ from pullbook.model.items import (
     stamp,
 )
 from pullbook.model.record import Record
+from pullbook.text import titles
 
 SHA_DIGITS = 12
 # Events that tell a reader nothing. They stay in the export.
@@ -241,7 +246,7 @@ def summarise(item: Item) -> Summary:
 
 def subject_mark(message: str) -> str:
     """A short hash of a commit's subject, by which to know it again after a rebase."""
-    return digest(without_pull_numbers(message.partition("\n")[0]).encode())[:8]
+    return digest(titles.without_numbers(message.partition("\n")[0]).encode())[:8]
 
 
 def _distinct(logins: list[str | None]) -> tuple[str, ...]:

@@ -1,1 +1,4 @@
-"""Records, tables and texts for the commands that print. The site offers some of them as downloads."""
+"""Turns what `analyse` found into records, tables and texts.
+
+The commands print these, and the site offers some of them as downloads, so both say the same.
+"""

@@ -1,10 +1,13 @@
-"""A queue as Markdown, to paste into a meeting's notes. It mentions nobody, so pasting it notifies nobody."""
+"""Writes the piles of a queue as a Markdown checklist, to paste into a meeting's notes.
+
+It mentions nobody, so pasting it notifies nobody.
+"""
 
 from pullbook.analyse.turns.queue import Pile
 from pullbook.analyse.turns.turn import Turn
-from pullbook.export.notes_text import as_text
 from pullbook.model import addresses
 from pullbook.model.items import UNNAMED_TEAM
+from pullbook.text.markdown import as_text
 
 
 def agenda(piles: dict[Pile, list[Turn]], repo: str | None, as_of: str | None) -> str:

@@ -1,4 +1,7 @@
-"""Records as a CSV table, safe to open in a spreadsheet. Its columns are a promise: see docs/export.md."""
+"""Writes the export's records as a CSV table, one row for each item.
+
+No cell can run as a formula in a spreadsheet. The columns are a promise: see docs/export.md.
+"""
 
 import csv
 import io

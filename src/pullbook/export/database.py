@@ -1,4 +1,8 @@
-"""Records as a SQLite database. Its tables and columns are a promise: see docs/export.md."""
+"""Writes the export's records as a SQLite database, for questions that the site does not answer.
+
+It has items, events, labels and relations, and full-text search. Its tables and columns are a promise: see
+docs/export.md.
+"""
 
 import sqlite3
 from collections.abc import Iterable

@@ -1,4 +1,7 @@
-"""A digest in a sentence, and as Markdown in which a title stays text."""
+"""Writes a digest as Markdown, and sums it up in one sentence.
+
+`pullbook digest` prints it. A month's page opens with the sentence, and offers the Markdown to copy.
+"""
 
 from collections.abc import Iterator
 
@@ -6,9 +9,10 @@ from pullbook.analyse.digest.periods import Period, day_name
 from pullbook.analyse.digest.records import Digest, DigestCounts, Discussion, Week, digest_counts
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.summary import Summary
-from pullbook.export.notes_text import as_text, mention, section_blocks, with_code_spans
+from pullbook.export.notes_text import mention, section_blocks
 from pullbook.model import addresses
 from pullbook.text.direction import isolated
+from pullbook.text.markdown import as_text, with_code_spans
 
 _MOST_TAGS_NAMED = 3
 

@@ -1,4 +1,7 @@
-"""What the Action shows on its run's page: the queue's counts and the last seven days."""
+"""Writes what the Action shows on its run's page: the queue's counts and the last seven days.
+
+GitHub limits the size of that page, so a long digest is shortened.
+"""
 
 from pullbook.analyse.digest.daily_activity import DailyActivity
 from pullbook.analyse.digest.periods import period_between

@@ -1,4 +1,8 @@
-"""The export's record of each item. Its keys are a public promise: see docs/export.md."""
+"""Makes the export's record of an item, from the item and what was found about it.
+
+JSON Lines, CSV, SQLite and `pullbook.load` all start from this record. Its keys are a promise: see
+docs/export.md.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple

@@ -1,4 +1,8 @@
-"""The answers of `pullbook why`, as text for a terminal."""
+"""Writes the answers of `pullbook why` as text for a terminal.
+
+For some lines, that is the pull request behind them, its release and what reviewers said. For a file, it is a
+table of all that changed it.
+"""
 
 import re
 import textwrap

@@ -8,32 +8,13 @@ import re
 from pullbook.config.exclusions import Exclusions
 from pullbook.model.history import Commit
 from pullbook.model.items import Item, all_events
-from pullbook.text.commit_messages import picked_from, pulls_named
+from pullbook.text import titles
+from pullbook.text.commit_messages import LISTED_AUTHOR, LISTED_SUBJECT, picked_from, pulls_named
 
 MARK = "(left out)"
 
-_FEWEST_TELLING_WORDS = 4  # many changes are called "Fix a typo"
 _DEEPEST_NESTING = 20
 _LONGEST_LINE = 1000
-_NUMBER = r" ?\((?:[\w./-]*#|GH-)[0-9]+\)"
-_ENDING = re.compile(rf"(?:{_NUMBER}){{1,9}}$", re.IGNORECASE)
-_UNDOING = r"\b(?:revert|reapply|reland)(?:s|ed)?:? +"
-# Revert "Add a gear". A subject that was cut has lost its last quote.
-_QUOTATION = re.compile(rf'{_UNDOING}["“](?P<title>.+…$|.+(?=["”])|.+)', re.IGNORECASE)
-_FURTHER_QUOTATION = re.compile(r'(?<=")[^"]+(?=")')  # Revert "Add a gear" and "Add a cog"
-_PREFIX = re.compile(
-    r"""
-      \ *[*-]\ +                                    # * Add a gear, in a squash's list
-    | \ *[0-9a-f]{7,64}\ +                        # 1a2b3c4 Add a gear, in a merge's list
-    | \[[^\]]*\]:?\ *                               # [Backport 1.x] Add a gear
-    | (?:fixup|squash|amend)!\ +
-    | (?:revert|reapply|reland|backport|cherry-pick)(?:\([^()]*\))?:\ +
-    | Merge\ \S*\#[0-9]+:\ +                        # Merge acme/widget#9: Add a gear
-    | \ +                                           # `git merge --log` and `--squash` indent
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-_AUTHOR = re.compile(r" \([^()#]+\)$")  # 1a2b3c4 Add a gear (Ana)
 _REVERT_BRANCH = re.compile(r"(?P<start>(?:[^:]+:)?revert)-(?P<number>[0-9]{1,9})-.+")
 
 
@@ -55,8 +36,8 @@ class ExclusionsWithTitles(Exclusions):
                 self.add_title(event.message.partition("\n")[0])
 
     def add_title(self, title: str | None) -> None:
-        if words := _comparable(title or ""):
-            self.titles[words] = len(words.split()) >= _FEWEST_TELLING_WORDS
+        if words := titles.comparable(title or ""):
+            self.titles[words] = len(words.split()) >= titles.FEWEST_TELLING_WORDS
 
     def covers_pull(self, repo: str, number: int) -> bool:
         return self.covers(repo, number) and f"{repo}#{number}".lower() not in self.issues
@@ -90,7 +71,7 @@ class ExclusionsWithTitles(Exclusions):
 
     def _hide_in_subject(self, subject: str, repo: str, is_picked: bool) -> str:
         """Unlike a title, a commit's subject that ends in "(#6)" is that pull request's."""
-        is_repeated = self._is_distinctive(subject) and not _ENDING.search(subject)
+        is_repeated = self._is_distinctive(subject) and not titles.split_numbers(subject).endings
         return self.hide_in_title(
             subject, repo, is_picked or is_repeated or self._names_excluded(subject, repo)
         )
@@ -100,16 +81,15 @@ class ExclusionsWithTitles(Exclusions):
         if depth > _DEEPEST_NESTING or len(title) > _LONGEST_LINE:
             return title
         if self._is_excluded(title, repo, is_copy):
-            ending = _ENDING.search(title)
-            numbers = re.findall(_NUMBER, ending[0] if ending else "", re.IGNORECASE)
-            return MARK + "".join(each for each in numbers if not self._names_excluded(each, repo))
-        if quoted := _QUOTATION.search(title):
+            endings = titles.split_numbers(title).endings
+            return " ".join([MARK, *(each for each in endings if not self._names_excluded(each, repo))])
+        if quoted := titles.ANY_QUOTATION.search(title):
             inner = self.hide_in_title(quoted["title"], repo, True, depth + 1)
             title = title[: quoted.start("title")] + inner + title[quoted.end("title") :]
-            return _FURTHER_QUOTATION.sub(
+            return titles.FURTHER_QUOTATION.sub(
                 lambda each: MARK if self._is_excluded(each[0], repo, True) else each[0], title
             )
-        if prefix := _PREFIX.match(title):
+        if prefix := titles.ANY_PREFIX.match(title) or LISTED_SUBJECT.match(title):
             return prefix[0] + self.hide_in_title(title[prefix.end() :], repo, True, depth + 1)
         return title
 
@@ -123,32 +103,27 @@ class ExclusionsWithTitles(Exclusions):
 
     def _hide_in_text(self, text: str, repo: str) -> str:
         """GitHub fills a description with commit messages, and bots list commits."""
-        if not _QUOTATION.search(text):
+        if not titles.ANY_QUOTATION.search(text):
             return text
         lines = text.split("\n")
         return "\n".join(
-            self.hide_in_title(line, repo) if _QUOTATION.search(line) else line for line in lines
+            self.hide_in_title(line, repo) if titles.ANY_QUOTATION.search(line) else line for line in lines
         )
 
     def _is_excluded(self, title: str, repo: str, is_copy: bool) -> bool:
-        words = _comparable(title)
+        words = titles.comparable(title)
         if self._names_excluded(title, repo) and (is_copy or words in self.titles):
             return True
         if is_copy and words.endswith("…") and len(words) > len(MARK):
             return any(whole.startswith(words[:-1]) for whole in self.titles)
-        if is_copy and not _ENDING.search(title):  # with a number, a common title is another's
-            return words in self.titles or _AUTHOR.sub("", words) in self.titles
+        # With a number, a common title is another's.
+        if is_copy and not titles.split_numbers(title).endings:
+            return words in self.titles or titles.comparable(LISTED_AUTHOR.sub("", words)) in self.titles
         return is_copy and self._is_distinctive(title)
 
     def _is_distinctive(self, title: str) -> bool:
-        return self.titles.get(_comparable(title), False)
+        return self.titles.get(titles.comparable(title), False)
 
     def _names_excluded(self, subject: str, repo: str) -> bool:
-        names = (
-            pulls_named(subject[:_LONGEST_LINE].rstrip(), "") if "#" in subject or "GH-" in subject else ()
-        )
+        names = pulls_named(subject[:_LONGEST_LINE].rstrip(), "")
         return any(self.covers_pull(name.repo or repo, name.number) for name in names)
-
-
-def _comparable(title: str) -> str:
-    return " ".join(_ENDING.sub("", title.strip()).casefold().split())

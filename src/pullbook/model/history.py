@@ -1,17 +1,9 @@
 """What a git clone has published: its commits, branches and tags."""
 
-import re
 from typing import NamedTuple
 
 from pullbook.model.commit_authors import Credit
 from pullbook.model.record import Record
-
-_PULL_NUMBERS = re.compile(r"(?: ?\((?:#|GH-|gh-)[0-9]+\)){1,5}$")
-
-
-def without_pull_numbers(subject: str) -> str:
-    """Without the "(#12)" that a squash adds."""
-    return _PULL_NUMBERS.sub("", subject.strip()) if subject.rstrip().endswith(")") else subject.strip()
 
 
 class PullName(Record):
@@ -35,10 +27,6 @@ class Commit(Record):
     picked_from: tuple[str, ...] = ()  # whole or abbreviated hashes
     reverts: tuple[str, ...] = ()
     co_authors: tuple[Credit, ...] = ()
-
-    @property
-    def title(self) -> str:
-        return without_pull_numbers(self.subject)
 
     @property
     def is_merge(self) -> bool:

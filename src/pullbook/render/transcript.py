@@ -11,26 +11,27 @@ from pullbook.model import addresses
 from pullbook.model.items import GHOST, UNNAMED_TEAM, Event, Item
 from pullbook.render.timeline.event_styles import style_of, vaguest_wording
 from pullbook.text.direction import CONTROLS
-from pullbook.text.markdown import escaped_around_code
+from pullbook.text.markdown import as_code, backticks, lightly_escaped, lightly_escaped_title
 
 _SHOWN_BELOW = ("body", "timeline", "files", "gaps")
 _SPOKEN_KINDS = ("commented", "commit-commented", "reviewed", "review_comment")
 _LINE_END = re.compile(r"\r\n?|\n")
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
-# As little as keeps a text from becoming markup, so that grep still finds it.
-_COULD_BE_MARKUP = re.compile(r"[\\`*\[<~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|#$")
 _UNFIT_FOR_YAML = re.compile(f"[\x7f-\x9f{CONTROLS}\u2028\u2029\ufffe\uffff]")
 _UNFIT_FOR_URL = re.compile(r"[\s<>]")
 
 
 def transcript(exported: Exported) -> bytes:
     record, item = exported.record, exported.item
+    title = lightly_escaped_title(item.title or "Untitled")
     blocks = [
         _front_matter(record),
-        f"# {_text(record['repo'])}#{record['number']}: {_title(item.title or 'Untitled')}",
+        f"# {lightly_escaped(record['repo'])}#{record['number']}: {title}",
         *_conversation(item),
         *_section("Files", [_file(file) for file in record["files"] or ()]),
-        *_section("Not in the dumps", [f"{gap['key']}: {_text(gap['reason'])}" for gap in record["gaps"]]),
+        *_section(
+            "Not in the dumps", [f"{gap['key']}: {lightly_escaped(gap['reason'])}" for gap in record["gaps"]]
+        ),
     ]
     return printable("\n\n".join(blocks) + "\n", "utf-8").encode()
 
@@ -49,7 +50,7 @@ def _section(title: str, lines: list[str]) -> list[str]:
 
 def _file(file: ExportRecord) -> str:
     is_counted = file["additions"] is not None and file["deletions"] is not None
-    return _code(file["path"]) + (f" +{file['additions']} -{file['deletions']}" if is_counted else "")
+    return as_code(file["path"]) + (f" +{file['additions']} -{file['deletions']}" if is_counted else "")
 
 
 def _conversation(item: Item) -> Iterator[str]:
@@ -83,9 +84,9 @@ def _blocks(event: Event, item: Item) -> list[str]:
 def _thread(thread: Event, item: Item) -> Iterator[str]:
     place = f"{thread.path}:{thread.line}" if thread.path and thread.line else thread.path
     marks = [mark for mark in ("resolved", "outdated") if getattr(thread, mark)]
-    yield f"### Thread on {_code(place) if place else 'the diff'}" + "".join(f", {mark}" for mark in marks)
+    yield f"### Thread on {as_code(place) if place else 'the diff'}" + "".join(f", {mark}" for mark in marks)
     if thread.hunk:
-        fence = _backticks(thread.hunk, at_least=3)
+        fence = backticks(thread.hunk, at_least=3)
         yield _quotation(f"{fence}diff\n{thread.hunk}\n{fence}")
     for comment in thread.comments or ():
         yield f"#### {_sentence(comment, item)}"
@@ -99,9 +100,11 @@ def _words(body: str | None, event: Event, item: Item) -> Iterator[str]:
         page = addresses.item_url(item.host, item.repo or "", item.type, item.number or 0)
         yield "*The dumps lack its text.*" + (f" {_url(f'{page}#{event.anchor}')}" if event.anchor else "")
     if event.links:
-        yield "\n".join(f"- Link: {_text(link.text)} {_url(link.url)}" for link in event.links)
+        yield "\n".join(f"- Link: {lightly_escaped(link.text)} {_url(link.url)}" for link in event.links)
     if event.reactions:
-        yield "Reactions: " + ", ".join(f"{_text(name)} ({count})" for name, count in event.reactions.items())
+        yield "Reactions: " + ", ".join(
+            f"{lightly_escaped(name)} ({count})" for name, count in event.reactions.items()
+        )
 
 
 def _list_entry(event: Event, item: Item) -> str:
@@ -109,27 +112,27 @@ def _list_entry(event: Event, item: Item) -> str:
     if event.kind != "committed" or not event.message:
         return entry
     title, _, rest = _LINE_END.sub("\n", event.message.strip()).partition("\n")
-    quoted = [f"  > {_text(line)}".rstrip() for line in rest.strip().splitlines()]
-    return "\n".join([f"{entry}: {_title(title)}", *quoted])
+    quoted = [f"  > {lightly_escaped(line)}".rstrip() for line in rest.strip().splitlines()]
+    return "\n".join([f"{entry}: {lightly_escaped_title(title)}", *quoted])
 
 
 def _sentence(event: Event, item: Item) -> str:
     """Who did what, and when."""
     if event.kind == "committed":
         who = ", ".join(event.authors or ()) or event.actor
-        what = f"committed {_code(event.sha[:12])}" if event.sha else "committed"
+        what = f"committed {as_code(event.sha[:12])}" if event.sha else "committed"
     else:
         who = event.actor
         what = _filled(style_of(event).wording, _details(event, item))
-    sentence = f"{_text(who or 'Someone')} {what}"
+    sentence = f"{lightly_escaped(who or 'Someone')} {what}"
     if event.at:
         sentence += f" ({event.at}{', edited' if event.edited else ''})"
     if event.deleted:
         sentence += ". Deleted on GitHub"
     if event.candidates:
-        sentence += f". It could be: {_text('; '.join(map(vaguest_wording, event.candidates)))}"
+        sentence += f". It could be: {lightly_escaped('; '.join(map(vaguest_wording, event.candidates)))}"
     elif event.reason:
-        sentence += f". Inferred: {_text(event.reason)}"
+        sentence += f". Inferred: {lightly_escaped(event.reason)}"
     return sentence
 
 
@@ -142,7 +145,7 @@ def _filled(wording: str, details: dict[str, str]) -> str:
 
 def _details(event: Event, item: Item) -> dict[str, str]:
     """By their names in the wordings; only those that are known."""
-    as_code = {
+    codes = {
         "sha": event.sha and event.sha[:12],
         "before": event.before and event.before[:12],
         "label": event.label,
@@ -153,7 +156,7 @@ def _details(event: Event, item: Item) -> dict[str, str]:
         "head": item.head,
         "kind": event.kind,
     }
-    as_text = {
+    texts = {
         "ref": event.ref and f"{event.ref.repo}#{event.ref.number} {event.ref.title or ''}",
         "repo": event.repo if event.repo != item.repo else None,
         "message": event.message and f"“{_LINE_END.split(event.message)[0]}”",
@@ -163,8 +166,8 @@ def _details(event: Event, item: Item) -> dict[str, str]:
         "review": "review",
         "a_review": "a review",
     }
-    details = {name: _code(value) for name, value in as_code.items() if value}
-    details |= {name: _text(value) for name, value in as_text.items() if value}
+    details = {name: as_code(value) for name, value in codes.items() if value}
+    details |= {name: lightly_escaped(value) for name, value in texts.items() if value}
     if event.actor != GHOST and addresses.same_account(event.actor, event.subject):
         details["self"] = ""
     return details
@@ -175,29 +178,6 @@ def _quotation(markdown: str) -> str:
     return "\n".join(f"> {line}" if line else ">" for line in _LINE_END.split(markdown.strip("\r\n")))
 
 
-def _title(title: str) -> str:
-    return escaped_around_code(" ".join(title.split()), _escaped)
-
-
-def _text(text: str) -> str:
-    return _escaped(" ".join(text.split()))
-
-
-def _escaped(text: str) -> str:
-    return _COULD_BE_MARKUP.sub(r"\\\g<0>", text)
-
-
-def _code(text: str) -> str:
-    text = " ".join(text.split())
-    marks = _backticks(text, at_least=1)
-    return f"{marks} {text} {marks}" if "`" in text or not text else f"{marks}{text}{marks}"
-
-
 def _url(url: str) -> str:
     is_plain = url.startswith(("https://", "http://")) and not _UNFIT_FOR_URL.search(url)
-    return f"<{url}>" if is_plain else _code(url)
-
-
-def _backticks(text: str, at_least: int) -> str:
-    """More than the text has in a row."""
-    return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"<{url}>" if is_plain else as_code(url)

@@ -1,4 +1,8 @@
-"""How a text names a pull request or an issue."""
+"""Finds the pull requests and issues that a text names: `#12`, `acme/widget#12`, `GH-12` or an address.
+
+The patterns for titles, commit messages and phrases are built from these, so that each accepts the same
+spellings.
+"""
 
 import re
 from typing import NamedTuple
@@ -9,13 +13,14 @@ from pullbook.model import addresses
 _REFERENCE = re.compile(
     rf"(?:https?://[\w.-]+/({addresses.REPO})/(?:pull|issues)/"  # https://github.com/owner/repo/pull/12
     rf"|({addresses.REPO})?#"  # #12 or owner/repo#12
-    r"|\bGH-)"  # GH-12
+    r"|\b(?i:GH)-)"  # GH-12 or gh-12
     r"([0-9]{1,9})\b"
 )
 _NUMBERED = re.compile("[#/-][0-9]")  # each reference has this, which is far quicker to look for
 _ITEM = rf"(?:(?:PRs?|pull requests?) )?{_REFERENCE.pattern}"  # PR #12
 _SEPARATOR = r"(?:[ ,/&+]|and){1,7}"
 
+# Parts for other patterns. Give the text of their group `references` to `references_in`.
 ONE_ITEM = rf"(?P<references>{_ITEM})"
 ITEMS = rf"(?P<references>{_ITEM}(?:{_SEPARATOR}{_ITEM}){{0,50}})"  # #16, #14 and #11
 

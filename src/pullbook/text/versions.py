@@ -1,4 +1,7 @@
-"""Which tags are releases, and how their names compare."""
+"""Tells from their names which tags are releases and which branches are release branches.
+
+A tag gives a `Version`, which sorts as people expect: 1.10 after 1.9, and 2.0rc1 before 2.0.
+"""
 
 import re
 from fnmatch import fnmatchcase

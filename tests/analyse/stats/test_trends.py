@@ -134,6 +134,24 @@ def test_the_time_is_charged_to_whose_move_it_was():
     ]
 
 
+def test_the_past_is_judged_by_the_queues_own_rules():
+    wip = {"label": {"name": "wip"}}
+    story = [
+        review("ben", ago(29), "CHANGES_REQUESTED"),
+        review("cy", ago(28)),  # which does not answer Ben
+        event("head_ref_force_pushed", "ana", ago(26)),
+        event("convert_to_draft", "ana", ago(24)),
+        event("ready_for_review", "ana", ago(23)),
+        event("labeled", "ana", ago(22), **wip),
+        event("unlabeled", "ana", ago(20), **wip),
+    ]
+    page = build(*numbered(*[(story, {"created_at": ago(30), "closed_at": ago(20)})] * 10)) / OVERVIEW
+    assert sorted(rows(page, ".waits tbody tr")) == [
+        ["Waiting for reviewers", "40%", "4 days"],
+        ["Waiting for the author", "60%", "6 days"],
+    ]
+
+
 @pytest.mark.parametrize(
     "acts",
     [

@@ -1,1 +1,6 @@
-"""Which changes went to which release branch, and which are still owed."""
+"""Which changes went to which release branch, and which are still owed.
+
+`labels` reads what asks for a backport, and `branches` which branches count. `wording`, `originals` and
+`cherry_picks` find what a backport copies. `matching` lists the backports of each branch, and `status`
+decides what is owed.
+"""

@@ -1,4 +1,8 @@
-"""A repository's release branches, and which of them are still kept up."""
+"""Finds a repository's release branches, in the bases of its pull requests and in its clone.
+
+It also judges which are live, that is, still kept up, because nothing is owed to a branch that the project
+has left behind.
+"""
 
 import re
 from collections.abc import Collection

@@ -1,17 +1,21 @@
-"""Which commits are copies of others: the cherry-picks on release branches."""
+"""Finds the commit that each commit of a release branch was copied from, with the evidence.
+
+Many backports are pushed without a pull request, so only the clone shows them: by a trailer, a number, the
+same subject and author, or the same patch.
+"""
 
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pullbook.analyse.backports.wording import read_title
-from pullbook.analyse.relations.wording import backported_by_subject
+from pullbook.analyse.backports.wording import backported_by_subject
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import LandingFinder
 from pullbook.analyse.shipping.ownership import Ownership
 from pullbook.model import times
 from pullbook.model.history import Commit
+from pullbook.text import titles
 
 # Given some commits and others, finds for each of the first one of the others that makes the same change.
 SamePatches = Callable[[list[str], list[str]], dict[str, str]]
@@ -37,7 +41,7 @@ def find_copies(
     ]
     by_title = defaultdict(list)
     for commit in originals if candidates else ():
-        by_title[commit.title, commit.author].append(commit)
+        by_title[titles.without_numbers(commit.subject), commit.author].append(commit)
 
     copies = {}
     for commit in graph.oldest_first:
@@ -50,8 +54,10 @@ def find_copies(
     for commit in candidates:
         if commit.sha in copies or commit.is_merge or commit.reverts:
             continue
-        title = read_title(commit.title)  # "[2.x] Fix it" copies "Fix it"
-        alike = by_title[title.bare if title.is_marked else commit.title, commit.author]
+        title = titles.read_title(commit.subject)  # "[2.x] Fix it" copies "Fix it"
+        alike = by_title[
+            title.bare if title.is_marked else titles.without_numbers(commit.subject), commit.author
+        ]
         if copy := _by_number(commit, finder, ownership) or _by_title(commit, alike):
             copies[commit.sha] = copy
         else:

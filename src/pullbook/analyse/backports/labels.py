@@ -1,4 +1,8 @@
-"""Labels that ask for a backport, or say that it was made."""
+"""Reads labels that ask for a backport, such as `backport 2.x`, or say that it was made.
+
+Given a label and the known branches, it gives the branch that is meant. Projects spell these labels in many
+ways, and often shorten the branch's name.
+"""
 
 import re
 from collections.abc import Collection

@@ -1,4 +1,8 @@
-"""What went to each release branch, by the dumps and by the clone, and which original it carried."""
+"""Lists what went to each release branch, and which originals each backport carried.
+
+It joins the pull requests of the dumps to the commits of the clone, so that a backport seen in both counts
+once, and notes which were reverted.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator

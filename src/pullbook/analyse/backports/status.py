@@ -1,4 +1,8 @@
-"""For each release branch: which backports are owed, in progress and done."""
+"""Decides, for each release branch, which backports are owed, in progress, done or not owed.
+
+It sets the labels that ask for a backport against the backports that were found. The Backports pages show the
+result.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

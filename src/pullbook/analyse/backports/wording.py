@@ -1,26 +1,92 @@
-"""The ways in which a backport repeats its original's title, or lists its originals."""
+"""Reads how a backport names its originals: in its title, branch name, description or commits.
+
+A phrase such as "Backport of #12" gives a claim. A repeated title or a list of numbers gives only a guess,
+which `originals` checks against the dumps.
+"""
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
-from pullbook.text.references import ITEMS, Reference, references_in
+from pullbook.analyse.relations.phrases import (
+    LONGEST_QUOTATION,
+    SHA,
+    SHAS,
+    Claim,
+    Phrase,
+    Place,
+    claims_of,
+    is_by_bot,
+    own_words,
+    uses_of,
+)
+from pullbook.model.items import Item
+from pullbook.text import titles
+from pullbook.text.references import ITEMS, ONE_ITEM, Reference, references_in
+from pullbook.text.titles import TitleParts, read_title, says_backport
 from pullbook.text.versions import is_release_branch
 
-_LONGEST_TITLE = 300
-
-_BACKPORT = r"(?:back[ -]?port(?:s|ed|ing)?|cherry[ -]?pick(?:s|ed|ing)?)"
-_SAYS_BACKPORT = re.compile(rf"(?<![\w(]){_BACKPORT}\b", re.IGNORECASE)  # but not "ci(backport): ..."
-_LEADING_WORD = re.compile(rf"{_BACKPORT}(?:\([^()]*\))?[: ]+", re.IGNORECASE)  # backport: Fix it
-_TAGS = (
-    re.compile(r"\[(?P<tag>[^\[\]]+)\][: ]*"),  # [2.x] Fix it
-    re.compile(r"^\((?P<tag>[^()]+)\)[: ]*"),  # (2.x) Fix it
-    re.compile(r"^(?P<tag>[^\s:]*[0-9][^\s:]*): +"),  # release/2.x: Fix it
-    re.compile(r" ?\((?P<tag>[^()]+)\)$"),  # Fix it (backport #12)
+BACKPORT_PHRASES = (
+    Phrase(
+        kind="backport_of",
+        places=(Place.TITLE, Place.DESCRIPTION),
+        example="Backport of pull request #12",
+        pattern=rf"\b(?:back[ -]?ports?|backporting|backported from)(?: of| for)?:?\s+{ITEMS}",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.TITLE,),
+        example="[PR #12/1a2b3c4 backport]",
+        pattern=rf"\[{ONE_ITEM}(?:/[0-9a-f]+)? backport\]",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.DESCRIPTION,),
+        example="Automated backport to 2.x, triggered by a label in #12",
+        pattern=rf"\bbackport to .{{0,80}}triggered by a label in {ONE_ITEM}",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.TITLE, Place.DESCRIPTION),
+        example="Cherry-pick of #12",
+        pattern=rf"\bcherry[ -]?picks?(?: of|ed from|ed|ing)?:? {ITEMS}",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.DESCRIPTION,),
+        example="Backport 1a2b3c4 from #12",
+        pattern=rf"\bbackport [0-9a-f]{{7,40}} from {ITEMS}",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.BRANCH,),
+        example="backport-12-to-2.x",
+        pattern=r"\b(?:backport|cherry-pick)[-/](?:[\w.]+/)?(?:pr-)?(?P<number>[0-9]{1,9})(?:-to-\S*|$)",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.BRANCH,),
+        example="auto-backport-of-pr-12-on-2.x",
+        pattern=r"\b(?:backports?|bp)[-/](?:\S*[-/])?pr-(?P<number>[0-9]{1,9})(?:-on-\S*|$)",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.DESCRIPTION,),
+        example="Backport 1a2b3c4 5d6e7f8",
+        pattern=rf"^backport(?: of)?:? {SHAS}",
+    ),
+    Phrase(
+        kind="backport_of",
+        places=(Place.DESCRIPTION, Place.COMMIT),
+        example="(cherry picked from commit 1a2b3c4)",
+        pattern=rf"\(cherry[ -]picked from commit {SHA}",
+    ),
 )
-_TRAILING_NUMBERS = re.compile(rf" ?\({ITEMS}\)$| (?P<bare>#[0-9]{{1,9}})$")  # Fix it (#12) or Fix it #12
-_CUT_NUMBER = re.compile(r" \(?#[0-9]*…$")  # GitHub cuts a long subject when it makes a title of it
+_ORIGINAL_TRAILER = re.compile(
+    rf"^(?:PR-URL|Github-Pull|Original PR): *{ONE_ITEM}", re.IGNORECASE | re.MULTILINE
+)
 
+# Lists of originals in a description
 _BULLET = re.compile(r"\s*(?:[-*+]|[0-9]{1,3}[.)]) +(?:\[[xX]\] +)?")
 _STARTS_WITH_ITEMS = re.compile(rf"<?{ITEMS}(?:/\w*)?>?(?P<rest>.*)")
 _AFTER_A_NAME = re.compile(r"\.?$| ?[,:(–—-]")  # rather than the rest of a sentence
@@ -39,33 +105,62 @@ _ANNOUNCES_CONTENTS = re.compile(
 )
 
 
-class Title(NamedTuple):
-    bare: str  # what the original is presumably called
-    references: list[Reference]  # those behind it
-    is_bracketed: bool  # "(#12)" is how a squash signs itself; a plain "#12" can mean anything
-    is_marked: bool  # as a backport, or as meant for a release branch
+def backported_by_subject(subject: str) -> list[Reference]:
+    """What a commit says that it backports, since a squash keeps the title of its pull request."""
+    phrases = [each for each in BACKPORT_PHRASES if Place.TITLE in each.places]
+    return [
+        reference
+        for phrase in phrases
+        for found in uses_of(phrase, titles.without_reverted_title(subject))
+        for reference in references_in(found["references"])
+    ]
 
 
-def read_title(text: str, base: str | None = None) -> Title:
-    bare = _CUT_NUMBER.sub("", " ".join(text[:_LONGEST_TITLE].split()))
-    references: list[Reference] = []
-    is_bracketed, is_marked = True, False
-    while True:
-        if found := _TRAILING_NUMBERS.search(bare):
-            references = references_in(found[0]) + references
-            is_bracketed = is_bracketed and not found["bare"]
-        elif found := _LEADING_WORD.match(bare) or _branch_tag(bare, base):
-            is_marked = True
-        else:
-            return Title(bare, references, is_bracketed, is_marked)
-        bare = (bare[: found.start()] + bare[found.end() :]).strip()
+def backport_guesses(pull: Item) -> Iterator[Claim]:
+    """What would name an original if this is a backport. The relations check each against the dumps."""
+    title = read_title(pull.title or "", pull.base)
+    is_revert = bool(titles.reverted_title(title.bare))
+    is_announced = says_backport(pull.title) and not is_revert
+    is_for_release = is_release_branch(pull.base or "")
+    description = own_words(pull.body or "", pull)
+
+    if (pull.base or is_announced) and not is_revert:
+        for line, listed in _listed_originals(description, is_announced):
+            if listed.is_marked or (is_for_release and listed.bare and listed.references):
+                yield from _guesses(listed, f"The description lists “{line[:LONGEST_QUOTATION]}”", pull)
+    if title.is_marked or is_announced:
+        yield from _named_by_trailers(description, Place.DESCRIPTION, pull)
+        for event in pull.timeline:
+            if event.kind == "committed" and event.message:
+                yield from _named_by_commit(event.message, pull)
+    # An update bot sends the same change to each branch, and none is the original.
+    if title.is_marked or (is_for_release and (title.references or not is_by_bot(pull))):
+        numbers = ", ".join(f"#{reference.number}" for reference in title.references)
+        evidence = f"The title ends with {numbers}" if numbers else "Inferred from the same title"
+        yield from _guesses(title, evidence, pull)
 
 
-def says_backport(text: str | None) -> bool:
-    return bool(text and _SAYS_BACKPORT.search(text))
+def _named_by_commit(message: str, pull: Item) -> Iterator[Claim]:
+    yield from _named_by_trailers(message, Place.COMMIT, pull)
+    subject = message.partition("\n")[0]
+    if (named := read_title(subject)).references:
+        yield from _guesses(named, f"A commit is called “{subject[:LONGEST_QUOTATION]}”", pull)
 
 
-def listed_originals(description: str, is_announced: bool) -> Iterator[tuple[str, Title]]:
+def _named_by_trailers(text: str, place: Place, pull: Item) -> Iterator[Claim]:
+    for trailer in _ORIGINAL_TRAILER.finditer(text):
+        yield from claims_of(trailer, "backport_of", place, pull)
+
+
+def _guesses(title: TitleParts, evidence: str, pull: Item) -> Iterator[Claim]:
+    guess = partial(Claim, "backport_of", evidence, repeats=title.bare)
+    for repo, number in title.references:
+        yield guess(repo or pull.repo, number, is_marked=title.is_marked and title.is_bracketed)
+    if not title.references:
+        yield guess(pull.repo, is_marked=title.is_marked)
+
+
+def _listed_originals(description: str, is_announced: bool) -> Iterator[tuple[str, TitleParts]]:
     """Each line that may list an original, and what it names. `is_announced`: the title says "backport".
 
     A list that opens the description is marked only by that announcement. A later one needs an introduction.
@@ -78,7 +173,7 @@ def listed_originals(description: str, is_announced: bool) -> Iterator[tuple[str
             continue
         named = _STARTS_WITH_ITEMS.match(line)
         if named and (bullet or _AFTER_A_NAME.match(named["rest"])):
-            title = Title("", references_in(named["references"]), is_bracketed=True, is_marked=is_marked)
+            title = TitleParts("", references_in(named["references"]), is_bracketed=True, is_marked=is_marked)
         elif bullet:
             title = read_title(line)._replace(is_marked=is_marked)
         else:
@@ -94,15 +189,7 @@ def _introduces_originals(line: str, is_announced: bool) -> bool:
         return False
     if says_backport(line):
         # In "Backport of #12, which fixes:" the list is about something else.
-        return not references_in(line) or bool(_LEADING_WORD.match(line) and not line.endswith(":"))
+        return not references_in(line) or bool(
+            titles.STARTS_WITH_BACKPORT.match(line) and not line.endswith(":")
+        )
     return is_announced and bool(_ANNOUNCES_CONTENTS.search(line))
-
-
-def _branch_tag(title: str, base: str | None) -> re.Match[str] | None:
-    for pattern in _TAGS:
-        for found in pattern.finditer(title):
-            tag = found["tag"]
-            is_version = is_release_branch(tag) and not tag.isdecimal() and not tag.isalpha()
-            if tag == base or is_version or says_backport(tag):
-                return found
-    return None

@@ -1,1 +1,4 @@
-"""What happened in a repository, in a month or between any two days."""
+"""What happened in a repository, in a month or between any two days.
+
+`daily_activity` makes the digest, `records` is its shape, and `periods` does the calendar.
+"""

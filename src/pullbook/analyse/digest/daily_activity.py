@@ -1,4 +1,8 @@
-"""Sorts what happened into days, once, so that a digest of any period only has to gather them."""
+"""Sorts a repository's merges, issues, releases and comments by day, and makes digests of them.
+
+The site needs a digest of every month, so the items are gone through once, and each digest only gathers its
+days. It also says where the dumps cannot speak for the period.
+"""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict

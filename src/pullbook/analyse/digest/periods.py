@@ -1,4 +1,7 @@
-"""Runs of UTC days, and their names."""
+"""The `Period` of a digest: a run of days in UTC, its weeks, and its name, such as "August 2026".
+
+Names are made here so that they are the same under every locale.
+"""
 
 import calendar
 from datetime import date

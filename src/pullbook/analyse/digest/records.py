@@ -1,4 +1,7 @@
-"""A digest, ready to be written out."""
+"""The shape of a finished digest: its weeks, and what happened in each.
+
+The month pages, `pullbook digest` and the Action's summary are all written from these records.
+"""
 
 from typing import NamedTuple
 

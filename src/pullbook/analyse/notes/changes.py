@@ -1,6 +1,9 @@
-"""Pull requests and direct commits in one shape, from which the lines are made."""
+"""Turns a pull request, or a commit that belongs to none, into a `Change` with its line of the notes.
 
-import re
+The later steps then need not care where a change came from. A backport takes over the title, labels and
+authors of its original, or joins its line.
+"""
+
 from dataclasses import dataclass, field, replace
 
 from msgspec import structs
@@ -9,16 +12,10 @@ from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.records import NoteLine, NoteLink
-from pullbook.analyse.shipping.landed import MERGED_BY_BORS
 from pullbook.analyse.shipping.ownership import AbsentPull
 from pullbook.analyse.summary import Key, Summary
-from pullbook.model.history import Commit, without_pull_numbers
-
-_BACKPORT_MARK = re.compile(r"\[backport\b[^\]]*\]:? *|backport(?:\([^()]*\))?: +", re.IGNORECASE)
-_FOR_MACHINES = re.compile(r" ?(?:\[(?:skip ci|ci skip|no ci)\]|skip-checks: ?true)", re.IGNORECASE)
-_ONLY_SAYS_BACKPORT = re.compile(
-    r"(?:\[\S+\] )?back-?ports?(?: of| PRs?| and|,| #[0-9]+)*(?: (?:to|for) \S+)?", re.IGNORECASE
-)
+from pullbook.model.history import Commit
+from pullbook.text import titles
 
 
 @dataclass(eq=False)
@@ -38,7 +35,7 @@ class Change:
 
 
 def change_of_pull(pull: Summary, repo: Repo, findings: Findings) -> Change:
-    title = _plain_title(pull.title)
+    title = titles.plain_title(pull.title)
     line = NoteLine(
         pull.release_note or title, [NoteLink(pull.number)], findings.authorship(repo).of_pull(pull)
     )
@@ -49,7 +46,7 @@ def change_of_pull(pull: Summary, repo: Repo, findings: Findings) -> Change:
 
 
 def change_of_absent(pull: AbsentPull, repo: Repo, findings: Findings) -> Change:
-    title = _plain_title(pull.title)
+    title = titles.plain_title(pull.title)
     commits = _commits(pull.number, repo, findings)
     # A merge names the owner of the branch, which for a branch of the repository itself is no person.
     is_owner = (pull.login or "").lower() == repo.name.partition("/")[0].lower()
@@ -59,14 +56,14 @@ def change_of_absent(pull: AbsentPull, repo: Repo, findings: Findings) -> Change
 
 
 def change_of_commit(commit: Commit, repo: Repo, findings: Findings) -> Change:
-    title = _plain_title(commit.subject)
+    title = titles.plain_title(commit.subject)
     line = NoteLine(title, [NoteLink(sha=commit.sha)], findings.authorship(repo).of_commits([commit]))
     return Change(line, title, commit.login or commit.author, commits=[commit])
 
 
 def one_for_each_original(change: Change, repo: Repo, findings: Findings) -> list[Change]:
     """A batch called "Backports" says nothing, so each change in it gets its own line."""
-    is_batch = len(change.originals) > 1 and _ONLY_SAYS_BACKPORT.fullmatch(change.title)
+    is_batch = len(change.originals) > 1 and titles.ONLY_SAYS_BACKPORT.match(change.title)
     if not is_batch or not all(key in findings.catalogue.items for key in change.originals):
         return [change]
     parts = []
@@ -77,13 +74,17 @@ def one_for_each_original(change: Change, repo: Repo, findings: Findings) -> lis
     return parts
 
 
-def _plain_title(title: str | None) -> str:
-    """Without what was put there by a bot, or for one."""
-    title = " ".join(_FOR_MACHINES.sub("", title or "").split())
-    for mark in (MERGED_BY_BORS, _BACKPORT_MARK):
-        if found := mark.match(title):
-            title = title[found.end() :] or title
-    return title or "Untitled"
+def join_backports(changes: list[Change], repo: Repo) -> list[Change]:
+    """A backport whose originals are all here becomes a second number on their lines."""
+    originals = {(repo.name, each.source.number): each for each in changes if not each.originals}
+    kept = []
+    for change in changes:
+        if change.originals and all(key in originals for key in change.originals):
+            for key in change.originals:
+                originals[key].line.sources.append(change.source)
+        else:
+            kept.append(change)
+    return kept
 
 
 def _commits(number: int, repo: Repo, findings: Findings) -> list[Commit]:
@@ -121,9 +122,9 @@ def _with_originals(change: Change, repo: Repo, findings: Findings) -> Change:
 def _take_over(backport: Change, original: Summary) -> None:
     backport.labels += original.label_names
     backport.is_breaking |= original.declares_a_break
-    title = _plain_title(original.title)
+    title = titles.plain_title(original.title)
     if original.title and (
-        _ONLY_SAYS_BACKPORT.fullmatch(backport.title) or without_pull_numbers(title) in backport.title
+        titles.ONLY_SAYS_BACKPORT.match(backport.title) or titles.without_numbers(title) in backport.title
     ):
         backport.title = title
     own_note = backport.pull and backport.pull.release_note

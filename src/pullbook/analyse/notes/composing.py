@@ -1,21 +1,29 @@
-"""Folds what a reader would skim into one line: dependency bumps, and a machine's repeated changes."""
+"""Turns a list of changes into finished notes: each change once, in its section, with thanks.
+
+This is the order in which the other modules' rules apply. What a reader would skim, such as dependency bumps,
+is folded into one line.
+"""
 
 import re
 from collections import defaultdict
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.notes.changes import Change, one_for_each_original
+from pullbook.analyse.notes.changes import Change, join_backports, one_for_each_original
 from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.new_contributors import new_contributors
 from pullbook.analyse.notes.records import NoteLine, Notes, NoteSection
-from pullbook.analyse.notes.reverts import join_backports, set_reverted_apart
-from pullbook.analyse.notes.sections import bump_in, is_left_out, parse_title, section_of
+from pullbook.analyse.notes.reverts import set_reverted_apart
+from pullbook.analyse.notes.sections import bump_in, is_left_out, section_of
 from pullbook.config.release_notes import BREAKING, OTHER, REVERTED, SECURITY, Layout
 from pullbook.model.commit_authors import Credit
 from pullbook.model.items import GHOST, by_name
+from pullbook.text.titles import read_prefixes
 
 _LONG_SECTION = 20  # lines: a longer one is sorted by area
+_FEWEST_BUMPS = 3
+_FEWEST_BY_A_PERSON = 4  # commits of one subject, before they pass for a script's
+_WHAT_VARIES = re.compile(r"\b[0-9a-f]{7,40}\b|[0-9]+")
 
 
 def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, layout: Layout) -> Notes:
@@ -41,12 +49,12 @@ def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, l
 
 
 def _lines(section: str, changes: list[Change]) -> list[NoteLine]:
-    lines = [change.line for change in changes] if section in (BREAKING, SECURITY) else folded(changes)
+    lines = [change.line for change in changes] if section in (BREAKING, SECURITY) else _folded(changes)
     return sorted(lines, key=_area) if len(lines) > _LONG_SECTION else lines
 
 
 def _area(line: NoteLine) -> tuple[tuple[str, ...], str]:
-    title = parse_title(line.title)
+    title = read_prefixes(line.title)
     return title.prefixes[:1], title.scope
 
 
@@ -56,13 +64,8 @@ def _everyone(lines: list[NoteLine]) -> list[Credit]:
     return sorted(distinct(authors + backporters), key=lambda each: (not each.login, by_name(each.name)))
 
 
-_FEWEST_BUMPS = 3
-_FEWEST_BY_A_PERSON = 4  # commits of one subject, before they pass for a script's
-_WHAT_VARIES = re.compile(r"\b[0-9a-f]{7,40}\b|[0-9]+")
-
-
-def folded(changes: list[Change]) -> list[NoteLine]:
-    """`changes` is oldest first."""
+def _folded(changes: list[Change]) -> list[NoteLine]:
+    """Dependency bumps share one line, and so do a machine's repeated changes. `changes` is oldest first."""
     bumps = [change for change in changes if bump_in(change) and _is_plain(change)]
     packages = {bump.package for bump in map(bump_in, bumps) if bump}
     if len(bumps) < _FEWEST_BUMPS and len(packages) == len(bumps):

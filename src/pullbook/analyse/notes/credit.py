@@ -1,4 +1,8 @@
-"""Who wrote a change. Git knows people by name and GitHub by login, so each person must be told once."""
+"""Says who wrote a pull request or some commits, without bots.
+
+Git knows people by name and GitHub by login. The two are matched from the repository's own pull requests and
+commits, so that nobody is thanked twice.
+"""
 
 import re
 from collections import Counter, defaultdict

@@ -1,4 +1,8 @@
-"""What a pull request's author wrote for the release notes."""
+"""Reads what a pull request's author wrote for the release notes.
+
+That is a `release-note` block or a `BREAKING CHANGE:` footer. Both are read while the item is summarised, as
+its description is not kept.
+"""
 
 import re
 

@@ -1,4 +1,8 @@
-"""Who is a new contributor. It is claimed only where the time before is known."""
+"""Finds the authors of some changes who had contributed nothing before.
+
+Welcoming an old hand is worse than missing a newcomer, so it is claimed only where the clone, GitHub or
+nearly whole dumps vouch for the time before.
+"""
 
 from bisect import bisect_right
 from itertools import islice

@@ -1,4 +1,7 @@
-"""Release notes, ready to be written out."""
+"""The shape of finished release notes: sections of lines, thanks, and what may be missing.
+
+The pages and `pullbook notes` are both written from these records, so they say the same.
+"""
 
 from typing import NamedTuple
 

@@ -1,4 +1,8 @@
-"""Changes that belong on one line: a change with its backport, and a change with its revert."""
+"""Pairs a change with its revert, where both are in the same notes.
+
+Such a pair is no news to a user, so it is set apart from the changes that stand. A partial revert, or one of
+work already released, stays a change of its own.
+"""
 
 import re
 from collections import defaultdict
@@ -8,30 +12,14 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.changes import Change
-from pullbook.analyse.notes.sections import parse_title
-from pullbook.model.history import without_pull_numbers
+from pullbook.text import titles
 
-_SAYS_REVERT = re.compile(r"\b(?:revert|reapply|re-?land|undo|back(?:ed)? out|roll ?back)", re.IGNORECASE)
 _SAYS_PARTLY = re.compile(r"\b(?:partial(?:ly)?|partly|parts? of|some of)\b", re.IGNORECASE)
-_QUOTED = re.compile(r'revert:? +["“](?P<title>.+)["”]|revert: (?P<bare>.+)', re.IGNORECASE)
 
 
 class _SplitByReverts(NamedTuple):
     standing: list[Change]
     reverted: list[Change]
-
-
-def join_backports(changes: list[Change], repo: Repo) -> list[Change]:
-    """A backport whose originals are all here becomes a second number on their lines."""
-    originals = {(repo.name, each.source.number): each for each in changes if not each.originals}
-    kept = []
-    for change in changes:
-        if change.originals and all(key in originals for key in change.originals):
-            for key in change.originals:
-                originals[key].line.sources.append(change.source)
-        else:
-            kept.append(change)
-    return kept
 
 
 def set_reverted_apart(changes: list[Change], repo: Repo, findings: Findings) -> _SplitByReverts:
@@ -68,7 +56,7 @@ class _RevertFinder:
     def _by_title(self) -> dict[str, list[Change]]:
         by_title = defaultdict(list)
         for change in self._position:
-            by_title[without_pull_numbers(change.title)].append(change)
+            by_title[titles.without_numbers(change.title)].append(change)
         return by_title
 
     def undone_by(self, revert: Change) -> list[Change]:
@@ -104,10 +92,10 @@ class _RevertFinder:
         return [each if each and _claims_all_of(revert, each) else None for each in targets]
 
     def _by_its_title(self, revert: Change) -> list[Change | None]:
-        quoted = _QUOTED.match(revert.title)
+        quoted = titles.reverted_title(revert.title)
         if not quoted:
             return []
-        alike = self._by_title.get(without_pull_numbers(quoted["title"] or quoted["bare"]), [])
+        alike = self._by_title.get(titles.without_numbers(quoted), [])
         earlier = [each for each in alike if self._position[each] < self._position[revert]]
         return [earlier[-1]] if earlier else []
 
@@ -116,20 +104,20 @@ def _is_only_a_revert(change: Change) -> bool:
     """A fix that takes a change back and does it another way is news of its own."""
     if _SAYS_PARTLY.search(change.title.partition('"')[0]):
         return False
-    title = parse_title(change.title)
-    if "revert" in title.prefixes or _SAYS_REVERT.match(title.words):
+    title = titles.read_prefixes(change.title)
+    if "revert" in title.prefixes or titles.SAYS_REVERT.match(title.words):
         return True
     commit_count = len(change.commits) or (change.pull and change.pull.commit_count) or 1
     return not title.prefixes and commit_count == 1
 
 
 def _claims_all_of(revert: Change, target: Change) -> bool:
-    """Whether it names the pull request, its merge or all its commits, rather than some of them."""
+    """Whether it names the pull request, its title, its merge or all its commits, and not just some."""
     if not revert.pull or not target.pull:
         return True
     claims = [claim for claim in revert.pull.claims if claim.kind == "reverts"]
     named = {claim.sha[:7] for claim in claims if claim.sha}
-    if any(claim.number == target.pull.number for claim in claims):
+    if not named or any(claim.number == target.pull.number for claim in claims):
         return True
     commits = {sha[:7] for sha in target.pull.commits.split()}
     return (target.pull.merge_commit or "")[:7] in named or commits <= named

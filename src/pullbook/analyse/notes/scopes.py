@@ -1,4 +1,8 @@
-"""Gathers the changes that notes are to cover: those of a milestone, a release, a branch or a period."""
+"""Gives the notes of a milestone, a release, a branch or a period.
+
+It finds what the user named, or says what is nearest, and gathers the changes that belong to it from the
+dumps and the clone. `composing` does the rest.
+"""
 
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches

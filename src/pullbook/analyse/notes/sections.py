@@ -1,4 +1,8 @@
-"""Which section a change belongs in."""
+"""Decides which section of the notes a change belongs in, or that it is left out.
+
+A project's release.yml decides if there is one. Otherwise labels, a prefix such as `fix:` and the title's
+first words do, as most projects have no such file.
+"""
 
 import re
 from functools import lru_cache
@@ -8,6 +12,7 @@ from pullbook.analyse.notes.changes import Change
 from pullbook.config import release_notes as usual
 from pullbook.config.release_notes import Layout, Section
 from pullbook.model.items import BOT_SUFFIX
+from pullbook.text.titles import Prefixed, read_prefixes
 
 # Their labels say what kind of change it is. The others' say where it is, which a title's prefix overrules.
 _KINDS = (usual.BREAKING, usual.SECURITY, usual.FEATURES, usual.FIXES)
@@ -15,14 +20,6 @@ _SKIP_LABELS = {"release note none", "skip changelog", "no changelog", "ignore f
 _SECTION_OF_PREFIX = {prefix: each.title for each in Layout().sections for prefix in each.prefixes}
 _DEPENDENCY_SCOPES = {"deps", "deps-dev", "dependencies"}
 
-_PREFIX = re.compile(
-    r"""
-      \[ (?P<bracketed> [^\[\]]{1,40} ) \] [ :-]*                   # [Bug] or [1.x]
-    | (?P<word> [\w./+-]{1,30} (?: ,[ ]?[\w./+-]{1,30} ){0,3} )     # fix, or "ci, docs"
-      (?P<early>!)? (?: \( (?P<scope> [^()]{0,60} ) \) )? (?P<late>!)? :(?![:/]) [ ]*
-    """,
-    re.VERBOSE,
-)
 _BUMP = re.compile(
     r"""
     (?: bump | update | upgrade ) [ ] (?: (?:dependency|module|the|rust[ ]crate) [ ] )?
@@ -92,33 +89,14 @@ WORDINGS = (
 _ANY_WORDING = re.compile("|".join(rf"({each.pattern})(?![\w-])" for each in WORDINGS), re.IGNORECASE)
 
 
-class Title(NamedTuple):
-    prefixes: tuple[str, ...]  # in lower case: types, such as "fix", and areas, such as "musig"
-    scope: str  # the "ui" of "fix(ui):"
-    is_breaking: bool
-    words: str  # all that follows
-
-
 class Bump(NamedTuple):
     package: str
     version: str | None
 
 
-@lru_cache(maxsize=4096)  # each step of composing asks again
-def parse_title(title: str) -> Title:
-    prefixes: list[str] = []
-    scope, is_breaking = "", False
-    while found := _PREFIX.match(title):
-        prefixes += re.split(r"[,/] ?| ", (found["word"] or found["bracketed"]).lower())
-        scope = scope or (found["scope"] or "").lower()
-        is_breaking |= bool(found["early"] or found["late"])
-        title = title[found.end() :]
-    return Title(tuple(prefixes), scope, is_breaking or title.startswith("BREAKING"), title)
-
-
 def bump_in(change: Change) -> Bump | None:
     """None for "Update the guide to 2.0", which only reads like one."""
-    return _bump(parse_title(change.title)) if _is_about_dependencies(change) else None
+    return _bump(read_prefixes(change.title)) if _is_about_dependencies(change) else None
 
 
 def is_left_out(change: Change, layout: Layout) -> bool:
@@ -132,7 +110,7 @@ def is_left_out(change: Change, layout: Layout) -> bool:
 def section_of(change: Change, layout: Layout) -> str:
     if layout.is_projects_own:
         return next((each.title for each in layout.sections if _takes(each, change)), usual.OTHER)
-    title = parse_title(change.title)
+    title = read_prefixes(change.title)
     if change.is_breaking or title.is_breaking or change.line.title.lower().startswith("action required"):
         return usual.BREAKING
     labels = _plain_labels(change.labels)
@@ -153,11 +131,11 @@ def section_of(change: Change, layout: Layout) -> str:
     return by_label[0] if by_label and not says_fix else by_wording
 
 
-def _by_prefix(title: Title) -> list[str]:
+def _by_prefix(title: Prefixed) -> list[str]:
     return [_SECTION_OF_PREFIX[prefix] for prefix in title.prefixes if prefix in _SECTION_OF_PREFIX]
 
 
-def _bump(title: Title) -> Bump | None:
+def _bump(title: Prefixed) -> Bump | None:
     found = _BUMP.match(title.words)
     if not found or found["package"].lower() == "version":
         return None
@@ -167,7 +145,7 @@ def _bump(title: Title) -> Bump | None:
 def _is_about_dependencies(change: Change) -> bool:
     if (change.author or "").lower().startswith(_UPDATE_BOTS) and not change.line.authors:
         return True
-    title = parse_title(change.title)
+    title = read_prefixes(change.title)
     bump = _bump(title)
     if not bump and not title.prefixes:
         return False

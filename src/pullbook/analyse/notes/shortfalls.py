@@ -1,4 +1,8 @@
-"""What notes may be missing, and how to get the whole."""
+"""Says what some notes may be missing, and which command would give the whole.
+
+Notes look complete even if few pull requests were given the milestone, or the dumps end early. So they are
+compared with the release, or with all that was merged in their time.
+"""
 
 import shlex
 from bisect import bisect_left, bisect_right

@@ -1,4 +1,8 @@
-"""The attempts at one change, and what it builds on or leads to."""
+"""Follows the relations from one pull request to the other attempts at the same change.
+
+It also gives what the pull request builds on or leads to, so that the page of an abandoned one can point to
+where the work went on.
+"""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,8 @@
-"""The references of one item that are beyond doubt, unlike a `#123456`, which may be a colour."""
+"""Collects the references of one item that are beyond doubt, for its summary.
+
+A bare `#123456` may be a colour. `linked` trusts only those that GitHub made, or that are spelled out, and
+checks the rest.
+"""
 
 import re
 

@@ -1,4 +1,8 @@
-"""What came of a pull request's claim to close an item."""
+"""Tells what came of a pull request's claim to close an issue.
+
+"Fixes #12" is only an intention: the pull request may be abandoned, or something else may have closed the
+issue. The result words the relation on both pages.
+"""
 
 from enum import Enum, auto
 

@@ -1,12 +1,16 @@
-"""Typed links between items, in both directions, each with its evidence."""
+"""Checks every item's claims and mentions against the catalogue, and keeps those that hold.
+
+Each becomes a `Relation` with its evidence, which can be looked up from either end. It also finds the pull
+requests that have a given commit.
+"""
 
 from collections import defaultdict
 from typing import NamedTuple
 
-from pullbook.analyse.backports.wording import read_title
+from pullbook.analyse.backports.originals import could_be_backport, guessed_original
 from pullbook.analyse.catalogue import Catalogue, Repo
-from pullbook.analyse.relations.repeated_titles import PullsByTitle, is_called_much_like
-from pullbook.analyse.relations.wording import Claim
+from pullbook.analyse.relations.phrases import Claim
+from pullbook.analyse.relations.repeated_titles import PullsByTitle
 from pullbook.analyse.summary import Key, Summary
 from pullbook.config.exclusions import Exclusions
 from pullbook.model import addresses
@@ -89,27 +93,12 @@ class Relations:
         return None
 
     def _guessed_target(self, pull: Summary, claim: Claim, title: str) -> Key | None:
-        if claim.kind == "reverts":
-            other = None if self.of(pull, "reverts") else self._titles[pull.repo].reverted_by(pull, title)
-        elif not claim.number:
-            other = self._original_by_title(pull, claim, title)
-        elif self._catalogue.repo_name(claim.repo or "") != pull.repo:
-            return None
-        else:
-            other = self._catalogue.items.get((pull.repo, claim.number))
-            if not other:
-                return (pull.repo, claim.number) if claim.is_marked else None
-            if other.type != "pull" or other is pull:  # the number is the issue's, or its own
-                other = self._original_by_title(pull, claim, title)
-            elif not claim.is_marked and not is_called_much_like(other, title):
-                return None
-        return other.key if other else None
-
-    def _original_by_title(self, pull: Summary, claim: Claim, title: str) -> Summary | None:
-        is_own_title = title == read_title(pull.title or "", pull.base).bare
-        if is_own_title and self.of(pull, "backport_of"):
-            return None  # it has said what it backports
-        return self._titles[pull.repo].original_of(pull, title, claim.is_marked)
+        by_title = self._titles[pull.repo]
+        has_named_one = bool(self.of(pull, claim.kind))
+        if claim.kind == "backport_of":
+            return guessed_original(pull, claim, self._catalogue, by_title, has_named_one)
+        reverted = None if has_named_one else by_title.reverted_by(pull, title)
+        return reverted.key if reverted else None
 
     def _applies(self, item: Summary, claim: Claim, target: Key) -> bool:
         repo = self._catalogue.repos[item.repo]
@@ -119,7 +108,7 @@ class Relations:
         if other and other.type != "pull" and claim.kind != "follows":
             return False
         if claim.kind == "backport_of":
-            return _could_be_backport(item, claim, other, repo)
+            return could_be_backport(item, claim, other, repo)
         return True
 
     def _add(self, relation: Relation) -> None:
@@ -142,15 +131,6 @@ def _keywords_can_close(pull: Summary, repo: Repo) -> bool:
     if not pull.base or not repo.default_branch:
         return True
     return repo.is_default_branch(pull.base)
-
-
-def _could_be_backport(pull: Summary, claim: Claim, original: Summary | None, repo: Repo) -> bool:
-    if not pull.base:
-        return not claim.sha  # commits are cherry-picked for many reasons
-    if repo.is_default_branch(pull.base):
-        return False
-    is_same_branch = original and original.repo == pull.repo and original.base == pull.base
-    return not is_same_branch
 
 
 def _index_commits(catalogue: Catalogue) -> dict[tuple[str, str], list[_PullCommit]]:

@@ -1,4 +1,8 @@
-"""The items that a repository's dumps refer to and do not hold."""
+"""Lists the items that a repository's dumps refer to and do not hold, the most cited first.
+
+The site shows them as "Linked items", and `fetch` can get them. A number too high to have been given out is
+not taken for an item.
+"""
 
 from bisect import bisect_right
 from collections.abc import Iterator, Set

@@ -1,4 +1,7 @@
-"""What brought a commit in, as an answer to "why is this code here?"."""
+"""Tells what brought a commit in: a pull request, a cherry-pick of one, or a direct push.
+
+`pullbook why` gets a line's commit from git, and asks here for the story behind it.
+"""
 
 from enum import Enum, auto
 from typing import NamedTuple

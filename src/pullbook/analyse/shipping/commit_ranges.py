@@ -1,4 +1,8 @@
-"""Between which two commits a landed pull request's change lies."""
+"""Gives the two commits between which a landed pull request's change lies.
+
+Their diff supplies the changed files where the dumps lack them. The range differs for a merge, a squash and a
+rebase.
+"""
 
 from pullbook.analyse.shipping.landing import LandingEvidence
 from pullbook.analyse.shipping.shipped import Shipped

@@ -1,4 +1,8 @@
-"""What is in a release, or waits on a branch for one. Every commit is accounted for."""
+"""Lists what is in a release, or waits on a branch for one, for release pages and notes.
+
+Every commit of the range is accounted for: it is a pull request's, a direct commit, or left out by the
+settings.
+"""
 
 from collections import defaultdict
 from dataclasses import dataclass, field

@@ -1,4 +1,7 @@
-"""Questions about which commits lead to which."""
+"""Answers which commits lead to which, from the list of a clone's commits.
+
+Placing every pull request takes thousands of such questions, far too many to ask git one by one.
+"""
 
 import heapq
 from bisect import bisect_left

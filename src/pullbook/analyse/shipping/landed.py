@@ -1,12 +1,13 @@
-"""Whether a pull request's work reached its branch, also where GitHub calls it closed."""
+"""Tells whether and when a pull request's work reached its branch, with or without a clone.
 
-import re
+Projects that land by hand or by bot have pull requests that GitHub calls closed. Notes and digests ask here,
+and so count those too.
+"""
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings, LandingTimes
 from pullbook.analyse.summary import Summary
-
-MERGED_BY_BORS = re.compile(r"\[Merged by Bors\][ -]*", re.IGNORECASE)
+from pullbook.text.titles import MERGED_BY_BORS
 
 
 def landed_at(pull: Summary, findings: Findings) -> str | None:

@@ -1,4 +1,7 @@
-"""Where each pull request landed: the commit that brought it onto a branch."""
+"""Finds the commit in the clone that brought a pull request onto its branch, with the evidence.
+
+GitHub does not always name that commit, so weaker evidence is tried in turn, and marked as a deduction.
+"""
 
 from collections import defaultdict
 from enum import Enum
@@ -11,6 +14,7 @@ from pullbook.analyse.shipping.releases import Releases
 from pullbook.analyse.summary import Summary, subject_mark
 from pullbook.model import addresses, times
 from pullbook.model.history import Commit, PullName
+from pullbook.text import titles
 
 CLOCK_SLACK = 2 * times.DAY  # a maintainer may push well after committing, and some dumps give only days
 
@@ -91,7 +95,8 @@ class LandingFinder:
             return pull.commit_count > 0
         head = self._graph.find(pull.head_sha)
         return head is not None and (
-            head.title == pull.title or addresses.same_account(head.login, pull.author)
+            titles.without_numbers(head.subject) == pull.title
+            or addresses.same_account(head.login, pull.author)
         )
 
     def _deduced(self, pull: Summary) -> Landing | None:

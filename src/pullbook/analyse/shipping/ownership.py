@@ -1,4 +1,8 @@
-"""Which pull request each commit belongs to."""
+"""Shares the clone's commits out among the pull requests that landed.
+
+A commit has at most one owner, so nothing is counted twice in a release. Pull requests that the dumps lack
+are found from the commits that name them.
+"""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -11,6 +15,7 @@ from pullbook.analyse.summary import Summary, subject_mark
 from pullbook.model import times
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
+from pullbook.text import titles
 
 _SECONDS_OF_ONE_REBASE = 5
 
@@ -65,7 +70,9 @@ class Ownership:
             name = names[-1] if names and commit.sha not in taken else None
             if name and name.number not in self.absent and self._could_be_absent(name.number, commit):
                 work = self._graph[commit.parents[-1]] if commit.is_merge else commit
-                title = name.title or (work.subject if commit.is_merge else commit.title)
+                title = name.title or (
+                    work.subject if commit.is_merge else titles.without_numbers(commit.subject)
+                )
                 self.absent[name.number] = AbsentPull(
                     name.number, title, work.login or name.author, work.author
                 )

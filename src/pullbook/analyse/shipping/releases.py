@@ -1,4 +1,7 @@
-"""Which release a milestone stands for."""
+"""Turns a clone's tags into releases, and tells which releases and branches contain a commit.
+
+It also finds the release that each one follows, and the release that a milestone stands for.
+"""
 
 import re
 from collections import defaultdict
@@ -10,6 +13,11 @@ from pullbook.analyse.shipping.graph import Graph
 from pullbook.model import times
 from pullbook.model.history import History
 from pullbook.text.versions import Version, version_of
+
+# What a milestone's title and its tag may differ in.
+_SEPARATORS = re.compile(r"[\s_./@-]+")
+_DRESSING = re.compile(r"^(?:release|version) | (?:release)$|\bv(?=[0-9])")
+_TRAILING_ZEROS = re.compile(r"(?<=[0-9])(?: 0)+$")
 
 
 @dataclass(eq=False)
@@ -119,11 +127,6 @@ class Releases:
         if earlier.commit == later.commit:
             return earlier.version < later.version
         return self.has(later, earlier.commit)
-
-
-_SEPARATORS = re.compile(r"[\s_./@-]+")
-_DRESSING = re.compile(r"^(?:release|version) | (?:release)$|\bv(?=[0-9])")
-_TRAILING_ZEROS = re.compile(r"(?<=[0-9])(?: 0)+$")
 
 
 def releases_of_milestones(

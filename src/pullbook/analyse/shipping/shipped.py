@@ -1,4 +1,8 @@
-"""One repository's items, joined to its history."""
+"""Joins one repository's items to its clone, and answers "which release has this?".
+
+`Shipped` puts together the landings, the owners of commits, the cherry-picks and the releases. Pages, notes
+and exports ask it, and not its parts.
+"""
 
 from collections import defaultdict
 from functools import cached_property

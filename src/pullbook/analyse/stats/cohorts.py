@@ -1,4 +1,8 @@
-"""Shares with a fixed horizon. Unlike a median of finished items, they do not flatter recent months."""
+"""Gives the share of each period's items that were answered or finished in time, and its trend.
+
+A median of finished items flatters recent months, whose slow items are still open. A share with a fixed
+horizon does not.
+"""
 
 import math
 from collections.abc import Iterable, Sequence

@@ -1,6 +1,7 @@
-"""From when the dumps hold enough of a repository's items to speak for it.
+"""Tells from when the dumps hold enough of a repository's items to speak for it.
 
-GitHub numbers items in order, so the gaps between numbers show what is missing.
+GitHub numbers items in order, so the gaps between numbers show what is missing. A trend drawn from a remnant
+or a selection would mislead.
 """
 
 from collections.abc import Sequence

@@ -1,4 +1,7 @@
-"""Counts along the calendar: opened and merged, the backlog, and a milestone's burn-up."""
+"""Counts items along the calendar: opened and merged, the backlog, and a milestone's burn-up.
+
+These are the points of the charts. Too few items give none, as a chart of them would show only chance.
+"""
 
 import math
 from bisect import bisect_right

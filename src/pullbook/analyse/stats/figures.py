@@ -1,4 +1,7 @@
-"""Statistics over a group of items."""
+"""Describes a group of items: counts by state, the ages of open ones, medians and percentiles.
+
+Repositories, milestones and labels all get their figures here, so that they can be compared.
+"""
 
 from bisect import bisect_right
 from collections import Counter

@@ -1,4 +1,7 @@
-"""One item's durations. templates/metrics.html has the definitions."""
+"""Measures one item from its timeline: the time to a first answer, a review and its end, and in draft.
+
+A duration that the dump cannot tell is None, and not zero. templates/metrics.html has the definitions.
+"""
 
 from operator import attrgetter
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Where the time of recent pull requests goes, and which reviewers carry the load."""
+"""Adds up whose move recent pull requests were, and how many wait for each reviewer.
+
+It replays them under the queue's own rules, so that the overview can say where the time goes.
+"""
 
 from collections import Counter
 from collections.abc import Sequence

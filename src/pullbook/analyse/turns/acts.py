@@ -1,4 +1,8 @@
-"""What people did to an item, without the texts: small enough to keep for every item."""
+"""Reduces an item's timeline to its acts: who spoke, approved, pushed or labelled, and when.
+
+Without their texts, the acts are small enough to keep in every summary, so any item can be replayed without
+reading it again.
+"""
 
 from enum import IntEnum, auto
 

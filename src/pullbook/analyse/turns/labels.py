@@ -1,4 +1,8 @@
-"""What an item's labels say about whose move it is."""
+"""Reads what a label says about the work: its priority, that it is blocked, or that the author must act.
+
+The usual spellings are known, so that the queue works without settings. A project can name its own labels
+instead.
+"""
 
 import re
 from typing import NamedTuple

@@ -1,4 +1,7 @@
-"""Sorts unfinished work into the piles of a triage meeting."""
+"""Sorts the turns of unfinished work into the piles of a triage meeting, the most pressing first.
+
+The queue's page, its agenda and the Action's summary all use these piles.
+"""
 
 from collections.abc import Iterable
 from enum import Enum

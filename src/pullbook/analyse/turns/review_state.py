@@ -1,4 +1,8 @@
-"""Where a conversation stands, as its acts are replayed."""
+"""Adds up an item's acts, oldest first, to where its review stands.
+
+That is whose approval holds, and what the author has yet to answer. It keeps only facts: `rules` decides from
+them whose move it is.
+"""
 
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.acts import SPEECH, Act, ActKind
@@ -38,12 +42,19 @@ class ReviewState:
         self.last_push: Act | None = None
         self.last_by_a_person: Act | None = None
         self.has_response = False  # from any person but the author
-        self._roles = roles
+        self.blockers: dict[str | None, Act] = {}  # the items that it is marked as blocked by
+        self.roles = roles
+        self._latest: dict[tuple[ActKind, str | None], Act] = {}
         self._unheeded: set[str] = set()  # whose request for changes the author has not acted on
         self._pushed_over: set[str] = set()  # whose verdict was given before the last push
 
     def add(self, act: Act) -> None:
-        roles = self._roles
+        roles = self.roles
+        self._latest[act.kind, None] = self._latest[act.kind, act.detail] = act
+        if act.kind is ActKind.BLOCKED:
+            self.blockers[act.detail] = act
+        elif act.kind is ActKind.UNBLOCKED:
+            self.blockers.pop(act.detail, None)
         is_unsigned_push = act.kind is ActKind.PUSHED and not act.actor
         if is_unsigned_push or roles.is_person(act.actor):
             self.last_by_a_person = act
@@ -56,6 +67,9 @@ class ReviewState:
             self.has_response = True
             if roles.is_maintainers(act):
                 self._add_maintainers(act, act.actor or "")
+
+    def latest(self, kind: ActKind, detail: str | None = None) -> Act | None:
+        return self._latest.get((kind, detail))
 
     def requests_for_changes(self) -> list[Act]:
         return [act for act in self.verdicts.values() if act.kind is ActKind.REQUESTED_CHANGES]

@@ -1,7 +1,13 @@
-"""Decides whose move it is. docs/queue.md has the rules as a table."""
+"""Decides whose move an item is, and why. docs/queue.md has the rules as a table.
+
+`find_turns` asks the rules about each unfinished item as it is now. `waits_of` asks the same rules at each
+moment of a pull request's past.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from msgspec import structs
 
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.index import Relations
@@ -16,62 +22,11 @@ from pullbook.text.direction import isolated
 
 
 class Wait(NamedTuple):
+    """A stretch of time in which the move was one side's."""
+
     on: WaitsOn
     since: str
     until: str
-
-
-def waits_of(
-    pull: Summary, until: str, mergers: set[str], bots: frozenset[str], blocked_labels: list[str] | None
-) -> Iterator[Wait]:
-    """From when it was first ready for review, one for each stretch between two acts."""
-    since = pull.metrics.start
-    if not since:
-        return
-    acts = unpacked_acts(pull.acts)
-    moment = _Moment(ReviewState(Roles(pull, acts, mergers, bots)), blocked_labels)
-    for act in acts:
-        if act.at >= until:
-            break
-        if act.at > since:
-            yield Wait(moment.move(), since, act.at)
-            since = act.at
-        moment.add(act)
-    if until > since:
-        yield Wait(moment.move(), since, until)
-
-
-class _Moment:
-    def __init__(self, standing: ReviewState, blocked_labels: list[str] | None) -> None:
-        self._standing = standing
-        self._blocked_labels = blocked_labels
-        self._is_draft = False
-        self._labels: set[str] = set()
-        self._blockers: set[str | None] = set()
-
-    def add(self, act: Act) -> None:
-        self._standing.add(act)
-        match act.kind:
-            case ActKind.MADE_DRAFT | ActKind.MADE_READY:
-                self._is_draft = act.kind is ActKind.MADE_DRAFT
-            case ActKind.LABELLED:
-                self._labels.add(act.detail or "")
-            case ActKind.UNLABELLED:
-                self._labels.discard(act.detail or "")
-            case ActKind.BLOCKED:
-                self._blockers.add(act.detail)
-            case ActKind.UNBLOCKED:
-                self._blockers.discard(act.detail)
-
-    def move(self) -> WaitsOn:
-        standing = self._standing
-        if self._blockers or any(labels.blocks(name, self._blocked_labels) for name in self._labels):
-            return "blocker"
-        if self._is_draft or any(map(labels.waits_on_author, self._labels)) or standing.unheeded_requests():
-            return "author"
-        if standing.approvals(head=None) and not standing.requests_for_changes():
-            return "merger"
-        return "author" if standing.promise or standing.unanswered else "reviewers"
 
 
 def find_turns(catalogue: Catalogue, relations: Relations, settings: Settings) -> dict[Key, Turn]:
@@ -82,10 +37,61 @@ def find_turns(catalogue: Catalogue, relations: Relations, settings: Settings) -
         contributors = {pull.author for pull in repo.pulls if pull.state == "merged"}
         for item in repo.items:
             if not item.is_finished:
+                acts = unpacked_acts(item.acts)
+                state = ReviewState(Roles(item, acts, mergers, catalogue.bots))
+                for act in acts:
+                    state.add(act)
                 fixes = _open_fixes(item, catalogue, relations)
-                case = _Case(item, mergers, contributors, catalogue.bots, settings, fixes)
-                turns[item.key] = case.turn(repo.as_of)
+                turn = _Rules(item, state, settings.blocked_labels, fixes).decide()
+                _add_details(turn, state, contributors, repo.as_of, settings)
+                turns[item.key] = turn
     return turns
+
+
+def waits_of(
+    pull: Summary, until: str, mergers: set[str], bots: frozenset[str], blocked_labels: list[str] | None
+) -> Iterator[Wait]:
+    """Replays it from when it was first ready for review, and asks the rules between each two acts."""
+    since = pull.metrics.start
+    if not since:
+        return
+    acts = unpacked_acts(pull.acts)
+    state = ReviewState(Roles(pull, acts, mergers, bots))
+    # No dump says since when a conflict, a failed check or GitHub's decision has held.
+    as_it_was = structs.replace(
+        pull,
+        state="open",
+        label_names=(),
+        head_sha=None,
+        has_conflict=None,
+        checks_failed=None,
+        review_decision=None,
+    )
+    for act in acts:
+        if act.at >= until:
+            break
+        if act.at > since:
+            yield Wait(_Rules(as_it_was, state, blocked_labels).decide().on, since, act.at)
+            since = act.at
+        state.add(act)
+        as_it_was = _after(act, as_it_was)
+    if until > since:
+        yield Wait(_Rules(as_it_was, state, blocked_labels).decide().on, since, until)
+
+
+def _after(act: Act, pull: Summary) -> Summary:
+    match act.kind:
+        case ActKind.MADE_DRAFT:
+            return structs.replace(pull, state="draft")
+        case ActKind.MADE_READY:
+            return structs.replace(pull, state="open")
+        case ActKind.LABELLED:
+            return structs.replace(pull, label_names=(*pull.label_names, act.detail or ""))
+        case ActKind.UNLABELLED:
+            return structs.replace(
+                pull, label_names=tuple(name for name in pull.label_names if name != act.detail)
+            )
+    return pull
 
 
 def mergers_of(repo: Repo) -> set[str]:
@@ -100,76 +106,76 @@ def _open_fixes(issue: Summary, catalogue: Catalogue, relations: Relations) -> l
     )
 
 
-class _Case:
-    """One item's facts. Each rule yields a turn if it fits, and the first decides."""
+def _add_details(
+    turn: Turn, state: ReviewState, contributors: set[str | None], as_of: str | None, settings: Settings
+) -> None:
+    """What the queue shows besides whose move it is."""
+    item, last_act = turn.item, state.last_by_a_person
+    turn.approvers = _actors(state.approvals(item.head_sha))
+    turn.is_unanswered = item.knows_conversation and not state.has_response
+    turn.last_act_at = times.newest(item.created_at, last_act.at if last_act else None)
+    if not item.knows_conversation:
+        turn.last_act_at = item.active_at
+    # GitHub tells most tokens NONE for someone who has no commit in the repository yet.
+    is_new = item.type == "pull" and item.association in ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER", "NONE")
+    turn.is_by_first_timer = is_new and state.roles.is_person(item.author) and item.author not in contributors
+    turn.as_of = as_of
+    turn.pace = _pace(turn.last_act_at, as_of, settings)
+
+
+def _pace(last_act_at: str | None, as_of: str | None, settings: Settings) -> Pace:
+    idle_days = times.between(last_act_at, as_of) / times.DAY if last_act_at and as_of else 0
+    if idle_days >= settings.dormant_days:
+        return "dormant"
+    return "quiet" if idle_days >= settings.quiet_days else "active"
+
+
+class _Rules:
+    """For one item at one moment. Each rule yields a turn if it fits, and the first decides."""
 
     def __init__(
         self,
         item: Summary,
-        mergers: set[str],
-        contributors: set[str | None],
-        bots: frozenset[str],
-        settings: Settings,
-        fixes: list[Summary],
+        state: ReviewState,
+        blocked_labels: list[str] | None,
+        fixes: Sequence[Summary] = (),
     ) -> None:
         self._item = item
-        self._settings = settings
+        self._state = state
+        self._blocked_labels = blocked_labels
         self._fixes = fixes
-        self._contributors = contributors
-        self._acts = unpacked_acts(item.acts)
-        self._roles = Roles(item, self._acts, mergers, bots)
-        self._standing = ReviewState(self._roles)
-        for act in self._acts:
-            self._standing.add(act)
-        self._approvals = self._standing.approvals(item.head_sha)
+        self._approvals = state.approvals(item.head_sha)
         self._author = [item.author] if item.author else []
 
-    def turn(self, as_of: str | None) -> Turn:
-        item, standing = self._item, self._standing
-        turn = next(self._pull_rules() if item.type == "pull" else self._issue_rules())
-        turn.approvers = _actors(self._approvals)
-        turn.is_unanswered = item.knows_conversation and not standing.has_response
-        last_act = standing.last_by_a_person
-        turn.last_act_at = times.newest(item.created_at, last_act.at if last_act else None)
-        if not item.knows_conversation:
-            turn.last_act_at = item.active_at
-        turn.is_by_first_timer = item.type == "pull" and self._is_first_timer()
-        turn.as_of = as_of
-        turn.pace = self._pace(turn.last_act_at, as_of)
-        return turn
-
-    def _pace(self, last_act_at: str | None, as_of: str | None) -> Pace:
-        idle_days = times.between(last_act_at, as_of) / times.DAY if last_act_at and as_of else 0
-        if idle_days >= self._settings.dormant_days:
-            return "dormant"
-        return "quiet" if idle_days >= self._settings.quiet_days else "active"
+    def decide(self) -> Turn:
+        return next(self._pull_rules() if self._item.type == "pull" else self._issue_rules())
 
     def _pull_rules(self) -> Iterator[Turn]:
-        item, standing = self._item, self._standing
+        item, state = self._item, self._state
         yield from self._unknown_state()
         yield from self._blocked()
         if item.state == "draft":
-            yield self._because(self._last(ActKind.MADE_DRAFT), "author", self._author, "It is a draft")
+            yield self._because(
+                self._state.latest(ActKind.MADE_DRAFT), "author", self._author, "It is a draft"
+            )
         yield from self._labelled_for_author()
         if item.has_conflict:
-            yield self._because(
-                standing.last_push, "author", self._author, "It conflicts with its base branch"
-            )
+            yield self._because(state.last_push, "author", self._author, "It conflicts with its base branch")
         if item.checks_failed:
-            yield self._because(standing.last_push, "author", self._author, "Its checks have failed")
+            yield self._because(state.last_push, "author", self._author, "Its checks have failed")
         yield from self._unknown_conversation()
-        if unheeded := standing.unheeded_requests():
+        if unheeded := state.unheeded_requests():
             why = f"{_named(unheeded)} requested changes"
             yield self._because(unheeded[0], "author", self._author, why)
-        if self._approvals and not standing.requests_for_changes():
+        if self._approvals and not state.requests_for_changes():
             yield from self._approved()
         if not item.knows_verdicts:
             yield from self._by_githubs_decision()
-        if standing.promise:
+        if state.promise:
             yield self._because(
-                standing.promise, "author", self._author, "The author said they would work on it"
+                state.promise, "author", self._author, "The author said they would work on it"
             )
-        if said := standing.unanswered:
+        if said := state.unanswered:
             why = f"{_named([said])} commented, and the author has not acted since"
             yield self._because(said, "author", self._author, why)
         yield self._waiting_for_review()
@@ -185,8 +191,10 @@ class _Case:
         yield from self._blocked()
         yield from self._labelled_for_author()
         if item.assignees:
-            yield self._because(self._last(ActKind.ASSIGNED), "assignees", item.assignees, "It is assigned")
-        if self._standing.reviewers or self._is_labelled_by_a_maintainer():
+            yield self._because(
+                self._state.latest(ActKind.ASSIGNED), "assignees", item.assignees, "It is assigned"
+            )
+        if self._state.reviewers or self._is_labelled_by_a_maintainer():
             yield self._because(None, "nobody", [], "It has been seen, and nobody has taken it")
         yield from self._unknown_conversation()
         yield self._because(None, "triage", [], "No maintainer has answered or labelled it")
@@ -201,15 +209,9 @@ class _Case:
 
     def _blocked(self) -> Iterator[Turn]:
         for name in self._item.label_names:
-            if labels.blocks(name, self._settings.blocked_labels):
+            if labels.blocks(name, self._blocked_labels):
                 yield self._because_of_label(name, "blocker", [])
-        blockers: dict[str | None, Act] = {}
-        for act in self._acts:
-            if act.kind is ActKind.BLOCKED:
-                blockers[act.detail] = act
-            elif act.kind is ActKind.UNBLOCKED:
-                blockers.pop(act.detail, None)
-        for blocker, act in blockers.items():
+        for blocker, act in self._state.blockers.items():
             other = (blocker or "another item").removeprefix(self._item.repo)
             yield self._because(act, "blocker", [], f"It is marked as blocked by {other}")
 
@@ -224,7 +226,7 @@ class _Case:
             why = f"{_named(approvals)} approved, but GitHub requires a further review"
             yield self._because(approvals[-1], "reviewers", self._item.requested, why)
         who = self._item.assignees or _actors(approvals)
-        when = ", before the last push" if all(map(self._standing.may_be_outdated, approvals)) else ""
+        when = ", before the last push" if all(map(self._state.may_be_outdated, approvals)) else ""
         yield self._because(approvals[-1], "merger", who, f"{_named(approvals)} approved{in_words}{when}")
 
     def _by_githubs_decision(self) -> Iterator[Turn]:
@@ -234,18 +236,18 @@ class _Case:
             yield self._because(None, "author", self._author, "GitHub says that changes are requested")
 
     def _waiting_for_review(self) -> Turn:
-        standing = self._standing
-        who = self._item.requested or list(standing.reviewers)
-        answer = standing.handed_back
-        if not standing.reviewers:
-            why = "No maintainer has answered" if standing.has_response else "Nobody has answered"
+        state = self._state
+        who = self._item.requested or list(state.reviewers)
+        answer = state.handed_back
+        if not state.reviewers:
+            why = "No maintainer has answered" if state.has_response else "Nobody has answered"
         elif not answer:
             why = (
                 "It is welcomed, but not yet reviewed"
-                if not standing.verdicts
+                if not state.verdicts
                 else "Its approval is of an earlier commit"
             )
-        elif standing.verdicts and not standing.requests_for_changes():
+        elif state.verdicts and not state.requests_for_changes():
             why = "It has changed since it was approved"
         else:
             why = f"The author {_AUTHORS_VERBS.get(answer.kind, 'replied')}"
@@ -258,23 +260,15 @@ class _Case:
             return False
         if not self._item.knows_events:
             return bool(names)
-        return any(
-            act.kind is ActKind.LABELLED and self._roles.is_maintainers(act) for act in self._acts
-        ) or (bool(names) and self._item.is_by_insider)
-
-    def _is_first_timer(self) -> bool:
-        """GitHub tells most tokens NONE for someone who has no commit in the repository yet."""
-        item = self._item
-        is_new = item.association in ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER", "NONE")
-        return is_new and self._roles.is_person(item.author) and item.author not in self._contributors
-
-    def _last(self, kind: ActKind, detail: str | None = None) -> Act | None:
-        fitting = (act for act in reversed(self._acts) if act.kind is kind and detail in (None, act.detail))
-        return next(fitting, None)
+        acts = unpacked_acts(self._item.acts)
+        by_maintainer = any(
+            act.kind is ActKind.LABELLED and self._state.roles.is_maintainers(act) for act in acts
+        )
+        return by_maintainer or (bool(names) and self._item.is_by_insider)
 
     def _because_of_label(self, name: str, on: WaitsOn, who: Sequence[str]) -> Turn:
         return self._because(
-            self._last(ActKind.LABELLED, name), on, who, f"It is labelled “{isolated(name)}”"
+            self._state.latest(ActKind.LABELLED, name), on, who, f"It is labelled “{isolated(name)}”"
         )
 
     def _because(self, evidence: Act | None, on: WaitsOn, who: Sequence[str], why: str) -> Turn:

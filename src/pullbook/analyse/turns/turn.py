@@ -1,4 +1,7 @@
-"""Whose move an unfinished item waits for, and the evidence."""
+"""The shape of a `Turn`: whose move an unfinished item waits for, since when, and the evidence.
+
+`rules` fills it in, and the pages and exports show it.
+"""
 
 from dataclasses import dataclass, field
 from typing import Literal

@@ -1,9 +1,12 @@
-"""What a comment's words do: approve ("ACK 1a2b3c4", "LGTM"), take that back, encourage or promise."""
+"""Reads what a comment's words do: approve ("ACK 1a2b3c4", "LGTM"), take that back, encourage or promise.
+
+Many projects review in plain comments, so GitHub's own verdicts alone would show their work as unreviewed.
+"""
 
 import re
 from typing import NamedTuple
 
-from pullbook.analyse.relations.wording import without_code_and_quotes
+from pullbook.text.markdown import without_code_and_quotes
 
 _APPROVAL = re.compile(
     r"""
