@@ -140,7 +140,7 @@ def missing_files(folder, paths):
 
 @pytest.mark.parametrize("name", FLAGS)
 def test_each_command_takes_its_flags(name):
-    options = [each for each in commands.commands[name].params if isinstance(each, click.Option)]
+    options = [each for each in commands.get_command(None, name).params if isinstance(each, click.Option)]
     flags = [flag if option.is_flag else f"{flag}=" for option in options for flag in option.opts]
     assert missing(FLAGS[name], flags) == []
 

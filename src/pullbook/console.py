@@ -49,6 +49,30 @@ class Silent(Reporter):
         pass
 
 
+Message = tuple[bool, str]  # whether it is a warning, and its text
+
+
+class Recorder(Reporter):
+    """Passes messages on and notes them, so that a result from the cache can give them again."""
+
+    def __init__(self, console: Reporter) -> None:
+        self.messages: list[Message] = []
+        self._console = console
+
+    def info(self, text: str) -> None:
+        self.messages.append((False, text))
+        self._console.info(text)
+
+    def warn(self, text: str) -> None:
+        self.messages.append((True, text))
+        self._console.warn(text)
+
+    def catch_up(self, messages: list[Message]) -> None:
+        """Gives those that it has not passed on yet."""
+        for is_warning, text in messages[len(self.messages) :]:
+            (self.warn if is_warning else self.info)(text)
+
+
 class Console(Reporter):
     def info(self, text: str) -> None:
         # One line a message, and never a runner command: names from dumps end up in here.

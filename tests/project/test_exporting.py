@@ -7,7 +7,7 @@ import pytest
 from dumps import REPO, at, comment, issue, pull, run, tree, write
 
 from pullbook import limits
-from pullbook.commands.export import Export
+from pullbook.project.project import Project
 
 FORMATS = ["jsonl", "csv", "sqlite", "markdown"]
 
@@ -54,13 +54,13 @@ def test_the_same_dumps_give_the_same_bytes(style):
 def test_an_interrupted_export_leaves_the_earlier_one(style, monkeypatch):
     export(style, "-o", "out")
     before = tree(".")
-    items = Export.items
+    items = Project.exported
 
-    def interrupted(self):
-        yield next(items(self))
+    def interrupted(self, only):
+        yield next(items(self, only))
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Export, "items", interrupted)
+    monkeypatch.setattr(Project, "exported", interrupted)
     assert export(style, "-o", "out").exit_code == 130
     assert tree(".") == before
 
@@ -119,7 +119,7 @@ def test_one_item_leaves_the_others_files_unless_they_are_excluded():
     assert export("markdown", "-o", "out").exit_code == 0
 
 
-@pytest.mark.parametrize("name", ["ACME/Widget#3", f"https://github.com/{REPO}/pull/3"])
+@pytest.mark.parametrize("name", ["ACME/Widget#3", "3", f"https://github.com/{REPO}/pull/3"])
 def test_one_item_is_printed_as_it_is_saved(name):
     export("markdown", "-o", "out")
     assert export("markdown", "--item", name).stdout_bytes == content(f"out/{REPO}/pull/3.md")
@@ -131,7 +131,8 @@ def test_one_item_is_printed_as_it_is_saved(name):
         ("markdown", f"{REPO}#2", 1, "is left out"),
         ("markdown", f"{REPO}#8", 1, "do not hold acme/widget#8"),
         ("markdown", "acme/other#1", 1, "They have: acme/widget"),
-        ("markdown", "12", 2, "not like OWNER/REPO#12"),
+        ("markdown", "12", 1, "do not hold acme/widget#12"),
+        ("markdown", "twelve", 2, "not like OWNER/REPO#12"),
         ("csv", f"{REPO}#1", 2, "goes with --format markdown"),
     ],
 )

@@ -15,8 +15,6 @@ from sites import LAST, NEXT, showcase
 from pullbook.project import prepare as preparing
 from pullbook.project import scan as scanning
 from pullbook.project import write as writing
-from pullbook.render.pages.repository import item_lists as repository
-from pullbook.render.search import qualifiers
 
 
 def random_dump(chance, number):
@@ -48,7 +46,7 @@ class Project:
     def __init__(self, chance, has_clone):
         self.chance = chance
         self.clone = Repository()
-        self.clone.commit()
+        self.clone.commit("The start", {"gear.c": "teeth\n"})
         self.has_clone = has_clone
         self.step = 0
         write(Path("dumps"), *(random_dump(chance, number) for number in range(1, 7)))
@@ -108,8 +106,23 @@ class Project:
 CHANGES = [method for name, method in vars(Project).items() if not name.startswith("_")]
 
 
+QUESTIONS = [
+    ("export", "dumps"),
+    ("export", "dumps", "--format", "markdown", "--item", f"{REPO}#3"),
+    ("notes", "dumps", "--since", "2025-01-01"),
+    ("notes", "dumps", "--milestone", "1.0", "--repo", REPO),
+    ("digest", "dumps", "--since", "2025-03-01"),
+    ("why", "gear.c:1", "dumps", "--git", f"{REPO}=clone"),
+]
+
+
+def answer(*arguments):
+    result = run(*arguments)
+    return result.exit_code, result.stdout, re.findall("^(?:warning|error): .*", result.stderr, re.MULTILINE)
+
+
 @pytest.mark.parametrize("seed", range(4))
-def test_after_any_edits_an_incremental_build_equals_a_clean_one(seed):
+def test_after_any_edits_builds_and_answers_equal_those_without_a_cache(seed):
     project = Project(random.Random(seed), has_clone=seed % 2 == 0)
     changes = [*CHANGES, *[Project.edit_a_dump] * 4]
     project.chance.shuffle(changes)
@@ -117,10 +130,15 @@ def test_after_any_edits_an_incremental_build_equals_a_clean_one(seed):
     for change in changes:
         project.step += 1
         change(project)
+        if project.chance.random() < 0.5:  # a question may be the first to see the change
+            question = project.chance.choice(QUESTIONS)
+            assert answer(*question) == answer(*question, "--no-cache"), (change.__name__, question)
         clean = f"clean{project.step}"
         assert run("build", "dumps").exit_code == 0
         assert run("build", "dumps", "--no-cache", "-o", clean).exit_code == 0
         assert tree("site") == tree(clean), change.__name__
+        for question in project.chance.sample(QUESTIONS, 2):
+            assert answer(*question) == answer(*question, "--no-cache"), (change.__name__, question)
 
 
 def test_a_new_day_makes_no_finished_items_page_again(monkeypatch):
@@ -146,24 +164,6 @@ def test_a_new_bot_prepares_only_the_items_that_it_is_in(monkeypatch):
     write(Path("dumps"), **{"other.json": pull(4, comment("helper[bot]", at(2)))})
     build()
     assert sorted(prepared) == [1, 3, 4]
-
-
-def test_a_change_makes_only_the_table_rows_and_qualifiers_near_its_item_again(monkeypatch):
-    build(*(pull(number) for number in range(1, 200)))
-    rows, qualified = [], []
-    short_record, values = repository.short_record, qualifiers._values
-    monkeypatch.setattr(
-        repository, "short_record", lambda each: rows.append(each.item.number) or short_record(each)
-    )
-    monkeypatch.setattr(
-        qualifiers, "_values", lambda each, traits: qualified.append(each.item.number) or values(each, traits)
-    )
-    write(Path("dumps"), **{"199.json": pull(200, labels=["bug"])})
-    site = build()
-    assert rows == list(range(192, 201))
-    assert qualified == list(range(129, 201))
-    assert run("build", "dumps", "--no-cache", "-o", "clean").exit_code == 0
-    assert tree(site) == tree("clean")
 
 
 def test_only_changed_files_are_written():

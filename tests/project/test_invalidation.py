@@ -102,7 +102,6 @@ SETTINGS = {
     "priority_labels": '["bug"]',
     "blocked_labels": '["bug"]',
     "keep_deleted": "true",
-    "allow_private": "true",
     "quiet_days": "1",
     "dormant_days": "1",
     "views": '{ Bugs = "label:bug" }',
@@ -111,8 +110,16 @@ SETTINGS = {
     "exclude.comments": '["issuecomment-22"]',
     "exclude.users": '["cy"]',
 }
+NOT_ON_PAGES = ("dumps", "allow_private", "exclude")  # the last has a case for each of its keys
+DELETED = {
+    "format": "pullbook fetch",
+    "version": 1,
+    "kind": "item",
+    "gone": {"how": "deleted"},
+    "data": {"__typename": "Issue", "url": f"https://github.com/{REPO}/issues/77", "title": "Gone"},
+}
 EVERY_SETTING = [
-    *(name for name in Settings.__struct_fields__ if name != "exclude"),
+    *(name for name in Settings.__struct_fields__ if name not in NOT_ON_PAGES),
     *(f"exclude.{name}" for name in Exclusions.__struct_fields__),
 ]
 
@@ -128,7 +135,7 @@ def test_a_setting_is_added(project, name):
         clone.tag("first-cut")
     needed = 'git = "clone"\n' if name == "release_tags" else ""
     configure(needed)
-    build()
+    build(**{"deleted.json": DELETED})
     configure(f"{needed}{name} = {SETTINGS[name]}")
     assert_rebuild_follows()
 

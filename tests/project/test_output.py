@@ -115,10 +115,12 @@ def test_a_full_temporary_folder_gets_a_message(arguments):
 
 
 @posix_only
-def test_a_disk_that_fills_under_the_cache_gets_a_message():
-    command = [sys.executable, "-m", "pullbook", "build", write(Path("dumps"), many("New"))]
+def test_a_question_is_answered_when_the_disk_fills_under_the_cache():
+    command = [sys.executable, "-m", "pullbook", "export", write(Path("dumps"), many("New"))]
     result = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_files)
-    assert (result.returncode, "the disk is full" in result.stderr) == (1, True), result.stderr
+    assert (result.returncode, result.stdout) == (0, run("export", "dumps", "--no-cache").stdout), (
+        result.stderr
+    )
     assert run("build", "dumps").exit_code == 0
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from pullbook.analyse.catalogue import Catalogue, Repo
@@ -9,7 +10,9 @@ from pullbook.analyse.notes.credit import Authorship
 from pullbook.analyse.relations.index import KINDS, Relation, Relations
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
+from pullbook.analyse.turns.rules import find_turns
 from pullbook.analyse.turns.turn import Turn
+from pullbook.config.settings import Settings
 from pullbook.model.items import ChangedFile, Milestone
 from pullbook.model.record import Record
 
@@ -47,11 +50,16 @@ class Findings:
     catalogue: Catalogue
     relations: Relations
     shipped: dict[str, Shipped]  # for each repository that has a usable clone
-    turns: dict[Key, Turn]  # for each item that is not known to be finished
+    settings: Settings
     files: dict[Key, list[ChangedFile]] = field(default_factory=dict)  # those that a clone adds
     # By repository and branch. `landed.landing_times` fills it, as they are asked for.
     landing_times: dict[tuple[str, str | None], LandingTimes] = field(default_factory=dict, init=False)
     _authorships: dict[str, Authorship] = field(default_factory=dict, init=False)
+
+    @cached_property
+    def turns(self) -> dict[Key, Turn]:
+        """For each item that is not known to be finished."""
+        return find_turns(self.catalogue, self.relations, self.settings)
 
     def turns_of(self, items: Iterable[Summary]) -> list[Turn]:
         return [self.turns[item.key] for item in items if not item.is_finished]

@@ -1,82 +1,87 @@
-"""The export command: gives the items one at a time, and puts them into a database or a folder."""
+"""`pullbook export`: gives the items as JSON lines, CSV, a SQLite database or Markdown."""
 
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-from pullbook.analyse.findings import Findings
+import click
+
 from pullbook.analyse.summary import Key
-from pullbook.console import Reporter
+from pullbook.commands.options import item_name, reads_dumps
+from pullbook.commands.printing import write, writing_to
+from pullbook.console import Console
 from pullbook.errors import PullbookError
+from pullbook.export.csv_table import csv_lines
 from pullbook.export.database import write_database
-from pullbook.export.records import Exported, ExportRecord, full_record
-from pullbook.merge.collection import Collection, Entry
-from pullbook.project.collect import Request, whole_item
-from pullbook.project.project import analyse
-from pullbook.project.shipped import add_changed_files
-from pullbook.project.store import Store, temporary_store
+from pullbook.export.records import Exported, json_lines
+from pullbook.model.item_names import ItemName
+from pullbook.project.project import Project, Request
+from pullbook.read.files.finding import refuse_to_replace_dump
 from pullbook.render import urls
 from pullbook.render.output_folder import MARKDOWN, Output, replacing, write_page
 from pullbook.render.transcript import transcript
 
-
-@dataclass
-class Export:
-    entries: list[Entry]  # those to export
-    collection: Collection
-    findings: Findings
-    store: Store
-
-    def items(self) -> Iterator[Exported]:
-        for entry in self.entries:
-            summary = self.findings.catalogue.items[entry.repo, entry.number]
-            item = whole_item(entry, self.collection, self.store)
-            # Most mentions are found by rendering the texts, which an export does not do.
-            outgoing = self.findings.relations.outgoing.get(summary.key, ())
-            relations = [relation for relation in outgoing if relation.kind != "mentions"]
-            yield Exported(full_record(summary, item, self.findings), item, relations)
-
-    def records(self) -> Iterator[ExportRecord]:
-        return (each.record for each in self.items())
+_FORMAT_BY_SUFFIX = {".csv": "csv", ".db": "sqlite", ".sqlite": "sqlite", ".sqlite3": "sqlite"}
 
 
-@contextmanager
-def opened_export(
-    request: Request, console: Reporter, jobs: int, only: Key | None = None
-) -> Iterator[Export]:
-    """Reads all the dumps first, so that unreadable input fails before any output is touched."""
-    with temporary_store() as store:
-        collection, findings, clones = analyse(request, store, console, jobs)
-        entries = [_entry_of(only, collection)] if only else collection.entries
-        findings.files = add_changed_files(clones, store, console, jobs)
-        yield Export(entries, collection, findings, store)
+@click.command(short_help="Export the items as records, a database or Markdown.")
+@reads_dumps
+@click.option(
+    "--format",
+    "style",
+    type=click.Choice(["jsonl", "csv", "sqlite", "markdown"]),
+    default="jsonl",
+    show_default=True,
+)
+@click.option(
+    "-o",
+    "--output",
+    metavar="PATH",
+    help="Write to this file instead of standard output. For markdown, a folder.",
+)
+@click.option(
+    "--item",
+    metavar="ITEM",
+    callback=item_name,
+    help="For markdown: only this one, as OWNER/REPO#N, a URL or a number.",
+)
+def export(request: Request, style: str, output: str | None, item: ItemName | int | None) -> None:
+    """Export each pull request and issue: as records, a database or Markdown."""
+
+    output = None if output == "-" else output
+    if item is not None and style != "markdown":
+        raise click.UsageError("--item goes with --format markdown")
+    if style == "sqlite" and not output:
+        raise click.UsageError("--format sqlite needs a file: give -o FILE")
+    if output and style == "markdown" and os.path.isfile(output):
+        raise PullbookError(f"{output} is a file. Give -o a folder, or leave it out to print the Markdown")
+    if output:
+        refuse_to_replace_dump(output, request.paths)
+    console = Console()
+    meant = _FORMAT_BY_SUFFIX.get(Path(output or "").suffix.lower())
+    if meant and style == "jsonl":
+        console.warn(f"{output} gets JSON lines, whatever its name. Add --format {meant} to change that")
+    request.run(console, lambda project: _export(project, style, output, item))
 
 
-def export_records(request: Request, console: Reporter, jobs: int) -> Iterator[ExportRecord]:
-    with opened_export(request, console, jobs) as export:
-        yield from export.records()
+def _export(project: Project, style: str, output: str | None, item: ItemName | int | None) -> None:
+    only = None if item is None else project.find(item)
+    items = project.exported(only)
+    if output and style == "sqlite":
+        with writing_to(output):
+            _save_database(items, output)
+    elif output and style == "markdown":
+        _save_transcripts(items, output, project, only)
+    elif style == "markdown":
+        texts = ((b"\n" if position else b"") + transcript(each) for position, each in enumerate(items))
+        write(texts, output=None)
+    else:
+        as_lines = csv_lines if style == "csv" else json_lines
+        write(as_lines(each.record for each in items), output)
 
 
-def _entry_of(key: Key, collection: Collection) -> Entry:
-    name, number = key
-    repo = collection.aliases.get(name.lower())
-    for entry in collection.entries:
-        if (entry.repo, entry.number) == (repo, number):
-            return entry
-    if how := collection.gone.get((repo or name, number)):
-        raise PullbookError(f"{name}#{number} was {how} on GitHub. To export it, set `keep_deleted`")
-    if collection.rules.exclude.covers(name, number) or name.lower() in collection.unselected:
-        raise PullbookError(f"{name}#{number} is left out by --repo or the settings. Name another item")
-    if repo:
-        raise PullbookError(f"the dumps do not hold {name}#{number}. Check the number, or add its dump")
-    known = ", ".join(list(collection.repositories)[:10])
-    raise PullbookError(f"the dumps hold nothing of {name}. They have: {known}")
-
-
-def save_database(export: Export, output: str) -> None:
+def _save_database(items: Iterator[Exported], output: str) -> None:
     file = Path(output)
     if file.exists() and not file.is_file():
         raise PullbookError(f"{output} is not a plain file, which a database needs. Give -o a file's name")
@@ -89,7 +94,7 @@ def save_database(export: Export, output: str) -> None:
     with replacing(file) as temporary:
         temporary.write_bytes(b"")  # the system says better than SQLite why it cannot
         try:
-            write_database(export.items(), temporary)
+            write_database(items, temporary)
         except sqlite3.OperationalError as error:
             if "fts5" in str(error):
                 raise PullbookError(
@@ -98,19 +103,13 @@ def save_database(export: Export, output: str) -> None:
             raise PullbookError(f"cannot write {output}: {error}. Check the free space") from None
 
 
-def transcripts(export: Export) -> Iterator[bytes]:
-    """One after another, with an empty line between them."""
-    for position, exported in enumerate(export.items()):
-        yield (b"\n" if position else b"") + transcript(exported)
-
-
-def save_transcripts(export: Export, folder: str, console: Reporter) -> None:
+def _save_transcripts(items: Iterator[Exported], folder: str, project: Project, only: Key | None) -> None:
     """An export of one item leaves the files of the others, unless they are gone or left out."""
-    summaries = export.findings.catalogue.items
+    summaries = project.catalogue.items
     path_of = {key: urls.transcript(each.repo, each.type, each.number) for key, each in summaries.items()}
-    paths = [path_of[entry.repo, entry.number] for entry in export.entries]
+    paths = [path_of[only]] if only else list(path_of.values())
     output = Output(folder, MARKDOWN)
-    with output.holding(paths, console, spared=path_of.values()):
-        for path, exported in zip(paths, export.items(), strict=True):
+    with output.holding(paths, project.console, spared=path_of.values()):
+        for path, exported in zip(paths, items, strict=True):
             write_page(folder, path, transcript(exported), output.status_of(path))
-    console.info(f"Markdown files in {folder}: {len(paths):,} exported, {output.removed:,} removed.")
+    project.console.info(f"Markdown files in {folder}: {len(paths):,} exported, {output.removed:,} removed.")

@@ -1,26 +1,36 @@
-"""The `why` command: from a file or its lines to the pull requests behind them."""
+"""`pullbook why`: from a file or its lines to the pull requests behind them."""
 
 from collections import defaultdict
+from concurrent.futures import Future, ThreadPoolExecutor
+
+import click
 
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.shipping.blame import Kind, Origin, origin_of
 from pullbook.analyse.shipping.shipped import Shipped
-from pullbook.console import Reporter
+from pullbook.analyse.summary import Key
+from pullbook.commands.options import reads_dumps
+from pullbook.commands.printing import print_text
+from pullbook.console import Console
 from pullbook.errors import PullbookError
 from pullbook.export import why_text
-from pullbook.merge.collection import Collection
 from pullbook.model.items import Event
-from pullbook.project.collect import Request, whole_item
-from pullbook.project.file_lines import Line, lines_of, locate
-from pullbook.project.project import analyse
-from pullbook.project.store import Store, temporary_store
-from pullbook.read.git.blame import blame, file_history
-from pullbook.read.git.clone import GitFailed
+from pullbook.project.file_lines import Line, Located, lines_of, locate
+from pullbook.project.project import Project, Request
+from pullbook.read.git.blame import Blamed, blame, file_history
+from pullbook.read.git.clone import GitFailed, readable_name
 
 
-def why(target: str, request: Request, console: Reporter, jobs: int) -> str:
+@click.command()
+@click.argument("target", metavar="FILE[:LINE[-LINE]]")
+@reads_dumps
+def why(request: Request, target: str) -> None:
+    """Print the pull requests behind a file, or some of its lines.
+
+    --git defaults to the clone around FILE.
+    """
     try:
-        return _why(target, request, console, jobs)
+        print_text(_answer(target, request))
     except GitFailed as error:
         raise PullbookError(
             f"git cannot read the history of {target} ({error}). "
@@ -28,31 +38,44 @@ def why(target: str, request: Request, console: Reporter, jobs: int) -> str:
         ) from None
 
 
-def _why(target: str, request: Request, console: Reporter, jobs: int) -> str:
+def _answer(target: str, request: Request) -> str:
     located = locate(target, request.settings.git)
-    lines = lines_of(located, located.lines) if located.lines else None
     request.settings.git = [located.setting]
-    with temporary_store() as store:
-        collection, findings, _ = analyse(request, store, console, jobs)
-        if not findings.shipped:
-            raise PullbookError(
-                f"{located.clone.path} is no usable clone of a repository that is kept. "
-                "Follow the warning above, or check --repo and the settings"
-            )
-        (shipped,) = findings.shipped.values()
-        history = file_history(located.clone, located.tip, located.path)
-        if lines is None:
-            return why_text.about_file(
-                history.names, _newest_first(history.commits, shipped, findings), shipped
-            )
+    if not located.lines:
+        return request.run(Console(), lambda project: _about_file(located, project))
+    lines = lines_of(located, located.lines)
+    committed = [line.committed_as for line in lines if line.committed_as]
+    with ThreadPoolExecutor(1) as meanwhile:  # git takes as long as opening the project from its cache
+        blamed = meanwhile.submit(blame, located.clone, located.tip, located.path, committed)
+        return request.run(Console(), lambda project: _about_lines(located, lines, blamed, project))
 
-        committed = [line.committed_as for line in lines if line.committed_as]
-        commits = blame(located.clone, located.tip, located.path, committed)
-        parts = [
-            why_text.Explained(origin, texts, _threads(origin, history.names, shipped, collection, store))
-            for origin, texts in _by_origin(lines, commits, shipped, findings).items()
-        ]
-    return why_text.about_lines(history.names[0], parts, shipped)
+
+def _about_file(located: Located, project: Project) -> str:
+    shipped = _shipped(located, project)
+    history = file_history(located.clone, located.tip, located.path)
+    return why_text.about_file(
+        history.names, _newest_first(history.commits, shipped, project.findings), shipped
+    )
+
+
+def _about_lines(located: Located, lines: list[Line], blamed: Future[Blamed], project: Project) -> str:
+    shipped = _shipped(located, project)
+    commits, paths = blamed.result()
+    parts = [
+        why_text.Explained(origin, texts, _threads((shipped.repo.name, origin.number), paths, project))
+        for origin, texts in _by_origin(lines, commits, shipped, project.findings).items()
+    ]
+    return why_text.about_lines(readable_name(located.path), parts, shipped)
+
+
+def _shipped(located: Located, project: Project) -> Shipped:
+    if not project.clones:
+        raise PullbookError(
+            f"{located.clone.path} is no usable clone of a repository that is kept. "
+            "Follow the warning above, or check --repo and the settings"
+        )
+    (shipped,) = project.findings.shipped.values()
+    return shipped
 
 
 def _newest_first(commits: set[str], shipped: Shipped, findings: Findings) -> list[Origin]:
@@ -79,11 +102,6 @@ def _by_origin(
     return texts
 
 
-def _threads(
-    origin: Origin, paths: list[str], shipped: Shipped, collection: Collection, store: Store
-) -> list[Event]:
-    for entry in collection.entries:
-        if (entry.repo, entry.number) == (shipped.repo.name, origin.number):
-            item = whole_item(entry, collection, store)
-            return [event for event in item.timeline if event.kind == "review_thread" and event.path in paths]
-    return []
+def _threads(key: Key, paths: set[str], project: Project) -> list[Event]:
+    timeline = project.item(key).timeline if key in project.catalogue.items else []
+    return [event for event in timeline if event.kind == "review_thread" and event.path in paths]

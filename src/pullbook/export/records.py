@@ -103,6 +103,13 @@ def full_record(summary: Summary, item: Item, findings: Findings) -> ExportRecor
     }
 
 
+def exported_item(item: Item, findings: Findings) -> Exported:
+    summary = findings.catalogue.items[item.repo or "", item.number or 0]
+    # Most mentions are found by rendering the texts, which an export does not do.
+    relations = [each for each in findings.relations.outgoing.get(summary.key, ()) if each.kind != "mentions"]
+    return Exported(full_record(summary, item, findings), item, relations)
+
+
 def flattened(record: ExportRecord) -> ExportRecord:
     """For a table: the values inside `metrics`, `milestone` and `waiting` get keys of their own."""
     milestone = record["milestone"] or {}

@@ -17,7 +17,7 @@ from pullbook.merge.quoted_titles import ExclusionsWithTitles
 from pullbook.model import times
 from pullbook.model.history import History
 from pullbook.model.items import GITHUB, Item
-from pullbook.project.collect import Request, whole_item
+from pullbook.project.collect import whole_item
 from pullbook.project.store import Store
 from pullbook.project.warnings import unless_in_clones
 from pullbook.read.git.clone import Clone, Unusable, unless_unusable
@@ -112,7 +112,7 @@ class Opened:
     how_to_fetch: str  # the advice that gives the clone evidence of all that GitHub has
 
 
-def open_clones(request: Request, collection: Collection, store: Store, console: Reporter) -> list[Opened]:
+def open_clones(given: list[str], collection: Collection, store: Store, console: Reporter) -> list[Opened]:
     """A clone that cannot give true answers gets a warning, and is not used.
 
     This comes before the items are assembled, as it adds to the entries of link dumps, and settles which
@@ -120,7 +120,7 @@ def open_clones(request: Request, collection: Collection, store: Store, console:
     """
     opened: list[Opened] = []
     unselected: set[str] = set()  # the names that clones of repositories which are not kept go by
-    for setting in map(CloneSetting.parse, request.settings.git):
+    for setting in map(CloneSetting.parse, given):
         clone = Clone(setting.path)
         with unless_unusable(clone, console):
             remotes = read_remotes(clone)

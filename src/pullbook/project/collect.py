@@ -1,17 +1,16 @@
-"""From paths to a list of items and where their parts are stored. Every command starts here."""
+"""Decides which items there are: groups the dumps' parts by item, and applies --repo and the exclusions.
+
+The result is kept under a hash of all the dumps and choices, together with the messages that it gave.
+"""
 
 import os
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from msgspec import structs
 
-from pullbook.analyse.catalogue import Catalogue
-from pullbook.analyse.summary import Summary
 from pullbook.config.exclusions import Exclusions
-from pullbook.config.settings import CloneSetting, Settings
-from pullbook.console import Reporter
+from pullbook.console import Message, Recorder, Reporter
 from pullbook.errors import PullbookError
 from pullbook.merge.bots import settle_bots
 from pullbook.merge.collection import Collection, Entry, Rules, assemble
@@ -19,35 +18,48 @@ from pullbook.merge.exclusions import fit_to_publish
 from pullbook.merge.identity import ItemKey, Names, group_parts
 from pullbook.merge.parts import Found
 from pullbook.model.items import TRANSFERRED, Item, Repository
+from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice, Source
-from pullbook.project.scan import Scan, scan
+from pullbook.project.scan import ReadFiles, Scan, scan
 from pullbook.project.store import Store
-from pullbook.project.warnings import conflict_notices, report_stray_settings, unmatched_exclusions
-from pullbook.project.workers import Workers
+from pullbook.project.warnings import conflict_notices, unmatched_exclusions
 from pullbook.read.files.not_dumps import HOW_TO_DUMP
 
 _PartsByItem = dict[ItemKey, list[Found]]
 
 
-@dataclass
-class Request:
-    paths: list[str]
-    settings: Settings
-    only: tuple[str, ...] = ()  # the repositories to keep; all if it is empty
-    assumed: str | None = None  # the repository of dumps that name none
-    config: str | None = None  # the file that the settings are from, unless it is the usual one
+class Choices(Record):
+    """All that the flags and settings say about which items there are."""
+
+    only: tuple[str, ...]  # the repositories to keep; all if it is empty
+    assumed: str | None  # the repository of dumps that name none
+    exclude: Exclusions
+    bots: list[str]
+    people: list[str]
+    keep_deleted: bool
 
 
-def collect(request: Request, store: Store, workers: Workers, console: Reporter) -> Collection:
-    clones = [CloneSetting.parse(each).path for each in request.settings.git]
-    scanned = scan(request.paths, clones, store, workers, console)
+def collect(files: ReadFiles, choices: Choices, step: str, store: Store, console: Reporter) -> Collection:
+    recorder = Recorder(console)
+
+    def work() -> tuple[Collection, list[Message]]:
+        return _collect(files, choices, store, recorder), recorder.messages
+
+    inputs = files.fingerprint(), choices
+    collection, messages = store.result_of(step, inputs, work, tuple[Collection, list[Message]])
+    recorder.catch_up(messages)
+    return collection
+
+
+def _collect(files: ReadFiles, choices: Choices, store: Store, console: Reporter) -> Collection:
+    scanned = scan(files, store, console)
     names = Names([each.part for each in scanned.found], [facts for _, facts in scanned.repositories])
-    everything = group_parts(scanned.found, names, request.assumed, scanned.notices)
+    everything = group_parts(scanned.found, names, choices.assumed, scanned.notices)
 
     aliases = names.aliases() | {repo.lower(): repo for repo, _ in everything}
-    gone = {} if request.settings.keep_deleted else _gone_items(everything)
-    exclude = _under_every_name(_with_deleted_items(request.settings.exclude, gone), aliases)
-    only = {aliases.get(name.lower(), name) for name in request.only}
+    gone = {} if choices.keep_deleted else _gone_items(everything)
+    exclude = _under_every_name(_with_deleted_items(choices.exclude, gone), aliases)
+    only = {aliases.get(name.lower(), name) for name in choices.only}
     groups = {key: found for key, found in _selected(everything, only, exclude).items() if key not in gone}
     empty = _fetched_without_items(scanned, names, everything) | {repo for repo, _ in gone}
     kept = {repo for repo, _ in groups}
@@ -58,18 +70,18 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
     for notice in notices:
         console.warn(f"{notice.file.path}: {notice.text}.")
     if not kept:
-        raise PullbookError(_why_nothing(request, sorted({repo for repo, _ in everything} | empty), notices))
+        raise PullbookError(
+            _why_nothing(files.paths, choices, sorted({repo for repo, _ in everything} | empty), notices)
+        )
     for name in sorted(only - kept):
         examples = ", ".join(sorted(kept)[:10])
         console.warn(f"--repo {name} matches nothing in the dumps. They have: {examples}.")
     unmatched_items = {}
-    for entry, warning in unmatched_exclusions(request.settings.exclude, everything, aliases, store):
-        if clones and entry in request.settings.exclude.items:
+    for entry, warning in unmatched_exclusions(choices.exclude, everything, aliases, store):
+        if entry in choices.exclude.items:  # a clone may yet know it
             unmatched_items[entry] = warning
         else:
             console.warn(warning)
-    dump_folders = {each.file.folder for each in scanned.found}
-    report_stray_settings(request.paths, dump_folders, request.config, exclude, console)
     gone = {key: how for key, how in gone.items() if key[0] in kept}
     for key in gone:  # its repository stays known, even if it has no other item
         file, host = everything[key][0].file, everything[key][0].part.host
@@ -82,14 +94,14 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
 
     parts = [each.part for found in groups.values() for each in found]
     bots = settle_bots(
-        marked=[bot for part in parts for bot in part.bots] + request.settings.bots,
+        marked=[bot for part in parts for bot in part.bots] + choices.bots,
         named_like_bots=[bot for part in parts for bot in part.named_like_bots],
-        people=request.settings.people,
+        people=choices.people,
     )
     unused = _count_unused_files(scanned, groups)
     left_out = {key: found for key, found in everything.items() if key[0] in kept and key not in groups}
     return Collection(
-        entries=list(_entries(groups, scanned, set(bots.every), request.settings.keep_deleted)),
+        entries=list(_entries(groups, scanned, set(bots.every), choices.keep_deleted)),
         left_out=list(_entries(left_out, scanned, set(bots.every), keeps_deleted=False)),
         gone=gone,
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
@@ -101,7 +113,7 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
         unmatched_items=unmatched_items,
         presumed_bots=bots.presumed,
         notices=fit_to_publish(notices, exclude, everything),
-        folders=dump_folders,
+        folders={each.file.folder for each in scanned.found},
         files_read=scanned.files_read - unused,
         files_skipped=scanned.files_skipped + unused,
     )
@@ -109,11 +121,6 @@ def collect(request: Request, store: Store, workers: Workers, console: Reporter)
 
 def whole_item(entry: Entry, collection: Collection, store: Store) -> Item:
     return assemble(entry, [store.get(key) for key in entry.parts], collection.rules.exclude)
-
-
-def catalogue_of(collection: Collection, summaries: list[Summary]) -> Catalogue:
-    facts = {name: [repository for _, repository in each] for name, each in collection.repositories.items()}
-    return Catalogue(summaries, facts, collection.aliases, collection.rules.bots)
 
 
 def _selected(everything: _PartsByItem, only: set[str], exclude: Exclusions) -> _PartsByItem:
@@ -156,12 +163,12 @@ def _source(found: Found) -> Source:
     return Source(found.file.name, found.part.format.name, found.part.stamp, found.part.is_capture)
 
 
-def _why_nothing(request: Request, repositories: list[str], notices: list[Notice]) -> str:
+def _why_nothing(paths: list[str], choices: Choices, repositories: list[str], notices: list[Notice]) -> str:
     if repositories:
-        cause = "--repo matches" if request.only else "the settings' exclusions leave"
+        cause = "--repo matches" if choices.only else "the settings' exclusions leave"
         return f"{cause} nothing in the dumps. They have: {', '.join(repositories[:10])}"
     remedy = "See the warnings above" if notices else HOW_TO_DUMP
-    return f"no pull request or issue could be read from {', '.join(request.paths[:5])}. {remedy}"
+    return f"no pull request or issue could be read from {', '.join(paths[:5])}. {remedy}"
 
 
 def _under_every_name(exclude: Exclusions, aliases: dict[str, str]) -> Exclusions:

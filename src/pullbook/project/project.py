@@ -1,34 +1,204 @@
-"""From paths to findings, for the commands that make no site."""
+"""`Project`: the dumps, clones and settings behind every command, opened over one store.
 
-from typing import NamedTuple
+It gives the catalogue, the relations, what shipped and any whole item. Each is worked out when it is first
+asked for, from the cache where that has it.
+"""
 
+import os
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from pullbook.analyse.catalogue import Catalogue
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.relations.index import Relations
-from pullbook.analyse.summary import summarise
-from pullbook.analyse.turns.rules import find_turns
+from pullbook.analyse.summary import Key, Summary
+from pullbook.config.release_notes import Layout, load_layout
+from pullbook.config.settings import CloneSetting, Settings
 from pullbook.console import Reporter
-from pullbook.merge.collection import Collection
-from pullbook.project.clones import open_clones
-from pullbook.project.collect import Request, catalogue_of, collect, whole_item
-from pullbook.project.shipped import Joined, join_clones
-from pullbook.project.store import Store
+from pullbook.errors import PullbookError
+from pullbook.hashing import fingerprint
+from pullbook.merge.collection import Collection, Entry
+from pullbook.model.item_names import ItemName
+from pullbook.model.items import Item
+from pullbook.model.sources import MANIFEST
+from pullbook.project.clones import Opened, open_clones
+from pullbook.project.collect import Choices, collect, whole_item
+from pullbook.project.prepare import prepare_items, summarise_items
+from pullbook.project.scan import read_files
+from pullbook.project.shipped import Joined, add_changed_files, join_clones
+from pullbook.project.store import Store, cache_file, with_store
+from pullbook.project.warnings import report_stray_settings
 from pullbook.project.workers import Workers
 
+if TYPE_CHECKING:
+    from pullbook.export.records import Exported
+    from pullbook.render.outputs import Prepared
 
-class Analysis(NamedTuple):
-    collection: Collection
-    findings: Findings
-    clones: dict[str, Joined]
+T = TypeVar("T")
 
 
-def analyse(request: Request, store: Store, console: Reporter, jobs: int) -> Analysis:
-    with Workers(jobs) as workers:
-        collection = collect(request, store, workers, console)
-    opened = open_clones(request, collection, store, console)
-    summaries = [summarise(whole_item(entry, collection, store)) for entry in collection.entries]
-    catalogue = catalogue_of(collection, summaries)
-    relations = Relations(catalogue, collection.rules.exclude)
-    clones = join_clones(opened, request.settings, collection, catalogue, relations, store, console)
-    shipped = {name: each.shipped for name, each in clones.items()}
-    turns = find_turns(catalogue, relations, request.settings)
-    return Analysis(collection, Findings(catalogue, relations, shipped, turns), clones)
+@dataclass
+class Request:
+    """What a command is to read, and with what means."""
+
+    paths: list[str]
+    settings: Settings
+    only: tuple[str, ...] = ()  # the repositories to keep; all if it is empty
+    assumed: str | None = None  # the repository of dumps that name none
+    config: str | None = None  # the file that the settings are from, unless it is the usual one
+    cache: str | None = None  # its folder
+    jobs: int = 1
+
+    def run(self, console: Reporter, work: Callable[["Project"], T]) -> T:
+        """Opens the project for the work. That starts over if the cache proves damaged, so it prints last."""
+
+        def with_project(store: Store) -> T:
+            with Workers(self.jobs) as workers:
+                return work(Project(self, store, workers, console))
+
+        is_cached = self.cache and not _is_in_a_site(self.cache)
+        return with_store(
+            cache_file(self.cache, self.paths) if self.cache and is_cached else None, with_project
+        )
+
+
+def _is_in_a_site(folder: str) -> bool:
+    """The cache holds all that the settings leave out, so it is never where it would be published."""
+    return any((above / MANIFEST).exists() for above in Path(folder).resolve().parents)
+
+
+class Project:
+    def __init__(self, request: Request, store: Store, workers: Workers, console: Reporter) -> None:
+        self.request = request
+        self.settings = request.settings
+        self.store = store
+        self.workers = workers
+        self.console = console
+        self._summaries: list[Summary] | None = None
+
+    @cached_property
+    def layout(self) -> Layout:
+        """The sections of release notes."""
+        return load_layout(self.settings.release_notes)
+
+    @property
+    def collection(self) -> Collection:
+        """Which items there are, and where their parts are stored."""
+        return self._opened[0]
+
+    def render_texts(self) -> "list[Prepared]":
+        """Only rendering finds the links in texts, so whoever needs those calls this before all else."""
+        collection = self.collection
+        with self.step("texts"):
+            prepared = prepare_items(collection, self.store, self.workers, self.console)
+        self._summaries = [each.summary for each in prepared]
+        return prepared
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        """A summary of every item, grouped by repository, milestone, label and person."""
+        collection = self.collection
+        if self._summaries is None:
+            with self.step("summaries"):
+                self._summaries = summarise_items(collection, self.store, self.workers, self.console)
+        facts = {name: [facts for _, facts in each] for name, each in collection.repositories.items()}
+        return Catalogue(self._summaries, facts, collection.aliases, collection.rules.bots)
+
+    @cached_property
+    def relations(self) -> Relations:
+        return Relations(self.catalogue, self.collection.rules.exclude)
+
+    @cached_property
+    def clones(self) -> dict[str, Joined]:
+        """Each usable clone with what it shipped, by repository."""
+        collection, opened = self._opened
+        catalogue, relations = self.catalogue, self.relations
+        with self.step("shipped"):
+            return join_clones(
+                opened, self.settings, collection, catalogue, relations, self.store, self.console
+            )
+
+    @cached_property
+    def findings(self) -> Findings:
+        shipped = {name: each.shipped for name, each in self.clones.items()}
+        return Findings(self.catalogue, self.relations, shipped, self.settings)
+
+    def read_changed_files(self, only: Key | None = None) -> None:
+        """Adds to the findings the files that the dumps lack and a clone has, of all items or of one."""
+        findings = self.findings
+        with self.step("one item's files" if only else "changed files"):
+            findings.files = add_changed_files(self.clones, self.store, self.console, self.request.jobs, only)
+
+    def item(self, key: Key) -> Item:
+        """With its whole timeline."""
+        return whole_item(self._entries[key], self.collection, self.store)
+
+    def find(self, name: ItemName | int) -> Key:
+        """The item that a user names. A bare number will do where there is one repository."""
+        collection = self.collection
+        known = list(collection.repositories)
+        if isinstance(name, int):
+            if len(known) > 1:
+                raise PullbookError(f"the dumps have several repositories. Write it like {known[0]}#{name}")
+            name = ItemName(known[0], name)
+        repo = collection.aliases.get(name.repo.lower())
+        key, written = (repo or name.repo, name.number), f"{name.repo}#{name.number}"
+        if key in self._entries:
+            return key
+        if how := collection.gone.get(key):
+            raise PullbookError(f"{written} was {how} on GitHub. To have it, set `keep_deleted`")
+        if collection.rules.exclude.covers(*key) or name.repo.lower() in collection.unselected:
+            raise PullbookError(f"{written} is left out by --repo or the settings. Name another item")
+        if repo:
+            raise PullbookError(f"the dumps do not hold {written}. Check the number, or add its dump")
+        raise PullbookError(f"the dumps hold nothing of {name.repo}. They have: {', '.join(known[:10])}")
+
+    def exported(self, only: Key | None = None) -> "Iterator[Exported]":
+        """Every item, or one, as the exports have it. Whatever can fail does so before this returns."""
+        from pullbook.export.records import exported_item
+
+        self.read_changed_files(only)
+        keys = [only] if only else list(self._entries)
+        if self.store.is_warm:  # once printing has begun, it is too late to start over
+            for key in keys:
+                for part in self._entries[key].parts:
+                    self.store.get(part)
+        return (exported_item(self.item(key), self.findings) for key in keys)
+
+    def step(self, name: str) -> AbstractContextManager[None]:
+        return self.store.step(self._step_name(name))
+
+    def _step_name(self, name: str) -> str:
+        """Commands that choose differently from the same dumps each keep their own work."""
+        request = self.request
+        config = os.fsencode(os.path.abspath(request.config or "pullbook.toml"))
+        return f"{name} {fingerprint(request.only, request.assumed, config, bool(self.settings.git))}"
+
+    @cached_property
+    def _entries(self) -> dict[Key, Entry]:
+        return {(entry.repo, entry.number): entry for entry in self.collection.entries}
+
+    @cached_property
+    def _opened(self) -> tuple[Collection, list[Opened]]:
+        """The two come together, as a clone adds to link dumps and knows the titles of excluded items."""
+        request, settings = self.request, self.settings
+        clones = [CloneSetting.parse(each).path for each in settings.git]
+        with self.store.step("files"):
+            files = read_files(request.paths, clones, self.store, self.workers, self.console)
+        choices = Choices(
+            request.only,
+            request.assumed,
+            settings.exclude,
+            settings.bots,
+            settings.people,
+            settings.keep_deleted,
+        )
+        collection = collect(files, choices, self._step_name("collection"), self.store, self.console)
+        exclude = collection.rules.exclude
+        report_stray_settings(request.paths, collection.folders, request.config, exclude, self.console)
+        with self.step("history"):
+            return collection, open_clones(settings.git, collection, self.store, self.console)

@@ -1,4 +1,7 @@
-"""Pass 1: reads every dump, stores its items whole, and keeps a small index of where they are."""
+"""Reads every dump, stores its items whole, and gives a small index of where they are.
+
+A file is known by the hash of its bytes, so only new and changed files are read.
+"""
 
 import io
 import os
@@ -12,7 +15,7 @@ from typing import IO, NamedTuple
 from pullbook import limits
 from pullbook.console import Advance, Reporter
 from pullbook.errors import Unreadable
-from pullbook.hashing import digest, digest_of_stream, encode
+from pullbook.hashing import digest, digest_of_stream, encode, fingerprint
 from pullbook.merge.parts import Found, Part, part_of
 from pullbook.merge.privacy import Privacy, other_repos_in, withhold
 from pullbook.model.items import Item, Repository
@@ -39,7 +42,7 @@ class _StoredMember(NamedTuple):
     key: str
 
 
-class Contents(Record):
+class FileContents(Record):
     """What reading one file gave. It depends on the file's bytes alone, so their hash is its key."""
 
     parts: list[Part] = []
@@ -74,31 +77,55 @@ class _Result(Record):
     """What to store about one dump."""
 
     path: str | None  # None for a member of an archive
-    key: str  # of its Contents
-    blobs: dict[str, bytes]  # its Contents and its parts, by key
+    key: str  # of its FileContents
+    blobs: dict[str, bytes]  # its FileContents and its parts, by key
 
 
-def scan(paths: list[str], clones: list[str], store: Store, workers: Workers, console: Reporter) -> Scan:
-    scanned = Scan()
-    files = find_files(paths, scanned.notices, clones)
+class ReadFiles(NamedTuple):
+    """The files under some paths, all of whose FileContents are in the store."""
+
+    paths: list[str]
+    files: list[File]
+    keys: dict[str, str]  # by path
+    notices: list[Notice]  # about folders and links
+
+    def fingerprint(self) -> str:
+        """Of all that `scan` reads, so without the files' times."""
+        files = [(os.fsencode(file.path), file.name, file.named, self.keys[file.path]) for file in self.files]
+        notices = [(os.fsencode(notice.file.path), notice.text) for notice in self.notices]
+        return fingerprint(list(map(os.fsencode, self.paths)), files, notices)
+
+
+def read_files(
+    paths: list[str], clones: list[str], store: Store, workers: Workers, console: Reporter
+) -> ReadFiles:
+    notices: list[Notice] = []
+    files = find_files(paths, notices, clones)
     known = store.load(_KNOWN_FILES, dict[str, str]) if _KNOWN_FILES in store else {}
+    keys = {file.path: known[file.signature] for file in files if file.signature in known}
+    unknown = [file for file in files if file.path not in keys]
 
-    with console.progress("Reading dumps", len(files)) as advance:
-        intake = _Intake(store, known, advance)
-        for result in workers.map(_read, intake.tasks(files), weight=lambda task: task.size):
+    with console.progress("Reading dumps", len(unknown)) as advance:
+        intake = _Intake(store, advance)
+        for result in workers.map(_read, intake.tasks(unknown), weight=lambda task: task.size):
             intake.add(result)
+    keys |= intake.keys
 
-    fruitful = [file for file in files if _gather(scanned, file, intake.keys[file.path], store)]
+    now_known = _worth_remembering(files, keys)
+    if now_known != known:
+        store.put(_KNOWN_FILES, encode(now_known))
+    return ReadFiles(paths, files, keys, notices)
+
+
+def scan(read: ReadFiles, store: Store, console: Reporter) -> Scan:
+    scanned = Scan(notices=list(read.notices))
+    fruitful = [file for file in read.files if _gather(scanned, file, read.keys[file.path], store)]
     foreign = _report_other_forges(scanned)
     _report_other_records(scanned, console)
     if scanned.found:  # or else the command fails, and says why
         warned_of = [notice.file for notice in scanned.notices]
-        scanned.notices += barren_paths(paths, [*fruitful, *foreign, *warned_of])
+        scanned.notices += barren_paths(read.paths, [*fruitful, *foreign, *warned_of])
     _withhold_private_references(scanned, store)
-
-    now_known = _worth_remembering(files, intake.keys)
-    if now_known != known:
-        store.put(_KNOWN_FILES, encode(now_known))
     return scanned
 
 
@@ -143,21 +170,16 @@ def _withhold_private_references(scanned: Scan, store: Store) -> None:
 
 
 class _Intake:
-    """Gets each file's Contents into the store, and notes under which key."""
+    """Gets each file's FileContents into the store, and notes under which key."""
 
-    def __init__(self, store: Store, known: dict[str, str], advance: Advance) -> None:
+    def __init__(self, store: Store, advance: Advance) -> None:
         self.keys: dict[str, str] = {}  # by path
         self._store = store
-        self._known = known  # the last build's keys, by the files' identities
         self._advance = advance
 
     def tasks(self, files: list[File]) -> Iterator[_Task]:
         """The dumps that need reading. Files that need none are finished along the way."""
         for file in files:
-            key = self._known.get(_identity(file))
-            if key and key in self._store:
-                self._finish(file.path, key)
-                continue
             try:
                 with open(file.path, "rb") as opened:
                     yield from self._tasks_in_file(file, opened)
@@ -182,7 +204,7 @@ class _Intake:
         stream.seek(0)
 
         if is_only_own_export(head) or (size > limits.FILE_BYTES and starts_own_export(head)):
-            self.add(_Result(file.path, _OWN_EXPORT, {_OWN_EXPORT: encode(Contents())}))
+            self.add(_Result(file.path, _OWN_EXPORT, {_OWN_EXPORT: encode(FileContents())}))
         elif archives.is_archive(head):
             yield from self._tasks_in_archive(file, stream, size)
         elif size > limits.FILE_BYTES:
@@ -207,7 +229,7 @@ class _Intake:
                     if key not in self._store:
                         yield _Task(content, len(content), path=None)
                 members.append(_StoredMember(name, key))
-            self._store.put(archive_key, encode(Contents(members=sorted(members))))
+            self._store.put(archive_key, encode(FileContents(members=sorted(members))))
         self._finish(file.path, archive_key)
 
 
@@ -225,7 +247,7 @@ def _read(task: _Task) -> _Result:
     blobs = {}
     try:
         reading = read_dump(data)
-        contents = Contents(
+        contents = FileContents(
             repositories=reading.repositories,
             warnings=reading.warnings,
             private_repos=reading.private_repos,
@@ -236,7 +258,7 @@ def _read(task: _Task) -> _Result:
             contents.parts.append(part)
             blobs[part.key] = blob
     except Unreadable as problem:
-        contents = Contents(warnings=[str(problem)], is_stranger=isinstance(problem, NotADump))
+        contents = FileContents(warnings=[str(problem)], is_stranger=isinstance(problem, NotADump))
     key = _key_of_bytes(data)
     blobs[key] = encode(contents)
     return _Result(task.path, key, blobs)
@@ -246,7 +268,7 @@ def _refusal(path: str | None, warning: str) -> _Result:
     """Stands in for a file whose bytes cannot be had, so the warning makes its key."""
     warning = plain_name(warning)
     key = f"refusal {digest(warning.encode())}"
-    contents = Contents(warnings=[warning], is_stranger=warning == archives.TOO_LARGE)
+    contents = FileContents(warnings=[warning], is_stranger=warning == archives.TOO_LARGE)
     return _Result(path, key, {key: encode(contents)})
 
 
@@ -266,11 +288,11 @@ def _key_of_stream(stream: IO[bytes]) -> str:
 
 
 def _gather(scanned: Scan, file: File, key: str, store: Store) -> bool:
-    """Adds a file's stored Contents to the scan, with those of its members if it is an archive.
+    """Adds a file's stored FileContents to the scan, with those of its members if it is an archive.
 
     Returns whether the file gave what it was there for.
     """
-    contents = store.load(key, Contents)
+    contents = store.load(key, FileContents)
     members = [_gather(scanned, _file_inside(file, each.name), each.key, store) for each in contents.members]
     if contents.is_stranger and not was_meant_as_dump(file):
         return False
@@ -306,16 +328,12 @@ def _file_inside(archive: File, name: str) -> File:
 
 
 def _worth_remembering(files: list[File], keys: dict[str, str]) -> dict[str, str]:
-    """The keys, by identity, of the files that the next build need not open if they look the same."""
+    """The keys, by signature, of the files that the next command need not open if they look the same."""
     settled_before = time.time_ns() - _SETTLED_NS
     known = {}
     for file in files:
         key = keys[file.path]
         is_settled = bool(file.signature) and file.changed_ns < settled_before
         if is_settled and key.startswith(_FILE_PREFIX):  # a refused file gets another try
-            known[_identity(file)] = key
+            known[file.signature] = key
     return known
-
-
-def _identity(file: File) -> str:
-    return f"{file.signature} {plain_name(file.path)}"

@@ -102,12 +102,12 @@ _FilesBySpan = dict[Span, list[ChangedFile]]
 
 
 def add_changed_files(
-    clones: dict[str, Joined], store: Store, console: Reporter, jobs: int
+    clones: dict[str, Joined], store: Store, console: Reporter, jobs: int, only: Key | None
 ) -> dict[Key, list[ChangedFile]]:
     """Returns the files by pull request. It also adds their size to each summary, and removes its gap."""
     gained = {}
     for joined in clones.values():
-        spans = _spans(joined.shipped)
+        spans = _spans(joined.shipped, only)
         wanted = list(dict.fromkeys(spans.values()))
         try:
             found = _counted(joined.clone, wanted, f"diffs {joined.shipped.repo.name}", store, console, jobs)
@@ -121,8 +121,9 @@ def add_changed_files(
     return gained
 
 
-def _spans(shipped: Shipped) -> dict[int, Span]:
-    spans = {pull.number: span_of(pull, shipped) for pull in shipped.repo.pulls if pull.lacks_files}
+def _spans(shipped: Shipped, only: Key | None) -> dict[int, Span]:
+    pulls = [pull for pull in shipped.repo.pulls if pull.lacks_files and only in (None, pull.key)]
+    spans = {pull.number: span_of(pull, shipped) for pull in pulls}
     return {number: span for number, span in spans.items() if span}
 
 
@@ -138,7 +139,7 @@ def _counted(
             advance(len(batch))
     found = {span: known[span] for span in spans}
     if new:
-        store.put(key, encode(list(found.items())))
+        store.put(key, encode(list(known.items())))
     return found
 
 

@@ -1,9 +1,13 @@
-"""Keeps items outside memory during a build, and between builds as a disposable cache.
+"""The store: values by key in SQLite, which keeps items outside memory and is the cache between commands.
 
-Values are plain MessagePack with a checksum. Any doubt about the file means starting without it.
+A key is a hash of all that its value was made from, so nothing is ever invalidated. Values are plain
+MessagePack with a checksum, never code. Several commands can use one cache at a time, and one that cannot
+write there goes on in a temporary file.
 """
 
+import os
 import sqlite3
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,15 +17,20 @@ import msgspec
 import xxhash
 
 from pullbook.code_version import code_version
-from pullbook.errors import PullbookError, TemporaryFolderFull
+from pullbook.errors import TemporaryFolderFull
 from pullbook.hashing import encode, fingerprint
+from pullbook.model import times
 from pullbook.model.sources import CACHE_TAG
 
 T = TypeVar("T")
-Inputs = TypeVar("Inputs")
 
-_OUT_OF_ROOM = ("SQLITE_FULL", "SQLITE_IOERR")
-_TABLE = "CREATE TABLE blobs (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)"
+_TABLES = [
+    "CREATE TABLE blobs (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)",
+    "CREATE TABLE steps (name TEXT PRIMARY KEY, keys TEXT)",  # the keys that each last used, as JSON
+]
+_SECONDS_TO_WAIT = 2  # for another command, whose writes each take a moment
+_BYTES_A_WRITE = 4_000_000
+_DAYS_UNUSED = 30
 
 
 class Damaged(Exception):
@@ -29,54 +38,54 @@ class Damaged(Exception):
 
 
 class Store:
-    """Blobs by key. A blob outlasts the build only if the build put it, got it or asked to keep it."""
-
     def __init__(self, file: Path | None) -> None:
         """Without a file, or with one that cannot be used, the data goes to a nameless temporary file."""
-        self.file = file
-        try:
-            self._db = self._open(file)
-        except (sqlite3.Error, OSError):
-            self.file = None
-            self._db = self._open(None)
-        self._needed = {key: False for (key,) in self._db.execute("SELECT key FROM blobs")}
-        self.is_warm = len(self._needed) > 1  # a new store has one row, which names the code's version
-        self._needed[code_version()] = True
+        self._cache = _open_cache(file) if file else None
+        self._temporary = None if self._cache else _connect("")
+        self._unwritten: dict[str, bytes] = {}
+        self._unwritten_bytes = 0
+        self._used: set[str] = set()  # by the step that is running
+        self._steps: dict[str, set[str]] = {}
+        # Only what an earlier command left can be found there, or be to blame for damage.
+        self.is_warm = bool(self._cache and self._cache.execute("SELECT 1 FROM blobs LIMIT 1, 1").fetchone())
 
-    @staticmethod
-    def _open(file: Path | None) -> sqlite3.Connection:
-        if file:
-            _make_cache_folder(file.parent)
-            if file.exists() and not _is_from_this_version(file):
-                _remove(file)
-        db = sqlite3.connect(file or "", timeout=0)
-        db.execute("PRAGMA page_size = 32768")  # most values are far larger than the default page
-        db.execute("PRAGMA synchronous = OFF")
-        db.execute("PRAGMA locking_mode = EXCLUSIVE")
-        db.execute("BEGIN EXCLUSIVE")
-        has_table = db.execute("SELECT 1 FROM sqlite_master").fetchone()
-        if not has_table:
-            db.execute(_TABLE)
-            db.execute("INSERT INTO blobs VALUES (?, 0, x'')", (code_version(),))
-        return db
+    @contextmanager
+    def step(self, name: str) -> Iterator[None]:
+        """The cache keeps what a step put, got or kept, until the next step of that name has run.
+
+        So a question never evicts the work of a build, and the cache stays the size of its inputs.
+        """
+        outer, self._used = self._used, set()
+        try:
+            yield
+            self._steps[name] = self._used
+        finally:
+            self._used = outer
+
+    def result_of(self, name: str, inputs: object, work: Callable[[], T], shape: type[T]) -> T:
+        """A step that runs only if the cache has no result for these inputs, which must be all it reads."""
+        key = f"result {fingerprint(name, inputs)}"
+        if key in self:
+            return self.load(key, shape)
+        with self.step(name):
+            result = work()
+            with suppress(UnicodeEncodeError):  # a file's name need not be Unicode
+                self.put(key, encode(result))
+        return result
 
     def __contains__(self, key: str) -> bool:
-        return key in self._needed
+        return key in self._unwritten or self._row("SELECT 1 FROM blobs WHERE key = ?", key) is not None
 
     def keep(self, *keys: str) -> None:
-        for key in keys:
-            if key not in self._needed:
-                raise Damaged(key)
-            self._needed[key] = True
+        self._used.update(keys)
 
     def get(self, key: str) -> bytes:
-        row = self._db.execute("SELECT checksum, value FROM blobs WHERE key = ?", (key,)).fetchone()
-        if not row:
-            raise Damaged(key)
-        checksum, value = row
+        self._used.add(key)
+        if key in self._unwritten:
+            return self._unwritten[key]
+        checksum, value = self._row("SELECT checksum, value FROM blobs WHERE key = ?", key) or (None, None)
         if not isinstance(value, bytes) or checksum != _checksum(key, value):
             raise Damaged(key)
-        self._needed[key] = True
         return value
 
     def load(self, key: str, shape: type[T]) -> T:
@@ -86,73 +95,125 @@ class Store:
             raise Damaged(key) from error
 
     def put(self, key: str, value: bytes) -> None:
-        self._db.execute("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)", (key, _checksum(key, value), value))
-        self._needed[key] = True
+        self._used.add(key)
+        self._unwritten[key] = value
+        self._unwritten_bytes += len(value)
+        if self._unwritten_bytes > _BYTES_A_WRITE:
+            self._write()
 
     def put_all(self, blobs: Iterable[tuple[str, bytes]]) -> None:
         for key, value in blobs:
             self.put(key, value)
 
-    def result_of(self, step: Callable[[Inputs], T], inputs: Inputs, shape: type[T]) -> T:
-        """This is render's `Keep`."""
-        key = f"{step.__name__} {fingerprint(step.__module__, inputs)}"
-        if key not in self:
-            self.put(key, encode(step(inputs)))
-        return self.load(key, shape)
-
     def save(self) -> None:
-        """Drops what this build did not need, so that the cache stays the size of the site's input."""
-        if self.file:
-            unneeded = ((key,) for key, is_needed in self._needed.items() if not is_needed)
-            self._db.executemany("DELETE FROM blobs WHERE key = ?", unneeded)
-            self._db.commit()
+        """Notes what the steps used, and drops what no step uses any more."""
+        if self._temporary or not self._cache:
+            return
+        self._write()
+        if self._temporary:
+            return
+        with suppress(sqlite3.OperationalError):  # the next command tidies up
+            if self._note_steps(self._cache):
+                _drop_unused(self._cache)
 
     def close(self) -> None:
-        self._db.close()
+        for db in filter(None, (self._cache, self._temporary)):
+            db.close()
+
+    def _row(self, query: str, key: str) -> tuple[object, ...] | None:
+        for db in (self._temporary, self._cache):
+            if db and (row := db.execute(query, (key,)).fetchone()):
+                return tuple(row)
+        return None
+
+    def _write(self) -> None:
+        rows = [(key, _checksum(key, value), value) for key, value in self._unwritten.items()]
+        if rows and self._cache and not self._temporary:
+            try:
+                _insert(self._cache, rows)
+            except sqlite3.OperationalError:  # it is read-only, full, or locked for too long
+                self._temporary = _connect("")
+        if self._temporary:
+            try:
+                _insert(self._temporary, rows)
+            except sqlite3.OperationalError:
+                raise TemporaryFolderFull from None
+        self._unwritten.clear()
+        self._unwritten_bytes = 0
+
+    def _note_steps(self, db: sqlite3.Connection) -> bool:
+        """Returns whether any used other keys than before."""
+        rows = [(name, msgspec.json.encode(sorted(keys)).decode()) for name, keys in self._steps.items()]
+        same = "SELECT 1 FROM steps WHERE name = ? AND keys = ?"
+        changed = [row for row in rows if not db.execute(same, row).fetchone()]
+        with db:
+            db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?)", changed)
+        return bool(changed)
 
 
 def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
     """Does the work with a store. If the cache proves damaged, it is deleted and the work starts over."""
     store = Store(file)
     try:
-        return work(store)
-    except (Damaged, sqlite3.Error) as error:
-        _fail_if_out_of_room(error, store)
-        if not (store.file and store.is_warm):  # no earlier build left anything to blame
+        result = work(store)
+        store.save()
+        return result
+    except (Damaged, sqlite3.Error):
+        if not (file and store.is_warm):
             raise
     finally:
         store.close()
-    _remove(store.file)
-    was_removed = not store.file.exists()
-    return with_store(file if was_removed else None, work)
+    _remove(file)
+    return with_store(None if file.exists() else file, work)
 
 
-@contextmanager
-def temporary_store() -> Iterator[Store]:
-    store = Store(None)
+def cache_file(folder: str, paths: list[str]) -> Path:
+    """One for each set of dumps, however their paths are written. It survives a move of them all."""
+    home = Path(os.path.abspath(folder)).parent
+    located = [Path(os.path.abspath(path)) for path in paths]
+    names = {os.fsencode(path.relative_to(home) if path.is_relative_to(home) else path) for path in located}
+    return Path(folder, f"{fingerprint(sorted(names))[:12]}.sqlite")
+
+
+def _open_cache(file: Path) -> sqlite3.Connection | None:
     try:
-        yield store
-    except sqlite3.Error as error:
-        _fail_if_out_of_room(error, store)
-        raise
-    finally:
-        store.close()
+        _prepare_folder(file.parent)
+        if file.exists() and not _is_from_this_version(file):
+            _remove(file)
+        db = _connect(file)
+        os.utime(file)
+    except (sqlite3.Error, OSError):
+        return None
+    return db
 
 
-def _fail_if_out_of_room(error: Exception, store: Store) -> None:
-    name = _error_name(error)
-    if store.file and name.startswith(_OUT_OF_ROOM):
-        raise PullbookError(
-            f"cannot write to {store.file.parent}: the disk is full or failing. Free some space"
-        ) from None
-    # SQLite makes a temporary file only when the data outgrows its memory, so that too can fail late.
-    if not store.file and name.startswith((*_OUT_OF_ROOM, "SQLITE_CANTOPEN")):
-        raise TemporaryFolderFull from None
+def _connect(file: Path | str) -> sqlite3.Connection:
+    db = sqlite3.connect(file, timeout=_SECONDS_TO_WAIT)
+    db.execute("PRAGMA page_size = 32768")  # most values are far larger than the default page
+    db.execute("PRAGMA synchronous = OFF")
+    if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
+        db.execute("PRAGMA journal_mode = WAL")  # readers and the writer do not wait for each other
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            for table in _TABLES:
+                db.execute(table.replace("TABLE", "TABLE IF NOT EXISTS"))
+            db.execute("INSERT OR IGNORE INTO blobs VALUES (?, 0, x'')", (code_version(),))
+    return db
 
 
-def _error_name(error: Exception) -> str:
-    """Such as SQLITE_FULL. Empty for an error that SQLite itself did not report."""
-    return getattr(error, "sqlite_errorname", "")
+def _insert(db: sqlite3.Connection, rows: list[tuple[str, int, bytes]]) -> None:
+    with db:
+        db.executemany("INSERT OR REPLACE INTO blobs VALUES (?, ?, ?)", rows)
+
+
+def _drop_unused(db: sqlite3.Connection) -> None:
+    """Fails at once if another command has the cache open, since that may still need those values."""
+    db.execute("PRAGMA busy_timeout = 0")
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    with db:
+        db.execute("BEGIN EXCLUSIVE")
+        unused = "SELECT key FROM blobs EXCEPT SELECT value FROM steps, json_each(steps.keys)"
+        db.execute(f"DELETE FROM blobs WHERE key IN ({unused}) AND key != ?", (code_version(),))
 
 
 def _checksum(key: str, value: bytes) -> int:
@@ -161,25 +222,29 @@ def _checksum(key: str, value: bytes) -> int:
     return xxhash.xxh3_64_intdigest(value, seed) >> 1  # SQLite has no unsigned integers
 
 
-def _make_cache_folder(folder: Path) -> None:
-    if not folder.exists():
-        folder.mkdir(parents=True)
+def _prepare_folder(folder: Path) -> None:
+    """Hides a folder of our own from git and from backups, and removes the caches that nobody uses."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if not any(folder.iterdir()):
         (folder / ".gitignore").write_text("*\n")
         (folder / CACHE_TAG).write_text("Signature: 8a477f597d28d172789f06886806bc55\n")
+    if (folder / CACHE_TAG).exists():
+        for file in folder.glob("[0-9a-f]" * 12 + ".sqlite"):
+            if file.lstat().st_mtime < time.time() - _DAYS_UNUSED * times.DAY:
+                _remove(file)
 
 
 def _is_from_this_version(file: Path) -> bool:
     if file.is_symlink():
         return False
-    db = sqlite3.connect(file, timeout=0)
+    db = sqlite3.connect(file, timeout=_SECONDS_TO_WAIT)
     try:
         schema = [sql for (sql,) in db.execute("SELECT sql FROM sqlite_master") if sql]
-        if schema != [_TABLE]:
-            return False
-        keys = [key for (key,) in db.execute("SELECT key FROM blobs")]  # all, to see that they can be read
-        return code_version() in keys
+        if schema != _TABLES:
+            return not schema  # another command is just creating it
+        return bool(db.execute("SELECT 1 FROM blobs WHERE key = ?", (code_version(),)).fetchone())
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        if _error_name(error) == "SQLITE_BUSY":  # another build has it
+        if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
             raise
         return False
     finally:
@@ -187,6 +252,6 @@ def _is_from_this_version(file: Path) -> bool:
 
 
 def _remove(file: Path) -> None:
-    for each in (file, file.with_name(f"{file.name}-journal")):
+    for ending in ("", "-wal", "-shm", "-journal"):
         with suppress(OSError):
-            each.unlink()
+            file.with_name(file.name + ending).unlink()

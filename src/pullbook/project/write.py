@@ -1,4 +1,4 @@
-"""Pass 2: makes and writes the files whose inputs changed."""
+"""Makes and writes the files of a planned site, skipping each whose inputs and bytes are as they were."""
 
 import os
 from collections.abc import Iterator
@@ -13,7 +13,6 @@ from pullbook.project.workers import Workers
 from pullbook.render.output_folder import FileStatus, Output, write_page
 from pullbook.render.outputs import Plan, Site, SiteFile, data_script, verbatim
 
-_RECEIPTS = "written files"
 _QUICK_TO_MAKE = (verbatim, data_script)  # sending these to a worker takes longer than writing them
 
 
@@ -58,52 +57,54 @@ def write_site(plan: Plan, root: str, store: Store, workers: Workers, console: R
         workers,  # after a fault they too must stop writing, before another build gets the folder
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
-        ledger = _Ledger(store, advance)
-        tasks = _tasks_for_workers(plan, output, store, ledger)
+        key = f"written files {digest(os.fsencode(os.path.normpath(root)))}"
+        earlier = store.load(key, dict[str, _Receipt]) if key in store else {}
+        receipts = _Receipts(earlier, advance)
+        tasks = _tasks_for_workers(plan, output, store, receipts)
         for result in workers.map(_make, tasks, weight=lambda task: task.file.weight):
-            ledger.add(result)
-    store.put(_RECEIPTS, encode(ledger.receipts))
+            receipts.add(result)
+    store.put(key, encode(receipts.current))
     return SiteTotals(
-        files=len(ledger.receipts),
-        written=ledger.written,
+        files=len(receipts.current),
+        written=receipts.written,
         removed=output.removed,
-        bytes=sum(receipt.size for receipt in ledger.receipts.values()),
+        bytes=sum(receipt.size for receipt in receipts.current.values()),
     )
 
 
-class _Ledger:
+class _Receipts:
     """The receipts of the last build and of this one, by path."""
 
-    def __init__(self, store: Store, advance: Advance) -> None:
-        self.earlier = store.load(_RECEIPTS, dict[str, _Receipt]) if _RECEIPTS in store else {}
-        self.receipts: dict[str, _Receipt] = {}
+    def __init__(self, earlier: dict[str, _Receipt], advance: Advance) -> None:
+        self.earlier = earlier
+        self.current: dict[str, _Receipt] = {}
         self.written = 0
         self._advance = advance
 
     def add(self, result: _Result) -> None:
         self.earlier.pop(result.path, None)  # frees its memory
-        self.receipts[result.path] = result.receipt
+        self.current[result.path] = result.receipt
         if result.was_written:
             self.written += 1
         self._advance(1)
 
 
-def _tasks_for_workers(plan: Plan, output: Output, store: Store, ledger: _Ledger) -> Iterator[_Task]:
+def _tasks_for_workers(plan: Plan, output: Output, store: Store, receipts: _Receipts) -> Iterator[_Task]:
     """Files that are up to date, or quick to make, are finished along the way."""
     site_version = fingerprint(plan.site)
     for file in plan.files:
         inputs = fingerprint(site_version, file.make.__name__, file.data, file.stored)
-        earlier = ledger.earlier.get(file.path)
+        earlier = receipts.earlier.get(file.path)
         if earlier and earlier.inputs == inputs:
             receipt = _receipt_if_intact(f"{output.root}/{file.path}", earlier)
             if receipt:
-                ledger.add(_Result(file.path, receipt, was_written=False))
+                receipts.add(_Result(file.path, receipt, was_written=False))
                 continue
 
         stored = b"".join(map(store.get, file.stored))
         task = _Task(file, inputs, stored, plan.site, output.root, output.status_of(file.path))
         if file.make in _QUICK_TO_MAKE:
-            ledger.add(_make(task))
+            receipts.add(_make(task))
         else:
             yield task
 

@@ -12,6 +12,7 @@ from pullbook.read.git import diffs
 from pullbook.read.git.clone import Clone, GitFailed, readable_name
 
 _BLAMED = re.compile(rb"^(?P<sha>[0-9a-f]{40,64}) [0-9]+ (?P<line>[0-9]+)(?: [0-9]+)?$", re.MULTILINE)
+_NAMED = re.compile(rb"^filename (.+)$", re.MULTILINE)
 
 
 class FileHistory(NamedTuple):
@@ -19,12 +20,25 @@ class FileHistory(NamedTuple):
     names: list[str]  # the newest first
 
 
-def blame(clone: Clone, tip: str, path: str, lines: list[int]) -> dict[int, str]:
-    """For each of the lines, which are in order, the commit that last changed it."""
+class Blamed(NamedTuple):
+    commits: dict[int, str]  # for each line, the one that last changed it
+    paths: set[str]  # the file's name now, and in those commits
+
+
+def blame(clone: Clone, tip: str, path: str, lines: list[int]) -> Blamed:
+    """The lines are in order."""
     if not lines:
-        return {}
+        return Blamed({}, set())
     output = clone.read("blame", "--porcelain", f"-L{lines[0]},{lines[-1]}", tip, "--", path)
-    return {int(found["line"]): found["sha"].decode() for found in _BLAMED.finditer(output)}
+    commits = {int(found["line"]): found["sha"].decode() for found in _BLAMED.finditer(output)}
+    return Blamed(commits, {readable_name(path), *map(_unquoted, _NAMED.findall(output))})
+
+
+def _unquoted(name: bytes) -> str:
+    """git writes an unusual name as C would."""
+    if name.startswith(b'"'):
+        name = name[1:-1].decode("unicode_escape").encode("latin-1")
+    return name.decode(errors="replace")
 
 
 def file_history(clone: Clone, tip: str, path: str) -> FileHistory:
