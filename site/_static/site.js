@@ -34,14 +34,12 @@ window.pullbook = (() => {
     return loaded;
   }
 
-  // Undoes render/deflating.py.
+  // Undoes `deflated` of render/outputs.py.
   /** @type {Shared["inflate"]} */
   async function inflate(text) {
-    const deflated = new Uint8Array(text.length - Math.ceil(text.length / 8));
-    for (let at = 0; at < deflated.length; at++) {
-      const highBit = (text.charCodeAt(deflated.length + Math.floor(at / 7)) >> (at % 7)) & 1;
-      deflated[at] = (highBit << 7) | (text.charCodeAt(at) & 0x7f);
-    }
+    const bytes = atob(text);
+    const deflated = new Uint8Array(bytes.length);
+    for (let at = 0; at < bytes.length; at++) deflated[at] = bytes.charCodeAt(at);
     const inflater = new DecompressionStream("deflate");
     const writer = inflater.writable.getWriter();
     writer.write(deflated).then(() => writer.close()).catch(() => {}); // reading reports any fault
@@ -77,7 +75,7 @@ window.pullbook = (() => {
   /** @type {Shared["counted"]} */
   const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-  // Keeps a name's direction from the text around it, as model/direction.py does.
+  // Keeps a name's direction from the text around it, as text/direction.py does.
   /** @type {Shared["isolated"]} */
   function isolated(text) {
     if (!DIRECTION_CONTROL.test(text) && !RIGHT_TO_LEFT.test(text)) return text;

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from fetch.fake_github import TOKEN, FakeGitHub
 from fetch.fake_schema import load_schema
 
-from pullbook.cli import fetch as command
+from pullbook.commands.fetch import fetch as command
 from pullbook.errors import PullbookError
 from pullbook.read.detection import read_dump
 

@@ -179,7 +179,7 @@ def test_a_killed_run_leaves_whole_files_and_resumes(github, repo, fetch, dumps)
     add_pulls(repo, 160)
     command = [
         "-c",
-        "from pullbook.cli import fetch; fetch()",
+        "from pullbook.commands.fetch import fetch; fetch()",
         "acme/widgets",
         "--api-url",
         github.url,

@@ -13,7 +13,6 @@ from dumps import REPO, SAMPLES, at, build, comment, commit, issue, pull, run, t
 from sites import LAST, NEXT, showcase
 
 from pullbook.project import prepare as preparing
-from pullbook.project import scan as scanning
 from pullbook.project import write as writing
 
 
@@ -179,7 +178,7 @@ def test_a_fresh_checkout_reads_and_renders_nothing_again(monkeypatch):
         os.rename(folder, "old")
         shutil.copytree("old", folder, copy_function=shutil.copyfile)
         shutil.rmtree("old")
-    monkeypatch.setattr(scanning, "read_dump", None)
+    monkeypatch.setattr("pullbook.read.detection.read_dump", None)
     monkeypatch.setattr(preparing, "assemble", None)
     assert written() == 0
 

@@ -107,7 +107,7 @@ def small_files():
 @posix_only
 @pytest.mark.parametrize("arguments", [["export"], ["notes", "--milestone", "m"], ["build", "--no-cache"]])
 def test_a_full_temporary_folder_gets_a_message(arguments):
-    write(Path("dumps"), [pull(number, body="word " * 20_000) for number in range(1, 60)])
+    write(Path("dumps"), [pull(number, body="word " * 20_000) for number in range(1, 160)])
     command = [sys.executable, "-m", "pullbook", *arguments, "dumps"]
     result = subprocess.run(command, capture_output=True, text=True, preexec_fn=small_files)
     assert result.returncode == 1

@@ -46,7 +46,7 @@ def test_after_any_command_a_question_reads_and_summarises_nothing(first, monkey
     expected = run(*NOTES, "--no-cache").stdout
     assert not Path(".pullbook-cache").exists()
     run(*first)
-    forbid(monkeypatch, "project.scan.read_dump", "project.prepare.summarise")
+    forbid(monkeypatch, "read.detection.read_dump", "project.prepare.summarise")
     assert run(*NOTES).stdout == expected
 
 
@@ -135,8 +135,6 @@ def test_a_cache_that_nobody_used_for_a_month_is_removed():
 def test_the_dumps_setting_is_found_from_a_folder_below():
     clone = Repository()
     sha = clone.commit("Widen the size (#7)", {"src/x.c": "long size;\n"})
-    clone.git("remote", "add", "origin", f"https://github.com/{REPO}")
-    clone.git("update-ref", "refs/remotes/origin/main", sha)
     write(Path("dumps"), **{"7.json": merged(7, sha, title="Widen the size")})
     (clone.path / "pullbook.toml").write_text('dumps = ["../dumps"]')
     with chdir(clone.path):

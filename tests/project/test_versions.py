@@ -16,7 +16,7 @@ import pytest
 from dumps import REPO, ROOT, build, pull, tree, write
 
 from pullbook.code_version import code_version
-from pullbook.project import scan
+from pullbook.read import detection
 from pullbook.read.detection import read_dump
 
 DEPENDENCIES = [
@@ -27,9 +27,9 @@ SHAPE_NO_OUTPUT = ["click", "httpx", "rich"]
 SHAPE_OUTPUT = [*(name for name in DEPENDENCIES if name not in SHAPE_NO_OUTPUT), "mdurl"]
 
 MISREADING = """
-from pullbook.project import scan
+from pullbook.read import detection
 from pullbook.read.detection import read_dump
-scan.read_dump = lambda data: read_dump(data.replace(b"Right", b"Stale"))
+detection.read_dump = lambda data: read_dump(data.replace(b"Right", b"Stale"))
 """
 
 
@@ -40,7 +40,7 @@ def is_stale():
 @pytest.fixture
 def misread(monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(scan, "read_dump", lambda data: read_dump(data.replace(b"Right", b"Stale")))
+        patch.setattr(detection, "read_dump", lambda data: read_dump(data.replace(b"Right", b"Stale")))
         build(pull(1, title="Right"))
     assert is_stale()
     code_version.cache_clear()  # as a new process would find it

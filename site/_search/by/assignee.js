@@ -1,1 +1,1 @@
-pullbook.receive(["9abc7adc","xVJLK)TMJ/.QR	6	U	VJIMOKLKrtA¢EeiY@.qll,-6_Nv	9	"])
+pullbook.receive(["26cd2e5c","eJyLjlZKzEup1M3KLy5R0ok2iY3ViVbKSc1PS8xLB/INdAzBIkXl6dlArnFsbCwXAK02D98="])

@@ -1,1 +1,1 @@
-pullbook.receive(["7500da1e","xVJLK)TMJ/.QR	6	U	VJ,.KOLr@ÜT|4D<t _@G,RTdGFFrL+Nvexk1"])
+pullbook.receive(["0cc778a5","eJyLjlZKzEup1M3KLy5R0ok2iY3ViVbKLC7Lz0wBco3A3JzU/LTEvHQg30DHECxSVJ6eDeQax8bGcgEAzIUUqw=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["47217e72","xV24R3T+PR	6U	VJMLLrtutccc9-H	>o^"])
+pullbook.receive(["7e7c4114","eJyLjlYyNNKz1KtQ0ok2io3ViVbKTczMA3IMdAx1jHQMY2NjuQCtSAk+"])

@@ -1,1 +1,1 @@
-pullbook.receive(["3a25e20e","xV200JIJK32O4NRR	6eMdV0"])
+pullbook.receive(["3960d54b","eJyLjlYyMDBKSUpLMzJPNE5S0ok2iI2N5QIATWQGVg=="])

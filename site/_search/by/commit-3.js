@@ -1,1 +1,1 @@
-pullbook.receive(["1007fcff","xV26507L436M63UR	6U&%YX&&''&&bcc9VO0'Z"])
+pullbook.receive(["aba9a70b","eJyLjlYyNjUwN0w0MzZNNjNV0ok2jo3VAQqmJVlYpiYnGycmpgAFDWJjY7kA/9YLzw=="])

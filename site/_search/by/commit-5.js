@@ -1,1 +1,1 @@
-pullbook.receive(["f3d9b5ef","xEJ1@ @=Opv ^BDpO(	CWKn<2¢)j0F=('HoqcxQBz/fÜ~z:^9e6!J86'	L%(V"])
+pullbook.receive(["4abab54c","eJxFyjEOwCAIAMC9z3B2oAgG3kIcRPD/T6iJQ9fLmRVuvDKiKROVajBGPSiakydI7/Fj+BZRwh16EC/mXP56ArreOZ4P5bYXIQ=="])

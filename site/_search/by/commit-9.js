@@ -1,1 +1,1 @@
-pullbook.receive(["52c39e4d","xV24453KL16442RR	6eE&/n1"])
+pullbook.receive(["0714b058","eJyLjlaytDQ1M0tMMTa0NDJS0ok2jo2N5QIARSYFrw=="])

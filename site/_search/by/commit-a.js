@@ -1,1 +1,1 @@
-pullbook.receive(["51beb35e","xVJ4N33HL4326MUR	6eM20"])
+pullbook.receive(["a6bb4bf1","eJyLjlZKNE4zs0hMNDMyNk1V0ok2iI2N5QIATQcGMg=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["5d67c629","xVJ61LJ4440MKMNUR	6eVRh"])
+pullbook.receive(["e2582fc3","eJyLjlZKNjFMSrS0NDBNS03OVdKJNoqNjeUCAFaZBtI="])

@@ -1,1 +1,1 @@
-pullbook.receive(["187ea8e2","xVJ5J53104L2M5SR	6U%$X$'¢SSS,LL, *c9AÜp0gB	"])
+pullbook.receive(["a83a8668","eJyLjlZKNUo1M7EwNEwyTTVT0ok2iI3VAQqapSSZWBokGpiYpyIEU1MSjRJTLExMLKAqY7kAQVwRcA=="])

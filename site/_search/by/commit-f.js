@@ -1,1 +1,1 @@
-pullbook.receive(["63819c87","xVJ3423ON1OK4OKUR	6eV/Xh"])
+pullbook.receive(["a330e2a0","eJyLjlZKMzQyM09OMU9LNE/LVdKJNoiNjeUCAFavBtg="])

@@ -1,1 +1,1 @@
-pullbook.receive(["9dc3a20c","x=JMB `;Qs	F2|:j4j[;iACf>Qz,4E6(6iVGcf%iQ$p=(-8HzY5aG:Jut/y>^_=/Q]Tu<k(/RVR$-ApHrg#2F~g0Zx$G?/QB/c}1/j¢"])
+pullbook.receive(["6371a289","eJw9ys0OwiAQBOC7j9FzCYpGH4YQsvy6ahcCtOrbu+nBwxxmvtF6ghAstMW2lSi2adZHY2aeH6UP6VEkcA29qK24yHrZNeHHusr19K+E+T5eX4u9r1Hd1JX1vOsbKC/SgX/W0oakLcFwSIITkHLnozLGHH5/5zCa"])

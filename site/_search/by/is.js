@@ -1,1 +1,1 @@
-pullbook.receive(["89f358b8","xVJNI/NMQR	6P1@XXh%ÜT¢tda0`QjbJ%RR<8bXXX.*dNa:=Ü"])
+pullbook.receive(["0c7eda46","eJyLjlZKzskvTk1R0ok20DGEwNhYnWil3NSidGRhsGBRamJKJYbS0jy4YpPY2FguAP+qF+Q="])

@@ -1,1 +1,1 @@
-pullbook.receive(["31c41285","xVJ*MWR	6T1U	VJNTONrt¢:1RD=$L<L<tb DeZjbIiQ*_`UfUV`03KRK X. Ü,Oi}¢1"])
+pullbook.receive(["6344f243","eJyLjlZKKk1X0ok21DGKjdWJVkrO1E9OAfINdIAiOoYQsdKURL2kzLyUzLz0YqAcRGVaamJJaVEqnF9gANVmCNVWYAQUMAEzS1KLSyCcWC4AgoQg3A=="])

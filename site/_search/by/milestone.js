@@ -1,1 +1,1 @@
-pullbook.receive(["94be6227","xVJ.MIT-(,IHOS04R3P3PPS042Lt¢ccu jt2sR2sRu *t,A**sRAbFhbI)%	F@	XXX._¢FTc,`rÜ;Ü	"])
+pullbook.receive(["c2c4921c","eJyLjlZKLk1J1C2oLMnIz1MwNNKz0DNQUFMwNAQyzJR0og1jY3UgavSSMvNSMvPSixUMjfWMIKqM9CzBqowQqpLzi1IVDEEKgOLGaOJJqSWJCkZACYPY2FguAIxfIsY="])

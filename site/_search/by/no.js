@@ -1,1 +1,1 @@
-pullbook.receive(["12f9ea44","xVJ,.NLOKMUR	6U	VJMLI-.IO	DFFro4{{"])
+pullbook.receive(["07331c8b","eJyLjlZKLC7OTM9LTVXSiTaKjdWJVsrNzEktLsnPA4mYxMbGcgEA7wQMNA=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["eab63cae","xVRKO,I(MR/O/JNKI//VOOPM*MLIQMLKQ-I-.Q+LMQR	6eR).%5+a['"])
+pullbook.receive(["dce185d5","eJyLjlbSS88syShN0i/PL8pOy8kvL9ZPz9BNKs3MSdFNzEvRLUktLtGrzM1R0ok2iI2N5QIA0hIRqQ=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["24e6fce8","xV*NLKIM-HQM+SR	6eWG(AYG"])
+pullbook.receive(["46efcea5","eJyLjlYqTsxLSU0tSNHNK1PSiTaIjY3lAgBXxwco"])

@@ -1,1 +1,1 @@
-pullbook.receive(["3a512f5f","xVJKOKUR	6T1e/UcnY"])
+pullbook.receive(["f239667f","eJyLjlbKy89LVdKJNtQxjo2N5QIAL1UE4w=="])

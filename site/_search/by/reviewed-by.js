@@ -1,1 +1,1 @@
-pullbook.receive(["1b897e57","x=H1 @]g0Cbt9M+Th1e	DAq d';:%TZcvDa&*^iuJldi>#[_{IvMo8<;gJ$qhxQ>"])
+pullbook.receive(["f7782bee","eJw9yDEOgCAMAMDdZzBDYvQ5TYcSq1RoMeX/icTB8Q4gZCc7uqWcVFpjDxF2xAjhpipeC+mc9ZvKbGRpiD6j29+N+0l2TW+IuLy7lhvn"])

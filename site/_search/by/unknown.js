@@ -1,1 +1,1 @@
-pullbook.receive(["0761f4c6","xVJKLI-VR	6P1@XXX.VIZN1="])
+pullbook.receive(["a965082b","eJyLjlZKy8xJLVbSiTbQMYTA2NhYLgBWyQZa"])

@@ -1,1 +1,1 @@
-pullbook.receive(["20daebb6","xH1 0^Y,_xfqÜ.#1 n	E0rjt4Iez3a;*oxTb0:l"])
+pullbook.receive(["20daebb6","eJwdyLERACAIBLDeWSwAX3hm8dx/DZEul6OxIG4JmcUwgPIZanQ0SWV6M2E7qu94VGILnA=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["81655c5a","xVJOSRQJO9 *4D)V'Z	HfX@SCSXX.FfNf.F1f!fffe,cS.0`f"])
+pullbook.receive(["81655c5a","eJyLjlbKT1PSUcrPAxM5lSCqtEQpVidaCciECGaCWEARUx1DEx0LHdPYWC4WBkZmThYGZgYVBhYuRhYxZhYhFgYGZh5mZmWQlCwAj+MPUw=="])

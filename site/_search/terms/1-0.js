@@ -1,1 +1,1 @@
-pullbook.receive(["026a9eeb","xV*HILKKLKWRQ*(y%E`F~R*R,D	P&	bMu@PP(6EH01XÜ,,l,lL,Ü^~;NA LH"])
+pullbook.receive(["026a9eeb","eJyLjlYqyEnMy8vMS1fSUSooAhOZeSXFYEZ+UqpSrA5ECVAAJgliAoVNdUDQ0Cg2louFgZFFFUgwsYFY3CwMDCxsjCxszCxcHABefhU7"])

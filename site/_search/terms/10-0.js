@@ -1,1 +1,1 @@
-pullbook.receive(["ccad8515","xV*LMQU	Vf11Ü,L&_e'n"])
+pullbook.receive(["ccad8515","eJyLjlaqzM1RitWJVgIR5rGxXCwMzAwmHAIAX2UFpw=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["2298c6a9","xV2272SRSJqJ1:QJ@.6S1eba`dfgaK;+T7"])
+pullbook.receive(["2298c6a9","eJyLjlYyMjcyU9IBUwrK8UqxOtFKQC6INtMxi43lYmFgZGbnhpAA4csHuw=="])

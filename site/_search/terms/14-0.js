@@ -1,1 +1,1 @@
-pullbook.receive(["16cabcfc","xV267TRJqJ1:QJ@6U1eba`ddAA?Uj"])
+pullbook.receive(["16cabcfc","eJyLjlYyNrdU0gGRCsrxSrE60UpAHog21TGNjeViYWBkZAUTAMFBBz8="])

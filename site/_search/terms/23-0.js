@@ -1,1 +1,1 @@
-pullbook.receive(["00415b72","xUAB0D7&5XPDcN9Xm|CZF04|{3jAay;sUZZZK=JZ6z>Caxm]9Xw77pb>yD34JK$~'=y?|-#{TZn2!R5hL!(`4DiqO|4KFdPeqsbdkDZL,^Ez(MZ h8	-O/ae`GZ"])
+pullbook.receive(["00415b72","eJxVi8EKwjAQRDcmtVhQBBXEY865WG0V/JSQQ9oIRrCVNB78ezPqQWF5u/OY1VpaG9pLvZdK2jb6vsPhHHjth4jduQ+fWPe3CjdwAGIMvnnEszRKyyR+Jz35v/wto3tUldrugDKhUjVoTCGIqOA0FcTpgJBxGk8WfDRLRuTQ5ZLxDRNziAziBOTrRJZaTKxexXoozQ=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["146f3b1f","xEMB06VlAp`ADsVP|RCZ6	hz~fSZY0sfg3RpAK;47UQu U>Q5Jm?j`FWQK:]TaMJ;mMGNj#^Hm%YbQ5Mg¢c?{^tRcvgs'#8&bg3F([1d m(,!tL GsBF@&SHEF()@V!	?qt@	Z$a:+qa24Hs^MIyF@&¢]"])
+pullbook.receive(["146f3b1f","eJxFjc0KwjAQhBM21h9sQfDgQURzlAhWUHyX0kPaBo22iWj6/mbTWtkw8wVmZ7OMl9Jwwcu7NDfVg1F1IFU+0TVKbT/qg2CbRhnX0Us6XdRhzZpKO21Nx05qo97IbSWD2eJRtc2L5yLjv3vehxcO9BiKh9J/Yx/2FWeBcxWnozgPk6bikuczRijbMQJkj5QgbSisGSF0TCACmMdzwkbAJlMfgMgLRYEVRpcoBx+GKYUFwNb/IYm/cfRACQ=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["f7f7a752","xVJMLNPRQJM+K,JOKMM+q*rsK2ssbu¢` qS3SXX.Fqff^ RxLJ:	b"])
+pullbook.receive(["f7f7a752","eJyLjlZKTUzOUNJRSs0ryyzKz8tNzSsB8SoKchLzEksy8/OUYnWilRAK4JIgcVMdMx3T2FguFgZGFnEWBmZmAV4gk5kDANL4F0w="])

@@ -1,1 +1,1 @@
-pullbook.receive(["2dee8bad","xV*JMIM,NUR2rJRS@L2T¢#4Bf%AE Vyz6R,L?Ü;Gpm f:&@h!ch$Lcc9X%A$330`PfdQba```gf``ddrXxYD@*X'p&>A>b¢A#"])
+pullbook.receive(["2dee8bad","eJyLjlYqSs1JTSxOVdIBsgryi0pSU8DMstSiEhCjNA9C5qUWwRnFIFZ5erZSrA5MP1w7kAFHcG0ghWY6pkBooWNoDCRMY2O5WBgYmSXBJA8LAzOzMJBgUGZkUWJhYGBgZ2bg4BZkZJEEclh4mFlEQCpYASdwJj4="])

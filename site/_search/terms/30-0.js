@@ -1,1 +1,1 @@
-pullbook.receive(["4624b848","xVJHLKIIUU2A,C#XX.Fafmp.ea"])
+pullbook.receive(["4624b848","eJyLjlbKSMxLyUlVitWBMkEsQ6PYWC4WBgYWDkYWYQFmFgEA7ZEI8A=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["90784b3f","xVJJO*VRRE%J1:`>bjFFr100200030$0nHD|b"])
+pullbook.receive(["90784b3f","eJyLjlbKyk8qVtIBUsUlSrE6YD6QC2Ka6pjGxnKxMDAyi7AwMLOwAQAkMAoX"])

@@ -1,1 +1,1 @@
-pullbook.receive(["5f0f1971","xVJI,I-.QRQJIMOKLK12sJ+bu¢2Mu,t,bc9XEYXYY8x;q. %JDI"])
+pullbook.receive(["5f0f1971","eJyLjlbKSSxJLS5R0lHKSc1PS8xLB7Ey80orlGJ1opWAHBACMk11LHQsYmO5WBgYmcVZGJgZWJkZWVkYGBg4mRl4ALsGDnE="])

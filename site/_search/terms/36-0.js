@@ -1,1 +1,1 @@
-pullbook.receive(["d508b185","xVJKLO(I)TRQJK/%9I	P:5D(S(H,K%%$ef)	J1:PBh(g!c!ch(c:&11Ü,LBLLl,,|, YYHgbLLÜ@!&Ak EnZf%o¢Qd?o>!"])
+pullbook.receive(["d508b185","eJyLjlbKy0zPKMmpVNJRyssvAZGluUmJUDq1CMQoUyhILAJLlaUlliRl5oGZmSmZiUqxOlADgELoCChnoWOhY2ioYwqEljqmsbFcLAyMzMLMzOwsDAws/IwsIJqZg5FZgJlZnoWBmZEfyGdiAxPMTBzcQCEmQQAA6yBF"])

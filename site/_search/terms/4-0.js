@@ -1,1 +1,1 @@
-pullbook.receive(["a3bdc14f","xV*VRQ*NN,R`n>(I,ISEyi Fif	*(H/BbuT$f*EjD+yQB/H))))Y11Ü,L,LB,L<LL*@)Afd)PJ1p23U@*eX*Y(AD8B?Fb¢M!"])
+pullbook.receive(["a3bdc14f","eJyLjlYqVtJRKs7OLIBSYG4+iChJLEkF00WZeekgRmlmCZgqKMgvQmKBdVQWl6TmKsXqRCsBeQgT0RBCL0ipqY6pjoWOKRSCWbGxXCwMjMwKLAzMDMIsDAzMvMzMKkARFikQwQ8UZuQGKVAGyrFwMrMIgoRVQKrlAQBYKp0="])

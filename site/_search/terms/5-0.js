@@ -1,1 +1,1 @@
-pullbook.receive(["0c9f68ee","xmAB0D7Il5Q /9XAp_JmA#i!toMn^$aM0C$u-{|hb(Mr]4a8N?qERN}O!zW{;Q[3?^&l~`oe1kKS;).fF'*~fJbmX*Ü¢(X6BiB9Am	E>8JIndFuF]Ü*%J~-5!Z/uuI#`b=Ü¢%z	Z"])
+pullbook.receive(["0c9f68ee","eJxtjcEKwjAQRDfJFmy1F9GTIBoQLzlYQfBfSg4BA+1BI2mh9O/NbpVeJOHNMMMkda17/3yH6OKoTfJd/5WOtGE4zho/8cXSTn0MgxscTwMhetf7B7tRWzO/3qZs/uDv5TFrS9O7qS7mxqeqfuZKYm2BAFgq3CIoWJ82QmkEgQfCOUHtCUW+FLjKye4SZEZ1RhNdglwImSolSgqOH/6tNaE="])

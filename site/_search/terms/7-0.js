@@ -1,1 +1,1 @@
-pullbook.receive(["a4b88efd","xV*KOLQ(H,*QU	V&11Ü,LL,]NGZ"])
+pullbook.receive(["a4b88efd","eJyLjlYqy89MUShILCpRitWJVgIRprGxXCwMzEysAI/dB5c="])

@@ -39,14 +39,14 @@ class Choices(Record):
     keep_deleted: bool
 
 
-def collect(files: ReadFiles, choices: Choices, step: str, store: Store, console: Reporter) -> Collection:
+def collect(files: ReadFiles, choices: Choices, version: str, store: Store, console: Reporter) -> Collection:
+    """`version` is a hash of the files and the choices."""
     recorder = Recorder(console)
 
     def work() -> tuple[Collection, list[Message]]:
         return _collect(files, choices, store, recorder), recorder.messages
 
-    inputs = files.fingerprint(), choices
-    collection, messages = store.result_of(step, inputs, work, tuple[Collection, list[Message]])
+    collection, messages = store.result_of("collection", version, work, tuple[Collection, list[Message]])
     recorder.catch_up(messages)
     return collection
 

@@ -6,18 +6,17 @@ asked for, from the cache where that has it.
 
 import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pullbook.analyse.catalogue import Catalogue
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.summary import Key, Summary
 from pullbook.config.release_notes import Layout, load_layout
-from pullbook.config.settings import CloneSetting, Settings
+from pullbook.config.settings import DEFAULT_FILE, CloneSetting, Settings
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
@@ -71,6 +70,12 @@ def _is_in_a_site(folder: str) -> bool:
     return any((above / MANIFEST).exists() for above in Path(folder).resolve().parents)
 
 
+class _Inputs(NamedTuple):
+    collection: Collection
+    clones: list[Opened]
+    items_version: str  # a hash of all that the items are made from
+
+
 class Project:
     def __init__(self, request: Request, store: Store, workers: Workers, console: Reporter) -> None:
         self.request = request
@@ -79,6 +84,8 @@ class Project:
         self.workers = workers
         self.console = console
         self._summaries: list[Summary] | None = None
+        config = os.fsencode(os.path.abspath(request.config or DEFAULT_FILE))
+        store.variant = fingerprint(request.only, request.assumed, config, bool(self.settings.git))
 
     @cached_property
     def layout(self) -> Layout:
@@ -88,12 +95,12 @@ class Project:
     @property
     def collection(self) -> Collection:
         """Which items there are, and where their parts are stored."""
-        return self._opened[0]
+        return self._opened.collection
 
     def render_texts(self) -> "list[Prepared]":
         """Only rendering finds the links in texts, so whoever needs those calls this before all else."""
         collection = self.collection
-        with self.step("texts"):
+        with self.store.step("texts"):
             prepared = prepare_items(collection, self.store, self.workers, self.console)
         self._summaries = [each.summary for each in prepared]
         return prepared
@@ -103,7 +110,7 @@ class Project:
         """A summary of every item, grouped by repository, milestone, label and person."""
         collection = self.collection
         if self._summaries is None:
-            with self.step("summaries"):
+            with self.store.step("summaries"):
                 self._summaries = summarise_items(collection, self.store, self.workers, self.console)
         facts = {name: [facts for _, facts in each] for name, each in collection.repositories.items()}
         return Catalogue(self._summaries, facts, collection.aliases, collection.rules.bots)
@@ -115,12 +122,17 @@ class Project:
     @cached_property
     def clones(self) -> dict[str, Joined]:
         """Each usable clone with what it shipped, by repository."""
-        collection, opened = self._opened
-        catalogue, relations = self.catalogue, self.relations
-        with self.step("shipped"):
-            return join_clones(
-                opened, self.settings, collection, catalogue, relations, self.store, self.console
-            )
+        collection, opened, version = self._opened
+        return join_clones(
+            opened,
+            self.settings,
+            collection,
+            self.catalogue,
+            self.relations,
+            version,
+            self.store,
+            self.console,
+        )
 
     @cached_property
     def findings(self) -> Findings:
@@ -130,7 +142,7 @@ class Project:
     def read_changed_files(self, only: Key | None = None) -> None:
         """Adds to the findings the files that the dumps lack and a clone has, of all items or of one."""
         findings = self.findings
-        with self.step("one item's files" if only else "changed files"):
+        with self.store.step("one item's files" if only else "changed files"):
             findings.files = add_changed_files(self.clones, self.store, self.console, self.request.jobs, only)
 
     def item(self, key: Key) -> Item:
@@ -169,21 +181,12 @@ class Project:
                     self.store.get(part)
         return (exported_item(self.item(key), self.findings) for key in keys)
 
-    def step(self, name: str) -> AbstractContextManager[None]:
-        return self.store.step(self._step_name(name))
-
-    def _step_name(self, name: str) -> str:
-        """Commands that choose differently from the same dumps each keep their own work."""
-        request = self.request
-        config = os.fsencode(os.path.abspath(request.config or "pullbook.toml"))
-        return f"{name} {fingerprint(request.only, request.assumed, config, bool(self.settings.git))}"
-
     @cached_property
     def _entries(self) -> dict[Key, Entry]:
         return {(entry.repo, entry.number): entry for entry in self.collection.entries}
 
     @cached_property
-    def _opened(self) -> tuple[Collection, list[Opened]]:
+    def _opened(self) -> _Inputs:
         """The two come together, as a clone adds to link dumps and knows the titles of excluded items."""
         request, settings = self.request, self.settings
         clones = [CloneSetting.parse(each).path for each in settings.git]
@@ -197,8 +200,11 @@ class Project:
             settings.people,
             settings.keep_deleted,
         )
-        collection = collect(files, choices, self._step_name("collection"), self.store, self.console)
+        version = fingerprint(files.fingerprint(), choices)
+        collection = collect(files, choices, version, self.store, self.console)
         exclude = collection.rules.exclude
         report_stray_settings(request.paths, collection.folders, request.config, exclude, self.console)
-        with self.step("history"):
-            return collection, open_clones(settings.git, collection, self.store, self.console)
+        with self.store.step("history"):
+            opened = open_clones(settings.git, collection, self.store, self.console)
+        from_clones = collection.rules.exclude, [entry.supplement for entry in collection.entries]
+        return _Inputs(collection, opened, fingerprint(version, from_clones))

@@ -23,7 +23,6 @@ from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice
 from pullbook.project.store import Store
 from pullbook.project.workers import Workers
-from pullbook.read.detection import NotADump, read_dump
 from pullbook.read.files import archives
 from pullbook.read.files.finding import barren_paths, find_files, plain_name, was_meant_as_dump
 from pullbook.read.files.not_dumps import is_only_own_export, starts_own_export
@@ -235,6 +234,8 @@ class _Intake:
 
 def _read(task: _Task) -> _Result:
     """Runs in a worker."""
+    from pullbook.read.detection import NotADump, read_dump  # a command with nothing to read does without
+
     if isinstance(task.source, bytes):
         data = task.source
     else:

@@ -1,15 +1,16 @@
 """The step that joins each clone's history to its repository's items."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
+from pullbook.analyse.backports.cherry_picks import SamePatches
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.shipping.commit_ranges import span_of
-from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.shipping.shipped import Placement, Shipped
 from pullbook.analyse.summary import Key, Summary, summarise
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter
@@ -170,6 +171,7 @@ def join_clones(
     collection: Collection,
     catalogue: Catalogue,
     relations: Relations,
+    items_version: str,
     store: Store,
     console: Reporter,
 ) -> dict[str, Joined]:
@@ -179,9 +181,9 @@ def join_clones(
         repo = catalogue.repos[opened.repo]
         with unless_unusable(opened.clone, console):
             left_out = _left_out(repo, collection, store)
-            find_patches = partial(_stored_same_patches, opened.clone, repo, store, console)
+            kept = partial(_kept_placement, opened, (items_version, settings.release_tags), store, console)
             shipped = Shipped(
-                repo, opened.history, catalogue, relations, left_out, settings.release_tags, find_patches
+                repo, opened.history, catalogue, relations, left_out, settings.release_tags, kept
             )
             # The settings can exclude a pull request that only the history knows.
             shipped.left_out.update(
@@ -234,17 +236,25 @@ def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]
     return [summarise(whole_item(entry, collection, store)) for entry in entries]
 
 
-def _stored_same_patches(
-    clone: Clone, repo: Repo, store: Store, console: Reporter, commits: list[str], among: list[str]
-) -> dict[str, str]:
-    key = f"same patches {repo.name} {fingerprint(commits, among)}"
+def _kept_placement(
+    opened: Opened, items: object, store: Store, console: Reporter, place: Callable[[SamePatches], Placement]
+) -> Placement:
+    """`items` stands for all that is read besides the history, for which its refs stand."""
+    history = opened.history
+    inputs = items, history.branches, history.tags, history.default_branch
+    find_patches = partial(_stored_same_patches, opened.clone, store)
+    try:
+        return store.result_of(f"placement {opened.repo}", inputs, lambda: place(find_patches), Placement)
+    except GitFailed:  # never kept, so that a clone that is mended gives the whole
+        console.warn(
+            f"{opened.clone.path}: it lacks old files, so a cherry-pick that was reworded goes unnoticed. "
+            "Clone it again, without `--filter`."
+        )
+        return place(lambda commits, among: {})
+
+
+def _stored_same_patches(clone: Clone, store: Store, commits: list[str], among: list[str]) -> dict[str, str]:
+    key = f"same patches {fingerprint(commits, among)}"
     if key not in store:
-        try:
-            store.put(key, encode(same_patches(clone, commits, among)))
-        except GitFailed:
-            console.warn(
-                f"{clone.path}: it lacks old files, so a cherry-pick that was reworded goes unnoticed. "
-                "Clone it again, without `--filter`."
-            )
-            return {}
+        store.put(key, encode(same_patches(clone, commits, among)))
     return store.load(key, dict[str, str])

@@ -39,7 +39,7 @@ def build_site(project: Project, options: Options) -> None:
     catalogue = project.catalogue
     _check_fit_to_publish(catalogue, project.settings, options, console)
 
-    with project.step(f"site {digest(os.fsencode(os.path.normpath(options.output)))}"):
+    with store.step(f"site {digest(os.fsencode(os.path.normpath(options.output)))}"):
         index = search_index(prepared, catalogue, store, workers)
         project.read_changed_files()
         _check_strict(options, console, "nothing was written")

@@ -42,6 +42,7 @@ class Store:
         """Without a file, or with one that cannot be used, the data goes to a nameless temporary file."""
         self._cache = _open_cache(file) if file else None
         self._temporary = None if self._cache else _connect("")
+        self.variant = ""  # commands that choose differently from the same dumps each keep their own work
         self._unwritten: dict[str, bytes] = {}
         self._unwritten_bytes = 0
         self._used: set[str] = set()  # by the step that is running
@@ -58,13 +59,13 @@ class Store:
         outer, self._used = self._used, set()
         try:
             yield
-            self._steps[name] = self._used
+            self._steps[f"{name} {self.variant}"] = self._used
         finally:
             self._used = outer
 
     def result_of(self, name: str, inputs: object, work: Callable[[], T], shape: type[T]) -> T:
         """A step that runs only if the cache has no result for these inputs, which must be all it reads."""
-        key = f"result {fingerprint(name, inputs)}"
+        key = f"result {fingerprint(name, self.variant, inputs)}"
         if key in self:
             return self.load(key, shape)
         with self.step(name):
@@ -191,6 +192,7 @@ def _connect(file: Path | str) -> sqlite3.Connection:
     db = sqlite3.connect(file, timeout=_SECONDS_TO_WAIT)
     db.execute("PRAGMA page_size = 32768")  # most values are far larger than the default page
     db.execute("PRAGMA synchronous = OFF")
+    db.execute("PRAGMA cache_size = -8000")  # in KB: room for the index of keys
     if not db.execute("SELECT 1 FROM sqlite_master").fetchone():
         db.execute("PRAGMA journal_mode = WAL")  # readers and the writer do not wait for each other
         with db:

@@ -227,7 +227,7 @@ def test_without_old_content_a_reworded_cherry_pick_is_said_to_go_unnoticed(sour
     source.switch("main")
     assert answers("--git", "source") == ([["v1.0.0"], ["v1.0.1"]], "")
     source.copy("clone", "--filter=blob:none")
-    assert "cherry-pick that was reworded" in answers(*GIT)[1]
+    assert "cherry-pick that was reworded" in answers(*GIT, "--no-cache")[1]
 
 
 def test_an_empty_clone_is_not_used(source):

@@ -5,20 +5,35 @@ and exports ask it, and not its parts.
 """
 
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 
-from pullbook.analyse.backports.cherry_picks import SamePatches, find_copies
+from pullbook.analyse.backports.cherry_picks import CherryPick, SamePatches, find_copies
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.shipping.graph import Graph
-from pullbook.analyse.shipping.landing import LandingFinder
-from pullbook.analyse.shipping.ownership import Ownership
+from pullbook.analyse.shipping.landing import Landing, LandingEvidence, LandingFinder
+from pullbook.analyse.shipping.ownership import AbsentPull, Ownership
 from pullbook.analyse.shipping.releases import Release, Releases
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.history import Commit, History
+from pullbook.model.record import Record
 from pullbook.text.versions import is_release_branch
+
+
+class Placement(Record):
+    """Which commits are whose. It is the costly part of `Shipped`, as plain data that a cache can keep."""
+
+    landings: dict[int, tuple[str, LandingEvidence]]  # by number: its commit, and how that is known
+    absent: dict[int, AbsentPull]
+    commits: dict[int, list[str]]  # by number, newest first
+    copies: dict[str, tuple[str, str]]  # by a cherry-pick's hash: its original's, and how that is known
+
+
+# Gives the Placement from a cache, or else by the function that it is handed.
+KeptPlacement = Callable[[Callable[[SamePatches], Placement]], Placement]
 
 
 class Shipped:
@@ -30,7 +45,7 @@ class Shipped:
         relations: Relations,
         left_out: list[Summary],
         release_tags: list[str],
-        same_patches: SamePatches,
+        kept: KeptPlacement,
     ) -> None:
         """`left_out` are the items that the settings exclude, whose commits must not show either."""
         self.repo = repo
@@ -44,31 +59,45 @@ class Shipped:
         self._catalogue = catalogue
         self._relations = relations
 
-        finder = LandingFinder(repo, catalogue, self.graph, self.releases, self.default_branch)
-        ownership = Ownership(repo, left_out, self.graph, finder)
-        self.landings = ownership.landings
-        self.absent = ownership.absent
-        self.owner = ownership.owner
-        self.commits_of = ownership.commits
+        self.release_branches = [
+            name for name in history.branches if name != self.default_branch and is_release_branch(name)
+        ]
+
+        graph, placement = self.graph, kept(partial(self._place, left_out))
+        self.landings = {
+            number: Landing(graph[sha], how) for number, (sha, how) in placement.landings.items()
+        }
+        self.absent = placement.absent
+        self.owner = {sha: number for number, shas in placement.commits.items() for sha in shas}
+        self.commits_of = {number: [graph[sha] for sha in shas] for number, shas in placement.commits.items()}
+        self.copies = {sha: CherryPick(graph[source], how) for sha, (source, how) in placement.copies.items()}
         self.landings_without_commits = {
             number: self.landings[number]
             for number, commits in self.commits_of.items()
             if not commits and number not in self.left_out
         }
+        self._copies_of: dict[int, list[Commit]] = defaultdict(list)
+        for sha in self.copies:
+            if original := self.original_of(self.graph[sha]):
+                self._copies_of[original].append(self.graph[sha])
 
-        self.release_branches = [
-            name for name in history.branches if name != self.default_branch and is_release_branch(name)
-        ]
+    def _place(self, left_out: list[Summary], same_patches: SamePatches) -> Placement:
+        finder = LandingFinder(self.repo, self._catalogue, self.graph, self.releases, self.default_branch)
+        ownership = Ownership(self.repo, left_out, self.graph, finder)
         on_release_lines = [
             commit
             for commit in self.graph.oldest_first
             if not finder.is_on_default(commit) and self._is_on_a_release_line(commit)
         ]
-        self.copies = find_copies(on_release_lines, self.graph, finder, ownership, same_patches)
-        self._copies_of: dict[int, list[Commit]] = defaultdict(list)
-        for sha in self.copies:
-            if original := self.original_of(self.graph[sha]):
-                self._copies_of[original].append(self.graph[sha])
+        copies = find_copies(on_release_lines, self.graph, finder, ownership, same_patches)
+        return Placement(
+            landings={
+                number: (each.commit.sha, each.evidence) for number, each in ownership.landings.items()
+            },
+            absent=ownership.absent,
+            commits={number: [each.sha for each in commits] for number, commits in ownership.commits.items()},
+            copies={sha: (each.original.sha, each.evidence) for sha, each in copies.items()},
+        )
 
     @property
     def has_releases(self) -> bool:
