@@ -59,7 +59,7 @@ class Closer(Record):
     repo: str | None = None  # where the commit lives
 
 
-class Summary(Record):
+class Summary(Record, array_like=True):  # without its fields' names, it loads much sooner
     host: str
     repo: str
     number: int

@@ -15,7 +15,7 @@ class PullName(Record):
     author: str | None = None  # of a merge: the owner of the merged branch
 
 
-class Commit(Record):
+class Commit(Record, array_like=True):
     sha: str
     parents: tuple[str, ...]
     committed: int  # Unix time

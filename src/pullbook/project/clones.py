@@ -1,5 +1,6 @@
 """Matches each clone to its repository, and reads its history."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
 
@@ -112,11 +113,13 @@ class Opened:
     how_to_fetch: str  # the advice that gives the clone evidence of all that GitHub has
 
 
-def open_clones(given: list[str], collection: Collection, store: Store, console: Reporter) -> list[Opened]:
+def open_clones(
+    given: list[str], collection: Collection, version: str, store: Store, console: Reporter
+) -> list[Opened]:
     """A clone that cannot give true answers gets a warning, and is not used.
 
     This comes before the items are assembled, as it adds to the entries of link dumps, and settles which
-    titles are hidden.
+    titles are hidden. `version` is a hash of all that the collection is made from.
     """
     opened: list[Opened] = []
     unselected: set[str] = set()  # the names that clones of repositories which are not kept go by
@@ -132,7 +135,9 @@ def open_clones(given: list[str], collection: Collection, store: Store, console:
                 raise PullbookError(f"{clone.path} is a second clone of {repo}. Give only one")
             names = {alias for alias, name in collection.aliases.items() if name == repo}
             github = OnGitHub(_host_of(repo, collection, store), names, bool(setting.repo))
-            opening = _open(clone, repo, github, remotes, collection, store)
+            find_merges = partial(_merges, repo, collection, store)
+            merges = cache(partial(store.result_of, f"merges {repo}", version, find_merges, list[Merge]))
+            opening = _open(clone, repo, github, remotes, merges, store)
             supplement_link_dumps(clone, repo, collection, store)
             opened.append(opening)
     histories = {each.repo: each.history for each in opened}
@@ -172,7 +177,12 @@ def _host_of(repo: str, collection: Collection, store: Store) -> str:
 
 
 def _open(
-    clone: Clone, repo: str, github: OnGitHub, remotes: list[Remote], collection: Collection, store: Store
+    clone: Clone,
+    repo: str,
+    github: OnGitHub,
+    remotes: list[Remote],
+    merges: Callable[[], list[Merge]],
+    store: Store,
 ) -> Opened:
     if clone.is_shallow:
         raise Unusable(
@@ -183,7 +193,6 @@ def _open(
     how_to_fetch = _how_to_fetch(clone, refs, remotes, f"https://{github.host}/{repo}")
     key = f"history {repo}"
     earlier = store.load(key, History) if key in store else None
-    merges = cache(partial(_merges, repo, collection, store))
     try:
         history, held_back = read_history(clone, refs, merges, earlier)
     except NothingPublished:

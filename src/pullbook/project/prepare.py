@@ -42,7 +42,10 @@ class _ItemTask(Record):
 def summarise_items(
     collection: Collection, store: Store, workers: Workers, console: Reporter
 ) -> list[Summary]:
-    stored = _stored(collection, store, workers, console, with_texts=False)
+    entries = _by_keys(collection, with_texts=False)
+    if summaries := store.load_all([keys.summary for keys in entries], Summary):
+        return summaries
+    stored = _stored(entries, collection.rules.exclude, store, workers, console)
     return [store.load(keys.summary, Summary) for keys in stored]
 
 
@@ -53,7 +56,9 @@ def prepare_items(
 
     everything = []
     shared: dict[tuple[type, bytes], object] = {}
-    for keys in _stored(collection, store, workers, console, with_texts=True):
+    for keys in _stored(
+        _by_keys(collection, with_texts=True), collection.rules.exclude, store, workers, console
+    ):
         prepared = store.load(keys.texts or "", Prepared)
         store.keep(keys.summary, prepared.page, prepared.text)
         _share_values(prepared.summary, shared)
@@ -61,22 +66,26 @@ def prepare_items(
     return everything
 
 
-def _stored(
-    collection: Collection, store: Store, workers: Workers, console: Reporter, with_texts: bool
-) -> Iterator[_Keys]:
-    """Each item's keys, as soon as the store has their values."""
-    exclude = collection.rules.exclude
-    version = fingerprint(exclude)
+def _by_keys(collection: Collection, with_texts: bool) -> dict[_Keys, Entry]:
+    version = fingerprint(collection.rules.exclude)
     entries = {}
     for entry in collection.entries:
         inputs = fingerprint(version, entry)
         entries[_Keys(f"summary {inputs}", f"texts {inputs}" if with_texts else None)] = entry
+    return entries
+
+
+def _stored(
+    entries: dict[_Keys, Entry], exclude: Exclusions, store: Store, workers: Workers, console: Reporter
+) -> Iterator[_Keys]:
+    """Each item's keys, as soon as the store has their values."""
     missing = {keys: entry for keys, entry in entries.items() if (keys.texts or keys.summary) not in store}
     tasks = (
         _ItemTask(entry, [store.get(part) for part in entry.parts], exclude, keys)
         for keys, entry in missing.items()
     )
-    with console.progress("Rendering texts" if with_texts else "Summarising items", len(missing)) as advance:
+    task = "Rendering texts" if any(keys.texts for keys in missing) else "Summarising items"
+    with console.progress(task, len(missing)) as advance:
         results = workers.map(_prepare_item, tasks, weight=_weight)
         for keys in entries:
             if keys in missing:

@@ -7,13 +7,13 @@ asked for, from the cache where that has it.
 import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pullbook.analyse.catalogue import Catalogue
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.relations.index import Relations
+from pullbook.analyse.relations.index import Relation, Relations
 from pullbook.analyse.summary import Key, Summary
 from pullbook.config.release_notes import Layout, load_layout
 from pullbook.config.settings import DEFAULT_FILE, CloneSetting, Settings
@@ -117,7 +117,8 @@ class Project:
 
     @cached_property
     def relations(self) -> Relations:
-        return Relations(self.catalogue, self.collection.rules.exclude)
+        kept = partial(self.store.result_of, "claims", self._opened.items_version, shape=list[Relation])
+        return Relations(self.catalogue, self.collection.rules.exclude, kept)
 
     @cached_property
     def clones(self) -> dict[str, Joined]:
@@ -205,6 +206,6 @@ class Project:
         exclude = collection.rules.exclude
         report_stray_settings(request.paths, collection.folders, request.config, exclude, self.console)
         with self.store.step("history"):
-            opened = open_clones(settings.git, collection, self.store, self.console)
+            opened = open_clones(settings.git, collection, version, self.store, self.console)
         from_clones = collection.rules.exclude, [entry.supplement for entry in collection.entries]
         return _Inputs(collection, opened, fingerprint(version, from_clones))

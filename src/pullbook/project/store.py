@@ -85,15 +85,24 @@ class Store:
         if key in self._unwritten:
             return self._unwritten[key]
         checksum, value = self._row("SELECT checksum, value FROM blobs WHERE key = ?", key) or (None, None)
-        if not isinstance(value, bytes) or checksum != _checksum(key, value):
-            raise Damaged(key)
-        return value
+        return _checked(key, checksum, value)
 
     def load(self, key: str, shape: type[T]) -> T:
         try:
             return msgspec.msgpack.decode(self.get(key), type=shape)
         except ValueError as error:
             raise Damaged(key) from error
+
+    def load_all(self, keys: list[str], shape: type[T]) -> list[T] | None:
+        """In one query, which is quicker. None unless the cache has them all."""
+        if not self._cache:
+            return None
+        query = "SELECT key, checksum, value FROM blobs WHERE key IN (SELECT value FROM json_each(?))"
+        decode = msgspec.msgpack.Decoder(shape).decode
+        rows = self._cache.execute(query, (msgspec.json.encode(keys).decode(),))
+        found = {key: decode(_checked(key, checksum, value)) for key, checksum, value in rows}
+        self._used.update(found)
+        return [found[key] for key in keys] if len(found) == len(keys) else None
 
     def put(self, key: str, value: bytes) -> None:
         self._used.add(key)
@@ -216,6 +225,12 @@ def _drop_unused(db: sqlite3.Connection) -> None:
         db.execute("BEGIN EXCLUSIVE")
         unused = "SELECT key FROM blobs EXCEPT SELECT value FROM steps, json_each(steps.keys)"
         db.execute(f"DELETE FROM blobs WHERE key IN ({unused}) AND key != ?", (code_version(),))
+
+
+def _checked(key: str, checksum: object, value: object) -> bytes:
+    if not isinstance(value, bytes) or checksum != _checksum(key, value):
+        raise Damaged(key)
+    return value
 
 
 def _checksum(key: str, value: bytes) -> int:

@@ -5,6 +5,8 @@ requests that have a given commit.
 """
 
 from collections import defaultdict
+from collections.abc import Callable
+from functools import cached_property
 from typing import NamedTuple
 
 from pullbook.analyse.backports.originals import could_be_backport, guessed_original
@@ -30,29 +32,31 @@ class Relation(Record):
     title: str | None = None  # of the end that may not be in the dumps
 
 
+# Gives the claims that hold from a cache, or else by the function that it is handed.
+KeptClaims = Callable[[Callable[[], list[Relation]]], list[Relation]]
+
+
 class _PullCommit(NamedTuple):
     sha: str  # whole or abbreviated
     pull: Summary
 
 
 class Relations:
-    def __init__(self, catalogue: Catalogue, exclude: Exclusions) -> None:
+    def __init__(self, catalogue: Catalogue, exclude: Exclusions, kept: KeptClaims) -> None:
         self.outgoing: dict[Key, list[Relation]] = defaultdict(list)
         self.incoming: dict[Key, list[Relation]] = defaultdict(list)
         self._catalogue = catalogue
         self._exclude = exclude
-        self._commits = _index_commits(catalogue)
-        self._titles = {name: PullsByTitle(repo) for name, repo in catalogue.repos.items()}
+        self._titles: dict[str, PullsByTitle] = {}
         self._seen: set[tuple[str, Key, Key]] = set()
         # Claims come first, because a mention is left out where one of them says more.
-        for item in catalogue.items.values():
-            self._add_claims(item)
+        for relation in kept(self._checked_claims):
+            self._add(relation)
         self._claimed = {(source, target) for kind, source, target in self._seen if kind in KINDS}
         for item in catalogue.items.values():
             self._add_mentions(item)
         self._seen.clear()
         self._claimed.clear()
-        self._titles.clear()
 
     def of(self, item: Summary, kind: str) -> list[Relation]:
         relations = self.outgoing.get(item.key)
@@ -67,6 +71,17 @@ class Relations:
         """The pull requests that have this commit, merged ones and older ones first."""
         alike = self._commits.get((self._catalogue.repo_name(repo), sha[:_SHORTEST_SHA]), ())
         return [commit.pull for commit in alike if sha.startswith(commit.sha) or commit.sha.startswith(sha)]
+
+    @cached_property
+    def _commits(self) -> dict[tuple[str, str], list[_PullCommit]]:
+        return _index_commits(self._catalogue)
+
+    def _checked_claims(self) -> list[Relation]:
+        self._titles = {name: PullsByTitle(repo) for name, repo in self._catalogue.repos.items()}
+        for item in self._catalogue.items.values():
+            self._add_claims(item)
+        self._titles.clear()
+        return [relation for relations in self.outgoing.values() for relation in relations]
 
     def _add_claims(self, item: Summary) -> None:
         for claim in item.claims:
