@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pullbook.analyse.backports.cherry_picks import SamePatches
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.index import Relations
+from pullbook.analyse.shipping.changed_paths import Paths
 from pullbook.analyse.shipping.commit_ranges import span_of
 from pullbook.analyse.shipping.shipped import Placement, Shipped
 from pullbook.analyse.summary import Key, Summary, summarise
@@ -22,7 +23,7 @@ from pullbook.project.clones import Opened, hide_reverts_of_excluded_commits
 from pullbook.project.collect import whole_item
 from pullbook.project.store import Store
 from pullbook.read.git.clone import Clone, GitFailed, Unusable, unless_unusable
-from pullbook.read.git.diffs import counted_files, named_files, same_patches
+from pullbook.read.git.diffs import changed_paths, counted_files, named_files, same_patches
 from pullbook.text.versions import is_release_branch, version_of
 
 
@@ -182,8 +183,9 @@ def join_clones(
         with unless_unusable(opened.clone, console):
             left_out = _left_out(repo, collection, store)
             kept = partial(_kept_placement, opened, (items_version, settings.release_tags), store, console)
+            read_paths = partial(_kept_paths, opened, store)
             shipped = Shipped(
-                repo, opened.history, catalogue, relations, left_out, settings.release_tags, kept
+                repo, opened.history, catalogue, relations, left_out, settings.release_tags, kept, read_paths
             )
             # The settings can exclude a pull request that only the history knows.
             shipped.left_out.update(
@@ -251,6 +253,14 @@ def _kept_placement(
             "Clone it again, without `--filter`."
         )
         return place(lambda commits, among: {})
+
+
+def _kept_paths(opened: Opened, store: Store, stretch: int, spans: list[Span]) -> list[Paths] | None:
+    read = partial(changed_paths, opened.clone, spans)
+    try:
+        return store.result_of(f"paths {opened.repo} {stretch}", spans, read, list[Paths])
+    except GitFailed:
+        return None
 
 
 def _stored_same_patches(clone: Clone, store: Store, commits: list[str], among: list[str]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from pullbook.analyse.backports.cherry_picks import CherryPick, SamePatches, fin
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.relations.index import Relations
+from pullbook.analyse.shipping.changed_paths import ChangedPaths, Paths, ReadPaths
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import Landing, LandingEvidence, LandingFinder
 from pullbook.analyse.shipping.ownership import AbsentPull, Ownership
@@ -46,6 +47,7 @@ class Shipped:
         left_out: list[Summary],
         release_tags: list[str],
         kept: KeptPlacement,
+        read_paths: ReadPaths,
     ) -> None:
         """`left_out` are the items that the settings exclude, whose commits must not show either."""
         self.repo = repo
@@ -58,6 +60,7 @@ class Shipped:
         self.may_lack_releases = False  # if so, nothing may be called unreleased
         self._catalogue = catalogue
         self._relations = relations
+        self._paths = ChangedPaths(self.graph, read_paths)
 
         self.release_branches = [
             name for name in history.branches if name != self.default_branch and is_release_branch(name)
@@ -108,6 +111,24 @@ class Shipped:
         """The pull requests that the clone is too old to have."""
         later = [pull for pull in self.repo.pulls if (pull.merged_at or "") > self.ends_at]
         return [pull for pull in later if pull.number not in self.landings]
+
+    def paths_of_commit(self, sha: str) -> Paths | None:
+        """The files that it changed. None if the clone lacks the folders of old commits."""
+        return self._paths.of(sha)
+
+    def paths_of(self, number: int) -> Paths | None:
+        """The files that a pull request changed. None if the clone has no commit that is its own."""
+        commits = self.commits_of.get(number)
+        if not commits:
+            return None
+        # A merge among the rest only brings in the work of others, from the base.
+        head = self.graph.find(self.pulls[number].head_sha) if number in self.pulls else None
+        is_merged_in = commits[0].is_merge and commits[0] is not head
+        own = commits[:1] if is_merged_in else [commit for commit in commits if not commit.is_merge]
+        changed = [self._paths.of(commit.sha) for commit in own]
+        if not changed or None in changed:
+            return None
+        return tuple(sorted({path for paths in changed for path in paths or ()}))
 
     def original_of(self, commit: Commit) -> int | None:
         """The pull request that it was picked from."""

@@ -7,10 +7,13 @@ branches.
 import re
 from collections.abc import Iterator, Sequence
 from sys import intern
+from typing import TypeVar
 
 from pullbook.model.history import Span
 from pullbook.model.items import ChangedFile
 from pullbook.read.git.clone import Clone, GitFailed
+
+T = TypeVar("T")
 
 _COUNTS = re.compile(r"(?P<added>[0-9]+|-)\t(?P<deleted>[0-9]+|-)\t(?P<path>.*)", re.DOTALL)
 _STATUS = re.compile(r"[A-Z][0-9]*")
@@ -47,7 +50,19 @@ def named_files(clone: Clone, spans: Sequence[Span], errors: str = "replace") ->
     return _one_for_each(spans, found)
 
 
-def _one_for_each(spans: Sequence[Span], found: list[list[ChangedFile]]) -> list[list[ChangedFile]]:
+def changed_paths(clone: Clone, spans: Sequence[Span]) -> list[tuple[str, ...]]:
+    """For each span, every path that differs. It needs no file's content."""
+    fields = _fields(clone, spans, "replace", "--name-status", "--no-renames")
+    found: list[list[str]] = []
+    for field in fields:
+        if _STATUS.fullmatch(field):
+            found[-1].append(next(fields))
+        else:
+            found.append([])
+    return [tuple(paths) for paths in _one_for_each(spans, found)]
+
+
+def _one_for_each(spans: Sequence[Span], found: list[list[T]]) -> list[list[T]]:
     """git passes over a commit that it lacks without a word."""
     if len(found) != len(spans):
         raise GitFailed("a commit is missing")
@@ -67,26 +82,13 @@ def _lines(count: str) -> int:
 def same_patches(clone: Clone, commits: list[str], among: list[str]) -> dict[str, str]:
     """For each of `commits`, the first of `among` that makes the same change, if one does."""
     # Only commits that touch the same files are compared, which spares reading most of the diffs.
-    paths = _changed_paths(clone, commits + among)
-    wanted = {paths[sha] for sha in commits if sha in paths}
-    alike = [sha for sha in among if paths.get(sha) in wanted]
+    both = commits + among
+    paths = dict(zip(both, changed_paths(clone, [Span("", sha) for sha in both]), strict=True))
+    wanted = {paths[sha] for sha in commits if paths[sha]}
+    alike = [sha for sha in among if paths[sha] in wanted]
     ids = _patch_ids(clone, commits + alike) if alike else {}
     by_patch = {ids[sha]: sha for sha in reversed(alike) if sha in ids}
     return {sha: by_patch[ids[sha]] for sha in commits if ids.get(sha) in by_patch}
-
-
-def _changed_paths(clone: Clone, commits: Sequence[str]) -> dict[str, bytes]:
-    """For each commit, a value that is equal where they touch the same files. It needs no file's content."""
-    output = clone.read("diff-tree", "--stdin", "-r", "--raw", "--no-renames", lines=commits)
-    paths: dict[str, bytes] = {}
-    sha = ""
-    for line in output.splitlines():
-        if line.startswith(b":"):
-            paths[sha] += line[line.index(b"\t") :]
-        else:
-            sha = line.decode()
-            paths[sha] = b""
-    return paths
 
 
 def _patch_ids(clone: Clone, commits: Sequence[str]) -> dict[str, str]:
