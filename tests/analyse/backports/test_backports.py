@@ -135,3 +135,51 @@ def test_a_commit_that_was_made_anew_is_known_by_its_subject(subject):
     clone.commit(subject)
     site = build(merged(1, labels=ASKS, merge_commit_sha=original), flags=["--git", clone.path])
     assert lists(site, "2.x") == {"done": ["Change 1"]}
+
+
+@pytest.mark.parametrize(("reverts", "place"), [(1, "not-owed"), (2, "done"), (3, "not-owed")])
+def test_a_backport_stands_again_when_its_revert_is_reverted(reverts, place):
+    chain = [merged(number, body=f"Reverts #{number - 1}", base="2.x") for number in range(3, 3 + reverts)]
+    site = build(merged(1, labels=ASKS), merged(2, title="Backport #1", base="2.x"), *chain)
+    assert "Change 1" in lists(site, "2.x")[place]
+
+
+@pytest.mark.parametrize(("reverts", "place"), [(1, "not-owed"), (2, "done"), (3, "not-owed")])
+def test_a_cherry_pick_stands_again_when_its_revert_is_reverted(reverts, place):
+    clone = Repository()
+    start, original = clone.commit("Start"), clone.commit("Oil the gears")
+    clone.branch("2.x", start)
+    clone.pick(original, "-x")
+    for _ in range(reverts):
+        clone.git("revert", "--no-edit", "HEAD")
+    site = build(merged(1, labels=ASKS, merge_commit_sha=original), flags=["--git", clone.path])
+    assert "Change 1" in lists(site, "2.x")[place]
+
+
+@pytest.mark.parametrize(
+    "revert",
+    [{}, {"closed_at": at(3)}, {"merged_at": at(3), "base": "3.x"}],
+    ids=["open", "given up", "on another branch"],
+)
+def test_a_backport_is_still_owed_if_no_revert_took_the_original_off_its_branch(revert):
+    site = build(merged(1, labels=ASKS), pull(2, body="Reverts #1", **revert))
+    assert lists(site, "2.x") == {"owed": ["Change 1"]}
+
+
+@pytest.mark.parametrize(("backported_on", "place"), [(3, "not-owed"), (5, "done")])
+def test_a_revert_that_names_the_original_undoes_only_an_earlier_backport(backported_on, place):
+    site = build(
+        merged(1, labels=ASKS),
+        merged(2, at(backported_on), title="Backport #1", base="2.x"),
+        merged(3, at(4), body="Reverts #1", base="2.x"),
+    )
+    assert "Change 1" in lists(site, "2.x")[place]
+
+
+def test_an_asking_label_on_a_pull_request_to_the_branch_asks_for_nothing():
+    site = build(
+        merged(1, labels=ASKS),
+        merged(2, title="Backport #1", base="2.x", labels=ASKS),
+        merged(3, base="2.x", labels=ASKS),
+    )
+    assert lists(site, "2.x") == {"done": ["Change 1"], "no-original": ["Change 3"]}

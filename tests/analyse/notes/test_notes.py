@@ -385,3 +385,33 @@ def test_the_page_shows_a_line_as_the_markdown_does():
     line = html(site / PAGE).css_first("#notes li")
     assert line.text().strip() == "feat: gear #1 by ana, reverted in #2"
     assert [link.attributes["href"] for link in line.css("a")] == ["../pull/1.html", "../pull/2.html"]
+
+
+def test_a_revert_that_also_takes_back_an_older_change_is_news():
+    found = sections(
+        notes(
+            merged(1, title="feat: axle", milestone=None),
+            merged(2, title="feat: gear"),
+            merged(3, title="Revert the axle and the gear", body="Reverts #1 and #2"),
+        )
+    )
+    assert found["Rollbacks"] == [3]
+
+
+def test_a_revert_of_what_a_patch_release_shipped_is_news():
+    clone = Repository()
+    clone.commit("Start")
+    clone.tag("v1.0.0")
+    fix = clone.commit("fix: gear")
+    clone.branch("1.0.x", "v1.0.0")
+    clone.pick(fix, "-x")
+    clone.tag("v1.0.1")
+    clone.switch("main")
+    revert = clone.commit(f'Revert "fix: gear"\n\nThis reverts commit {fix}.')
+    clone.tag("v1.1.0")
+    dumps = (
+        merged(1, title="fix: gear", merge_commit_sha=fix),
+        merged(2, title='Revert "fix: gear"', merge_commit_sha=revert),
+    )
+    found = sections(ask(dumps, "--git", "clone", "--release", "v1.1.0").stdout)
+    assert found == {"Fixes": [1], "Rollbacks": [2]}

@@ -168,3 +168,19 @@ def test_a_revert_is_known_by_the_title_that_it_quotes():
         pull(9, merged_at=at(2)),
     )
     assert [record["reverts"] for record in records[4:8]] == [[f"{REPO}#1"], [f"{REPO}#2"], [], []]
+
+
+def test_of_two_fixes_only_the_one_that_github_names_closed_the_issue():
+    closer = {"__typename": "PullRequest", "number": 3, "url": f"{URL}/3"}
+    closed = {
+        "url": f"https://github.com/{REPO}/issues/1",
+        "title": "It rattles",
+        "state": "CLOSED",
+        "createdAt": at(1),
+        "closedAt": at(2),
+        "timelineItems": {"nodes": [{"__typename": "ClosedEvent", "createdAt": at(2), "closer": closer}]},
+    }
+    site = build(closed, *(pull(number, body="Fixes #1", merged_at=at(2)) for number in (2, 3)))
+    aside = text(site / REPO / "issues/1.html", "aside")
+    assert "Closed by Change 3 #3" in aside
+    assert "Merged, and meant to close this Change 2 #2" in aside

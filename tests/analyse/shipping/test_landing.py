@@ -104,3 +104,32 @@ def test_a_bare_cherry_pick_adds_the_release_of_its_line(clone, subject):
     clone.tag("v1.1.0")
     record = export(pull(7, merge_commit_sha=sha, **MERGED), flags=GIT)[7]
     assert record["released_in"] == ["v1.0.1", "v1.1.0"]
+
+
+def test_a_commit_that_names_it_long_after_its_end_is_no_landing(clone):
+    clone.commit("Fix it (#7)", when=at(20))
+    assert export(pull(7, closed_at=at(2)), flags=GIT)[7]["landed_as"] is None
+
+
+def test_one_closed_by_a_commit_on_another_branch_has_not_landed(clone):
+    clone.branch("1.0.x")
+    sha = clone.commit("Oil the gears\n\nCloses #7")
+    clone.tag("v1.0.1")
+    clone.switch("main")
+    record = export(pull(7, event("closed", "ben", at(2), commit_id=sha), closed_at=at(2)), flags=GIT)[7]
+    assert (record["landed_as"], record["released_in"]) == (None, [])
+
+
+@pytest.mark.parametrize(("author", "has_landed"), [("Ana", True), ("Ben", False)])
+def test_a_closed_one_lands_by_its_last_subject_only_if_the_author_is_the_same(clone, author, has_landed):
+    sha = clone.commit("Oil the gears", author=author)
+    record = export(pull(7, commit("abc1234", "Oil the gears"), closed_at=at(2)), flags=GIT)[7]
+    assert record["landed_as"] == (sha if has_landed else None)
+
+
+def test_a_clone_that_fetches_no_tags_calls_nothing_unreleased(clone):
+    dump = pull(7, merge_commit_sha=clone.commit("Fix it"), **MERGED)
+    whole, without_tags = clone.copy("whole"), clone.copy("without-tags")
+    without_tags.git("config", "remote.origin.tagOpt", "--no-tags")
+    assert export(dump, flags=["--git", whole.path])[7]["released_in"] == []
+    assert export(dump, flags=["--git", without_tags.path])[7]["released_in"] is None

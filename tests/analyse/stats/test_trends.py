@@ -183,3 +183,12 @@ def test_a_period_with_too_few_has_no_point_and_no_line_across_it():
     periods = [*[opened(300, 1, 20)] * 10, *[opened(200, 1, 3)] * 9, *[opened(100, 1, 3)] * 10]
     page = build(*numbered(*periods, *[opened(30, 1, 3)] * 5, *[opened(30)] * 5)) / OVERVIEW
     assert html(page).css_first("#metrics path.stroke.merged").attributes["d"] == "M125 100M625 0L875 50"
+
+
+def test_the_time_that_bots_wait_is_not_counted():
+    of_people = [([review("ben", ago(29))], {"created_at": ago(30), "merged_at": ago(26)})] * 10
+    page = build(*numbered(*of_people, *[opened(60, author="helper[bot]")] * 5)) / OVERVIEW
+    assert rows(page, ".waits tbody tr") == [
+        ["Waiting for reviewers", "25%", "24 hours"],
+        ["Waiting for the merge", "75%", "3 days"],
+    ]

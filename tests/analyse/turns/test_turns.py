@@ -206,3 +206,42 @@ def test_a_milestone_names_who_has_its_work_and_renders_its_description():
     assert text(page, ".introduction strong") == "Soon"
     for expected in ("assigned to cy", "waits on ben", "Change 3 #3 would fix it", "Nobody has it"):
         assert expected in text(page, "#open")
+
+
+@pytest.mark.parametrize(
+    ("stated", "on", "why"),
+    [
+        ({"statusCheckRollup": {"state": "SUCCESS"}}, "merger", "ben approved"),
+        ({"statusCheckRollup": {"state": "FAILURE"}}, "author", "Its checks have failed"),
+        (
+            {"reviewDecision": "REVIEW_REQUIRED"},
+            "reviewers",
+            "ben approved, but GitHub requires a further review",
+        ),
+    ],
+)
+def test_an_approved_one_is_ready_only_if_github_has_nothing_against_it(stated, on, why):
+    from_gh = {
+        "url": f"https://github.com/{REPO}/pull/1",
+        "state": "OPEN",
+        "author": {"login": "ana"},
+        "createdAt": at(1),
+        "comments": [],
+        "reviews": [{"author": {"login": "ben"}, "state": "APPROVED", "submittedAt": at(3)}],
+    }
+    found = export(from_gh | stated)[1]["waiting"]
+    assert (found["on"], found["why"]) == (on, why)
+
+
+def test_an_issue_does_not_wait_on_a_fix_that_was_given_up():
+    assert waiting(issue(1), pull(2, body="Fixes #1", closed_at=at(2))) == ("triage", [], 1)
+
+
+def test_someone_with_a_merged_pull_request_is_no_first_timer():
+    site = build(
+        pull(1, merged_at=at(2)),
+        pull(2, created_at=at(15), **OUTSIDER),
+        pull(3, created_at=at(15), author="zed", **OUTSIDER),
+    )
+    tags = html(site / REPO / "queue/index.html").css(".tag")
+    assert [tag.parent.css_first("a").text() for tag in tags] == ["Change 3"]
