@@ -1,11 +1,17 @@
 """`pullbook notes`: prints the release notes of a milestone, a release or a period."""
 
+from pathlib import Path
+
 import click
 
+from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.notes.scopes import OfMilestone, OfPeriod, OfRelease, Scope, notes_for
 from pullbook.commands.options import check_order, day, reads_dumps
-from pullbook.commands.printing import print_text
+from pullbook.commands.printing import print_text, write
+from pullbook.config.settings import read_text
 from pullbook.console import Console
+from pullbook.errors import PullbookError
+from pullbook.export.notes_data import NotesTemplate, as_json
 from pullbook.export.notes_text import as_markdown
 from pullbook.project.project import Project, Request
 
@@ -20,6 +26,10 @@ from pullbook.project.project import Project, Request
 @click.option("--since", metavar="DATE", callback=day, help="What landed on or after this UTC day.")
 @click.option("--until", metavar="DATE", callback=day, help="The last day that counts.")
 @click.option("--base", metavar="BRANCH", help="Where it landed. [default: the default branch]")
+@click.option("--title", metavar="TEXT", help="Name a release that is not tagged yet.")
+@click.option("--json", "as_data", is_flag=True, help="Print the data, as one line for each repository.")
+@click.option("--template", metavar="FILE", help="Render that data with this Jinja template.")
+@click.option("--check", "changelog", metavar="CHANGELOG", help="Print what it omits or cites wrongly.")
 def notes(
     request: Request,
     milestone: str | None,
@@ -28,8 +38,12 @@ def notes(
     since: str | None,
     until: str | None,
     base: str | None,
+    title: str | None,
+    as_data: bool,
+    template: str | None,
+    changelog: str | None,
 ) -> None:
-    """Print the release notes of a milestone, a release or a period, as Markdown."""
+    """Print the release notes of a milestone, a release or a period, or check a changelog against them."""
 
     scopes: list[Scope] = []
     if milestone:
@@ -47,10 +61,43 @@ def notes(
     check_order(since, until)
     if release and not request.settings.git:
         raise click.UsageError("--release needs a clone: give --git CLONE. Without one, use --since")
-    print_text(request.run(Console(), lambda project: _notes(project, scopes[0])))
+    if sum([as_data, template is not None, changelog is not None]) > 1:
+        raise click.UsageError("give only one of --json, --template and --check")
+    if title is not None and not title.strip():
+        raise click.UsageError("--title is empty. Give a name such as v2.1.0")
+
+    scope = scopes[0]
+    if changelog is not None:
+        _check(request, scope, title, changelog)
+        return
+    render = as_markdown if template is None else NotesTemplate(template).render
+    found = request.run(Console(), lambda project: _notes(project, scope))
+    if title:
+        for each in found:
+            each.title = f"{each.repo}: {title}" if len(found) > 1 else title
+    if as_data:
+        write(map(as_json, found), output=None)
+    else:
+        print_text("\n".join(map(render, found)))
 
 
-def _notes(project: Project, scope: Scope) -> str:
+def _check(request: Request, scope: Scope, title: str | None, path: str) -> None:
+    from pullbook.analyse.notes.changelog_check import check_changelog  # its patterns take time to compile
+
+    text = read_text(Path(path))
+
+    def problems(project: Project) -> list[str]:
+        if isinstance(scope, OfPeriod) and len(project.catalogue.repos) > 1:
+            raise PullbookError("a changelog is one repository's, and the dumps have several. Give --repo")
+        found = check_changelog(path, text, _notes(project, scope)[0], title, scope, project.findings)
+        return [f"{path}:{each.line}: {each.text}\n" for each in found]
+
+    if lines := request.run(Console(), problems):
+        print_text("".join(lines))
+        raise click.exceptions.Exit(1)
+
+
+def _notes(project: Project, scope: Scope) -> list[Notes]:
     """What they lack goes to the console, so that the text can be pasted as it is."""
     layout = project.layout
     found = notes_for(scope, project.findings, layout)
@@ -58,4 +105,4 @@ def _notes(project: Project, scope: Scope) -> str:
         for shortfall in each.shortfalls:
             where = f"{each.repo}: " if len(found) > 1 else ""
             project.console.warn(f"{where}{shortfall.text} For the whole, run: {shortfall.command}")
-    return "\n".join(map(as_markdown, found))
+    return found

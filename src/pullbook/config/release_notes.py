@@ -26,6 +26,7 @@ DEPENDENCIES = "Dependencies"
 MAINTENANCE = "Maintenance"
 OTHER = "Other changes"
 REVERTED = "Reverted"
+FOLDED = (DEPENDENCIES, MAINTENANCE)  # in the notes of a project without a release.yml
 
 
 @dataclass
@@ -92,7 +93,7 @@ def _usual_sections() -> list[Section]:
         _section(
             DOCUMENTATION,
             labels="documentation, docs, doc, user documentation, examples",
-            prefixes="docs doc documentation readme changelog example examples man typo comment comments",
+            prefixes="docs doc documentation readme example examples man",
         ),
         _section(
             DEPENDENCIES, labels="dependencies, dependency, deps", prefixes="deps deps-dev dependencies"
@@ -102,8 +103,8 @@ def _usual_sections() -> list[Section]:
             labels="ci, ci cd, build, chore, cleanup, refactor, refactoring, test, tests, testing, "
             "maintenance, internal, infrastructure, tooling, packaging, github actions, tech debt, release",
             prefixes="ci build chore cleanup refactor refactoring test tests testing style lint maint "
-            "mnt tst bld infra tools scripts release nfc bench benchmark benchmarks fuzz "
-            "cmake autotools autoconf configure make makefile meson bazel docker",
+            "mnt tst bld infra tools scripts release changelog typo comment comments nfc "
+            "bench benchmark benchmarks fuzz cmake autotools autoconf configure make makefile meson bazel docker",
         ),
     ]
 

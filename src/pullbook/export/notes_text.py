@@ -27,9 +27,18 @@ def as_markdown(notes: Notes) -> str:
 
 def section_blocks(notes: Notes, heading: str) -> Iterator[str]:
     """`heading` is the marks of the sections' level, such as "##"."""
-    for section in notes.sections:
-        yield f"{heading} {as_text(section.title)}"
-        yield "\n".join(_markdown_line(notes, line) for line in section.lines)
+
+    def blocks(is_folded: bool) -> Iterator[str]:
+        for section in notes.sections:
+            if section.is_folded == is_folded:
+                yield f"{heading} {as_text(section.title)}"
+                yield "\n".join(_markdown_line(notes, line) for line in section.lines)
+
+    yield from blocks(is_folded=False)
+    if notes.folded_size:
+        yield f"<details>\n<summary>Behind the scenes ({notes.folded_size:,})</summary>"
+        yield from blocks(is_folded=True)
+        yield "</details>"
 
 
 def _markdown_line(notes: Notes, line: NoteLine) -> str:

@@ -343,8 +343,11 @@ def test_a_releases_notes_account_for_all_its_commits(released):
         "- fix: by hand (SHA) by Ana",
         "## Documentation",
         "- docs: regenerate (SHA and 2 earlier)",
+        "<details>",
+        "<summary>Behind the scenes (1)</summary>",
         "## Reverted",
         "- feat: mistake (SHA) by Ana, reverted in SHA",
+        "</details>",
         "Welcome to our new contributor: @ben.",
         "Thanks to @ben, @cy, @oldie, Ana.",
     ]

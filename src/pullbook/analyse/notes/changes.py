@@ -11,6 +11,7 @@ from msgspec import structs
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.credit import distinct
+from pullbook.analyse.notes.fixes import issues_closed_by
 from pullbook.analyse.notes.records import NoteLine, NoteLink
 from pullbook.analyse.shipping.ownership import AbsentPull
 from pullbook.analyse.summary import Key, Summary
@@ -28,6 +29,10 @@ class Change:
     pull: Summary | None = None
     commits: list[Commit] = field(default_factory=list)  # from the clone, without merges
     originals: list[Key] = field(default_factory=list)
+    paths: tuple[str, ...] = ()  # the files that it changed, where a clone tells
+    issue_labels: tuple[str, ...] = ()  # of the issues that it closed, with their types
+    earlier_candidate: str | None = None  # in a pre-release's notes: the one before, if that had it
+    is_outside_packages: bool = False
 
     @property
     def source(self) -> NoteLink:
@@ -59,6 +64,20 @@ def change_of_commit(commit: Commit, repo: Repo, findings: Findings) -> Change:
     title = titles.plain_title(commit.subject)
     line = NoteLine(title, [NoteLink(sha=commit.sha)], findings.authorship(repo).of_commits([commit]))
     return Change(line, title, commit.login or commit.author, commits=[commit])
+
+
+def add_files_and_issues(change: Change, repo: Repo, findings: Findings) -> None:
+    """A backport has closed what its original did."""
+    source = change.source
+    if shipped := findings.shipped.get(repo.name):
+        paths = shipped.paths_of_commit(source.sha) if source.sha else shipped.paths_of(source.number or 0)
+        change.paths = paths or ()
+    originals = [NoteLink(number) for name, number in change.originals if name == repo.name]
+    issues = [issue for each in (source, *originals) for issue in issues_closed_by(each, repo, findings)]
+    change.line.issues = sorted({issue.number for issue in issues})
+    change.issue_labels = tuple(
+        name for issue in issues for name in (*issue.label_names, issue.issue_type) if name
+    )
 
 
 def one_for_each_original(change: Change, repo: Repo, findings: Findings) -> list[Change]:

@@ -1,21 +1,31 @@
 """Turns a list of changes into finished notes: each change once, in its section, with thanks.
 
 This is the order in which the other modules' rules apply. What a reader would skim, such as dependency bumps,
-is folded into one line.
+shares one line.
 """
 
 import re
 from collections import defaultdict
+from typing import NamedTuple
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.notes.changes import Change, join_backports, one_for_each_original
+from pullbook.analyse.notes.changes import Change, add_files_and_issues, join_backports, one_for_each_original
 from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.new_contributors import new_contributors
 from pullbook.analyse.notes.records import NoteLine, Notes, NoteSection
 from pullbook.analyse.notes.reverts import set_reverted_apart
-from pullbook.analyse.notes.sections import bump_in, is_left_out, section_of
-from pullbook.config.release_notes import BREAKING, OTHER, REVERTED, SECURITY, Layout
+from pullbook.analyse.notes.sections import bump_in, is_left_out, is_notable, section_of
+from pullbook.config.release_notes import (
+    BREAKING,
+    DOCUMENTATION,
+    FOLDED,
+    MAINTENANCE,
+    OTHER,
+    REVERTED,
+    SECURITY,
+    Layout,
+)
 from pullbook.model.commit_authors import Credit
 from pullbook.model.items import GHOST, by_name
 from pullbook.text.titles import read_prefixes
@@ -26,21 +36,32 @@ _FEWEST_BY_A_PERSON = 4  # commits of one subject, before they pass for a script
 _WHAT_VARIES = re.compile(r"\b[0-9a-f]{7,40}\b|[0-9]+")
 
 
+class _Place(NamedTuple):
+    """Where a line goes. Places sort in the order of the notes."""
+
+    is_folded: bool
+    earlier_candidate: str
+    rank: int
+    title: str
+
+    @property
+    def heading(self) -> str:
+        return f"{self.title} already in {self.earlier_candidate}" if self.earlier_candidate else self.title
+
+
 def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, layout: Layout) -> Notes:
     """`changes` is oldest first."""
     newcomers = new_contributors(changes, repo, findings)
     changes = [part for change in changes for part in one_for_each_original(change, repo, findings)]
+    for change in changes:
+        add_files_and_issues(change, repo, findings)
     # Pairs come first, so that a revert which is left out still takes its feature with it.
     standing, reverted = set_reverted_apart(join_backports(changes, repo), repo, findings)
     listed = [change for change in standing if not is_left_out(change, layout)]
 
-    by_section: dict[str, list[Change]] = {section.title: [] for section in layout.sections}
-    for change in listed:
-        by_section.setdefault(section_of(change, layout), []).append(change)
-    by_section[OTHER] = by_section.pop(OTHER, [])
-    sections = [NoteSection(name, _lines(name, each)) for name, each in by_section.items() if each]
+    sections = _sections(listed, layout)
     if undone := [change.line for change in reverted if not is_left_out(change, layout)]:
-        sections.append(NoteSection(REVERTED, undone))
+        sections.append(NoteSection(REVERTED, undone, is_folded=True))
 
     thanks = _everyone([change.line for change in listed])
     logins = {credit.login for credit in thanks}
@@ -48,8 +69,30 @@ def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, l
     return Notes(title, repo.host, repo.name, sections, thanks, newcomers, len(standing) - len(listed))
 
 
+def _sections(changes: list[Change], layout: Layout) -> list[NoteSection]:
+    """First what is new, then what the candidate before had, then what is folded."""
+    order = [section.title for section in layout.sections if section.title != OTHER]
+    if layout.is_projects_own:
+        order.append(OTHER)
+    else:
+        order.insert(order.index(DOCUMENTATION), OTHER)
+
+    groups: dict[_Place, list[Change]] = defaultdict(list)
+    for change in changes:
+        title = MAINTENANCE if change.is_outside_packages else section_of(change, layout)
+        is_folded = change.is_outside_packages or (title in FOLDED and not layout.is_projects_own)
+        change.line.is_notable = not is_folded and is_notable(change)
+        candidate = "" if is_folded else change.earlier_candidate or ""
+        rank = order.index(title) if title in order else len(order)
+        groups[_Place(is_folded, candidate, rank, title)].append(change)
+    return [
+        NoteSection(place.heading, _lines(place.title, groups[place]), place.is_folded)
+        for place in sorted(groups)
+    ]
+
+
 def _lines(section: str, changes: list[Change]) -> list[NoteLine]:
-    lines = [change.line for change in changes] if section in (BREAKING, SECURITY) else _folded(changes)
+    lines = [change.line for change in changes] if section in (BREAKING, SECURITY) else _shortened(changes)
     return sorted(lines, key=_area) if len(lines) > _LONG_SECTION else lines
 
 
@@ -64,7 +107,7 @@ def _everyone(lines: list[NoteLine]) -> list[Credit]:
     return sorted(distinct(authors + backporters), key=lambda each: (not each.login, by_name(each.name)))
 
 
-def _folded(changes: list[Change]) -> list[NoteLine]:
+def _shortened(changes: list[Change]) -> list[NoteLine]:
     """Dependency bumps share one line, and so do a machine's repeated changes. `changes` is oldest first."""
     bumps = [change for change in changes if bump_in(change) and _is_plain(change)]
     packages = {bump.package for bump in map(bump_in, bumps) if bump}
@@ -86,7 +129,7 @@ def _folded(changes: list[Change]) -> list[NoteLine]:
 
 
 def _is_plain(change: Change) -> bool:
-    """Whether folding would lose nothing that its line says."""
+    """Whether joining would lose nothing that its line says."""
     return change.line.title == change.title and not change.line.originals and not change.line.shipped_in
 
 
@@ -114,4 +157,5 @@ def _joined(title: str, changes: list[Change]) -> NoteLine:
     commits = [source for source in sources if source.sha]
     linked = [source for source in sources if source.number] + commits[-1:]
     authors = distinct(credit for change in changes for credit in change.line.authors)
-    return NoteLine(title, linked, authors, earlier_commits=len(sources) - len(linked))
+    issues = sorted({number for change in changes for number in change.line.issues})
+    return NoteLine(title, linked, authors, earlier_commits=len(sources) - len(linked), issues=issues)

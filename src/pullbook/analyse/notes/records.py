@@ -35,6 +35,8 @@ class NoteLine(Record):
     reverted_by: list[NoteLink] = []
     shipped_in: str | None = None  # the patch release that already had it
     earlier_commits: int = 0  # more of the same, which are not linked
+    issues: list[int] = []  # those that it closed
+    is_notable: bool = False  # users would miss it in a changelog
 
 
 class NoteSection(Record):
@@ -42,6 +44,7 @@ class NoteSection(Record):
 
     title: str
     lines: list[NoteLine]
+    is_folded: bool = False  # of no concern to the project's users. Such sections come last
 
 
 class Shortfall(Record):
@@ -64,3 +67,7 @@ class Notes(Record):
     @property
     def size(self) -> int:
         return sum(len(section.lines) for section in self.sections)
+
+    @property
+    def folded_size(self) -> int:
+        return sum(len(section.lines) for section in self.sections if section.is_folded)

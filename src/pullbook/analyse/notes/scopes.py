@@ -4,7 +4,7 @@ It finds what the user named, or says what is nearest, and gathers the changes t
 dumps and the clone. `composing` does the rest.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -12,9 +12,9 @@ from pullbook.analyse.catalogue import Catalogue, MilestoneGroup, Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_commit, change_of_pull
 from pullbook.analyse.notes.composing import compose
+from pullbook.analyse.notes.fixes import fixes_of
 from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.notes.shortfalls import branch_shortfalls, milestone_shortfalls, period_shortfalls
-from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.shipping.contents import (
     ReleaseContents,
     contents_of_branch,
@@ -35,7 +35,7 @@ from pullbook.text.versions import is_release_branch
 def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, layout: Layout) -> Notes:
     """Its pull requests that landed, and those that closed its issues."""
     candidates = [item for item in group.items if item.type == "pull"]
-    candidates += [fix for item in group.items if item.type == "issue" for fix in _fixes_of(item, findings)]
+    candidates += [fix for item in group.items if item.type == "issue" for fix in fixes_of(item, findings)]
     pulls = _landed(candidates, findings)
     changes = [change_of_pull(pull, repo, findings) for pull in pulls]
     notes = compose(group.title, changes, repo, findings, layout)
@@ -51,7 +51,29 @@ def notes_of_contents(
     for change in changes:
         if earlier := contents.shipped_before.get(change.source.number or 0):
             change.line.shipped_in = earlier.tag
-    return compose(title, _as_they_landed(changes, findings.shipped[repo.name]), repo, findings, layout)
+    shipped = findings.shipped[repo.name]
+    if before := _candidate_before(title, shipped):
+        for change in changes:
+            commits = contents.commits_of.get(change.source.number or 0) or change.commits
+            if commits and all(shipped.releases.has(before, commit.sha) for commit in commits):
+                change.earlier_candidate = before.tag
+    return compose(title, _as_they_landed(changes, shipped), repo, findings, layout)
+
+
+def _candidate_before(tag: str, shipped: Shipped) -> Release | None:
+    """The pre-release of the same version that this one follows. None unless the tag is a pre-release."""
+    release = shipped.releases.by_tag.get(tag)
+    if not release or release.is_final:
+        return None
+    own = release.version
+    earlier = [
+        each
+        for each in shipped.releases.oldest_first
+        if (each.version.series, each.version.numbers, each.is_final) == (own.series, own.numbers, False)
+        and each.commit != release.commit
+        and shipped.releases.has(release, each.commit)
+    ]
+    return max(earlier, key=lambda each: shipped.graph.position[each.commit], default=None)
 
 
 def notes_of_period(
@@ -85,23 +107,6 @@ def notes_of_period(
 def notes_of_pulls(title: str, pulls: list[Summary], repo: Repo, findings: Findings, layout: Layout) -> Notes:
     changes = [change_of_pull(pull, repo, findings) for pull in _landed(pulls, findings)]
     return compose(title, changes, repo, findings, layout)
-
-
-def _fixes_of(issue: Summary, findings: Findings) -> Iterator[Summary]:
-    """The pull requests of its own repository that closed it."""
-    catalogue, relations = findings.catalogue, findings.relations
-    if issue.state != "closed":
-        return
-    named = issue.closer.item
-    found = [catalogue.find(named.repo, named.number)] if named else []
-    if issue.closer.commit:
-        found += relations.with_commit(issue.repo, issue.closer.commit)[:1]
-    if shipped := findings.shipped.get(issue.repo):
-        found.append(shipped.fix_of(issue))
-    for claim in relations.incoming.get(issue.key, ()):
-        if claim.kind == "closes" and closing_result(claim, catalogue, relations) is ClosingResult.CLOSED_IT:
-            found.append(catalogue.items[claim.source])
-    yield from (pull for pull in found if pull and pull.repo == issue.repo and pull.type == "pull")
 
 
 def _landed(pulls: list[Summary], findings: Findings) -> list[Summary]:

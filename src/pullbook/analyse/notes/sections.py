@@ -1,7 +1,7 @@
 """Decides which section of the notes a change belongs in, or that it is left out.
 
-A project's release.yml decides if there is one. Otherwise labels, a prefix such as `fix:` and the title's
-first words do, as most projects have no such file.
+A project's release.yml decides if there is one. Otherwise the changed files, labels, a prefix such as `fix:`
+and the title's first words do, as most projects have no such file.
 """
 
 import re
@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.analyse.notes.changes import Change
+from pullbook.analyse.notes.file_kinds import is_changelog, section_by_files
 from pullbook.config import release_notes as usual
 from pullbook.config.release_notes import Layout, Section
 from pullbook.model.items import BOT_SUFFIX
@@ -17,7 +18,8 @@ from pullbook.text.titles import Prefixed, read_prefixes
 # Their labels say what kind of change it is. The others' say where it is, which a title's prefix overrules.
 _KINDS = (usual.BREAKING, usual.SECURITY, usual.FEATURES, usual.FIXES)
 _SKIP_LABELS = {"release note none", "skip changelog", "no changelog", "ignore for release"}
-_SECTION_OF_PREFIX = {prefix: each.title for each in Layout().sections for prefix in each.prefixes}
+_USUAL_SECTIONS = Layout().sections
+_SECTION_OF_PREFIX = {prefix: each.title for each in _USUAL_SECTIONS for prefix in each.prefixes}
 _DEPENDENCY_SCOPES = {"deps", "deps-dev", "dependencies"}
 
 _BUMP = re.compile(
@@ -30,6 +32,7 @@ _BUMP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TAKES_FROM_THE_API = re.compile(r"(?i:remove|drop|delete|deprecate)\w* .*\b(?:API|public)\b")
+_PREPARES_A_RELEASE = re.compile(r"prepare|release|.*\bversion\b", re.IGNORECASE)
 _UPDATE_BOTS = ("dependabot", "renovate", "pre-commit-ci", "pyup", "greenkeeper", "snyk", "depfu")
 
 
@@ -40,14 +43,20 @@ class _Wording(NamedTuple):
 
 
 _FEW_WORDS = r"(?:\S+ ){0,4}?"
+# The whole title, as "Fix comments in lambdas" is news in a formatter.
+_TIDYING = (
+    r"(?:add|fix|remove|update|improve|correct|clarify|reword)\w* "
+    r"(?:(?:an?|the|some|more|few|code|missing|outdated|stale|trailing|minor|small) )*"
+    r"(?:comments?|white ?space|spaces|formatting|indentation|(?:code )?style|lint(?:ing)?|imports?)\.?$"
+    rf"|{_FEW_WORDS}(?:typos?|spelling|changelog)"
+)
+_ONLY_TIDIES = re.compile(rf"(?:{_TIDYING})(?![\w-])", re.IGNORECASE)
 WORDINGS = (
     _Wording(usual.ROLLBACKS, 'Revert "Add a gear"', r"revert|roll ?back|back out"),
+    _Wording(usual.MAINTENANCE, "Remove trailing whitespace", _TIDYING),
     _Wording(usual.DOCUMENTATION, "Document the gear", r"document|clarify|mention|explain|reword"),
-    _Wording(
-        usual.DOCUMENTATION,
-        "Fix a typo",
-        rf"{_FEW_WORDS}(?:typos?|spelling|grammar|readme|changelog|docs|documentation|docstrings?)",
-    ),
+    _Wording(usual.DOCUMENTATION, "Update the README", rf"{_FEW_WORDS}(?:readme|docs|documentation)"),
+    _Wording(usual.DOCUMENTATION, "Add missing docstrings", r"(?:\S+ ){1,2}docstrings?\.?$"),
     _Wording(
         usual.MAINTENANCE,
         "Add tests for the gear",
@@ -64,7 +73,10 @@ WORDINGS = (
         usual.MAINTENANCE,
         "Simplify the gear",
         r"refactor\w*|clean ?ups?|tidy|simplify|rename|move|split|extract|inline|reformat|reorgani[sz]e"
-        r"|deduplicate|test|prepare|release|bump (?:the )?version|(?:\S+ ){1,3}(?:clean ?ups?|follow-?ups?)",
+        r"|deduplicate|test|prepare|release|bump (?:the )?version"
+        r"|(?:\S+ ){1,3}(?:clean ?ups?|follow-?ups?|refactoring)"
+        r"|(?:set|update|increase) (?:\S+ ){0,2}version to"
+        r"|(?:reduce|avoid) (?:\S+ )?(?:duplication|redundancy)",
     ),
     _Wording(usual.FIXES, "Fix the gear", r"fix(?:e[sd]|ing|up)?|correct(?:s|ed|ly)?|repair|resolve|prevent"),
     _Wording(
@@ -110,25 +122,48 @@ def is_left_out(change: Change, layout: Layout) -> bool:
 def section_of(change: Change, layout: Layout) -> str:
     if layout.is_projects_own:
         return next((each.title for each in layout.sections if _takes(each, change)), usual.OTHER)
+    return _usual_section(change)
+
+
+def is_notable(change: Change) -> bool:
+    """Whether users would miss it in a changelog."""
+    return _usual_section(change) not in (*usual.FOLDED, usual.DOCUMENTATION)
+
+
+def _usual_section(change: Change) -> str:
     title = read_prefixes(change.title)
     if change.is_breaking or title.is_breaking or change.line.title.lower().startswith("action required"):
         return usual.BREAKING
-    labels = _plain_labels(change.labels)
-    by_label = [each.title for each in layout.sections if labels & each.labels] if labels else []
+    by_label = _by_labels(change.labels)
     by_prefix = _by_prefix(title)
     for urgent in (usual.BREAKING, usual.SECURITY):
         if urgent in by_label or urgent in by_prefix:
             return urgent
     if _is_about_dependencies(change):
         return usual.DEPENDENCIES
+    if by_files := section_by_files(change.paths):
+        return usual.MAINTENANCE if _ONLY_TIDIES.match(title.words) else by_files
     if not by_prefix and _TAKES_FROM_THE_API.match(title.words):
         return usual.REMOVALS
     by_kind = [each for each in by_label if each in _KINDS]
     if stated := by_kind or by_prefix:
         return stated[0]
     by_wording = _by_wording(title.words)
+    for kind in _by_labels(change.issue_labels):
+        if kind in (usual.FEATURES, usual.FIXES, usual.PERFORMANCE):
+            return kind
     says_fix = by_wording == usual.FIXES and title.words.lower().startswith("fix")
-    return by_label[0] if by_label and not says_fix else by_wording
+    if by_label and not says_fix:
+        return by_label[0]
+    # First words are weak evidence beside an issue that was closed, or an entry in the changelog.
+    is_announced = change.line.issues or (change.source.number and any(map(is_changelog, change.paths)))
+    is_routine = _ONLY_TIDIES.match(title.words) or _PREPARES_A_RELEASE.match(title.words)
+    return usual.OTHER if by_wording == usual.MAINTENANCE and is_announced and not is_routine else by_wording
+
+
+def _by_labels(names: tuple[str, ...]) -> list[str]:
+    labels = _plain_labels(names)
+    return [each.title for each in _USUAL_SECTIONS if labels & each.labels] if labels else []
 
 
 def _by_prefix(title: Prefixed) -> list[str]:

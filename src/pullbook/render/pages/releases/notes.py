@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.notes.records import NoteLink, Notes, NoteSection
+from pullbook.analyse.notes.records import NoteLink, Notes
 from pullbook.export.notes_text import as_markdown
 from pullbook.model.record import Record
 from pullbook.render import urls
@@ -78,6 +78,6 @@ def shortened(notes: Notes, most: int) -> Notes:
     sections = []
     for section in notes.sections:
         if room > 0:
-            sections.append(NoteSection(section.title, section.lines[:room]))
+            sections.append(structs.replace(section, lines=section.lines[:room]))
         room -= len(section.lines)
     return structs.replace(notes, sections=sections, thanks=notes.thanks[:most])

@@ -1,0 +1,53 @@
+"""Pairs issues with the changes that closed them.
+
+An issue's labels say what kind of change its fix is, and a changelog often cites the issue and not the fix.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from weakref import WeakKeyDictionary
+
+from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.findings import Findings
+from pullbook.analyse.notes.records import NoteLink
+from pullbook.analyse.relations.closing import ClosingResult, closing_result
+from pullbook.analyse.summary import Summary
+
+_ClosedIssues = dict[NoteLink, list[Summary]]
+_closed_issues: WeakKeyDictionary[Repo, _ClosedIssues] = WeakKeyDictionary()  # a site asks for each release
+
+
+def fixes_of(issue: Summary, findings: Findings) -> Iterator[Summary]:
+    """The pull requests of its own repository that closed it."""
+    catalogue, relations = findings.catalogue, findings.relations
+    if issue.state != "closed":
+        return
+    named = issue.closer.item
+    found = [catalogue.find(named.repo, named.number)] if named else []
+    if issue.closer.commit:
+        found += relations.with_commit(issue.repo, issue.closer.commit)[:1]
+    if shipped := findings.shipped.get(issue.repo):
+        found.append(shipped.fix_of(issue))
+    for claim in relations.incoming.get(issue.key, ()):
+        if claim.kind == "closes" and closing_result(claim, catalogue, relations) is ClosingResult.CLOSED_IT:
+            found.append(catalogue.items[claim.source])
+    yield from (pull for pull in found if pull and pull.repo == issue.repo and pull.type == "pull")
+
+
+def issues_closed_by(source: NoteLink, repo: Repo, findings: Findings) -> list[Summary]:
+    if repo not in _closed_issues:
+        _closed_issues[repo] = _by_their_fixes(repo, findings)
+    return _closed_issues[repo].get(source, [])
+
+
+def _by_their_fixes(repo: Repo, findings: Findings) -> _ClosedIssues:
+    shipped = findings.shipped.get(repo.name)
+    closed: _ClosedIssues = defaultdict(list)
+    for issue in reversed(repo.issues):
+        sources = {NoteLink(pull.number) for pull in fixes_of(issue, findings)}
+        if shipped and not sources and (commit := shipped.commit_behind(issue)):
+            owner = shipped.owner.get(commit.sha)
+            sources.add(NoteLink(owner) if owner else NoteLink(sha=commit.sha))
+        for source in sources:
+            closed[source].append(issue)
+    return closed
