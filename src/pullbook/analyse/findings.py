@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.notes.credit import Authorship
 from pullbook.analyse.relations.index import KINDS, Relation, Relations
+from pullbook.analyse.relations.reverting import whole_revert_of
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns.rules import find_turns
@@ -41,6 +42,8 @@ class ItemFacts(Record):
     landed_as: str | None
     is_landing_deduced: bool
     released_in: list[str] | None
+    is_release_deduced: bool
+    reverted_by: str | None  # OWNER/REPO#NUMBER, or the hash of a direct commit
     files: list[ChangedFile] | None  # if they are from the clone
     draft_until: str | None  # the dumps' end, if it is still a draft then
 
@@ -71,6 +74,7 @@ class Findings:
         shipped = self.shipped.get(item.repo)
         landing = shipped.landings.get(item.number) if shipped else None
         releases = shipped.released_in(item) if shipped else None
+        fix = shipped.what_closed(item) if shipped and item.type == "issue" else None
         return ItemFacts(
             item=item,
             milestone=Milestone(number=group.facts.number, title=group.facts.title) if group else None,
@@ -79,9 +83,22 @@ class Findings:
             landed_as=landing.commit.sha if landing else None,
             is_landing_deduced=bool(landing and landing.evidence.is_deduction),
             released_in=None if releases is None else [release.tag for release in releases],
+            is_release_deduced=bool(fix and fix.deduction),
+            reverted_by=self._reverted_by(item),
             files=self.files.get(item.key),
             draft_until=repo.as_of if item.metrics.draft_since else None,
         )
+
+    def _reverted_by(self, item: Summary) -> str | None:
+        shipped = self.shipped.get(item.repo)
+        if not shipped or not shipped.commit_behind(item):
+            pull = whole_revert_of(item, self.relations) if item.state == "merged" else None
+            return f"{pull.repo}#{pull.number}" if pull else None
+        revert = shipped.revert_of(item)
+        number = shipped.owner.get(revert.sha) if revert else None
+        if not revert or number in shipped.left_out:
+            return None
+        return f"{item.repo}#{number}" if number else revert.sha
 
     def authorship(self, repo: Repo) -> Authorship:
         """Made once, as it reads the whole history."""

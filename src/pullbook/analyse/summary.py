@@ -8,6 +8,7 @@ from typing import Literal
 
 from pullbook.analyse.notes.descriptions import declares_a_break, release_note
 from pullbook.analyse.relations.citations import refs_alongside, spelled_out_numbers, stated_refs
+from pullbook.analyse.relations.comments import comment_claims
 from pullbook.analyse.relations.phrases import Claim
 from pullbook.analyse.relations.wording import claims
 from pullbook.analyse.stats.metrics import Metrics, measure
@@ -109,6 +110,7 @@ class Summary(Record, array_like=True):  # without its fields' names, it loads m
     knows_pushes: bool
     left: tuple[MilestoneRemoval, ...]
     claims: tuple[Claim, ...]
+    comment_claims: tuple[Claim, ...]  # see relations/comments.py
     referrers: tuple[Ref, ...]  # items that the timeline says mention this one
     stated_refs: tuple[Ref, ...]  # see citations.py
     refs_alongside: tuple[Ref, ...]
@@ -220,6 +222,7 @@ def summarise(item: Item) -> Summary:
             if e.kind == "demilestoned"
         ),
         claims=tuple(claims(item)),
+        comment_claims=comment_claims(item),
         referrers=tuple(mentions),
         stated_refs=stated_refs(item, events),
         refs_alongside=refs_alongside(item, events),

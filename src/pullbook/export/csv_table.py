@@ -45,6 +45,7 @@ _COLUMNS = (
     "issue_type",
     *(f"waiting_{key}" for key in WAITING_KEYS),
     "deleted",
+    "reverted_by",
 )
 _FREE_TEXT_COLUMNS = (
     "title",
@@ -56,6 +57,7 @@ _FREE_TEXT_COLUMNS = (
     "milestone",
     "issue_type",
     "waiting_why",
+    "reverted_by",
 )
 _LIST_COLUMNS = ("labels", "assignees", "reviewers", *KINDS, "inferred", "released_in", "waiting_who")
 _FORMULA_STARTS = ("=", "+", "-", "@")

@@ -30,7 +30,7 @@ CREATE TABLE items (
     waiting_on TEXT, waiting_who TEXT, waiting_since TEXT, waiting_why TEXT,
     first_response INTEGER, first_review INTEGER, to_merge INTEGER, to_close INTEGER, in_draft INTEGER,
     precision TEXT, additions INTEGER, deletions INTEGER, files TEXT,
-    body TEXT, inferred TEXT, gaps TEXT, schema INTEGER NOT NULL, deleted INTEGER,
+    body TEXT, inferred TEXT, gaps TEXT, schema INTEGER NOT NULL, deleted INTEGER, reverted_by TEXT,
     UNIQUE (repo, number)
 );
 CREATE TABLE events (

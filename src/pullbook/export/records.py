@@ -57,6 +57,8 @@ def short_record(facts: ItemFacts) -> ExportRecord:
     inferred_keys = {relation.kind for relation in facts.relations if not relation.stated}
     if facts.is_landing_deduced:
         inferred_keys.add("landed_as")
+    if facts.is_release_deduced:
+        inferred_keys.add("released_in")
     return {
         "schema": _SCHEMA,
         "repo": item.repo,
@@ -85,6 +87,7 @@ def short_record(facts: ItemFacts) -> ExportRecord:
         "metrics": _metrics(item.metrics, facts.draft_until),
         "landed_as": facts.landed_as,
         "released_in": facts.released_in,
+        "reverted_by": facts.reverted_by,
         "waiting": msgspec.to_builtins(facts.waiting),
         "additions": item.additions,
         "deletions": item.deletions,

@@ -12,19 +12,21 @@ from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.shipping.changed_paths import Paths
 from pullbook.analyse.shipping.commit_ranges import span_of
 from pullbook.analyse.shipping.shipped import Placement, Shipped
+from pullbook.analyse.shipping.working_branches import find_squashes, with_squashes_as_merges
 from pullbook.analyse.summary import Key, Summary, summarise
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter
 from pullbook.hashing import encode, fingerprint
 from pullbook.merge.collection import Collection
-from pullbook.model.history import Span
+from pullbook.model import times
+from pullbook.model.history import History, Span
 from pullbook.model.items import ChangedFile
 from pullbook.project.clones import Opened, hide_reverts_of_excluded_commits
 from pullbook.project.collect import whole_item
 from pullbook.project.store import Store
 from pullbook.read.git.clone import Clone, GitFailed, Unusable, unless_unusable
-from pullbook.read.git.diffs import changed_paths, counted_files, named_files, same_patches
-from pullbook.text.versions import is_release_branch, version_of
+from pullbook.read.git.diffs import changed_paths, counted_files, named_files, same_patches, trees
+from pullbook.text.versions import Version, is_release_branch, line_of, version_of
 
 
 @dataclass
@@ -69,7 +71,7 @@ def signs_of_missing_releases(opened: Opened, shipped: Shipped) -> Iterator[Doub
         )
     if not remote and len(opened.history.branches) == 1 and (branch := _absent_branch(unplaced, shipped)):
         yield Doubt(f"it has a single branch, and lacks {branch}", "Clone it again, with all its branches")
-    if title := _untagged_milestone(shipped):
+    for title in (each.title for each in _untagged_milestones(shipped) if not each.is_passed_over):
         yield Doubt(
             f"the milestone {title} is closed, but no tag has its work",
             "Run `git fetch --tags` there, or build again once it is tagged",
@@ -81,16 +83,34 @@ def _absent_branch(unplaced: list[Summary], shipped: Shipped) -> str | None:
     return next(filter(is_release_branch, bases), None)
 
 
-def _untagged_milestone(shipped: Shipped) -> str | None:
-    """One that is named like a version, while no release has any of its pull requests."""
-    tagged = {_trimmed(release.version.numbers) for release in shipped.releases.oldest_first}
+class _Untagged(NamedTuple):
+    title: str
+    version: Version
+    is_passed_over: bool  # a higher version was tagged after its work, so the clone does get new tags
+
+
+def _untagged_milestones(shipped: Shipped) -> Iterator[_Untagged]:
+    """The closed ones that are named like a version, while no release has any of their pull requests."""
+    releases = shipped.releases
+    tagged = {_trimmed(release.version.numbers) for release in releases.oldest_first}
     for group in shipped.repo.milestones:
         version = version_of(group.title, []) if group.facts.state == "closed" else None
-        if version and _trimmed(version.numbers) not in tagged:
-            landed = [item.number for item in group.items if item.number in shipped.landings]
-            if landed and not any(map(shipped.releases_of_pull, landed)):
-                return group.title
-    return None
+        if not version or _trimmed(version.numbers) in tagged:
+            continue
+        numbers = [item.number for item in group.items if item.number in shipped.landings]
+        landed = [shipped.landings[number].commit for number in numbers]
+        if landed and not any(releases.first(each.sha) for each in landed):
+            last = times.from_seconds(max(each.committed for each in landed))
+            later = (each.version for each in releases.oldest_first if each.at > last)
+            if not any(map(shipped.releases_of_pull, numbers)):
+                yield _Untagged(group.title, version, any(each.numbers > version.numbers for each in later))
+
+
+def _doubted_branches(shipped: Shipped) -> set[str]:
+    """Those of a milestone that was either abandoned, or tagged where the clone does not see it."""
+    versions = [each.version.numbers for each in _untagged_milestones(shipped)]
+    lines = {name: line for name in shipped.release_branches if (line := line_of(name))}
+    return {name for name, line in lines.items() if any(each[: len(line)] == line for each in versions)}
 
 
 def _trimmed(numbers: tuple[int, ...]) -> tuple[int, ...]:
@@ -184,8 +204,9 @@ def join_clones(
             left_out = _left_out(repo, collection, store)
             kept = partial(_kept_placement, opened, (items_version, settings.release_tags), store, console)
             read_paths = partial(_kept_paths, opened, store)
+            history = _with_squashes(opened, repo, items_version, store)
             shipped = Shipped(
-                repo, opened.history, catalogue, relations, left_out, settings.release_tags, kept, read_paths
+                repo, history, catalogue, relations, left_out, settings.release_tags, kept, read_paths
             )
             # The settings can exclude a pull request that only the history knows.
             shipped.left_out.update(
@@ -196,6 +217,15 @@ def join_clones(
             _check_releases(opened, shipped, settings, console)
             joined[repo.name] = Joined(opened.clone, shipped)
     return joined
+
+
+def _with_squashes(opened: Opened, repo: Repo, items_version: str, store: Store) -> History:
+    history = opened.history
+    find = partial(find_squashes, repo, history, partial(trees, opened.clone))
+    squashes = store.result_of(
+        f"squashes {repo.name}", (items_version, history.branches), find, dict[str, str]
+    )
+    return with_squashes_as_merges(history, squashes)
 
 
 def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, console: Reporter) -> None:
@@ -212,6 +242,7 @@ def _check_releases(opened: Opened, shipped: Shipped, settings: Settings, consol
     elif shipped.has_releases and (doubt := next(signs_of_missing_releases(opened, shipped), None)):
         shipped.may_lack_releases = True
         console.warn(f"{path}: {doubt.cause}, so nothing is called unreleased. {doubt.remedy}.")
+    shipped.doubted_branches = _doubted_branches(shipped)
     if shipped.merged_since:  # no warning: a job checks out first, and fetches the dumps afterwards
         console.info(
             f"{path} ends on {shipped.ends_at[:10]}, before {len(shipped.merged_since):,} "

@@ -56,6 +56,7 @@ _REVERTS = (
     _form("revert: Fix it", rf"^revert{_SCOPE}: ++(?!{ONE_ITEM})(?P<title>.+)"),
 )
 SAYS_REVERT = _form("Roll back the fix", rf"^(?:{_UNDO}|undo|back(?:ed)? out|roll ?back)")
+_SAYS_PARTLY = _form("Revert part of the fix", r"\b(?:partial(?:ly)?|partly|parts? of|some of|most of)\b")
 
 # Bots
 MERGED_BY_BORS = _form("[Merged by Bors] - Fix it", r"^\[Merged by Bors\][ -]*")
@@ -160,6 +161,18 @@ def says_backport(text: str | None) -> bool:
 def reverted_title(title: str) -> str | None:
     """The title that a revert repeats, if it starts as one."""
     return next((found["title"] for form in _REVERTS if (found := form.match(title))), None)
+
+
+def says_partly(title: str) -> bool:
+    """In its own words, and not in a title that it quotes."""
+    return bool(_SAYS_PARTLY.search(title.partition('"')[0]))
+
+
+def is_whole_revert(title: str) -> bool:
+    """Whether it says that the change is a revert, and not of a part only."""
+    prefixed = read_prefixes(title)
+    says_revert = "revert" in prefixed.prefixes or SAYS_REVERT.match(prefixed.words)
+    return bool(says_revert) and not says_partly(title)
 
 
 def without_reverted_title(title: str) -> str:

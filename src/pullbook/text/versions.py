@@ -75,3 +75,8 @@ def version_of(tag: str, patterns: list[str]) -> Version | None:
 
 def _padded(text: str) -> str:
     return re.sub("[0-9]+", lambda number: number[0].zfill(12), text)
+
+
+def line_of(branch: str) -> tuple[int, ...]:
+    """The numbers in a branch's name."""
+    return tuple(int(digits) for digits in re.findall("[0-9]{1,9}", branch))

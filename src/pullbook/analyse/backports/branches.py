@@ -11,7 +11,7 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.model import times
-from pullbook.text.versions import is_release_branch
+from pullbook.text.versions import is_release_branch, line_of
 
 _NEWEST_LINES = 2
 _RECENT = 90 * times.DAY
@@ -54,11 +54,6 @@ def judge_branches(names: Collection[str], repo: Repo, shipped: Shipped | None) 
         is_current = name in kept_up and (line_of(name) in newest_lines or not line_of(name))
         branches.append(Branch(name, changed[name], is_current or is_recent(changed[name], repo)))
     return branches
-
-
-def line_of(branch: str) -> tuple[int, ...]:
-    """The numbers in its name."""
-    return tuple(int(digits) for digits in re.findall("[0-9]{1,9}", branch))
 
 
 def is_recent(moment: str | None, repo: Repo) -> bool:

@@ -1,7 +1,8 @@
 """Finds the commit that each commit of a release branch was copied from, with the evidence.
 
 Many backports are pushed without a pull request, so only the clone shows them: by a trailer, a number, the
-same subject and author, or the same patch.
+same subject and author, or the same patch. Where a release branch is later merged forward, the copy and its
+original are both on the default branch, and neither leads to the other.
 """
 
 from bisect import bisect_left
@@ -35,39 +36,56 @@ def find_copies(
     ownership: Ownership,
     same_patches: SamePatches,
 ) -> dict[str, CherryPick]:
-    """By the copy's hash. `candidates` are those of release lines; any other needs a trailer."""
-    originals = [
-        commit for commit in graph.oldest_first if finder.is_on_default(commit) and not commit.is_merge
-    ]
+    """By the copy's hash. `candidates` are those made on release lines; any other needs stronger evidence."""
+    on_default = [each for each in graph.oldest_first if finder.is_on_default(each) and not each.is_merge]
+    of_release_lines = {commit.sha for commit in candidates}
     by_title = defaultdict(list)
-    for commit in originals if candidates else ():
+    for commit in on_default:
         by_title[titles.without_numbers(commit.subject), commit.author].append(commit)
 
-    copies = {}
+    copies: dict[str, CherryPick] = {}
+
+    def first_of(commit: Commit) -> Commit:
+        return first_of(copies[commit.sha].original) if commit.sha in copies else commit
+
+    def could_copy(commit: Commit, original: Commit) -> bool:
+        if first_of(original) is commit:
+            return False
+        is_in_line = finder.is_on_default(commit) and (
+            graph.leads_to(original.sha, commit.sha) or graph.leads_to(commit.sha, original.sha)
+        )
+        return not is_in_line
+
+    def add(commit: Commit, *found: CherryPick | None) -> None:
+        if copy := next((each for each in found if each and could_copy(commit, each.original)), None):
+            copies[commit.sha] = copy
+
     for commit in graph.oldest_first:
-        for source in filter(None, map(graph.find, commit.picked_from)):
+        source = next(filter(None, map(graph.find, commit.picked_from)), None)
+        if source and first_of(source) is not commit:
             copies[commit.sha] = CherryPick(
                 source, f"Its message says that it was picked from {source.sha[:7]}"
             )
-            break
-    unmatched = []
-    for commit in candidates:
-        if commit.sha in copies or commit.is_merge or commit.reverts:
+
+    direct = [each for each in on_default if each.sha not in ownership.owner]
+    for commit in (*candidates, *(each for each in reversed(direct) if each.sha not in of_release_lines)):
+        if commit.sha in copies or commit.is_merge:
             continue
         title = titles.read_title(commit.subject)  # "[2.x] Fix it" copies "Fix it"
-        alike = by_title[
-            title.bare if title.is_marked else titles.without_numbers(commit.subject), commit.author
-        ]
-        if copy := _by_number(commit, finder, ownership) or _by_title(commit, alike):
-            copies[commit.sha] = copy
-        else:
-            unmatched.append(commit)
+        bare = title.bare if title.is_marked else titles.without_numbers(commit.subject)
+        alike = [each for each in by_title[bare, commit.author] if each is not commit]
+        # A revert may name the number of what it takes back.
+        is_revert = bool(commit.reverts) and titles.is_whole_revert(commit.subject)
+        if is_revert or commit.sha not in of_release_lines:
+            alike = [each for each in alike if each.authored == commit.authored]
+        add(commit, None if is_revert else _by_number(commit, finder, ownership), _by_title(commit, alike))
 
+    unmatched = [each for each in candidates if not (each.sha in copies or each.is_merge or each.reverts)]
     if unmatched:
-        among = _near_in_time(originals, unmatched)
+        among = _near_in_time([each for each in on_default if each.sha not in of_release_lines], unmatched)
         for sha, original in same_patches([commit.sha for commit in unmatched], among).items():
-            copies[sha] = CherryPick(graph[original], f"It makes the same change as {original[:7]}")
-    return copies
+            add(graph[sha], CherryPick(graph[original], f"It makes the same change as {original[:7]}"))
+    return {sha: CherryPick(first_of(copy.original), copy.evidence) for sha, copy in copies.items()}
 
 
 def _by_number(commit: Commit, finder: LandingFinder, ownership: Ownership) -> CherryPick | None:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from pullbook.analyse.backports.branches import line_of, release_branches
+from pullbook.analyse.backports.branches import release_branches
 from pullbook.analyse.backports.cherry_picks import CherryPick
 from pullbook.analyse.backports.labels import ANY_BRANCH
 from pullbook.analyse.catalogue import Repo
@@ -18,6 +18,7 @@ from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Key, Summary
 from pullbook.model import times
 from pullbook.model.history import Commit
+from pullbook.text.versions import line_of
 
 # A pull request, or the hash of a commit that belongs to none.
 PullOrCommit = Key | str

@@ -8,14 +8,16 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import Enum
 
-from pullbook.analyse.backports.branches import Branch, is_recent, is_within_a_year, judge_branches, line_of
+from pullbook.analyse.backports.branches import Branch, is_recent, is_within_a_year, judge_branches
 from pullbook.analyse.backports.labels import ANY_BRANCH, asked_branch, served_branch
 from pullbook.analyse.backports.matching import Backport, PullOrCommit, backports_by_branch, standing_revert
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
+from pullbook.analyse.relations.phrases import Claim
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.history import Commit
+from pullbook.text.versions import line_of
 
 
 class BackportStatus(Enum):
@@ -26,6 +28,7 @@ class BackportStatus(Enum):
     DONE = "done"
     ALREADY_THERE = "already_there"  # the branch was cut after it, or has it from another branch
     LABELLED_DONE = "labelled_done"
+    SAID_DONE = "said_done"  # a maintainer's comment names the backport's commit
     NOT_MERGED = "not_merged"
     ORIGINAL_REVERTED = "original_reverted"
     BACKPORT_REVERTED = "backport_reverted"
@@ -33,7 +36,12 @@ class BackportStatus(Enum):
     LAPSED = "lapsed"
 
 
-_DONE = (BackportStatus.DONE, BackportStatus.ALREADY_THERE, BackportStatus.LABELLED_DONE)
+_DONE = (
+    BackportStatus.DONE,
+    BackportStatus.ALREADY_THERE,
+    BackportStatus.LABELLED_DONE,
+    BackportStatus.SAID_DONE,
+)
 
 
 @dataclass
@@ -45,6 +53,7 @@ class Original:
     at: str | None = None  # of its backport, or else of its own merge
     commit: Commit | None = None  # by which the branch has it
     reverted_by: PullOrCommit | None = None
+    comment: str | None = None  # the evidence that it is said to be done
 
 
 @dataclass
@@ -195,6 +204,8 @@ class _StatusFinder:
             original.status, original.commit = BackportStatus.ALREADY_THERE, commit
         elif served:
             original.status, original.label = BackportStatus.LABELLED_DONE, served[0]
+        elif claim := self._said_done(pull, branch.name):
+            original.status, original.comment = BackportStatus.SAID_DONE, claim.evidence
         elif not self._has_landed(pull):
             original.status = BackportStatus.NOT_MERGED
         elif revert := standing_revert(pull, pull.base, self._findings.relations):
@@ -203,6 +214,21 @@ class _StatusFinder:
             original.status = BackportStatus.LAPSED
         else:
             original.status = BackportStatus.OWED
+
+    def _said_done(self, pull: Summary, branch: str) -> Claim | None:
+        """A comment that names no branch settles nothing where several were asked for."""
+        asked = {asked_branch(label, self._names) for label in pull.label_names} - {None}
+        for claim in pull.comment_claims:
+            commit = self._shipped.graph.find(claim.sha) if self._shipped else None
+            if self._shipped and commit and branch in self._shipped.releases.branches:
+                is_there = self._shipped.releases.is_on(branch, commit.sha)
+            elif claim.branch and branch != ANY_BRANCH:
+                is_there = claim.branch == branch or line_of(claim.branch) == line_of(branch) != ()
+            else:
+                is_there = asked == {branch}
+            if is_there:
+                return claim
+        return None
 
     def _commit_on(self, branch: str, pull: Summary) -> Commit | None:
         if not self._shipped:

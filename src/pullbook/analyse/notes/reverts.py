@@ -4,7 +4,6 @@ Such a pair is no news to a user, so it is set apart from the changes that stand
 work already released, stays a change of its own.
 """
 
-import re
 from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
@@ -12,9 +11,8 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.changes import Change
+from pullbook.analyse.relations.reverting import claims_all_of, is_only_a_revert
 from pullbook.text import titles
-
-_SAYS_PARTLY = re.compile(r"\b(?:partial(?:ly)?|partly|parts? of|some of)\b", re.IGNORECASE)
 
 
 class _SplitByReverts(NamedTuple):
@@ -61,12 +59,22 @@ class _RevertFinder:
 
     def undone_by(self, revert: Change) -> list[Change]:
         """Empty unless it does nothing but take back whole changes that no release has had."""
+        if restored := self._applied_again(revert):
+            return restored
         named = self._by_its_commits(revert) or self._by_its_claims(revert) or self._by_its_title(revert)
         if not named or not _is_only_a_revert(revert):
             return []
         targets = [each for each in dict.fromkeys(named) if each and each is not revert]
         is_news = any(each.line.shipped_in != revert.line.shipped_in for each in targets)
         return [] if None in named or is_news else targets
+
+    def _applied_again(self, change: Change) -> list[Change]:
+        """The reverts that it undoes by making the first change anew, where that is in these notes too."""
+        if change.pull or _is_only_a_revert(change) or not self._shipped:
+            return []
+        undone = self._shipped.reverts.undone_by.items()
+        reverts = (self._by_sha.get(sha) for sha, by in undone if change.source.sha in by)
+        return [each for each in reverts if each and self.undone_by(each)]
 
     def _by_its_commits(self, revert: Change) -> list[Change | None]:
         """None stands for a change that is not in these notes, or is undone only in part."""
@@ -101,23 +109,9 @@ class _RevertFinder:
 
 
 def _is_only_a_revert(change: Change) -> bool:
-    """A fix that takes a change back and does it another way is news of its own."""
-    if _SAYS_PARTLY.search(change.title.partition('"')[0]):
-        return False
-    title = titles.read_prefixes(change.title)
-    if "revert" in title.prefixes or titles.SAYS_REVERT.match(title.words):
-        return True
-    commit_count = len(change.commits) or (change.pull and change.pull.commit_count) or 1
-    return not title.prefixes and commit_count == 1
+    """A change that takes another back and does more besides is news of its own."""
+    return titles.is_whole_revert(change.title) or bool(change.pull and is_only_a_revert(change.pull))
 
 
 def _claims_all_of(revert: Change, target: Change) -> bool:
-    """Whether it names the pull request, its title, its merge or all its commits, and not just some."""
-    if not revert.pull or not target.pull:
-        return True
-    claims = [claim for claim in revert.pull.claims if claim.kind == "reverts"]
-    named = {claim.sha[:7] for claim in claims if claim.sha}
-    if not named or any(claim.number == target.pull.number for claim in claims):
-        return True
-    commits = {sha[:7] for sha in target.pull.commits.split()}
-    return (target.pull.merge_commit or "")[:7] in named or commits <= named
+    return not revert.pull or not target.pull or claims_all_of(revert.pull, target.pull)

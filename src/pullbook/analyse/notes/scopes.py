@@ -49,7 +49,7 @@ def notes_of_contents(
     changes = [change_of_pull(pull, repo, findings) for pull in contents.pulls]
     changes += _beyond_the_dumps(contents, repo, findings)
     for change in changes:
-        if earlier := contents.shipped_before.get(change.source.number or 0):
+        if earlier := contents.shipped_before.get(change.source.number or change.source.sha or 0):
             change.line.shipped_in = earlier.tag
     shipped = findings.shipped[repo.name]
     if before := _candidate_before(title, shipped):
@@ -221,7 +221,7 @@ def _of_release(scope: OfRelease, findings: Findings, layout: Layout) -> Notes:
             raise PullbookError(f"{since.tag} already has all of {name}. Give --from an earlier release")
         contents = contents_of_release(shipped, release, since)
         return notes_of_contents(name + since_words, contents, shipped.repo, findings, layout)
-    is_surely_unreleased = not since and not shipped.may_lack_releases
+    is_surely_unreleased = not since and not shipped.may_lack_releases_on(name)
     title = f"Unreleased changes on {name}" if is_surely_unreleased else f"Changes on {name}{since_words}"
     notes = notes_of_contents(title, contents_of_branch(shipped, name, since), shipped.repo, findings, layout)
     notes.shortfalls = list(branch_shortfalls(name, shipped))

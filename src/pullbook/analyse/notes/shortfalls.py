@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
-from pullbook.analyse.backports.branches import line_of, release_branches
+from pullbook.analyse.backports.branches import release_branches
 from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.records import Shortfall
@@ -21,7 +21,7 @@ from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.text.direction import isolated
-from pullbook.text.versions import Version, version_of
+from pullbook.text.versions import Version, line_of, version_of
 
 # The share of a period's numbers that whole dumps hold. Issues take numbers too.
 _DENSE = 0.8

@@ -62,6 +62,11 @@ class Relations:
         relations = self.outgoing.get(item.key)
         return [relation for relation in relations if relation.kind == kind] if relations else []
 
+    def targets(self, item: Summary, kind: str) -> list[Summary]:
+        """The items of the dumps that this one has such a relation to."""
+        found = (self._catalogue.items.get(relation.target) for relation in self.of(item, kind))
+        return [target for target in found if target]
+
     def to(self, item: Summary, kind: str) -> list[Summary]:
         """The items that have such a relation to this one."""
         relations = self.incoming.get(item.key, ())

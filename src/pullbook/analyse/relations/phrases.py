@@ -27,6 +27,7 @@ class Claim(Record):
     stated: bool = False  # by GitHub, rather than read from the wording
     repeats: str | None = None  # the title that the other item should have. With it, the claim is a guess
     is_marked: bool = False  # the guess comes with words such as "backport" or "[2.x]"
+    branch: str | None = None  # that a backport is said to have gone to
 
 
 class Place(Enum):

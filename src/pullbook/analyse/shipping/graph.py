@@ -53,6 +53,10 @@ class Graph:
             commit = self[commit.parents[0]]
             yield commit
 
+    def leads_to(self, old: str, new: str) -> bool:
+        """Whether `new` contains `old`."""
+        return self.position[old] <= self.position[new] and not self.between(new, old)
+
     def between(self, old: str | None, new: str) -> list[Commit]:
         """What `new` has and `old` lacks, newest first, as `git rev-list old..new` gives it."""
         is_old = {new: False} | ({old: True} if old else {})

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.releases import Releases
+from pullbook.analyse.shipping.working_branches import is_working_branch
 from pullbook.analyse.summary import Summary, subject_mark
 from pullbook.model import addresses, times
 from pullbook.model.history import Commit, PullName
@@ -49,6 +50,7 @@ class LandingFinder:
         self._releases = releases
         self._default_branch = default_branch
         self._arrivals: dict[str, dict[str, Commit]] = {}
+        self._lines: dict[str, set[str]] = {}
 
     def own_names(self, commit: Commit) -> list[PullName]:
         """Without those of other repositories."""
@@ -63,6 +65,10 @@ class LandingFinder:
 
     def has_branch(self, name: str) -> bool:
         return name in self._releases.branches or self._repo.is_default_branch(name)
+
+    def merges_working_branch(self, commit: Commit) -> bool:
+        line = self._working_line
+        return commit.is_merge and commit.parents[1] in line and commit.sha not in line
 
     def merge_naming(self, number: int, merged: Commit) -> Commit | None:
         merges = self._merges_of.get(merged.sha, ())
@@ -105,7 +111,9 @@ class LandingFinder:
         ]
         if naming:
             merges = [commit for commit in naming if commit.is_merge]
-            return Landing((merges or naming)[-1], LandingEvidence.MESSAGE)
+            # A cherry-pick of it that was merged forward names it too.
+            own = [commit for commit in naming if commit.sha in self._line_of(self._base_of(pull))]
+            return Landing((merges or own or naming)[-1], LandingEvidence.MESSAGE)
         last_mark = pull.subject_marks.rpartition(" ")[2]
         for commit in reversed(self._by_mark.get(last_mark, [])):
             is_theirs = pull.last_commit_author in (commit.author, commit.login)
@@ -139,6 +147,13 @@ class LandingFinder:
                 return merge
         return arrival
 
+    def _line_of(self, branch: str) -> set[str]:
+        """The commits that were made on the branch itself."""
+        if branch not in self._lines:
+            tip = self._releases.branches[branch]
+            self._lines[branch] = {commit.sha for commit in self._graph.first_parents(tip)}
+        return self._lines[branch]
+
     def _arrivals_on(self, branch: str) -> dict[str, Commit]:
         """For each commit that a merge brought onto the branch, that merge."""
         if branch not in self._arrivals:
@@ -150,6 +165,10 @@ class LandingFinder:
                 for commit in self._graph.between(merge.parents[0], merge.sha)
             }
         return self._arrivals[branch]
+
+    @cached_property
+    def _working_line(self) -> set[str]:
+        return set().union(*map(self._line_of, filter(is_working_branch, self._releases.branches)))
 
     @cached_property
     def _merges_of(self) -> dict[str, list[Commit]]:

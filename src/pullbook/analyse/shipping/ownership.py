@@ -5,17 +5,20 @@ are found from the commits that name them.
 """
 
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import CLOCK_SLACK, Landing, LandingEvidence, LandingFinder
+from pullbook.analyse.shipping.working_branches import RELEASED_BRANCHES, is_working_branch
 from pullbook.analyse.summary import Summary, subject_mark
 from pullbook.model import times
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
 from pullbook.text import titles
+from pullbook.text.versions import is_release_branch
 
 _SECONDS_OF_ONE_REBASE = 5
 
@@ -57,6 +60,7 @@ class Ownership:
                 self.landings[pull.number] = landing
                 self._share_out([pull.number])
         self._follow_stacks(pulls)
+        self.branch_merges = self._find_branch_merges()
 
     def _find_absent(self) -> None:
         taken = {landing.commit.sha for landing in self.landings.values()}
@@ -128,11 +132,48 @@ class Ownership:
         for pull in sorted(pulls, key=lambda each: each.merged_at or "", reverse=True):
             if pull.state != "merged":
                 continue
-            if pull.number not in self.landings and pull.base and not self._finder.has_branch(pull.base):
-                later = [each for each in carriers.get(pull.base, ()) if each.number in self.landings]
+            # A working branch may be started afresh after each squash.
+            is_gone = pull.base and (is_working_branch(pull.base) or not self._finder.has_branch(pull.base))
+            if pull.number not in self.landings and pull.base and is_gone:
+                later = [
+                    each
+                    for each in carriers.get(pull.base, ())
+                    if each.number in self.landings and each.base != pull.base
+                ]
                 if later:
                     self.landings[pull.number] = Landing(
                         self.landings[later[-1].number].commit, LandingEvidence.STACKED
                     )
                     self.commits[pull.number] = []
             carriers.setdefault(pull.head or "", []).append(pull)
+
+    def _find_branch_merges(self) -> set[int]:
+        """Those that only bring along another branch's pull requests. Its direct commits stay direct."""
+        landed_at = defaultdict(set)
+        for number, landing in self.landings.items():
+            landed_at[landing.commit.sha].add(number)
+        found = set()
+        for number, (landed, _) in self.landings.items():
+            if not self._is_from_lasting_branch(number, landed):
+                continue
+            brought = self._graph.between(landed.parents[0], landed.sha) if landed.is_merge else [landed]
+            others = {other for commit in brought for other in landed_at[commit.sha]} - {number}
+            if not others:
+                continue
+            found.add(number)
+            is_squash = any(self.landings[other].evidence is LandingEvidence.STACKED for other in others)
+            kept = [each for each in self.commits[number] if each is landed and (each.is_merge or is_squash)]
+            for commit in self.commits[number]:
+                if commit not in kept:
+                    del self.owner[commit.sha]
+            self.commits[number] = kept
+        return found
+
+    def _is_from_lasting_branch(self, number: int, landed: Commit) -> bool:
+        pull = self._items.get(number)
+        if pull and pull.head and pull.head != pull.base:
+            is_merged_back = pull.head in RELEASED_BRANCHES and is_working_branch(pull.base)
+            is_merged_forward = is_release_branch(pull.head) and self._finder.has_branch(pull.head)
+            if is_working_branch(pull.head) or is_merged_back or is_merged_forward:
+                return True
+        return self._finder.merges_working_branch(landed)

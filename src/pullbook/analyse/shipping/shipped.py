@@ -7,6 +7,7 @@ and exports ask it, and not its parts.
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property, partial
+from typing import NamedTuple
 
 from pullbook.analyse.backports.cherry_picks import CherryPick, SamePatches, find_copies
 from pullbook.analyse.catalogue import Catalogue, Repo
@@ -17,11 +18,12 @@ from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import Landing, LandingEvidence, LandingFinder
 from pullbook.analyse.shipping.ownership import AbsentPull, Ownership
 from pullbook.analyse.shipping.releases import Release, Releases
+from pullbook.analyse.shipping.reverts import Reverts, find_reverts
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.history import Commit, History
 from pullbook.model.record import Record
-from pullbook.text.versions import is_release_branch
+from pullbook.text.versions import is_release_branch, line_of
 
 
 class Placement(Record):
@@ -31,6 +33,16 @@ class Placement(Record):
     absent: dict[int, AbsentPull]
     commits: dict[int, list[str]]  # by number, newest first
     copies: dict[str, tuple[str, str]]  # by a cherry-pick's hash: its original's, and how that is known
+    undone_by: dict[str, list[str]]  # see reverts.py
+    branch_merges: list[int]  # the pull requests that only bring along those of another branch
+
+
+class Fix(NamedTuple):
+    """What closed an issue."""
+
+    commit: Commit | None  # None if the clone lacks it
+    pull: Summary | None  # None for a direct commit
+    deduction: str | None = None  # the evidence, where GitHub does not tie the two
 
 
 # Gives the Placement from a cache, or else by the function that it is handed.
@@ -58,6 +70,7 @@ class Shipped:
         self.pulls = {pull.number: pull for pull in repo.pulls}
         self.left_out = {item.number for item in left_out}
         self.may_lack_releases = False  # if so, nothing may be called unreleased
+        self.doubted_branches: set[str] = set()  # likewise, but only for what is on these
         self._catalogue = catalogue
         self._relations = relations
         self._paths = ChangedPaths(self.graph, read_paths)
@@ -79,20 +92,22 @@ class Shipped:
             for number, commits in self.commits_of.items()
             if not commits and number not in self.left_out
         }
+        self.reverts = Reverts(placement.undone_by, graph)
+        self.branch_merges = set(placement.branch_merges)
         self._copies_of: dict[int, list[Commit]] = defaultdict(list)
-        for sha in self.copies:
-            if original := self.original_of(self.graph[sha]):
-                self._copies_of[original].append(self.graph[sha])
+        self._copies_of_commit: dict[str, list[Commit]] = defaultdict(list)
+        for sha, copy in self.copies.items():
+            self._copies_of_commit[copy.original.sha].append(graph[sha])
+            if original := self.owner.get(copy.original.sha):
+                self._copies_of[original].append(graph[sha])
+        self._later_patches: dict[Release, list[Release]] = {}
 
     def _place(self, left_out: list[Summary], same_patches: SamePatches) -> Placement:
         finder = LandingFinder(self.repo, self._catalogue, self.graph, self.releases, self.default_branch)
         ownership = Ownership(self.repo, left_out, self.graph, finder)
-        on_release_lines = [
-            commit
-            for commit in self.graph.oldest_first
-            if not finder.is_on_default(commit) and self._is_on_a_release_line(commit)
-        ]
-        copies = find_copies(on_release_lines, self.graph, finder, ownership, same_patches)
+        copies = find_copies(
+            self._made_on_release_lines(ownership), self.graph, finder, ownership, same_patches
+        )
         return Placement(
             landings={
                 number: (each.commit.sha, each.evidence) for number, each in ownership.landings.items()
@@ -100,7 +115,31 @@ class Shipped:
             absent=ownership.absent,
             commits={number: [each.sha for each in commits] for number, commits in ownership.commits.items()},
             copies={sha: (each.original.sha, each.evidence) for sha, each in copies.items()},
+            undone_by=find_reverts(self.repo, self.graph, ownership, copies, self._relations),
+            branch_merges=sorted(ownership.branch_merges),
         )
+
+    def _made_on_release_lines(self, ownership: Ownership) -> list[Commit]:
+        """Oldest first, and whether or not their branch was merged forward since."""
+        releases, graph = self.releases, self.graph
+        seen = {commit.sha for commit in graph.first_parents(releases.branches[self.default_branch])}
+        tips = [releases.branches[name] for name in self.release_branches]
+        beside_default = set()
+        for tip in (*tips, *(release.commit for release in releases.oldest_first)):
+            for commit in graph.first_parents(tip):
+                if commit.sha in seen:
+                    break
+                seen.add(commit.sha)
+                number = ownership.owner.get(commit.sha)
+                base = self.pulls[number].base if number in self.pulls else None
+                if not number or (base and is_release_branch(base) and base != self.default_branch):
+                    beside_default.add(commit.sha)
+        return [
+            commit
+            for commit in graph.oldest_first
+            if commit.sha in beside_default
+            or (not releases.is_on(self.default_branch, commit.sha) and self._is_on_a_release_line(commit))
+        ]
 
     @property
     def has_releases(self) -> bool:
@@ -146,28 +185,91 @@ class Shipped:
 
     def releases_of_pull(self, number: int) -> list[Release]:
         """Oldest first: its first release, its first final one, and the first on each backport's line."""
-        found = self.releases_with(self.landings[number].commit)
-        backported = [
-            self.releases.first_final(each.sha) or self.releases.first(each.sha)
-            for each in self.backport_commits(number)
-        ]
-        lines = {release.version.line for release in found}
-        for release in self.releases.in_order(filter(None, backported)):
-            if release.version.line not in lines:
+        return self._releases_of_change(self.landings[number].commit, self.backport_commits(number))
+
+    def releases_of_commit(self, commit: Commit) -> list[Release]:
+        """Likewise for a direct commit, which may be the original or one of its cherry-picks."""
+        original = self.copies[commit.sha].original if commit.sha in self.copies else commit
+        return self._releases_of_change(original, self._copies_of_commit.get(original.sha, []))
+
+    def _releases_of_change(self, original: Commit, backports: list[Commit]) -> list[Release]:
+        found = self.releases_with(original)
+        others = self._patches_after(found, original)
+        for commit in backports:
+            firsts = self.releases_with(commit)
+            others += [each for each in firsts if each.is_final] or firsts
+            others += self._patches_after(firsts, commit)
+        lines = {release.version.line for release in found if release.is_final}
+        for release in self.releases.in_order(others):
+            # Merging forward brings a backport to lines that had the change already.
+            is_inherited = release.previous and any(
+                self.stands_in(release.previous, each) for each in (original, *backports)
+            )
+            if release.version.line not in lines and not is_inherited:
                 lines.add(release.version.line)
                 found.append(release)
         return self.releases.in_order(found)
 
+    def _patches_after(self, firsts: list[Release], commit: Commit) -> list[Release]:
+        """A branch that is merged forward can release a commit after a newer line has done so."""
+        found = []
+        for first in firsts:
+            if first not in self._later_patches:
+                self._later_patches[first] = [
+                    each
+                    for each in self.releases.oldest_first
+                    if each.is_final
+                    and each.at > first.at
+                    and each.version.series == first.version.series
+                    and each.version.line < first.version.line
+                ]
+            found += [each for each in self._later_patches[first] if self.stands_in(each, commit)]
+        return found
+
+    def releases_with(self, commit: Commit) -> list[Release]:
+        """The first releases in which its change stands."""
+        found: list[Release] = []
+        for each in (commit, *self.reverts.restoring(commit.sha)):
+            is_released = any(release.is_final for release in found)
+            if not is_released:
+                firsts = self._first_releases(each)
+                standing = [release for release in firsts if self.stands_in(release, commit)]
+                found += [release for release in standing if release.is_final or not found]
+        return self.releases.in_order(found)
+
+    def _first_releases(self, commit: Commit) -> list[Release]:
+        firsts = (self.releases.first(commit.sha), self.releases.first_final(commit.sha))
+        return self.releases.in_order(filter(None, firsts))
+
+    def stands_in(self, release: Release, commit: Commit) -> bool:
+        has = partial(self.releases.has, release)
+        return has(commit.sha) and not self.reverts.standing(commit.sha, has)
+
+    def revert_of(self, item: Summary) -> Commit | None:
+        """The commit that took a pull request, or an issue's fix, off the branch that it landed on."""
+        commit = self.commit_behind(item)
+        if not commit or commit.sha not in self.reverts.undone_by:
+            return None
+        branch = self.branch_with(commit, item.base)
+        return self.reverts.standing(commit.sha, lambda sha: not branch or self.releases.is_on(branch, sha))
+
+    def branch_with(self, commit: Commit, base: str | None = None) -> str | None:
+        candidates = (base, self.default_branch, *self.release_branches)
+        return next((name for name in candidates if self.releases.is_on(name, commit.sha)), None)
+
     def commit_behind(self, item: Summary) -> Commit | None:
         """Where a pull request landed; for an issue, where what closed it did."""
-        pull = item if item.type == "pull" else self.fix_of(item)
-        if pull:
-            return self.landings[pull.number].commit if pull.number in self.landings else None
-        closer = self.graph.find(item.closer.commit) if item.state == "closed" else None
-        return closer if closer and self.owner.get(closer.sha) not in self.left_out else None
+        if item.type == "pull":
+            return self.landings[item.number].commit if item.number in self.landings else None
+        fix = self.what_closed(item)
+        return fix.commit if fix else None
 
     def fix_of(self, issue: Summary) -> Summary | None:
         """The pull request of this repository that closed it."""
+        fix = self.what_closed(issue)
+        return fix.pull if fix else None
+
+    def what_closed(self, issue: Summary) -> Fix | None:
         if issue.state != "closed":
             return None
         for relation in self._relations.incoming.get(issue.key, ()):
@@ -177,28 +279,71 @@ class Shipped:
                 is_claim
                 and closing_result(relation, self._catalogue, self._relations) is ClosingResult.CLOSED_IT
             ):
-                return self.pulls[number]
-        closer = self.graph.find(issue.closer.commit)
-        return self.pulls.get(self.owner.get(closer.sha, 0)) if closer else None
+                return self._unless_redone(
+                    Fix(self.commit_behind(self.pulls[number]), self.pulls[number]), issue
+                )
+        if closer := self.graph.find(issue.closer.commit):
+            fix = self._fix_by_commit(closer)
+            return fix and self._unless_redone(fix, issue)
+        return self._fix_named_in_comment(issue)
+
+    def _fix_by_commit(self, commit: Commit, deduction: str | None = None) -> Fix | None:
+        number = self.owner.get(commit.sha) or self.original_of(commit) or 0
+        if number in self.left_out:
+            return None
+        pull = self.pulls.get(number)
+        return Fix(self.landings[number].commit if pull else commit, pull, deduction)
+
+    def _unless_redone(self, fix: Fix, issue: Summary) -> Fix:
+        """A fix that was reverted is often made anew, without the issue being reopened in between."""
+        if not fix.commit or not self.reverts.standing(fix.commit.sha, lambda sha: True):
+            return fix
+        for pull in self._relations.to(issue, "closes"):
+            commit = self.commit_behind(pull) if pull.repo == self.repo.name else None
+            is_later = commit and commit.committed > fix.commit.committed
+            if is_later and not self.revert_of(pull) and not self._relations.of(pull, "backport_of"):
+                return Fix(
+                    commit, pull, f"its first fix was reverted, and #{pull.number} says that it fixes it"
+                )
+        return fix
+
+    def _fix_named_in_comment(self, issue: Summary) -> Fix | None:
+        """Of several, the last to land completes the fix. With one that is unknown, none can be named."""
+        fixes: list[Fix] = []
+        for claim in issue.comment_claims:
+            evidence = claim.evidence[0].lower() + claim.evidence[1:]
+            named = self._catalogue.find(claim.repo or "", claim.number) if claim.number else None
+            if named and named.type == "pull" and named.repo == self.repo.name:
+                fix: Fix | None = Fix(self.commit_behind(named), named, evidence)
+            else:
+                commit = self.graph.find(claim.sha)
+                fix = self._fix_by_commit(commit, evidence) if commit else None
+            if not fix or not fix.commit or not self.branch_with(fix.commit):
+                return None
+            fixes.append(fix)
+        return max(fixes, key=lambda fix: fix.commit.committed if fix.commit else 0, default=None)
 
     def released_in(self, item: Summary) -> list[Release] | None:
         """None where the clone cannot tell."""
         if not self.has_releases:
             return None
         pull = item if item.type == "pull" else self.fix_of(item)
-        if pull and pull.number in self.landings:
-            return self._unless_in_doubt(self.releases_of_pull(pull.number))
-        if pull:
-            return None if pull.state in ("merged", "unknown") else []
         commit = self.commit_behind(item)
-        return self._unless_in_doubt(self.releases_with(commit)) if commit else []
+        if not commit:
+            return None if pull and pull.state in ("merged", "unknown") else []
+        releases = self.releases_of_pull(pull.number) if pull else self.releases_of_commit(commit)
+        is_in_doubt = not releases and self.may_lack_releases_on(self.branch_with(commit, item.base))
+        return None if is_in_doubt else releases
 
-    def _unless_in_doubt(self, releases: list[Release]) -> list[Release] | None:
-        return None if self.may_lack_releases and not releases else releases
+    def may_lack_releases_on(self, branch: str | None) -> bool:
+        return self.may_lack_releases or branch in self.doubted_branches
 
-    def releases_with(self, commit: Commit) -> list[Release]:
-        firsts = (self.releases.first(commit.sha), self.releases.first_final(commit.sha))
-        return self.releases.in_order(filter(None, firsts))
+    def is_of_line(self, release: Release, branch: str) -> bool:
+        """Whether it counts as having released the branch's work: a newer line's release does not."""
+        if branch not in self.release_branches or self.releases.is_on(branch, release.commit):
+            return True
+        line = line_of(branch)
+        return release.version.numbers[: len(line)] <= line
 
     def _is_on_a_release_line(self, commit: Commit) -> bool:
         is_released = self.releases.first(commit.sha) is not None

@@ -96,3 +96,9 @@ def _patch_ids(clone: Clone, commits: Sequence[str]) -> dict[str, str]:
     diffs = clone.read("diff-tree", "--stdin", "-r", "--patch", "--full-index", "--no-renames", lines=commits)
     lines = clone.read("patch-id", "--stable", data=diffs).decode().splitlines()
     return {sha: patch for patch, sha in map(str.split, lines)}
+
+
+def trees(clone: Clone, commits: list[str]) -> dict[str, str]:
+    """For each commit, git's hash of all its files."""
+    output = clone.read("rev-list", "--stdin", "--no-walk", "--format=%H %T", lines=commits).decode()
+    return dict(line.split() for line in output.splitlines() if not line.startswith("commit "))

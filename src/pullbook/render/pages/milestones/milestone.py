@@ -72,6 +72,8 @@ def milestone_release(
             elsewhere.append(
                 MoveLine(mention, f"Shipped in {wording.listed(each.tag for each in finals)}", finals[0].at)
             )
+        elif not finals and shipped.revert_of(item):
+            elsewhere += [MoveLine(mention, "Reverted, so not shipped", None)] if own else []
         elif own and not finals and not shipped.may_lack_releases:
             elsewhere.append(MoveLine(mention, "Not released yet", None))
     in_release = contents_of_release(shipped, own).commits_of.keys() if own else ()

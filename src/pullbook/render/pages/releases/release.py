@@ -60,7 +60,8 @@ def commit_groups(context: Context, repo: Repo, contents: ReleaseContents) -> li
         for number, commits in reversed(contents.commits_of.items())
     ]
     groups += [
-        CommitGroup(None, commits_url, [_name(commit)], commit.author) for commit in reversed(contents.direct)
+        CommitGroup(None, commits_url, [_name(commit)], commit.author)
+        for commit in reversed(contents.repeats + contents.direct)
     ]
     return groups
 
@@ -200,10 +201,10 @@ class _ReleasePlanner:
     ) -> _Holdings:
         context, repo = self._context, self._repo
         notes = notes_of_contents(title, contents, repo, context.findings, context.layout)
-        issues = [issue for pull in contents.pulls for issue in self._issues_by_pull.get(pull.number, ())]
-        issues += [
-            issue for commit in contents.direct for issue in self._issues_by_commit.get(commit.sha, ())
-        ]
+        pulls = [pull for pull in contents.pulls if pull.number not in contents.reverted]
+        direct = [commit for commit in contents.direct if commit.sha not in contents.reverted]
+        issues = [issue for pull in pulls for issue in self._issues_by_pull.get(pull.number, ())]
+        issues += [issue for commit in direct for issue in self._issues_by_commit.get(commit.sha, ())]
         to_merge = figures.figure("to_merge", contents.pulls, repo.as_of)
         counted = ReleaseFigures(
             pulls=len(contents.commits_of),
@@ -270,5 +271,5 @@ def _kind(release: Release | None) -> str:
 
 
 def unreleased_title(shipped: Shipped, branch: str) -> str:
-    waiting = "In no tag of this clone," if shipped.may_lack_releases else "Unreleased"
+    waiting = "In no tag of this clone," if shipped.may_lack_releases_on(branch) else "Unreleased"
     return f"{waiting} on {isolated(branch)}"

@@ -23,6 +23,12 @@ class ReleaseLink(Record):
     at: str
 
 
+class Reversal(Record):
+    by: Link | None  # None if the settings exclude it
+    release: ReleaseLink | None  # the first without the change, if an earlier one had it
+    is_unreleased: bool
+
+
 class Shipment(Record):
     tone: str  # merged once it has shipped, else waiting; unknown where the clone cannot tell
     opening: str
@@ -33,6 +39,7 @@ class Shipment(Record):
     commit: Link | None = None
     deduction: str | None = None
     explanation: str | None = None
+    reversal: Reversal | None = None
 
 
 def release_link(repo: str, release: Release) -> ReleaseLink:
@@ -51,9 +58,12 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
         return None
 
     releases = shipped.released_in(item)
-    branch = _branch_with(shipped, item, commit)
+    branch = shipped.branch_with(commit, item.base)
+    revert = shipped.revert_of(item)
     shipment = Shipment("merged", "Shipped in", [release_link(item.repo, each) for each in releases or ()])
-    if releases is None and shipped.may_lack_releases:
+    if revert and not releases:
+        shipment.tone, shipment.opening = "unknown", "Not shipped" if releases == [] else ""
+    elif releases is None and shipped.may_lack_releases_on(branch):
         shipment.tone, shipment.opening = "waiting", "In no tag of the clone"
     elif releases is None:
         shipment.opening = ""
@@ -65,18 +75,33 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
             shipment.unreleased_path = urls.unreleased(item.repo, branch or "")
     else:
         others = [each for each in shipped.releases.first_of_each_series(commit.sha) if each not in releases]
-        shipment.also_in = [release_link(item.repo, each) for each in others]
+        shipment.also_in = [
+            release_link(item.repo, each) for each in others if shipped.stands_in(each, commit)
+        ]
     shipment.landing = _landing_words(item, branch)
     shipment.commit = Link(commit.sha[:7], addresses.commit_url(item.host, item.repo, commit.sha))
     landing = shipped.landings.get(item.number)
     if landing and (landing.evidence.is_deduction or item.state == "closed"):
         shipment.deduction = landing.evidence.value
+    elif item.type == "issue" and (fix := shipped.what_closed(item)):
+        shipment.deduction = fix.deduction
+    if revert:
+        shipment.reversal = _reversal(shipped, item, revert, has_shipped=bool(releases))
     return shipment
 
 
-def _branch_with(shipped: Shipped, item: Summary, commit: Commit) -> str | None:
-    candidates = (item.base, shipped.default_branch, *shipped.release_branches)
-    return next((name for name in candidates if shipped.releases.is_on(name, commit.sha)), None)
+def _reversal(shipped: Shipped, item: Summary, revert: Commit, has_shipped: bool) -> Reversal:
+    number = shipped.owner.get(revert.sha)
+    by = Link(revert.sha[:7], addresses.commit_url(item.host, item.repo, revert.sha))
+    if number:
+        by = Link(f"#{number}", addresses.item_url(item.host, item.repo, "pull", number))
+    releases = shipped.releases_with(revert) if has_shipped else []
+    is_sure = not shipped.may_lack_releases_on(shipped.branch_with(revert))
+    return Reversal(
+        by=None if number in shipped.left_out else by,
+        release=release_link(item.repo, releases[-1]) if releases else None,
+        is_unreleased=has_shipped and not releases and is_sure,
+    )
 
 
 def _landing_words(item: Summary, branch: str | None) -> str:
