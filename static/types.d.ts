@@ -27,6 +27,8 @@ interface Shared {
   person(login: string): string;
   rowItem(stored: StoredRow): RowItem;
   row(item: RowItem, options: RowOptions): HTMLElement;
+  /** A title, with its code spans as elements. */
+  drawTitle(title: string, highlight: Highlighter): Child[];
   /** The element that the address's anchor names. */
   linkTarget(): HTMLElement | null;
   /** Opens each closed fold that is or holds the node, and returns those. */
@@ -66,6 +68,26 @@ interface RowOptions {
 
 /** Draws the piece of a title that begins at `start`. */
 type Highlighter = (piece: string, start: number) => Child[];
+
+// compare.js
+
+type ComparedLine = [
+  section: string, title: string, sources: string[], earlierCommits: number, authors: string[],
+  revertedBy: string[], position: number,
+];
+
+/** The record of the same name in render/pages/releases/differences.py. */
+interface Differences {
+  tags: string[];
+  sections: string[];
+  folded: string[];
+  lines: ComparedLine[];
+  bundles: [parts: string[], cases: Record<string, number[]>][];
+  pages: Record<string, string>;
+  pull_url: string;
+  commit_url: string;
+  doubt: string;
+}
 
 // place.js
 

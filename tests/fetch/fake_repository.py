@@ -25,7 +25,7 @@ class FakeRepository:
         self._ids = itertools.count(101)
         defaults = {"databaseId": self.id, "isPrivate": False, "hasIssuesEnabled": True}
         defaults["hasPullRequestsEnabled"] = True
-        lists = {"pullRequests": [], "issues": [], "labels": [], "milestones": []}
+        lists = {"pullRequests": [], "issues": [], "labels": [], "milestones": [], "releases": []}
         self.node = self.add("Repository", defaultBranchRef={"name": "main"}, **defaults | lists | fields)
         self.node["issueOrPullRequest"] = self._by_number
         self.rename(name)
@@ -117,6 +117,17 @@ class FakeRepository:
         for name in ("issues", "pullRequests"):
             node[name] = lambda name=name, **_: [e for e in self.node[name] if e.get("milestone") is node]
         self.node["milestones"].append(node)
+        return node
+
+    def release(self, tag, description, **fields):
+        defaults = {"name": tag, "isDraft": False, "isPrerelease": False, "author": user("maintainer")}
+        defaults |= {
+            "publishedAt": EARLIER,
+            "updatedAt": EARLIER,
+            "url": f"{self.node['url']}/releases/tag/{tag}",
+        }
+        node = self.add("Release", tagName=tag, description=description, **defaults | fields)
+        self.node["releases"].append(node)
         return node
 
     def touch(self, item, **fields):

@@ -49,6 +49,6 @@ def test_changes_deletions_and_checks_do_not_wait_for_a_long_pass(github, repo, 
 def test_a_first_fetch_that_is_stopped_has_the_checks_of_its_finished_pages(github, repo, fetch, dumps):
     for number in range(1, 161):
         repo.pull(number, mergeable="CONFLICTING")
-    github.quota = 36
+    github.quota = 37
     fetch("--pause-on-quota", status=75)
     assert dumps.item(160).has_conflict

@@ -15,7 +15,7 @@ from msgspec import structs
 from pullbook.analyse.stats.completeness import dense_since
 from pullbook.analyse.summary import Key, MilestoneRemoval, Summary
 from pullbook.model import times
-from pullbook.model.items import GHOST, Label, Milestone, OpenCounts, Repository, by_name
+from pullbook.model.items import GHOST, Label, Milestone, OpenCounts, PublishedRelease, Repository, by_name
 
 _FRESH = 7 * times.DAY
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "develop", "trunk")
@@ -71,6 +71,7 @@ class Repo:
         last_dumped_at = oldest_first[-1].stamp if items else None
         self.as_of = times.newest(self.synced_at, last_dumped_at, *(item.active_at for item in items))
         self.dense_since = dense_since(self.items)
+        self.published = _published_by_tag(facts)
         self.failed = sorted({number for each in facts for number in each.failed})
 
         witnesses: list[Summary | Repository] = [*oldest_first, *facts]
@@ -133,6 +134,19 @@ def _dumped_at(witness: Summary | Repository) -> str:
     if isinstance(witness, Summary):
         return witness.stamp
     return witness.synced_at or ""
+
+
+def _published_by_tag(facts: list[Repository]) -> dict[str, PublishedRelease]:
+    """The newest version of each release, without those that a later, whole list shows to be deleted."""
+    whole = next((each for each in reversed(facts) if each.has_all_releases), Repository())
+    listed = {release.tag for release in whole.releases}
+    versions = [
+        (release.updated_at or each.synced_at or release.published_at or "", release.body, release)
+        for each in facts
+        for release in each.releases
+        if release.tag in listed or (release.published_at or "") >= (whole.synced_at or "")
+    ]
+    return {release.tag: release for *_, release in sorted(versions, key=lambda version: version[:2])}
 
 
 def _likely_default_branch(pulls: list[Summary]) -> str | None:

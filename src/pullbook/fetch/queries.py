@@ -197,6 +197,13 @@ MILESTONES = _paged_query(
       openPullRequests: pullRequests(first: 1, states: [OPEN]) {{ totalCount }}
       closedPullRequests: pullRequests(first: 1, states: [CLOSED, MERGED]) {{ totalCount }} }}""",
 )
+RELEASES = _paged_query(
+    "Releases",
+    "Repository",
+    "releases",
+    f"{_PAGE_INFO} nodes {{ tagName name description url isDraft isPrerelease publishedAt updatedAt "
+    "author { login } }",
+)
 
 
 def listing(field: str) -> str:

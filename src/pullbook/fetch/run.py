@@ -177,6 +177,7 @@ class Updater:
         if _has_changed_visibility(folder, about):
             full = True
             folder.state["unfinished"] = None
+        about |= sync.published_releases(self._client, about, self._console)
         with self._saving(folder, about) as saver:
             try:
                 yield from Sync(self._client, saver, folder, self._console).steps(self._options.since, full)
@@ -241,6 +242,8 @@ class Updater:
         """Renews the repository's details before its items are saved, and its attachments after."""
         is_known = bool(folder.state)
         about |= sync.labels_and_milestones(self._client, about)
+        if saved_releases := folder.state.get("data", {}).get("releases"):
+            about.setdefault("releases", saved_releases)  # only a whole sync lists them
         folder.state = _renewed(folder.state, about)
         saver = ItemSaver(self._client, ItemFetcher(self._client, self._console), folder, self._console)
         try:

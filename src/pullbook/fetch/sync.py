@@ -266,6 +266,21 @@ def labels_and_milestones(client: Client, about: Json) -> Json:
     }
 
 
+def published_releases(client: Client, about: Json, console: Console) -> Json:
+    """Empty if GitHub does not give them. They need a permission that items do not, so that is no failure."""
+    releases: Json = {}
+    for page in page_through(client, queries.RELEASES, about["id"], "releases"):
+        if not page.connection or None in page.connection["nodes"]:
+            remedy = "The token needs to read Contents." if has_error(page.errors, "FORBIDDEN") else RESUME
+            console.warn(
+                f"{about['nameWithOwner']}: cannot get its releases: {explain(page.errors)} {remedy}"
+            )
+            return {}
+        # A draft is not public, and the Action keeps its backup in one.
+        releases |= {each["tagName"]: each for each in page.connection["nodes"] if not each["isDraft"]}
+    return {"releases": {"nodes": [releases[tag] for tag in sorted(releases)]}}
+
+
 def _whole_list(client: Client, repository_id: str, query: str, field: str, sort_key: str) -> Json:
     entries: Json = {}
     for page in page_through(client, query, repository_id, field):

@@ -187,6 +187,17 @@ class Attachment(Record):
     error: str | None = None
 
 
+class PublishedRelease(Record):
+    """What the authors of a release wrote on GitHub. It is never a draft."""
+
+    tag: str
+    name: str = ""
+    body: str = ""  # Markdown
+    author: str | None = None
+    published_at: str | None = None
+    updated_at: str | None = None
+
+
 class Repository(Record):
     """What a dump says about a repository apart from its items."""
 
@@ -202,6 +213,8 @@ class Repository(Record):
     milestones: list[Milestone] = []
     failed: list[int] = []  # numbers that the dumping tool could not get
     attachments: list[Attachment] = []
+    releases: list[PublishedRelease] = []
+    has_all_releases: bool = False  # as of `synced_at`
 
 
 class Reading(Record):

@@ -223,6 +223,8 @@ def _repository_facts(
             repo = names.current(repository.name, repository.host, repository.id)
         else:  # it is about the items in the folders beside it, if they all have one repository
             candidates = repos_below.get(file.folder, set())
+            if repository.releases and not candidates:  # releases lie among the items, or in a folder beside
+                candidates = repos_below.get(os.path.dirname(file.folder), set())
             repo = next(iter(candidates)) if len(candidates) == 1 else None
         if repo in facts:
             facts[repo].append((file, repository))

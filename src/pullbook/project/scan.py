@@ -318,7 +318,9 @@ def _gather(scanned: Scan, file: File, key: str, store: Store) -> bool:
     elif contents.warnings or contents.passed_over.keys() & OTHER_FORGES:
         scanned.files_skipped += 1
     # A backup's labels and its state file outlast its items. Only a fetch shows that there are none.
-    has_repository = any(file.named or (each.name and each.synced_at) for each in contents.repositories)
+    has_repository = any(
+        file.named or each.releases or (each.name and each.synced_at) for each in contents.repositories
+    )
     return bool(contents.parts) or has_repository or any(members)
 
 

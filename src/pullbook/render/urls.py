@@ -101,6 +101,11 @@ def release(repo: str, tag: str) -> str:
     return f"{folder(repo)}/releases/tag/{slug(tag)}.html"
 
 
+def comparison(repo: str, from_tag: str | None = None, to_tag: str | None = None) -> str:
+    query = urlencode({key: tag for key, tag in (("from", from_tag), ("to", to_tag)) if tag})
+    return f"{folder(repo)}/releases/compare.html" + (f"?{query}" if query else "")
+
+
 def unreleased(repo: str, branch: str) -> str:
     return f"{folder(repo)}/releases/branch/{slug(branch)}.html"
 

@@ -13,6 +13,7 @@ from pullbook.model.items import GITHUB, Attachment, Gap, Item, Milestone, Readi
 from pullbook.read.formats.api_values import Json, read_label
 from pullbook.read.formats.graphql import fields
 from pullbook.read.formats.graphql.items import read_item, read_milestone
+from pullbook.read.formats.releases import read_release
 
 FORMAT = "pullbook fetch"
 VERSION = 1
@@ -140,6 +141,8 @@ def _repository(envelope: Json) -> Reading:
         has_saved_items=bool(envelope.get("item_count")),
         labels=list(map(read_label, fields.nodes(node.get("labels")))),
         milestones=list(map(_milestone, fields.nodes(node.get("milestones")))),
+        releases=list(filter(None, map(read_release, fields.nodes(node.get("releases"))))),
+        has_all_releases="releases" in node,
         failed=sorted(map(int, envelope.get("failed") or ())),
         attachments=[
             Attachment(each["url"], each.get("file"), each.get("error"))

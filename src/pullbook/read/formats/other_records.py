@@ -43,7 +43,7 @@ def kind_of(record: Json) -> str | None:
     page = addresses.parse(record.get("html_url") or record.get("url"))
     if page and page.host == "gitee.com":
         return "Gitee"
-    if _is_from_gitea(record, page):
+    if is_from_gitea(record, page):
         return GITEA
     return "discussion" if is_discussion(record) else None
 
@@ -55,7 +55,7 @@ def is_discussion(record: Json) -> bool:
     return has_category or record.get("__typename") == "Discussion"
 
 
-def _is_from_gitea(record: Json, page: addresses.Address | None) -> bool:
+def is_from_gitea(record: Json, page: addresses.Address | None) -> bool:
     """Its API copies GitHub's, but has its own paths, and gives an account's name twice."""
     if page and page.host == GITHUB:
         return False

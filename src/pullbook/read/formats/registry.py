@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pullbook.model.items import Reading
-from pullbook.read.formats import backups, fetched, ietf, migration, other_records, perceval
+from pullbook.read.formats import backups, fetched, ietf, migration, other_records, perceval, releases
 from pullbook.read.formats.api_values import Json
 from pullbook.read.formats.graphql import replies as graphql
 from pullbook.read.formats.rest import replies as rest
@@ -81,6 +81,7 @@ def _read_saved_page(text: str) -> Reading | None:
 # A JSON object has the first of these shapes that it matches.
 JSON_SHAPES = (
     JsonShape(fetched.matches, _one_by_one(fetched.read)),
+    JsonShape(releases.matches, _one_by_one(releases.read)),
     JsonShape(lambda record: bool(other_records.kind_of(record)), _one_by_one(_count_as_other)),
     JsonShape(backups.is_metadata_backup, _one_by_one(backups.read_metadata_backup)),
     JsonShape(backups.is_python_backup, _one_by_one(backups.read_python_backup)),

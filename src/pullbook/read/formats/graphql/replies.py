@@ -9,6 +9,7 @@ from typing import Any
 
 from pullbook.model import addresses, formats
 from pullbook.model.items import Reading
+from pullbook.read.formats import releases
 from pullbook.read.formats.api_values import Json, text_at, value_at
 from pullbook.read.formats.graphql import fields
 from pullbook.read.formats.graphql.items import ISSUE_FIELDS, PULL_FIELDS, read_item
@@ -89,10 +90,14 @@ def _has_connection(node: Json) -> bool:
 def read_replies(replies: list[Json]) -> Reading:
     nodes = _joined_items(replies)
     reading = Reading([read_item(node, formats.GRAPHQL) for node in nodes])
+    of_releases = [each for reply in replies for each in releases.in_reply(reply["data"])]
+    for each in of_releases:
+        reading.repositories += each.repositories
+        reading.passed_over += each.passed_over
     errors = [kind_of_error(error) for reply in replies for error in reply.get("errors") or ()]
     if errors:
         reading.warnings.append(f"GitHub answered with an error ({errors[0]}). Run the query again")
-    elif not nodes:
+    elif not nodes and not of_releases:
         reading.warnings.append(
             "this GraphQL reply has no pull request or issue. Ask for their number and url"
         )

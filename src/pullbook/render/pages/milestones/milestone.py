@@ -27,6 +27,8 @@ from pullbook.render.charts.chart import Chart
 from pullbook.render.charts.lanes import Lanes, Life, lay_out, thin_lanes_chart
 from pullbook.render.charts.over_time import burn_up_chart
 from pullbook.render.outputs import SiteFile
+from pullbook.render.pages.milestones.branches import branches_of, is_left_behind
+from pullbook.render.pages.releases.backports import Outstanding, outstanding
 from pullbook.render.pages.releases.notes import NotesPanel, notes_panel
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
 from pullbook.render.pages.shared.context import Context
@@ -36,6 +38,7 @@ from pullbook.render.pages.shared.statistics import Statistics, statistics_of
 from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_lines
 from pullbook.render.templating import MarkdownText
 from pullbook.text import wording
+from pullbook.text.direction import isolated
 
 _MOST_ELSEWHERE = 20
 # These keep the page small however large the milestone; the lists have the rest.
@@ -132,6 +135,8 @@ class MilestonePage(ListPage):
     counts: Counts
     answer: Readiness
     outcome: MilestoneRelease | None
+    owed: list[Outstanding]
+    is_left_behind: bool
     as_of: str | None
     days_left: int | None  # None once it is closed
     reasons: dict[str, int]  # whose move items wait for, the commonest first
@@ -166,6 +171,9 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
     progress = burn_up(items, repo.as_of)
     outcome = milestone_release(context, repo, group, overflow)
+    is_released = bool(outcome and outcome.release)
+    is_ahead = not is_released and group.facts.state != "closed"
+    owed = _owed(context, repo, group) if is_ahead else []
     page = MilestonePage(
         heading=group.title,
         repo=context.nav(repo),
@@ -175,7 +183,9 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         facts=group.facts,
         description=_description(repo, group.facts),
         counts=counts,
-        answer=_readiness(group.facts, counts, is_released=bool(outcome and outcome.release)),
+        answer=_readiness(group.facts, counts, is_released, owed),
+        owed=owed,
+        is_left_behind=is_ahead and is_left_behind(context, repo, group),
         outcome=outcome,
         as_of=repo.as_of,
         days_left=_days_left(group.facts, repo.as_of),
@@ -204,7 +214,20 @@ def _description(repo: Repo, facts: Milestone) -> MarkdownText | None:
     return MarkdownText(facts.description, repo.host, repo.name, url)
 
 
-def _readiness(facts: Milestone, counts: Counts, is_released: bool) -> Readiness:
+def _owed(context: Context, repo: Repo, group: MilestoneGroup) -> list[Outstanding]:
+    live = [ledger for ledger in branches_of(context, repo, group) if ledger.branch.is_live]
+    return [outstanding(context, repo, ledger) for ledger in live if ledger.owed or ledger.in_progress]
+
+
+def _readiness(facts: Milestone, counts: Counts, is_released: bool, owed: list[Outstanding]) -> Readiness:
+    if owed:
+        reasons = [
+            f"{isolated(each.branch)} waits for {wording.count(each.lines.total, 'backport')}"
+            for each in owed
+        ]
+        if counts.open:
+            reasons.insert(0, f"{wording.count(counts.open, 'item is', 'items are')} still open")
+        return Readiness("waiting", f"Not ready: {wording.listed(reasons)}")
     if counts.open:
         opening = "Closed, but" if facts.state == "closed" else "Not ready:"
         opening = "Released, but" if is_released else opening

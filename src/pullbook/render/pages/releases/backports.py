@@ -61,6 +61,7 @@ class BackportsPage(Page):
     template = "backports.html"
     live: list[BranchLine]
     old: Shortlist[BranchLine]
+    unused: list[str]  # older branches with nothing to show
 
 
 class BranchPage(Page):
@@ -80,20 +81,37 @@ def backport_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
     writer = _LineWriter(context, repo)
     branches = []
     for ledger in context.ledgers(repo):
+        if ledger.is_empty and not ledger.branch.is_live:
+            continue
         yield from _branch_pages(context, repo, ledger, writer)
         branches.append(_branch_line(repo, ledger, writer))
     path = urls.index(repo.name, "backports")
+    unused = [each.branch.name for each in context.ledgers(repo) if each.is_empty and not each.branch.is_live]
     overflow = Overflow(path, "Backports", context.nav(repo), "backports")
     old = [branch for branch in branches if not branch.is_live]
     page = BackportsPage(
         live=[branch for branch in branches if branch.is_live],
         old=overflow.cut(old, _MOST_OLD_BRANCHES, "branches", "Older branches"),
+        unused=list(filter(None, unused)),
         heading="Backports",
         repo=context.nav(repo),
         tab="backports",
     )
     yield page_file(path, page)
     yield from overflow.files
+
+
+class Outstanding(Record):
+    """What a live branch still waits for."""
+
+    branch: str
+    lines: Shortlist[BackportLine]
+
+
+def outstanding(context: Context, repo: Repo, ledger: BranchBackports) -> Outstanding:
+    lines = _LineWriter(context, repo).originals([*ledger.owed, *ledger.in_progress])
+    name = ledger.branch.name
+    return Outstanding(name, shortlist(lines, _MOST_SETTLED, urls.backports(repo.name, name)))
 
 
 def _branch_line(repo: Repo, ledger: BranchBackports, writer: "_LineWriter") -> BranchLine:

@@ -23,7 +23,9 @@ from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
+from pullbook.render.pages.releases.compare import comparison_files
 from pullbook.render.pages.releases.notes import NotesPanel, notes_panel
+from pullbook.render.pages.releases.published import Published, published
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import Listing, Overflow, in_pages
@@ -97,8 +99,10 @@ class ReleasePage(Page):
     previous: ReleaseLink | None
     milestones: list[Link]
     url: str  # on GitHub
+    comparison_path: str | None  # None for a branch
     figures: ReleaseFigures
     previous_figures: ReleaseFigures | None
+    published: Published | None
     notes: NotesPanel
     issues: Shortlist[Mention]
     contributors: list[Contributor]
@@ -182,6 +186,8 @@ class _ReleasePlanner:
             lines.append(
                 ReleaseLine(release.tag, path, release.at, release.is_final, since, holdings.figures)
             )
+        contents = {release: holdings.contents for release, holdings in self._holdings.items()}
+        yield from comparison_files(self._context, shipped, contents)
         for listing in in_pages(urls.index(name, "releases"), lines, _RELEASES_A_PAGE):
             page = ReleasesPage(
                 heading="Releases",
@@ -248,8 +254,10 @@ class _ReleasePlanner:
             previous=release_link(repo.name, previous) if previous else None,
             milestones=self._milestones[release],
             url=url,
+            comparison_path=urls.comparison(repo.name, to_tag=release.tag) if release else None,
             figures=holdings.figures,
             previous_figures=self._holdings[previous].figures if previous and previous.previous else None,
+            published=published(context, repo, release.tag) if release else None,
             notes=panel,
             issues=overflow.cut(issues, _MOST_ISSUES, "mentions", "Issues closed"),
             contributors=[

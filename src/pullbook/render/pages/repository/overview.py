@@ -19,6 +19,7 @@ from pullbook.model.items import OpenCounts
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
+from pullbook.render.pages.milestones.branches import is_left_behind
 from pullbook.render.pages.milestones.indexes import MilestoneReminder, milestone_reminders, most_pressing
 from pullbook.render.pages.releases.release import unreleased_title
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
@@ -188,8 +189,11 @@ def _unreleased(context: Context, repo: Repo) -> Unreleased | None:
 def _next_milestones(context: Context, repo: Repo, most: int) -> Shortlist[GroupLine]:
     shipped = context.findings.shipped.get(repo.name)
     released = releases_of_milestones(repo.milestones, shipped.releases) if shipped else {}
-    lines = most_pressing(
-        [milestone_line(repo, group) for group in repo.milestones if not released.get(group)]
-    )
+    ahead = [
+        group
+        for group in repo.milestones
+        if not released.get(group) and not is_left_behind(context, repo, group)
+    ]
+    lines = most_pressing([milestone_line(repo, group) for group in ahead])
     shown = [line for line in lines if not line.is_closed][:most]
     return Shortlist(shown, len(repo.milestones), urls.index(repo.name, "milestones"))
