@@ -104,7 +104,8 @@ def _usual_sections() -> list[Section]:
             "maintenance, internal, infrastructure, tooling, packaging, github actions, tech debt, release",
             prefixes="ci build chore cleanup refactor refactoring test tests testing style lint maint "
             "mnt tst bld infra tools scripts release changelog typo comment comments nfc "
-            "bench benchmark benchmarks fuzz cmake autotools autoconf configure make makefile meson bazel docker",
+            "bench benchmark benchmarks fuzz "
+            "cmake autotools autoconf configure make makefile meson bazel docker",
         ),
     ]
 

@@ -75,11 +75,15 @@ class NotesTemplate:
     """It is compiled at once, so that a slip in it shows before the dumps are read."""
 
     def __init__(self, path: str) -> None:
-        from jinja2 import StrictUndefined, TemplateSyntaxError  # slow to import, and most notes need none
+        from jinja2 import FunctionLoader, StrictUndefined, TemplateSyntaxError  # slow to import
         from jinja2.sandbox import SandboxedEnvironment
 
         environment = SandboxedEnvironment(
-            undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True
+            loader=FunctionLoader(_refuse_to_load),
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
         )
         environment.filters["markdown"] = with_code_spans
         environment.filters["rst"] = as_rst
@@ -103,6 +107,10 @@ class NotesTemplate:
         return PullbookError(
             f"{where}: {cause.rstrip('.')}. Correct the template. --json shows the data that it is given"
         )
+
+
+def _refuse_to_load(name: str) -> str:
+    raise PullbookError(f"a template cannot read other files, such as {name}")
 
 
 def as_rst(title: str) -> str:

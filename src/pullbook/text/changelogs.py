@@ -19,13 +19,14 @@ _VERSION = r"""
 """
 _DATE_AS_VERSION = r"(?P<numbers> [0-9]{4}-[0-9]{2}-[0-9]{2} (?:\.[0-9]{1,3})? )"
 _VERSIONS = [re.compile(each, re.VERBOSE | re.IGNORECASE) for each in (_VERSION, _DATE_AS_VERSION)]
+_DOTTED_DATE = re.compile(r"[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{4}|[0-9]{4}\.[0-9]{2}\.[0-9]{2}")
 # In the order in which they are released.
 _STAGES = ("dev", "alpha a", "beta b", "pre preview next", "rc c candidate", "final", "post")
 _RANK = {word: rank for rank, words in enumerate(_STAGES) for word in words.split()}
 
 # What may stand before the version of a heading that is surely a release's: "Version ", "2025-03-01: v".
 _USUAL_LEAD = re.compile(
-    r"(?:[\W_]|[0-9]{4}-[0-9-]{5}|version|release[sd]?|notes|changes|changelog|what.s|new|in|for|v){0,24}",
+    r"(?:[\W_]|[0-9][-0-9./]{8}[0-9]|version|release[sd]?|note(?:s|worthy)|changes|changelog|what.s|new|in|for|v){0,24}",
     re.IGNORECASE,
 )
 _NAME_AS_LEAD = re.compile(r"\W*(?:(?:what.s new|changes) in )?[\w@/.-]+(?: version| release)?\W*v?", re.I)
@@ -108,7 +109,10 @@ def version_in(text: str) -> WrittenVersion | None:
 
 
 def _find_version(text: str) -> re.Match[str] | None:
-    return next(filter(None, (pattern.search(text) for pattern in _VERSIONS)), None)
+    """A date is the version only where there is no other."""
+    dotted = list(_VERSIONS[0].finditer(text))
+    undated = (each for each in dotted if not _DOTTED_DATE.fullmatch(each["numbers"]))
+    return next(undated, None) or next(iter(dotted), None) or _VERSIONS[1].search(text)
 
 
 def read_changelog(text: str) -> list[ChangelogSection]:

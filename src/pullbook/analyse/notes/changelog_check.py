@@ -15,6 +15,7 @@ from pullbook.analyse.notes.scopes import OfMilestone, OfRelease, Scope
 from pullbook.analyse.shipping.landed import landed_at
 from pullbook.analyse.summary import Summary
 from pullbook.errors import PullbookError
+from pullbook.text import titles
 from pullbook.text.changelogs import ChangelogSection, Entry, WrittenVersion, read_changelog, version_in
 from pullbook.text.references import Reference, references_in
 from pullbook.text.versions import is_release_branch
@@ -24,6 +25,9 @@ _GIVES_BACKGROUND = re.compile(
     r"\b(?:regress|revert|introduced|caused|broke|follow[- ]?up|since|see\b|original|based on|supersede)",
     re.IGNORECASE,
 )
+_FEWEST_WITH_TESTS = 3
+_FEWEST_IN_A_RECAP = 3  # so many citations of earlier releases are no slip
+_ALREADY_SHIPPED = "had already shipped in"
 
 
 class Problem(NamedTuple):
@@ -58,6 +62,7 @@ class _Check:
         self._repo = notes.repo
         self._shipped = shipped = findings.shipped.get(notes.repo)
         self._lines = [line for section in notes.sections for line in section.lines]
+        self._titles = {titles.comparable(line.title) for line in self._lines}
         self.name = notes.title if isinstance(scope, OfMilestone) else ""
         self.branch = None
         self._start = None
@@ -106,10 +111,10 @@ class _Check:
     ) -> Iterator[Problem]:
         cited = {number for section in sections for number in self._cited_in(section)}
         hashes = {sha[:7] for section in sections for entry in section.entries for sha in entry.commits}
-        for line in self._lines:
+        for line in self._expected():
             # A commit that closed no issue has no number to cite.
             names = [f"#{source.number}" for source in line.sources if source.number]
-            if not line.is_notable or line.shipped_in or not (names or line.issues):
+            if not names and not line.issues:
                 continue
             numbers = self._numbers_of(line)
             if numbers & cited or hashes & self._hashes_of(line):
@@ -122,7 +127,18 @@ class _Check:
                 text += f'. It is cited under "{other.heading}"'
             yield Problem(sections[0].line if sections else 1, text)
 
-    def wrong_citations(self, sections: list[ChangelogSection]) -> Iterator[Problem]:
+    def _expected(self) -> list[NoteLine]:
+        """Where changes come with tests, one that has none and only a title to go by is seldom news."""
+        lines = [line for line in self._lines if line.concern != "none" and not line.shipped_in]
+        has_habit = sum(line.has_tests for line in lines) >= _FEWEST_WITH_TESTS
+        return [line for line in lines if line.concern == "stated" or line.has_tests or not has_habit]
+
+    def wrong_citations(self, sections: list[ChangelogSection]) -> list[Problem]:
+        found = list(self._not_here(sections))
+        others = [each for each in found if _ALREADY_SHIPPED not in each.text]
+        return others if len(found) - len(others) >= _FEWEST_IN_A_RECAP else found
+
+    def _not_here(self, sections: list[ChangelogSection]) -> Iterator[Problem]:
         standing = [line for line in self._lines if not line.reverted_by]
         here = {number for line in standing for number in self._numbers_of(line)}
         here.update(source.number for line in self._lines for source in line.reverted_by if source.number)
@@ -178,6 +194,8 @@ class _Check:
         else:
             held = [each for each in commits if shipped.releases.is_on(self.branch, each.sha)]
             before = shipped.releases.latest_on(self.name)
+        if titles.comparable(commits[0].subject) in self._titles:
+            return None  # perhaps a cherry-pick that was changed on the way
         finals = [each.tag for each in releases if each.is_final]
         if not held:
             return f"shipped in {', '.join(finals)}" if finals else "landed later, or on another branch"
@@ -186,7 +204,7 @@ class _Check:
         is_repeated = any(each.is_final and any(each.version.numbers[2:]) for each in releases)
         is_patch = self._release and any(self._release.version.numbers[2:])
         if is_older and finals and not may_be_older and (is_patch or not is_repeated):
-            return f"had already shipped in {finals[0]}"
+            return f"{_ALREADY_SHIPPED} {finals[0]}"
         return None
 
     def _fix_of(self, issue: Summary) -> NoteLink | None:

@@ -11,7 +11,8 @@ from msgspec import structs
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.credit import distinct
-from pullbook.analyse.notes.fixes import issues_closed_by
+from pullbook.analyse.notes.file_kinds import is_test
+from pullbook.analyse.notes.fixes import issues_closed_by, issues_named_in
 from pullbook.analyse.notes.records import NoteLine, NoteLink
 from pullbook.analyse.shipping.ownership import AbsentPull
 from pullbook.analyse.summary import Key, Summary
@@ -30,7 +31,7 @@ class Change:
     commits: list[Commit] = field(default_factory=list)  # from the clone, without merges
     originals: list[Key] = field(default_factory=list)
     paths: tuple[str, ...] = ()  # the files that it changed, where a clone tells
-    issue_labels: tuple[str, ...] = ()  # of the issues that it closed, with their types
+    issue_labels: tuple[str, ...] = ()  # of the issues that it closed, with their types and prefixes: "[BUG]"
     earlier_candidate: str | None = None  # in a pre-release's notes: the one before, if that had it
     is_outside_packages: bool = False
 
@@ -72,11 +73,16 @@ def add_files_and_issues(change: Change, repo: Repo, findings: Findings) -> None
     if shipped := findings.shipped.get(repo.name):
         paths = shipped.paths_of_commit(source.sha) if source.sha else shipped.paths_of(source.number or 0)
         change.paths = paths or ()
+        change.line.has_tests = any(map(is_test, change.paths))
     originals = [NoteLink(number) for name, number in change.originals if name == repo.name]
     issues = [issue for each in (source, *originals) for issue in issues_closed_by(each, repo, findings)]
+    issues += issues_named_in(change.title, repo, findings)
     change.line.issues = sorted({issue.number for issue in issues})
     change.issue_labels = tuple(
-        name for issue in issues for name in (*issue.label_names, issue.issue_type) if name
+        name
+        for issue in issues
+        for name in (*issue.label_names, issue.issue_type, *titles.read_prefixes(issue.title or "").prefixes)
+        if name
     )
 
 

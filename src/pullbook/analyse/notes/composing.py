@@ -15,7 +15,7 @@ from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.new_contributors import new_contributors
 from pullbook.analyse.notes.records import NoteLine, Notes, NoteSection
 from pullbook.analyse.notes.reverts import set_reverted_apart
-from pullbook.analyse.notes.sections import bump_in, is_left_out, is_notable, section_of
+from pullbook.analyse.notes.sections import bump_in, concern_of, is_left_out, section_of
 from pullbook.config.release_notes import (
     BREAKING,
     DOCUMENTATION,
@@ -81,7 +81,7 @@ def _sections(changes: list[Change], layout: Layout) -> list[NoteSection]:
     for change in changes:
         title = MAINTENANCE if change.is_outside_packages else section_of(change, layout)
         is_folded = change.is_outside_packages or (title in FOLDED and not layout.is_projects_own)
-        change.line.is_notable = not is_folded and is_notable(change)
+        change.line.concern = "none" if is_folded else concern_of(change)
         candidate = "" if is_folded else change.earlier_candidate or ""
         rank = order.index(title) if title in order else len(order)
         groups[_Place(is_folded, candidate, rank, title)].append(change)
@@ -93,7 +93,9 @@ def _sections(changes: list[Change], layout: Layout) -> list[NoteSection]:
 
 def _lines(section: str, changes: list[Change]) -> list[NoteLine]:
     lines = [change.line for change in changes] if section in (BREAKING, SECURITY) else _shortened(changes)
-    return sorted(lines, key=_area) if len(lines) > _LONG_SECTION else lines
+    if len(lines) > _LONG_SECTION:
+        lines.sort(key=lambda line: (bool(line.shipped_in), _area(line)))
+    return lines
 
 
 def _area(line: NoteLine) -> tuple[tuple[str, ...], str]:

@@ -3,6 +3,7 @@
 An issue's labels say what kind of change its fix is, and a changelog often cites the issue and not the fix.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from weakref import WeakKeyDictionary
@@ -12,7 +13,9 @@ from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.records import NoteLink
 from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.summary import Summary
+from pullbook.text.references import ITEMS, references_in
 
+_CLOSES = re.compile(rf"\b(?i:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? {ITEMS}")
 _ClosedIssues = dict[NoteLink, list[Summary]]
 _closed_issues: WeakKeyDictionary[Repo, _ClosedIssues] = WeakKeyDictionary()  # a site asks for each release
 
@@ -38,6 +41,17 @@ def issues_closed_by(source: NoteLink, repo: Repo, findings: Findings) -> list[S
     if repo not in _closed_issues:
         _closed_issues[repo] = _by_their_fixes(repo, findings)
     return _closed_issues[repo].get(source, [])
+
+
+def issues_named_in(title: str, repo: Repo, findings: Findings) -> list[Summary]:
+    """The closed issues that it says it fixes. For a commit on a release branch, GitHub closes none."""
+    references = [each for found in _CLOSES.finditer(title) for each in references_in(found["references"])]
+    items = (findings.catalogue.find(each.repo or repo.name, each.number) for each in references)
+    return [
+        each
+        for each in items
+        if each and (each.repo, each.type, each.state) == (repo.name, "issue", "closed")
+    ]
 
 
 def _by_their_fixes(repo: Repo, findings: Findings) -> _ClosedIssues:

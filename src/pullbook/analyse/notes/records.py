@@ -3,11 +3,14 @@
 The pages and `pullbook notes` are both written from these records, so they say the same.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pullbook.model import addresses
 from pullbook.model.commit_authors import Credit
 from pullbook.model.record import Record
+
+# Whether a change concerns users: "stated" by a label, a prefix or a closed issue, or only "presumed".
+Concern = Literal["none", "presumed", "stated"]
 
 
 class NoteLink(NamedTuple):
@@ -36,7 +39,8 @@ class NoteLine(Record):
     shipped_in: str | None = None  # the patch release that already had it
     earlier_commits: int = 0  # more of the same, which are not linked
     issues: list[int] = []  # those that it closed
-    is_notable: bool = False  # users would miss it in a changelog
+    concern: Concern = "none"
+    has_tests: bool = False
 
 
 class NoteSection(Record):

@@ -9,7 +9,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.analyse.notes.changes import Change
-from pullbook.analyse.notes.file_kinds import is_changelog, section_by_files
+from pullbook.analyse.notes.file_kinds import is_changelog, is_only_build, section_by_files
+from pullbook.analyse.notes.records import Concern
 from pullbook.config import release_notes as usual
 from pullbook.config.release_notes import Layout, Section
 from pullbook.model.items import BOT_SUFFIX
@@ -33,6 +34,10 @@ _BUMP = re.compile(
 )
 _TAKES_FROM_THE_API = re.compile(r"(?i:remove|drop|delete|deprecate)\w* .*\b(?:API|public)\b")
 _PREPARES_A_RELEASE = re.compile(r"prepare|release|.*\bversion\b", re.IGNORECASE)
+_NAMES_A_TOOL = re.compile(
+    r"\b(?:CI|(?i:cibuildwheel|ccache|codecov|dependabot|pyupgrade|flake8|mypy|test runner|test suite))\b"
+)
+_NAMES_SUPPORT = re.compile(r"\b(?:support|require|minimum|wheels? for)", re.IGNORECASE)
 _UPDATE_BOTS = ("dependabot", "renovate", "pre-commit-ci", "pyup", "greenkeeper", "snyk", "depfu")
 
 
@@ -48,7 +53,8 @@ _TIDYING = (
     r"(?:add|fix|remove|update|improve|correct|clarify|reword)\w* "
     r"(?:(?:an?|the|some|more|few|code|missing|outdated|stale|trailing|minor|small) )*"
     r"(?:comments?|white ?space|spaces|formatting|indentation|(?:code )?style|lint(?:ing)?|imports?)\.?$"
-    rf"|{_FEW_WORDS}(?:typos?|spelling|changelog)"
+    r"|(?:(?:fix|correct)\w* (?:\S+ ){0,3}?)?(?:typos?|spelling)"
+    r"|(?:update|fix)\w* (?:\S+ ){0,3}?changelog\.?$"
 )
 _ONLY_TIDIES = re.compile(rf"(?:{_TIDYING})(?![\w-])", re.IGNORECASE)
 WORDINGS = (
@@ -125,40 +131,55 @@ def section_of(change: Change, layout: Layout) -> str:
     return _usual_section(change)
 
 
-def is_notable(change: Change) -> bool:
-    """Whether users would miss it in a changelog."""
-    return _usual_section(change) not in (*usual.FOLDED, usual.DOCUMENTATION)
+def concern_of(change: Change) -> Concern:
+    """How surely users would miss it in a changelog. A project's release.yml has no say in that."""
+    section = _usual_section(change)
+    if section in (*usual.FOLDED, usual.DOCUMENTATION):
+        return "none"
+    stated = [*_by_labels(change.labels), *_by_prefix(read_prefixes(change.title))]
+    return "stated" if section in (usual.BREAKING, *stated) or _is_announced(change) else "presumed"
 
 
 def _usual_section(change: Change) -> str:
     title = read_prefixes(change.title)
     if change.is_breaking or title.is_breaking or change.line.title.lower().startswith("action required"):
         return usual.BREAKING
-    by_label = _by_labels(change.labels)
-    by_prefix = _by_prefix(title)
+    by_label, by_prefix = _by_labels(change.labels), _by_prefix(title)
     for urgent in (usual.BREAKING, usual.SECURITY):
         if urgent in by_label or urgent in by_prefix:
             return urgent
     if _is_about_dependencies(change):
         return usual.DEPENDENCIES
+    if _ONLY_TIDIES.match(title.words) and not change.line.issues:
+        return usual.MAINTENANCE
     if by_files := section_by_files(change.paths):
-        return usual.MAINTENANCE if _ONLY_TIDIES.match(title.words) else by_files
+        return by_files
     if not by_prefix and _TAKES_FROM_THE_API.match(title.words):
         return usual.REMOVALS
-    by_kind = [each for each in by_label if each in _KINDS]
-    if stated := by_kind or by_prefix:
-        return stated[0]
-    by_wording = _by_wording(title.words)
-    for kind in _by_labels(change.issue_labels):
-        if kind in (usual.FEATURES, usual.FIXES, usual.PERFORMANCE):
-            return kind
-    says_fix = by_wording == usual.FIXES and title.words.lower().startswith("fix")
-    if by_label and not says_fix:
+    by_issue = _by_labels(change.issue_labels)
+    stated = [each for each in by_label if each in _KINDS] or by_prefix
+    stated = stated or [each for each in by_issue if each in (*_KINDS, usual.PERFORMANCE)]
+    return stated[0] if stated else _by_weak_evidence(change, title.words, by_label + by_issue)
+
+
+def _by_weak_evidence(change: Change, words: str, by_label: list[str]) -> str:
+    by_wording = _by_wording(words)
+    says_fix = by_wording == usual.FIXES and words.lower().startswith("fix")
+    # What a project calls a cleanup can take something away from its users.
+    takes_away = by_wording == usual.REMOVALS and bool(change.paths)
+    if by_label and not says_fix and not takes_away:
         return by_label[0]
-    # First words are weak evidence beside an issue that was closed, or an entry in the changelog.
-    is_announced = change.line.issues or (change.source.number and any(map(is_changelog, change.paths)))
-    is_routine = _ONLY_TIDIES.match(title.words) or _PREPARES_A_RELEASE.match(title.words)
-    return usual.OTHER if by_wording == usual.MAINTENANCE and is_announced and not is_routine else by_wording
+    if _is_announced(change) and not _PREPARES_A_RELEASE.match(words):
+        return usual.OTHER if by_wording == usual.MAINTENANCE else by_wording
+    if _NAMES_A_TOOL.search(words) or (is_only_build(change.paths) and not _NAMES_SUPPORT.search(words)):
+        return usual.MAINTENANCE
+    return by_wording
+
+
+def _is_announced(change: Change) -> bool:
+    """Whether it closed an issue, or came with a release note or an entry in the changelog."""
+    has_entry = change.source.number and any(map(is_changelog, change.paths))
+    return bool(change.line.issues or has_entry or change.line.title != change.title)
 
 
 def _by_labels(names: tuple[str, ...]) -> list[str]:
