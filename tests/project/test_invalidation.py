@@ -105,6 +105,7 @@ SETTINGS = {
     "quiet_days": "1",
     "dormant_days": "1",
     "views": '{ Bugs = "label:bug" }',
+    "packages": '{ "radar-v" = ["radar"] }',
     "exclude.repositories": '["acme/.github"]',
     "exclude.items": f'["{REPO}#2"]',
     "exclude.comments": '["issuecomment-22"]',
@@ -129,11 +130,11 @@ def test_a_setting_is_added(project, name):
     write(Path("mine"), **{"base.html": footer("Mine")})
     Path("theme.css").write_text("a { color: red }")
     Path("release.yml").write_text(sections("All of it"))
-    if name in ("git", "release_tags"):
+    if name in ("git", "release_tags", "packages"):
         clone = Repository()
         clone.commit(when=at(1))
-        clone.tag("first-cut")
-    needed = 'git = "clone"\n' if name == "release_tags" else ""
+        clone.tag("radar-v1.0" if name == "packages" else "first-cut")
+    needed = 'git = "clone"\n' if name in ("release_tags", "packages") else ""
     configure(needed)
     build(**{"deleted.json": DELETED})
     configure(f"{needed}{name} = {SETTINGS[name]}")

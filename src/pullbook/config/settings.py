@@ -5,6 +5,7 @@ words, as a setting that is silently ignored could publish what was meant to be 
 """
 
 import os
+import posixpath
 import re
 import tomllib
 from pathlib import Path
@@ -57,6 +58,7 @@ class Settings(Record):
     dormant_days: Annotated[int, msgspec.Meta(gt=0)] = 365
     keep_deleted: bool = False
     allow_private: bool = False
+    packages: dict[str, list[str]] = {}
     views: dict[str, str] = {}
     exclude: Exclusions = msgspec.field(default_factory=Exclusions)
 
@@ -107,6 +109,7 @@ def _settings_in(table: dict[str, object]) -> Settings:
     """A mistake is a ValueError."""
     _check_keys(table, Settings)
     _check_views(table.get("views", {}))
+    table["packages"] = _checked_packages(table.get("packages", {}))
     for key in ("dumps", "git"):  # one path needs no list
         if isinstance(table.get(key), str):
             table[key] = [table[key]]
@@ -154,6 +157,22 @@ def _check_views(views: object) -> None:
             )
         if not name.strip() or not isinstance(query, str) or not query.strip():
             raise ValueError(f"the view {name!r} needs a name and a query, each in quotes, like {example}")
+
+
+def _checked_packages(packages: object) -> dict[str, list[str]]:
+    """The folders lose their outer slashes, and the top of the repository is empty."""
+    example = '"radar-v" = ["radar/", "proto/"]'
+    if not isinstance(packages, dict):
+        raise ValueError(f"`packages` must be a table, `[packages]`, of lines like {example}")
+    checked = {}
+    for prefix, given in packages.items():
+        if prefix in Settings.__struct_fields__:
+            raise ValueError(f"`{prefix}` is a setting, which belongs above `[packages]`")
+        folders = [given] if isinstance(given, str) else given
+        if not folders or not isinstance(folders, list) or not all(isinstance(each, str) for each in folders):
+            raise ValueError(f"the package {prefix!r} needs a list of folders, like {example}")
+        checked[prefix] = [posixpath.normpath(f"/{folder}").strip("/") for folder in folders]
+    return checked
 
 
 def _located(relative: str | None, key: str, settings_file: Path, is_folder: bool = False) -> str | None:

@@ -51,3 +51,22 @@ class History(Record):
     branches: dict[str, str]  # the commit at the tip of each
     tags: list[Tag]
     default_branch: str | None = None
+
+
+class Manifest(Record):
+    """A file that declares a package, such as package.json or Cargo.toml."""
+
+    folder: str  # empty for the top
+    name: str = ""
+    version: str | None = None
+    is_private: bool = False  # it is never published
+    builds_on_others: bool = False  # other packages of the repository are compiled into it
+
+
+class Tree(Record):
+    """What one commit's files say about packages."""
+
+    folders: set[str] = set()
+    manifests: dict[str, Manifest] = {}  # by path
+    components: dict[str, str] = {}  # folders, by the name that a release tool's configuration gives them
+    has_build_file: bool = False  # at the top, such as CMakeLists.txt

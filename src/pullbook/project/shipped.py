@@ -23,6 +23,7 @@ from pullbook.model.history import History, Span
 from pullbook.model.items import ChangedFile
 from pullbook.project.clones import Opened, hide_reverts_of_excluded_commits
 from pullbook.project.collect import whole_item
+from pullbook.project.packages import check_packages, kept_folders
 from pullbook.project.store import Store
 from pullbook.read.git.clone import Clone, GitFailed, Unusable, unless_unusable
 from pullbook.read.git.diffs import changed_paths, counted_files, named_files, same_patches, trees
@@ -202,11 +203,18 @@ def join_clones(
         repo = catalogue.repos[opened.repo]
         with unless_unusable(opened.clone, console):
             left_out = _left_out(repo, collection, store)
-            kept = partial(_kept_placement, opened, (items_version, settings.release_tags), store, console)
+            kept = partial(
+                _kept_placement,
+                opened,
+                (items_version, settings.release_tags, settings.packages),
+                store,
+                console,
+            )
             read_paths = partial(_kept_paths, opened, store)
             history = _with_squashes(opened, repo, items_version, store)
+            read_folders = partial(kept_folders, opened, store)
             shipped = Shipped(
-                repo, history, catalogue, relations, left_out, settings.release_tags, kept, read_paths
+                repo, history, catalogue, relations, left_out, settings, kept, read_paths, read_folders
             )
             # The settings can exclude a pull request that only the history knows.
             shipped.left_out.update(
@@ -216,6 +224,8 @@ def join_clones(
             check_related(opened, shipped)
             _check_releases(opened, shipped, settings, console)
             joined[repo.name] = Joined(opened.clone, shipped)
+    usable = [(each, joined[each.repo].shipped) for each in clones if each.repo in joined]
+    check_packages(usable, settings, console)
     return joined
 
 

@@ -5,6 +5,7 @@ A tag gives a `Version`, which sorts as people expect: 1.10 after 1.9, and 2.0rc
 
 import re
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import NamedTuple
 
 _RELEASE_BRANCH = re.compile(
@@ -27,19 +28,29 @@ def is_release_branch(name: str) -> bool:
 _VERSION = re.compile(
     r"""
     (?P<series> (?: .*? [-_/@] )?? | [A-Za-z]+? )   # cuda-core- or go
-    [vV]? (?P<numbers> [0-9]{1,9} (?:\.[0-9]{1,9})+ )
+    (?:[vV]\.?)? (?P<numbers> [0-9]{1,9} (?:\.[0-9]{1,9})+ )
     (?P<suffix> (?![0-9]|\.[0-9]) .* )
     """,
     re.VERBOSE,
 )
+_DATE = re.compile(
+    r"""
+    (?P<series> (?:releases?[-_/])? ) [vV]?
+    (?P<year> 20[0-9]{2} ) (?P<dash> -? ) (?P<month> 0[1-9]|1[0-2] ) (?P=dash) (?P<day> [0-3][0-9] )
+    (?P<suffix> (?![0-9]) .* )
+    """,
+    re.VERBOSE,
+)
 _FINAL_SUFFIX = re.compile(
-    r"(?:[-._]?(?:final|release|ga|stable|lts|post\.?[0-9]+|p[0-9]+))?(?:\+.*)?", re.IGNORECASE
+    r"(?:[-._]?(?:final|release|ga|stable|lts|post\.?[0-9]+|p[0-9]+)|[-._][0-9]{1,3})?(?:\+.*)?",
+    re.IGNORECASE,
 )
 _EARLY_SUFFIX = re.compile(
-    r"[-._~]?(?:alpha|beta|rc|pre|preview|dev|next|canary|nightly|snapshot|milestone|[abcm](?=\.?[0-9]))(?![a-z])",
+    r"[-._~]?(?:alpha|beta|rc|pre|preview|dev|next|canary|nightly|experimental|snapshot|milestone|[abcm](?=\.?[0-9]))(?![a-z])",
     re.IGNORECASE,
 )
 _EARLY_AFTER_DIGIT = re.compile(rf"(?<=[0-9]){_EARLY_SUFFIX.pattern}", re.IGNORECASE)
+_SEPARATORS = re.compile(r"[\s_./@-]+")
 
 
 class Version(NamedTuple):
@@ -58,11 +69,13 @@ class Version(NamedTuple):
 
 def version_of(tag: str, patterns: list[str]) -> Version | None:
     """None for a tag that is no release, such as `nightly`, `v1` or `v1.2-broken`."""
-    if found := _VERSION.fullmatch(tag):
+    date = _DATE.fullmatch(tag)
+    if found := date or _VERSION.fullmatch(tag):
         suffix = found["suffix"]
         is_final = bool(_FINAL_SUFFIX.fullmatch(suffix))
         if is_final or _EARLY_SUFFIX.match(suffix):
-            numbers = tuple(map(int, found["numbers"].split(".")))
+            parts = date.group("year", "month", "day") if date else found["numbers"].split(".")
+            numbers = tuple(map(int, parts))
             return Version(found["series"].rstrip("-_/@"), numbers, is_final, _padded(suffix.lower()))
     for pattern in patterns:
         if fnmatchcase(tag, pattern):
@@ -71,6 +84,23 @@ def version_of(tag: str, patterns: list[str]) -> Version | None:
             numbers = tuple(int(digits[:18]) for digits in re.findall("[0-9]+", stem))
             return Version(pattern, numbers, not early, _padded(tag))
     return None
+
+
+def series_of_prefix(prefix: str) -> str:
+    """Of the tags that start so: `radar` for `radar-v`."""
+    version = version_of(f"{prefix}1.0", [])
+    return version.series if version and version.numbers == (1, 0) else prefix
+
+
+def is_plain_prefix(series: str) -> bool:
+    """Whether it names no package. One with a wildcard is a pattern from the settings."""
+    return series.lower() in ("", "r", "rel", "release", "releases", "ver", "version") or "*" in series
+
+
+@lru_cache(maxsize=65536)
+def plain_name(name: str) -> str:
+    """`cuda.core`, `cuda_core` and `CUDA Core` are one name."""
+    return _SEPARATORS.sub(" ", name.lower()).strip()
 
 
 def _padded(text: str) -> str:

@@ -14,7 +14,12 @@ from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_c
 from pullbook.analyse.notes.composing import compose
 from pullbook.analyse.notes.fixes import fixes_of
 from pullbook.analyse.notes.records import Notes
-from pullbook.analyse.notes.shortfalls import branch_shortfalls, milestone_shortfalls, period_shortfalls
+from pullbook.analyse.notes.shortfalls import (
+    branch_shortfalls,
+    milestone_shortfalls,
+    package_shortfalls,
+    period_shortfalls,
+)
 from pullbook.analyse.shipping.contents import (
     ReleaseContents,
     contents_of_branch,
@@ -49,7 +54,9 @@ def notes_of_contents(
     changes = [change_of_pull(pull, repo, findings) for pull in contents.pulls]
     changes += _beyond_the_dumps(contents, repo, findings)
     for change in changes:
-        if earlier := contents.shipped_before.get(change.source.number or change.source.sha or 0):
+        key = change.source.number or change.source.sha or 0
+        change.is_outside_packages = key in contents.outside_packages
+        if earlier := contents.shipped_before.get(key):
             change.line.shipped_in = earlier.tag
     shipped = findings.shipped[repo.name]
     if before := _candidate_before(title, shipped):
@@ -57,7 +64,9 @@ def notes_of_contents(
             commits = contents.commits_of.get(change.source.number or 0) or change.commits
             if commits and all(shipped.releases.has(before, commit.sha) for commit in commits):
                 change.earlier_candidate = before.tag
-    return compose(title, _as_they_landed(changes, shipped), repo, findings, layout)
+    notes = compose(title, _as_they_landed(changes, shipped), repo, findings, layout)
+    notes.shortfalls = list(package_shortfalls(contents.series, shipped, findings))
+    return notes
 
 
 def _candidate_before(tag: str, shipped: Shipped) -> Release | None:
@@ -224,7 +233,7 @@ def _of_release(scope: OfRelease, findings: Findings, layout: Layout) -> Notes:
     is_surely_unreleased = not since and not shipped.may_lack_releases_on(name)
     title = f"Unreleased changes on {name}" if is_surely_unreleased else f"Changes on {name}{since_words}"
     notes = notes_of_contents(title, contents_of_branch(shipped, name, since), shipped.repo, findings, layout)
-    notes.shortfalls = list(branch_shortfalls(name, shipped))
+    notes.shortfalls += branch_shortfalls(name, shipped)
     return notes
 
 

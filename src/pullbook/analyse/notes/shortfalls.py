@@ -16,7 +16,7 @@ from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.records import Shortfall
 from pullbook.analyse.shipping.contents import contents_of_release
 from pullbook.analyse.shipping.landed import landed_at, landing_times
-from pullbook.analyse.shipping.releases import Release, releases_of_milestones
+from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
@@ -32,8 +32,9 @@ def milestone_shortfalls(
     group: MilestoneGroup, pulls: list[Summary], repo: Repo, findings: Findings
 ) -> Iterator[Shortfall]:
     shipped = findings.shipped.get(repo.name)
-    if shipped and (release := releases_of_milestones([group], shipped.releases).get(group)):
-        yield from _beside_release(release, pulls, shipped, findings)
+    if shipped and (releases := shipped.releases.named_by(group.title)):
+        for release in releases:
+            yield from _beside_release(release, pulls, shipped, findings)
         return
     yield from _beside_period(group, pulls, repo, findings)
     finished = sum(item.is_finished for item in group.items)
@@ -71,6 +72,16 @@ def branch_shortfalls(branch: str, shipped: Shipped) -> Iterator[Shortfall]:
             f"The clone is behind the dumps: it lacks {len(later):,} of the merges into {isolated(branch)}."
         )
         yield Shortfall(text, "git fetch")
+
+
+def package_shortfalls(series: str | None, shipped: Shipped, findings: Findings) -> Iterator[Shortfall]:
+    package = shipped.packages.get(series) if series is not None else None
+    if package and package.folders is None:
+        text = (
+            f"pullbook cannot tell the folders of {isolated(package.name)}, so these notes may list other "
+            "packages' changes. Give them under [packages] in pullbook.toml."
+        )
+        yield Shortfall(text, _command(shipped.repo, findings, "--git", "CLONE", "--release", "TAG"))
 
 
 @lru_cache(maxsize=4096)  # each milestone is compared with every other

@@ -17,9 +17,12 @@ from pullbook.analyse.shipping.changed_paths import ChangedPaths, Paths, ReadPat
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import Landing, LandingEvidence, LandingFinder
 from pullbook.analyse.shipping.ownership import AbsentPull, Ownership
-from pullbook.analyse.shipping.releases import Release, Releases
+from pullbook.analyse.shipping.package_folders import PackageFolders
+from pullbook.analyse.shipping.packages import Package, PackageFinder, find_packages
+from pullbook.analyse.shipping.releases import Release, Releases, releases_among
 from pullbook.analyse.shipping.reverts import Reverts, find_reverts
 from pullbook.analyse.summary import Summary
+from pullbook.config.settings import Settings
 from pullbook.model import times
 from pullbook.model.history import Commit, History
 from pullbook.model.record import Record
@@ -57,15 +60,24 @@ class Shipped:
         catalogue: Catalogue,
         relations: Relations,
         left_out: list[Summary],
-        release_tags: list[str],
+        settings: Settings,
         kept: KeptPlacement,
         read_paths: ReadPaths,
+        read_folders: Callable[[list[Release], str], PackageFolders],
     ) -> None:
         """`left_out` are the items that the settings exclude, whose commits must not show either."""
         self.repo = repo
         self.graph = Graph(history.commits)
-        self.releases = Releases(history, self.graph, release_tags)
         self.default_branch = _default_branch(repo, history)
+        releases = releases_among(history.tags, self.graph, settings.release_tags)
+        folders = read_folders(releases, history.branches[self.default_branch])
+        self.packages = find_packages(releases, folders, settings.packages, repo.name)  # empty for one
+        other_tags = {tag for release in releases for tag in release.other_tags}
+        releases = [release for release in releases if release.tag not in other_tags]
+        names = {series: package.names for series, package in self.packages.items()}
+        self.releases = Releases(history, self.graph, releases, names)
+        self._package_finder = PackageFinder(self.packages, self.releases, folders)
+        self._series_of: dict[int | str, frozenset[str] | None] = {}
         self.ends_at = times.from_seconds(max(self.graph[tip].committed for tip in history.branches.values()))
         self.pulls = {pull.number: pull for pull in repo.pulls}
         self.left_out = {item.number for item in left_out}
@@ -169,6 +181,48 @@ class Shipped:
             return None
         return tuple(sorted({path for paths in changed for path in paths or ()}))
 
+    def series_of(self, change: int | str) -> frozenset[str] | None:
+        """Of the packages that a pull request, or a commit by its hash, touches. None if that is unknown."""
+        if change not in self._series_of:
+            self._series_of[change] = self._find_series(change)
+        return self._series_of[change]
+
+    def _find_series(self, change: int | str) -> frozenset[str] | None:
+        if isinstance(change, str):
+            paths, commits = self.paths_of_commit(change), [change]
+        elif self.commits_of.get(change):
+            paths, commits = self.paths_of(change), [commit.sha for commit in self.commits_of[change]]
+        else:  # it was squashed together with others, which may be of other packages
+            together = self.series_of(self.landings[change].commit.sha)
+            return together if together is not None and len(together) < 2 else None
+        return None if paths is None else self._package_finder.series_of(paths, commits)
+
+    def is_outside_packages(self, change: int | str) -> bool:
+        """Such as a change to CI alone, in a repository with several packages."""
+        return bool(self.packages) and self.series_of(change) == frozenset()
+
+    def untold_packages(self, change: int | str) -> list[Package]:
+        """Those that have a release since the change, of which the clone cannot tell whether it is part."""
+        if not self.packages:
+            return []
+        sha = change if isinstance(change, str) else self.landings[change].commit.sha
+        touched = self.series_of(change)
+        return [
+            package
+            for series, package in self.packages.items()
+            if (touched is None or (series in touched and package.folders is None))
+            and self.releases.first(sha, series)
+        ]
+
+    def _series_shipping(self, change: int | str) -> list[str | None]:
+        """None stands for any. What touches no package goes out with the next release of each."""
+        if not self.packages:
+            return [None]
+        touched = self.series_of(change)
+        if touched is None:
+            return []
+        return [series for series in sorted(touched or self.packages) if self.packages[series].folders]
+
     def original_of(self, commit: Commit) -> int | None:
         """The pull request that it was picked from."""
         copy = self.copies.get(commit.sha)
@@ -185,18 +239,27 @@ class Shipped:
 
     def releases_of_pull(self, number: int) -> list[Release]:
         """Oldest first: its first release, its first final one, and the first on each backport's line."""
-        return self._releases_of_change(self.landings[number].commit, self.backport_commits(number))
+        return self._in_each_package(number, self.landings[number].commit, self.backport_commits(number))
 
     def releases_of_commit(self, commit: Commit) -> list[Release]:
         """Likewise for a direct commit, which may be the original or one of its cherry-picks."""
         original = self.copies[commit.sha].original if commit.sha in self.copies else commit
-        return self._releases_of_change(original, self._copies_of_commit.get(original.sha, []))
+        return self._in_each_package(original.sha, original, self._copies_of_commit.get(original.sha, []))
 
-    def _releases_of_change(self, original: Commit, backports: list[Commit]) -> list[Release]:
-        found = self.releases_with(original)
+    def _in_each_package(self, change: int | str, original: Commit, backports: list[Commit]) -> list[Release]:
+        return self.releases.in_order(
+            release
+            for series in self._series_shipping(change)
+            for release in self._releases_of_change(original, backports, series)
+        )
+
+    def _releases_of_change(
+        self, original: Commit, backports: list[Commit], series: str | None
+    ) -> list[Release]:
+        found = self._first_with(original, series)
         others = self._patches_after(found, original)
         for commit in backports:
-            firsts = self.releases_with(commit)
+            firsts = self._first_with(commit, series)
             others += [each for each in firsts if each.is_final] or firsts
             others += self._patches_after(firsts, commit)
         lines = {release.version.line for release in found if release.is_final}
@@ -227,18 +290,24 @@ class Shipped:
         return found
 
     def releases_with(self, commit: Commit) -> list[Release]:
-        """The first releases in which its change stands."""
+        """The first releases in which its change stands, of each package that it touches."""
+        all_series = self._series_shipping(commit.sha)
+        return self.releases.in_order(
+            each for series in all_series for each in self._first_with(commit, series)
+        )
+
+    def _first_with(self, commit: Commit, series: str | None) -> list[Release]:
         found: list[Release] = []
         for each in (commit, *self.reverts.restoring(commit.sha)):
             is_released = any(release.is_final for release in found)
             if not is_released:
-                firsts = self._first_releases(each)
+                firsts = self._first_releases(each, series)
                 standing = [release for release in firsts if self.stands_in(release, commit)]
                 found += [release for release in standing if release.is_final or not found]
         return self.releases.in_order(found)
 
-    def _first_releases(self, commit: Commit) -> list[Release]:
-        firsts = (self.releases.first(commit.sha), self.releases.first_final(commit.sha))
+    def _first_releases(self, commit: Commit, series: str | None) -> list[Release]:
+        firsts = (self.releases.first(commit.sha, series), self.releases.first_final(commit.sha, series))
         return self.releases.in_order(filter(None, firsts))
 
     def stands_in(self, release: Release, commit: Commit) -> bool:
@@ -331,7 +400,12 @@ class Shipped:
         commit = self.commit_behind(item)
         if not commit:
             return None if pull and pull.state in ("merged", "unknown") else []
+        change = pull.number if pull else commit.sha
+        if self.is_outside_packages(change):
+            return []
         releases = self.releases_of_pull(pull.number) if pull else self.releases_of_commit(commit)
+        if not releases and self.untold_packages(change):
+            return None
         is_in_doubt = not releases and self.may_lack_releases_on(self.branch_with(commit, item.base))
         return None if is_in_doubt else releases
 
@@ -343,6 +417,9 @@ class Shipped:
         if branch not in self.release_branches or self.releases.is_on(branch, release.commit):
             return True
         line = line_of(branch)
+        package = self.packages.get(release.version.series)
+        if package and not any(each.version.numbers[: len(line)] == line for each in package.releases):
+            return True  # the branch is another package's
         return release.version.numbers[: len(line)] <= line
 
     def _is_on_a_release_line(self, commit: Commit) -> bool:

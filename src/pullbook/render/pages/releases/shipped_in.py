@@ -14,6 +14,7 @@ from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.pages.shared.context import Context
+from pullbook.text import wording
 from pullbook.text.direction import isolated
 
 
@@ -34,7 +35,6 @@ class Shipment(Record):
     opening: str
     releases: list[ReleaseLink] = []
     unreleased_path: str | None = None
-    also_in: list[ReleaseLink] = []  # the first release of each other series
     landing: str = ""  # the words before the commit
     commit: Link | None = None
     deduction: str | None = None
@@ -61,7 +61,14 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
     branch = shipped.branch_with(commit, item.base)
     revert = shipped.revert_of(item)
     shipment = Shipment("merged", "Shipped in", [release_link(item.repo, each) for each in releases or ()])
-    if revert and not releases:
+    pull = item if item.type == "pull" else shipped.fix_of(item)
+    change = pull.number if pull else commit.sha
+    untold = shipped.untold_packages(change)
+    if shipped.is_outside_packages(change):
+        shipment.tone, shipment.opening = "merged", "It changes no released package"
+    elif untold and not releases:
+        shipment.tone, shipment.opening = "unknown", "Cannot tell which release has it"
+    elif revert and not releases:
         shipment.tone, shipment.opening = "unknown", "Not shipped" if releases == [] else ""
     elif releases is None and shipped.may_lack_releases_on(branch):
         shipment.tone, shipment.opening = "waiting", "In no tag of the clone"
@@ -73,11 +80,12 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
             shipment.explanation = f"The clone ends on {words.day(shipped.ends_at)}, before the dumps do."
         if branch in context.live_branches(item.repo):
             shipment.unreleased_path = urls.unreleased(item.repo, branch or "")
-    else:
-        others = [each for each in shipped.releases.first_of_each_series(commit.sha) if each not in releases]
-        shipment.also_in = [
-            release_link(item.repo, each) for each in others if shipped.stands_in(each, commit)
-        ]
+    if untold:
+        names = wording.listed(isolated(package.name) for package in untold)
+        shipment.explanation = (
+            f"pullbook cannot tell whether it is part of {names}. "
+            "The setting [packages] gives a package's folders."
+        )
     shipment.landing = _landing_words(item, branch)
     shipment.commit = Link(commit.sha[:7], addresses.commit_url(item.host, item.repo, commit.sha))
     landing = shipped.landings.get(item.number)
