@@ -80,6 +80,11 @@ class Entry(NamedTuple):
     citations: dict[Reference, int]  # with the line of each
     commits: list[str]  # whole or abbreviated hashes
 
+    @property
+    def is_bare_item(self) -> bool:
+        """Whether it is in a list, and cites nothing."""
+        return bool(_BULLET.match(self.text)) and not self.citations and not self.commits
+
 
 @dataclass(eq=False)
 class ChangelogSection:

@@ -90,3 +90,15 @@ def test_where_changes_come_with_tests_a_title_alone_raises_no_alarm():
         "(#5)",
         "closed #9",
     ]
+
+
+def test_a_change_that_wrote_its_own_entry_needs_no_number_and_a_recap_is_no_slip():
+    clone = Repository()
+    dumps = [merged(number, clone.commit(), title=f"Add gear {number}") for number in (1, 2, 3)]
+    clone.tag("v1.0.0")
+    text = "## 1.1.0\n- A cog\n\nNow stable:\n- #1\n- #2\n- #3\n"
+    dumps.append(merged(4, clone.commit(files={"a.py": "x", "CHANGES.md": text}), title="Add a cog"))
+    clone.tag("v1.1.0")
+    options = ["--git", clone.path, "--release", "v1.1.0", "--check", clone.path / "CHANGES.md"]
+    result = run("notes", write(Path("dumps"), *dumps), *options)
+    assert (result.exit_code, result.stdout) == (0, "")

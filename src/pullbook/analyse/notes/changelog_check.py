@@ -111,7 +111,10 @@ class _Check:
     ) -> Iterator[Problem]:
         cited = {number for section in sections for number in self._cited_in(section)}
         hashes = {sha[:7] for section in sections for entry in section.entries for sha in entry.commits}
+        has_bare_entries = any(entry.is_bare_item for section in sections for entry in section.entries)
         for line in self._expected():
+            if line.edits_changelog and has_bare_entries:
+                continue  # it wrote its own entry, before it had a number
             # A commit that closed no issue has no number to cite.
             names = [f"#{source.number}" for source in line.sources if source.number]
             if not names and not line.issues:
@@ -160,7 +163,7 @@ class _Check:
         item = self._findings.catalogue.items.get((self._repo, number))
         if item and item.type == "issue":
             # Work on an issue can take several releases, and need not close it.
-            if is_backed or here & self._mentioning(item):
+            if is_backed or self._is_mentioned(item, here):
                 return None
             fix = self._fix_of(item)
             where = self._elsewhere(fix, is_background) if fix else None
@@ -168,7 +171,9 @@ class _Check:
         if item and item.is_open:
             return None if is_backed and is_background else "is still open"
         if item and item.state == "closed" and landed_at(item, self._findings) is None:
-            is_redone = is_backed or is_background or here & self._mentioning(item)
+            # Maintainers who push directly often apply a pull request by hand.
+            is_by_hand = any(line.sources[0].sha and line.concern != "none" for line in self._lines)
+            is_redone = is_backed or is_background or is_by_hand or self._is_mentioned(item, here)
             return None if is_redone else "was closed without being merged"
         return self._elsewhere(NoteLink(number), is_backed or is_background)
 
@@ -213,9 +218,13 @@ class _Check:
         commit = self._shipped.commit_behind(issue) if self._shipped else None
         return NoteLink(sha=commit.sha) if commit else None
 
-    def _mentioning(self, item: Summary) -> set[int]:
+    def _is_mentioned(self, item: Summary, here: set[int]) -> bool:
+        """By one of the release's pull requests or commits."""
+        commits = {sha[:7] for sha in item.event_commits.split()}
+        if any(commits & self._hashes_of(line) for line in self._lines):
+            return True
         relations = self._findings.relations.incoming.get(item.key, ())
-        return {each.source[1] for each in relations if each.source[0] == self._repo}
+        return any(each.source[0] == self._repo and each.source[1] in here for each in relations)
 
     def _numbers_of(self, line: NoteLine) -> set[int]:
         """All that it may be cited by: also its originals, its backports and what it says it fixes."""

@@ -11,7 +11,7 @@ from msgspec import structs
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.credit import distinct
-from pullbook.analyse.notes.file_kinds import is_test
+from pullbook.analyse.notes.file_kinds import is_changelog, is_test
 from pullbook.analyse.notes.fixes import issues_closed_by, issues_named_in
 from pullbook.analyse.notes.records import NoteLine, NoteLink
 from pullbook.analyse.shipping.ownership import AbsentPull
@@ -74,6 +74,7 @@ def add_files_and_issues(change: Change, repo: Repo, findings: Findings) -> None
         paths = shipped.paths_of_commit(source.sha) if source.sha else shipped.paths_of(source.number or 0)
         change.paths = paths or ()
         change.line.has_tests = any(map(is_test, change.paths))
+        change.line.edits_changelog = any(map(is_changelog, change.paths))
     originals = [NoteLink(number) for name, number in change.originals if name == repo.name]
     issues = [issue for each in (source, *originals) for issue in issues_closed_by(each, repo, findings)]
     issues += issues_named_in(change.title, repo, findings)

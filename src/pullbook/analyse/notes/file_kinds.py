@@ -65,6 +65,10 @@ def is_only_build(paths: Iterable[str]) -> bool:
     return bool(product) and all(map(_BUILD.fullmatch, product))
 
 
+def is_documentation(path: str) -> bool:
+    return _kind(path) == DOCUMENTATION
+
+
 def is_test(path: str) -> bool:
     return bool(_TESTS.fullmatch(path))
 

@@ -41,6 +41,7 @@ class NoteLine(Record):
     issues: list[int] = []  # those that it closed
     concern: Concern = "none"
     has_tests: bool = False
+    edits_changelog: bool = False
 
 
 class NoteSection(Record):

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.analyse.notes.changes import Change
-from pullbook.analyse.notes.file_kinds import is_changelog, is_only_build, section_by_files
+from pullbook.analyse.notes.file_kinds import is_documentation, is_only_build, section_by_files
 from pullbook.analyse.notes.records import Concern
 from pullbook.config import release_notes as usual
 from pullbook.config.release_notes import Layout, Section
@@ -33,7 +33,11 @@ _BUMP = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _TAKES_FROM_THE_API = re.compile(r"(?i:remove|drop|delete|deprecate)\w* .*\b(?:API|public)\b")
-_PREPARES_A_RELEASE = re.compile(r"prepare|release|.*\bversion\b", re.IGNORECASE)
+_PREPARES_A_RELEASE = re.compile(
+    r"(?:prep(?:are)?|(?:getting )?ready|update for)\b.*(?:release|[0-9]\.[0-9])|(?:release|version) v?[0-9]"
+    r"|(?:bump|set|update) (?:the )?version\b|version packages",
+    re.IGNORECASE,
+)
 _NAMES_A_TOOL = re.compile(
     r"\b(?:CI|(?i:cibuildwheel|ccache|codecov|dependabot|pyupgrade|flake8|mypy|test runner|test suite))\b"
 )
@@ -60,6 +64,9 @@ _ONLY_TIDIES = re.compile(rf"(?:{_TIDYING})(?![\w-])", re.IGNORECASE)
 WORDINGS = (
     _Wording(usual.ROLLBACKS, 'Revert "Add a gear"', r"revert|roll ?back|back out"),
     _Wording(usual.MAINTENANCE, "Remove trailing whitespace", _TIDYING),
+    _Wording(
+        usual.DEPENDENCIES, "Update dependencies", r"(?:update|upgrade|bump) (?:\S+ )?dep(?:endencie)?s"
+    ),
     _Wording(usual.DOCUMENTATION, "Document the gear", r"document|clarify|mention|explain|reword"),
     _Wording(usual.DOCUMENTATION, "Update the README", rf"{_FEW_WORDS}(?:readme|docs|documentation)"),
     _Wording(usual.DOCUMENTATION, "Add missing docstrings", r"(?:\S+ ){1,2}docstrings?\.?$"),
@@ -165,11 +172,15 @@ def _usual_section(change: Change) -> str:
 def _by_weak_evidence(change: Change, words: str, by_label: list[str]) -> str:
     by_wording = _by_wording(words)
     says_fix = by_wording == usual.FIXES and words.lower().startswith("fix")
-    # What a project calls a cleanup can take something away from its users.
-    takes_away = by_wording == usual.REMOVALS and bool(change.paths)
-    if by_label and not says_fix and not takes_away:
+    # What a project calls a cleanup can take something away from its users, or change what they are told.
+    reaches_users = change.paths and (
+        by_wording == usual.REMOVALS or any(map(is_documentation, change.paths))
+    )
+    if by_label and not says_fix and not (reaches_users and by_label[0] == usual.MAINTENANCE):
         return by_label[0]
-    if _is_announced(change) and not _PREPARES_A_RELEASE.match(words):
+    if _PREPARES_A_RELEASE.match(words):
+        return usual.MAINTENANCE
+    if _is_announced(change):
         return usual.OTHER if by_wording == usual.MAINTENANCE else by_wording
     if _NAMES_A_TOOL.search(words) or (is_only_build(change.paths) and not _NAMES_SUPPORT.search(words)):
         return usual.MAINTENANCE
@@ -178,7 +189,7 @@ def _by_weak_evidence(change: Change, words: str, by_label: list[str]) -> str:
 
 def _is_announced(change: Change) -> bool:
     """Whether it closed an issue, or came with a release note or an entry in the changelog."""
-    has_entry = change.source.number and any(map(is_changelog, change.paths))
+    has_entry = change.source.number and change.line.edits_changelog
     return bool(change.line.issues or has_entry or change.line.title != change.title)
 
 
