@@ -2,7 +2,7 @@
 // Shows what one release has that another lacks. render/pages/releases/differences.py explains the data.
 (() => {
   const { counted, drawTitle, element, isolated, load, required, root } = pullbook;
-  const LONG_SECTION = 100; // lines: a longer one starts closed
+  const LONG_NOTES = 150; // lines: with more, every section but the first starts closed
   const form = required("#pair", HTMLFormElement);
   const from = required("[name=from]", HTMLSelectElement, form);
   const to = required("[name=to]", HTMLSelectElement, form);
@@ -46,7 +46,7 @@
       const list = element("ul", {});
       for (const line of own) list.append(drawLine(data, line));
       const title = element("h3", {}, `${section} `, element("small", {}, own.length.toLocaleString("en")));
-      const isOpen = own.length <= LONG_SECTION && !data.folded.includes(section);
+      const isOpen = !panel.childElementCount || (lines.length <= LONG_NOTES && !data.folded.includes(section));
       panel.append(element("details", isOpen ? { open: "" } : {}, element("summary", {}, title), list));
     }
     return element("section", { id }, element("h2", {}, heading), panel);
@@ -94,6 +94,10 @@
 
   function followAddress() {
     const query = new URLSearchParams(location.search);
+    for (const [side, tag] of [...query]) {
+      const release = [...to.options].find((option) => option.dataset.also?.split(" ").includes(tag));
+      if (release) query.set(side, release.value); // v4.1 may be another name for v4.1.7
+    }
     from.value = query.get("from") ?? "";
     to.value = query.get("to") || newest(from.selectedOptions[0]?.parentElement ?? to);
     from.value = query.get("from") || (to.selectedOptions[0]?.dataset.previous ?? "");

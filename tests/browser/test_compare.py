@@ -57,16 +57,16 @@ def printed(start, end):
     for line in run("notes", "dumps", *GIT, "--release", end, "--from", start).stdout.splitlines():
         if heading := re.match(r"#+ (.+)|.*<summary>(\w+)", line):
             section = heading[1] or heading[2]
-        elif line.startswith(("- ", "* ")):
+        elif line.startswith(("- ", "* ")) and f"(already in {start})" not in line:
             found += [(section, name) for name in re.findall(r"#[0-9]+\b|\b[0-9a-f]{7}\b", line)]
     return sorted(found)
 
 
 def test_it_agrees_with_the_notes_command(site, visit):
-    for start, end in [*combinations(MAIN_LINE, 2), ("v1.0.0", "v1.1.1")]:
+    for start, end in [*combinations(MAIN_LINE, 2), ("v1.0.0", "v1.1.1"), ("v1.1.1", "v2.0.0")]:
         page = visit(f"{site.resolve().as_uri()}/", f"{PAGE}?from={start}&to={end}")
         assert shown(page) == printed(start, end) != []
-        assert shown(page, "#lost") == [] and not page.locator("#difference b").count()
+        assert not page.locator("#difference b").count()
 
 
 def test_a_backport_is_on_neither_side_and_what_the_upgrade_lacks_is_named(site, visit, address_of):
@@ -93,3 +93,20 @@ def test_a_release_links_to_it_without_loading_its_data(site, visit):
 def test_without_javascript_it_leads_to_each_release(site, visit):
     page = visit(f"{site.resolve().as_uri()}/", PAGE, java_script_enabled=False)
     assert page.locator("main section a:visible").count() == 6
+
+
+def test_it_compares_only_within_one_package(visit):
+    clone = Repository()
+    clone.commit("Start", {"radar/a": "0", "legs/a": "0"})
+    clone.tag("radar-v1.0.0")
+    clone.tag("legs-v1.0.0")
+    pulls = [
+        merged(number, clone.commit("Fix it", {file: "1"}))
+        for number, file in ((1, "radar/a"), (2, "legs/a"))
+    ]
+    clone.tag("radar-v1.1.0")
+    root = f"{build(*pulls, flags=GIT).resolve().as_uri()}/"
+    page = visit(root, f"{PAGE}?from=legs-v1.0.0&to=radar-v1.1.0")
+    assert "different packages" in page.text_content("#outcome")
+    page.select_option("[name=from]", "radar-v1.0.0")
+    assert [name for _, name in shown(page)] == ["#1"]

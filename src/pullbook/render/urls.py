@@ -106,8 +106,15 @@ def comparison(repo: str, from_tag: str | None = None, to_tag: str | None = None
     return f"{folder(repo)}/releases/compare.html" + (f"?{query}" if query else "")
 
 
-def unreleased(repo: str, branch: str) -> str:
-    return f"{folder(repo)}/releases/branch/{slug(branch)}.html"
+def package(repo: str, series: str) -> str:
+    """The list of one package's releases."""
+    return f"{folder(repo)}/releases/package/{slug(series)}.html"
+
+
+def unreleased(repo: str, branch: str, series: str | None = None) -> str:
+    """With a series, that of one package."""
+    within = "" if series is None else f"package/{slug(series)}/"
+    return f"{folder(repo)}/releases/{within}branch/{slug(branch)}.html"
 
 
 def notes(page: str) -> str:

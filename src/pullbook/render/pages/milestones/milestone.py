@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.notes.scopes import notes_of_milestone
 from pullbook.analyse.shipping.contents import contents_of_release
-from pullbook.analyse.shipping.releases import releases_of_milestones
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.stats import figures
 from pullbook.analyse.stats.counts import BurnUpPoint, burn_up
 from pullbook.analyse.stats.figures import Counts
@@ -20,17 +21,18 @@ from pullbook.analyse.turns.labels import Priority, priority_of
 from pullbook.analyse.turns.queue import most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
-from pullbook.model.items import Milestone
+from pullbook.model.items import Link, Milestone
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.charts.chart import Chart
 from pullbook.render.charts.lanes import Lanes, Life, lay_out, thin_lanes_chart
 from pullbook.render.charts.over_time import burn_up_chart
 from pullbook.render.outputs import SiteFile
-from pullbook.render.pages.milestones.branches import branches_of, is_left_behind
+from pullbook.render.pages.milestones.versions import branches_of, is_left_behind, is_released, packages_named
 from pullbook.render.pages.releases.backports import Outstanding, outstanding
 from pullbook.render.pages.releases.notes import NotesPanel, notes_panel
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
+from pullbook.render.pages.releases.unreleased import doubt_about
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import ItemList, ListPage, Overflow
 from pullbook.render.pages.shared.rows import GroupLine, MoveLine, Shortlist, largest_first
@@ -52,6 +54,9 @@ _MOST_NAMED_LANES = 40
 
 class MilestoneRelease(Record):
     release: ReleaseLink | None
+    further: list[ReleaseLink]  # if its title names several versions
+    packages: list[Link]
+    doubt: str
     unplanned: int  # the release's pull requests that are not in the milestone
     elsewhere: Shortlist[MoveLine]
 
@@ -62,31 +67,54 @@ def milestone_release(
     shipped = context.findings.shipped.get(repo.name)
     if not shipped or not shipped.has_releases:
         return None
-    own = releases_of_milestones([group], shipped.releases).get(group)
+    own = shipped.releases.named_by(group.title)
+    tagged = [shipped.packages[each.version.series] for each in own if shipped.packages]
+    packages = list(dict.fromkeys(tagged + packages_named(shipped, group.title)))
+    series = {package.series for package in packages}
     elsewhere = []
     for item in group.items:
-        if item.number not in shipped.landings:
+        if item.number not in shipped.landings or shipped.is_outside_packages(item.number):
             continue
-        finals = [
-            release for release in shipped.releases_of_pull(item.number) if release.is_final or release is own
-        ]
-        mention = context.mention(item.key, repo)
-        if finals and own not in finals:
+        finals = [each for each in shipped.releases_of_pull(item.number) if each.is_final or each in own]
+        # A change to two packages is not out for this one when the other releases it.
+        touched = shipped.series_of(item.number) if series else None
+        if touched and touched & series:
+            finals = [each for each in finals if each.version.series in series]
+        if where := _where_else(shipped, item, finals, own):
             elsewhere.append(
-                MoveLine(mention, f"Shipped in {wording.listed(each.tag for each in finals)}", finals[0].at)
+                MoveLine(context.mention(item.key, repo), where, finals[0].at if finals else None)
             )
-        elif not finals and shipped.revert_of(item):
-            elsewhere += [MoveLine(mention, "Reverted, so not shipped", None)] if own else []
-        elif own and not finals and not shipped.may_lack_releases:
-            elsewhere.append(MoveLine(mention, "Not released yet", None))
-    in_release = contents_of_release(shipped, own).commits_of.keys() if own else ()
+    in_releases = {number for release in own for number in _pulls_in(shipped, release)}
+    links = [release_link(repo.name, release) for release in own]
     return MilestoneRelease(
-        release=release_link(repo.name, own) if own else None,
-        unplanned=len(set(in_release) - {item.number for item in group.items}),
+        release=links[0] if links else None,
+        further=links[1:],
+        packages=[Link(package.name, urls.package(repo.name, package.series)) for package in packages],
+        doubt=" ".join(filter(None, map(doubt_about, packages))),
+        unplanned=len(in_releases - {item.number for item in group.items}),
         elsewhere=overflow.cut(
             elsewhere, _MOST_ELSEWHERE, "moves", "Shipped elsewhere" if own else "Already shipped"
         ),
     )
+
+
+def _pulls_in(shipped: Shipped, release: Release) -> set[int]:
+    contents = contents_of_release(shipped, release)
+    return contents.commits_of.keys() - contents.outside_packages
+
+
+def _where_else(shipped: Shipped, pull: Summary, finals: list[Release], own: list[Release]) -> str | None:
+    """None if it shipped as planned, or if the clone cannot tell."""
+    if any(release in own for release in finals) or any(
+        package in shipped.untold_packages(pull.number)
+        for package in (shipped.packages.get(release.version.series) for release in own)
+    ):
+        return None
+    if finals:
+        return f"Shipped in {wording.listed(each.tag for each in finals)}"
+    if not own or shipped.released_in(pull) is None:
+        return None
+    return "Reverted before it shipped" if shipped.revert_of(pull) else "Not released yet"
 
 
 class Readiness(Record):
@@ -171,8 +199,8 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
     progress = burn_up(items, repo.as_of)
     outcome = milestone_release(context, repo, group, overflow)
-    is_released = bool(outcome and outcome.release)
-    is_ahead = not is_released and group.facts.state != "closed"
+    has_tags = is_released(context.findings.shipped.get(repo.name), group)
+    is_ahead = not has_tags and group.facts.state != "closed"
     owed = _owed(context, repo, group) if is_ahead else []
     page = MilestonePage(
         heading=group.title,
@@ -183,7 +211,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         facts=group.facts,
         description=_description(repo, group.facts),
         counts=counts,
-        answer=_readiness(group.facts, counts, is_released, owed),
+        answer=_readiness(group.facts, counts, has_tags, owed),
         owed=owed,
         is_left_behind=is_ahead and is_left_behind(context, repo, group),
         outcome=outcome,
@@ -219,7 +247,7 @@ def _owed(context: Context, repo: Repo, group: MilestoneGroup) -> list[Outstandi
     return [outstanding(context, repo, ledger) for ledger in live if ledger.owed or ledger.in_progress]
 
 
-def _readiness(facts: Milestone, counts: Counts, is_released: bool, owed: list[Outstanding]) -> Readiness:
+def _readiness(facts: Milestone, counts: Counts, has_tags: bool, owed: list[Outstanding]) -> Readiness:
     if owed:
         reasons = [
             f"{isolated(each.branch)} waits for {wording.count(each.lines.total, 'backport')}"
@@ -230,7 +258,7 @@ def _readiness(facts: Milestone, counts: Counts, is_released: bool, owed: list[O
         return Readiness("waiting", f"Not ready: {wording.listed(reasons)}")
     if counts.open:
         opening = "Closed, but" if facts.state == "closed" else "Not ready:"
-        opening = "Released, but" if is_released else opening
+        opening = "Released, but" if has_tags else opening
         return Readiness(
             "waiting", f"{opening} {wording.count(counts.open, 'item is', 'items are')} still open"
         )

@@ -193,10 +193,14 @@ class _LineWriter:
 
     def _add_release(self, line: BackportLine, commit: Commit | None) -> None:
         if commit and self._shipped and self._shipped.has_releases:
-            releases = self._shipped.releases
-            release = releases.first_final(commit.sha) or releases.first(commit.sha)
-            line.release = release.tag if release else None
-            line.is_unreleased = not release
+            shipped = self._shipped
+            releases = shipped.releases_with(commit)
+            finals = [release for release in releases if release.is_final]
+            line.release = (finals or releases)[0].tag if releases else None
+            is_in_doubt = shipped.untold_packages(commit.sha) or shipped.may_lack_releases_on(
+                shipped.branch_with(commit)
+            )
+            line.is_unreleased = not (releases or is_in_doubt or line.reverted_by)
 
     def _mention(self, change: PullOrCommit) -> Mention:
         if isinstance(change, str):

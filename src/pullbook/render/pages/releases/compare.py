@@ -22,6 +22,7 @@ class Choice(Record):
     path: str
     previous: str | None
     is_final: bool
+    other_tags: tuple[str, ...]
 
 
 class ComparedPackage(Record):
@@ -52,11 +53,13 @@ def comparison_files(
                 urls.release(repo.name, each.tag),
                 each.previous.tag if each.previous else None,
                 each.is_final,
+                each.other_tags,
             )
             for each in releases
         ]
         script = urls.data(urls.sibling(path, urls.slug(series)))
-        packages.append(ComparedPackage(series or repo.name, script, choices))
+        name = shipped.packages[series].name if shipped.packages else repo.name
+        packages.append(ComparedPackage(name, script, choices))
         data = differences(context, shipped, {release: contents[release] for release in releases})
         yield SiteFile(script, data_script, data)
     page = ComparePage(packages, heading="Compare releases", repo=context.nav(repo), tab="releases")

@@ -16,10 +16,11 @@ from pullbook.analyse.notes.scopes import notes_of_contents
 from pullbook.analyse.shipping.contents import ReleaseContents, contents_of_commits
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
-from pullbook.config.release_notes import OTHER, REVERTED
+from pullbook.config.release_notes import DOCUMENTATION, OTHER, REVERTED
 from pullbook.model import addresses
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
+from pullbook.render.pages.releases.unreleased import doubt_about
 from pullbook.render.pages.shared.context import Context
 
 _ChangeName = int | str  # a pull request's number, or the hash of a commit that belongs to none
@@ -53,7 +54,7 @@ class Differences(Record, omit_defaults=False):
     pages: dict[str, str]  # by source, where the site has one
     pull_url: str  # a number completes it
     commit_url: str
-    doubt: str = ""  # why these may not all be the package's own changes
+    doubt: str  # why these may not all be the package's own changes
 
 
 def differences(context: Context, shipped: Shipped, contents: dict[Release, ReleaseContents]) -> Differences:
@@ -66,13 +67,14 @@ class _Bundler:
         self._context = context
         self._shipped = shipped
         self._releases = list(contents)
+        self._series = self._releases[0].version.series
         self._having = shipped.graph.containment([release.commit for release in contents])
         shas = {commit.sha for each in contents.values() for commit in _commits_in(each, shipped)}
         everywhere = (1 << len(contents)) - 1
         self._commits = self._newest_first(
             [shipped.graph[sha] for sha in shas if self._having[sha] != everywhere]
         )
-        self._changes = self._changes_in(contents_of_commits(shipped, self._commits))
+        self._changes = self._changes_in(contents_of_commits(shipped, self._commits, self._series))
         self._originals: dict[_ChangeName, set[_ChangeName]] = {
             _name(change.source): {number for _, number in change.originals}
             for change in self._changes
@@ -80,23 +82,29 @@ class _Bundler:
         }
         self._lines: list[Line] = []
         self._pages: dict[str, str] = {}
+        self._is_folded: dict[str, bool] = {}  # by section
 
     def differences(self) -> Differences:
         repo = self._shipped.repo
         bundles = [self._bundle(commits) for commits in self._bundled_commits()]
-        planned = [section.title for section in self._context.layout.sections]
-        found = [line.section for line in self._lines]
-        sections = sorted(dict.fromkeys(planned + found), key=lambda each: (each == REVERTED, each == OTHER))
         return Differences(
             tags=[release.tag for release in self._releases],
-            sections=sections,
-            folded=[],
+            sections=sorted(self._is_folded, key=self._place),
+            folded=[title for title, is_folded in self._is_folded.items() if is_folded],
             lines=self._lines,
             bundles=[bundle for bundle in bundles if bundle.cases],
             pages=self._pages,
             pull_url=addresses.item_url(repo.host, repo.name, "pull", 0).removesuffix("0"),
             commit_url=addresses.commit_url(repo.host, repo.name, ""),
+            doubt=doubt_about(self._shipped.packages.get(self._series)),
         )
+
+    def _place(self, section: str) -> tuple[bool, bool, int]:
+        """As in notes, though no one bundle has all the sections."""
+        layout = self._context.layout
+        order = [each.title for each in layout.sections if each.title != OTHER]
+        order.insert(len(order) if layout.is_projects_own else order.index(DOCUMENTATION), OTHER)
+        return self._is_folded[section], section == REVERTED, [*order, section].index(section)
 
     def _newest_first(self, commits: list[Commit]) -> list[Commit]:
         return sorted(commits, key=lambda commit: -self._shipped.graph.position[commit.sha])
@@ -129,6 +137,8 @@ class _Bundler:
         for commit in self._commits:
             for other in (commit.sha, *self._stands_for(commit)):
                 yield self._change_of(commit), other
+            for revert in shipped.reverts.undone_by.get(commit.sha, ()):
+                yield commit.sha, revert
         for number, landing in shipped.landings_without_commits.items():
             yield number, landing.commit.sha
         set_reverted_apart(self._changes, shipped.repo, self._context.findings)  # notes them on the lines
@@ -178,8 +188,10 @@ class _Bundler:
 
     def _compose(self, commits: list[Commit]) -> list[int]:
         context, shipped = self._context, self._shipped
-        contents = contents_of_commits(shipped, commits)
+        contents = contents_of_commits(shipped, commits, self._series)
         notes = notes_of_contents("", contents, shipped.repo, context.findings, context.layout)
+        for section in notes.sections:
+            self._is_folded[section.title] = section.is_folded and self._is_folded.get(section.title, True)
         first = len(self._lines)
         self._lines += [
             self._line(section.title, line) for section in notes.sections for line in section.lines
@@ -203,6 +215,7 @@ class _Bundler:
 
 def _commits_in(contents: ReleaseContents, shipped: Shipped) -> Iterator[Commit]:
     yield from contents.direct
+    yield from contents.repeats
     for number, commits in contents.commits_of.items():
         yield from commits or [shipped.landings[number].commit]
 

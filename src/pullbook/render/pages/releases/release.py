@@ -11,8 +11,9 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.notes.scopes import notes_of_contents
-from pullbook.analyse.shipping.contents import ReleaseContents, contents_of_branch, contents_of_release
-from pullbook.analyse.shipping.releases import Release, releases_of_milestones
+from pullbook.analyse.shipping.contents import ReleaseContents, contents_of_release
+from pullbook.analyse.shipping.packages import Package
+from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.stats import figures
 from pullbook.analyse.stats.figures import Figure
@@ -27,6 +28,7 @@ from pullbook.render.pages.releases.compare import comparison_files
 from pullbook.render.pages.releases.notes import NotesPanel, notes_panel
 from pullbook.render.pages.releases.published import Published, published
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
+from pullbook.render.pages.releases.unreleased import Waiting, doubt_about, waiting_by_package
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import Listing, Overflow, in_pages
 from pullbook.render.pages.shared.rows import Mention, Shortlist
@@ -94,6 +96,9 @@ class ReleasePage(Page):
     kind: str
     tagged_at: str | None  # None for a branch
     branch: str | None
+    package: Link | None  # where there are several
+    doubt: str
+    by_package: list[Link]  # for a whole branch: the pages of its packages
     as_of: str
     merged_since: int  # after the clone's last commit
     previous: ReleaseLink | None
@@ -117,6 +122,7 @@ class ReleaseLine(Record):
     is_final: bool
     previous: str | None
     figures: ReleaseFigures
+    is_in_doubt: bool = False  # its package's folders are not known
 
 
 class ReleasesPage(Page):
@@ -126,6 +132,10 @@ class ReleasesPage(Page):
     branches: list[ReleaseLine]
     listing: Listing[ReleaseLine]
     most_pulls: int
+    packages: list[Link]  # empty for a single one
+    package: Link | None  # the one that this list is about
+    doubt: str
+    comparison_path: str
 
 
 class _Holdings(NamedTuple):
@@ -156,8 +166,9 @@ class _ReleasePlanner:
             elif commit := shipped.commit_behind(issue):
                 self._issues_by_commit[commit.sha].append(issue)
         self._milestones: dict[Release | None, list[Link]] = defaultdict(list)
-        for group, release in releases_of_milestones(repo.milestones, shipped.releases).items():
-            self._milestones[release].append(Link(group.title, urls.milestone(repo.name, group.facts)))
+        for group in repo.milestones:
+            for release in shipped.releases.named_by(group.title):
+                self._milestones[release].append(Link(group.title, urls.milestone(repo.name, group.facts)))
         self._holdings = {
             release: self._find_holdings(
                 release.tag, contents_of_release(shipped, release), release.previous, release.at
@@ -167,38 +178,74 @@ class _ReleasePlanner:
 
     def site_files(self) -> Iterator[SiteFile]:
         name, shipped = self._repo.name, self._shipped
-        branches = []
+        cards: dict[Package | None, list[ReleaseLine]] = defaultdict(list)  # None: on the list of all
         for branch in self._context.live_branches(name):
-            path, latest = urls.unreleased(name, branch), shipped.releases.latest_on(branch)
-            title = unreleased_title(shipped, branch)
-            holdings = self._find_holdings(
-                title, contents_of_branch(shipped, branch), latest, shipped.ends_at
-            )
-            yield from self._page(path, title, holdings, latest, branch=branch)
-            branches.append(
-                ReleaseLine(title, path, None, False, latest.tag if latest else None, holdings.figures)
-            )
-        lines = []
+            of_packages = waiting_by_package(shipped, branch)
+            for waiting in (Waiting(shipped, branch), *of_packages):
+                last, package = waiting.last_release, waiting.package
+                holdings = self._find_holdings(waiting.title, waiting.contents(), last, shipped.ends_at)
+                yield from self._page(waiting.path, waiting.title, holdings, last, package, branch=branch)
+                since = last.tag if last else None
+                card = ReleaseLine(
+                    waiting.title,
+                    waiting.path,
+                    None,
+                    False,
+                    since,
+                    holdings.figures,
+                    bool(doubt_about(package)),
+                )
+                if package:
+                    cards[package].append(card)
+                # Among many packages, those with nothing to release would hide the rest.
+                if not package or holdings.notes.size > holdings.notes.folded_size:
+                    cards[None].append(card)
+
+        lines: dict[Package | None, list[ReleaseLine]] = defaultdict(list)
         for release, holdings in reversed(self._holdings.items()):
             path, previous = urls.release(name, release.tag), release.previous
-            yield from self._page(path, release.tag, holdings, previous, release=release)
+            package = shipped.packages.get(release.version.series)
+            yield from self._page(path, release.tag, holdings, previous, package, release=release)
             since = previous.tag if previous else None
-            lines.append(
-                ReleaseLine(release.tag, path, release.at, release.is_final, since, holdings.figures)
+            line = ReleaseLine(
+                release.tag,
+                path,
+                release.at,
+                release.is_final,
+                since,
+                holdings.figures,
+                bool(doubt_about(package)),
             )
+            for each in {None, package}:
+                lines[each].append(line)
+        for package in (None, *shipped.packages.values()):
+            yield from self._list(package, cards[package], lines[package])
         contents = {release: holdings.contents for release, holdings in self._holdings.items()}
         yield from comparison_files(self._context, shipped, contents)
-        for listing in in_pages(urls.index(name, "releases"), lines, _RELEASES_A_PAGE):
+
+    def _link(self, package: Package) -> Link:
+        return Link(package.name, urls.package(self._repo.name, package.series))
+
+    def _list(
+        self, package: Package | None, cards: list[ReleaseLine], lines: list[ReleaseLine]
+    ) -> Iterator[SiteFile]:
+        name, shipped = self._repo.name, self._shipped
+        link = self._link(package) if package else None
+        for listing in in_pages(link.url if link else urls.index(name, "releases"), lines, _RELEASES_A_PAGE):
             page = ReleasesPage(
-                heading="Releases",
+                heading=f"Releases of {isolated(package.name)}" if package else "Releases",
                 repo=self._context.nav(self._repo),
                 tab="releases",
                 as_of=shipped.ends_at,
                 merged_since=len(shipped.merged_since),
-                branches=branches if listing.number == 1 else [],
+                branches=cards if listing.number == 1 else [],
                 listing=listing,
                 # A first release holds all of early history, and would dwarf the others.
                 most_pulls=max((line.figures.pulls for line in listing.entries if line.previous), default=0),
+                packages=list(map(self._link, shipped.packages.values())),
+                package=link,
+                doubt=doubt_about(package),
+                comparison_path=urls.comparison(name, to_tag=lines[0].name if package else None),
             )
             yield page_file(listing.path, page)
 
@@ -230,6 +277,7 @@ class _ReleasePlanner:
         heading: str,
         holdings: _Holdings,
         previous: Release | None,
+        package: Package | None,
         release: Release | None = None,
         branch: str | None = None,
     ) -> Iterator[SiteFile]:
@@ -249,6 +297,13 @@ class _ReleasePlanner:
             kind=_kind(release),
             tagged_at=release.at if release else None,
             branch=branch,
+            package=self._link(package) if package else None,
+            doubt=doubt_about(package),
+            by_package=[
+                Link(each.package.name, each.path)
+                for each in (waiting_by_package(self._shipped, branch) if branch and not package else ())
+                if each.package
+            ],
             as_of="" if release else self._shipped.ends_at,
             merged_since=sum(pull.base == branch for pull in self._shipped.merged_since) if branch else 0,
             previous=release_link(repo.name, previous) if previous else None,
@@ -276,8 +331,3 @@ def _kind(release: Release | None) -> str:
     if not release:
         return "Branch"
     return "Release" if release.is_final else "Pre-release"
-
-
-def unreleased_title(shipped: Shipped, branch: str) -> str:
-    waiting = "In no tag of this clone," if shipped.may_lack_releases_on(branch) else "Unreleased"
-    return f"{waiting} on {isolated(branch)}"

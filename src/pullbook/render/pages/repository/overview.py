@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 
 from pullbook.analyse.backports import status
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.shipping.contents import contents_of_branch
-from pullbook.analyse.shipping.releases import releases_of_milestones
 from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.queue import Pile, piles
@@ -19,10 +17,10 @@ from pullbook.model.items import OpenCounts
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
-from pullbook.render.pages.milestones.branches import is_left_behind
 from pullbook.render.pages.milestones.indexes import MilestoneReminder, milestone_reminders, most_pressing
-from pullbook.render.pages.releases.release import unreleased_title
+from pullbook.render.pages.milestones.versions import is_left_behind, is_released
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
+from pullbook.render.pages.releases.unreleased import Waiting, doubt_about, waiting_by_package
 from pullbook.render.pages.repository.trend import Trend, trend_of
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import Overflow
@@ -79,6 +77,7 @@ class Unreleased(Record):
     direct_commits: int
     merged_since: int  # after the clone's last commit
     last_release: ReleaseLink | None
+    is_in_doubt: bool = False  # its package's folders are not known
 
 
 class OverviewPage(Page):
@@ -93,6 +92,7 @@ class OverviewPage(Page):
     blind_spots: str | None
     lately: RecentActivity | None
     unreleased: Unreleased | None
+    packages: Shortlist[Unreleased]  # those with the most to release
     milestones: Shortlist[GroupLine]
     outstanding_backports: int
     linked_count: int
@@ -123,6 +123,9 @@ def overview_page(context: Context, repo: Repo) -> Iterator[SiteFile]:
         blind_spots=blind_spots(pressing),
         lately=_recent_activity(context, repo),
         unreleased=unreleased,
+        packages=shortlist(
+            _unreleased_by_package(context, repo), _MOST_CARDS, urls.index(repo.name, "releases")
+        ),
         milestones=_next_milestones(context, repo, _MOST_CARDS - 2 if unreleased else _MOST_CARDS),
         linked_count=len(context.linked(repo).items),
         on_github=repo.open_on_github,
@@ -172,27 +175,40 @@ def _unreleased(context: Context, repo: Repo) -> Unreleased | None:
     shipped = context.findings.shipped.get(repo.name)
     if not shipped or not shipped.has_releases:
         return None
-    branch = shipped.default_branch
-    contents = contents_of_branch(shipped, branch)
-    finals = [release for release in shipped.releases.oldest_first if release.is_final]
+    return _card(Waiting(shipped, shipped.default_branch))
+
+
+def _unreleased_by_package(context: Context, repo: Repo) -> list[Unreleased]:
+    shipped = context.findings.shipped.get(repo.name)
+    cards = map(_card, waiting_by_package(shipped, shipped.default_branch) if shipped else ())
+    return sorted(cards, key=lambda card: (card.is_in_doubt, -card.pulls, -card.direct_commits))
+
+
+def _card(waiting: Waiting) -> Unreleased:
+    shipped, package, contents = waiting.shipped, waiting.package, waiting.contents()
+    # What touches no package, such as CI, is no reason to release this one.
+    not_its_own = contents.outside_packages if package else set()
+    finals = [
+        each for each in (package.releases if package else shipped.releases.oldest_first) if each.is_final
+    ]
     last = finals[-1] if finals and not shipped.may_lack_releases else None
     return Unreleased(
-        title=unreleased_title(shipped, branch),
-        path=urls.unreleased(repo.name, branch),
-        pulls=len(contents.commits_of),
-        direct_commits=len(contents.direct),
-        merged_since=sum(pull.base == branch for pull in shipped.merged_since),
-        last_release=release_link(repo.name, last) if last else None,
+        title=waiting.title,
+        path=waiting.path,
+        pulls=len(contents.commits_of.keys() - not_its_own),
+        direct_commits=sum(commit.sha not in not_its_own for commit in contents.direct),
+        merged_since=sum(pull.base == waiting.branch for pull in shipped.merged_since),
+        last_release=release_link(shipped.repo.name, last) if last else None,
+        is_in_doubt=bool(doubt_about(package)),
     )
 
 
 def _next_milestones(context: Context, repo: Repo, most: int) -> Shortlist[GroupLine]:
     shipped = context.findings.shipped.get(repo.name)
-    released = releases_of_milestones(repo.milestones, shipped.releases) if shipped else {}
     ahead = [
         group
         for group in repo.milestones
-        if not released.get(group) and not is_left_behind(context, repo, group)
+        if not is_released(shipped, group) and not is_left_behind(context, repo, group)
     ]
     lines = most_pressing([milestone_line(repo, group) for group in ahead])
     shown = [line for line in lines if not line.is_closed][:most]

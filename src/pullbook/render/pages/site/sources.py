@@ -104,6 +104,13 @@ class SkippedLine(Record):
     why: str
 
 
+class PackageLine(Record):
+    name: str
+    path: str
+    prefix: str  # of its tags
+    folders: tuple[str, ...] | None  # None if they cannot be told
+
+
 class SourcesPage(Page):
     template = "sources.html"
     as_of: str | None
@@ -111,6 +118,7 @@ class SourcesPage(Page):
     formats: list[FormatLine]
     synced_at: dict[str, str]  # by repository
     presumed_bots: list[str]
+    packages: dict[str, list[PackageLine]]  # by repository, where it has several
     gaps: list[ItemsWithGap]
     linked: dict[str, int]  # by repository: how many items its dumps refer to and do not hold
     skipped: Shortlist[SkippedLine]
@@ -139,6 +147,7 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
         formats=_formats(dumps),
         synced_at={repo.name: repo.synced_at for repo in catalogue.repos.values() if repo.synced_at},
         presumed_bots=_presumed_bots(context),
+        packages=_packages(context),
         gaps=gaps.kinds,
         linked={name: count for name, count in linked.items() if count},
         skipped=shortlist(skipped, _MOST_LISTED, urls.sibling(urls.SOURCES, "skipped")),
@@ -152,6 +161,17 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
     if page.skipped.is_cut:
         for some_skipped in in_pages(page.skipped.rest_path, skipped):
             yield page_file(some_skipped.path, SkippedPage(some_skipped, heading="Skipped or read in part"))
+
+
+def _packages(context: Context) -> dict[str, list[PackageLine]]:
+    return {
+        repo: [
+            PackageLine(each.name, urls.package(repo, each.series), each.prefix, each.folders)
+            for each in shipped.packages.values()
+        ]
+        for repo, shipped in context.findings.shipped.items()
+        if shipped.packages
+    }
 
 
 def _presumed_bots(context: Context) -> list[str]:
