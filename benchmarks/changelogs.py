@@ -127,17 +127,16 @@ def measure(repo, clone, project, show_misses):
     for tag, numbers in cited_in.items():
         cited_in_folder[tags[tag][0]] |= numbers
 
-    def is_first(tag, number):
-        containing = clone.git("tag", "--sort=creatordate", "--contains", commit_of[number]).split()
-        return tag == next(
-            (each for each in containing if each in tags and tags[each][0] == tags[tag][0]), None
-        )
+    new_in, earlier = {}, defaultdict(list)
+    for tag, (folder, _, _) in tags.items():
+        new_in[tag] = set(clone.git("rev-list", f"refs/tags/{tag}", "--not", *earlier[folder]).split())
+        earlier[folder].append(f"refs/tags/{tag}")
 
     cited = [
         (tag, number)
         for tag, numbers in cited_in.items()
         for number in sorted(numbers)
-        if number in released and commit_of[number] and is_first(tag, number)
+        if number in released and commit_of[number] in new_in[tag]
     ]
 
     def identity(tag):

@@ -243,3 +243,27 @@ def test_a_counter_before_the_plain_version_is_a_candidate():
         clone.land(number, "a")
         clone.tag(tag)
     assert clone.released() == {1: ["v2.0.0-1", "v2.0.0"], 2: ["v2.0.0"]}
+
+
+def test_a_version_that_is_tagged_both_ways_is_one_release():
+    clone = Monorepo({"Cargo.toml": '[package]\nname = "gears"', "macros/a": ""})
+    clone.land(1, "src/a.rs")
+    clone.tags("v1.0.0", "gears-v1.0.0", "macros-v0.1.0")
+    clone.land(2, "src/b.rs")
+    clone.tags("gears-v1.1.0")
+    assert clone.released() == {1: ["gears-v1.0.0"], 2: ["gears-v1.1.0"]}
+    assert clone.listed("--release", "gears-v1.0.0") == clone.listed("--release", "v1.0.0") == [1]
+
+
+def test_a_tools_manifest_does_not_take_the_main_series():
+    clone = Monorepo({"bindings/py/setup.py": "", "tools/pyproject.toml": python("tools")})
+    clone.land(1, "gear.c")
+    clone.tags("v1.0.0", "py-v0.1.0")
+    assert clone.released() == {1: ["v1.0.0"]}
+
+
+def test_a_change_to_no_package_is_folded(cuda):
+    result = cuda.notes("--release", "cuda-core-v0.3.1").stdout
+    shown, folded = result.split("<details>", 1)
+    assert "Change number 2" in shown
+    assert "Change number 4" in folded

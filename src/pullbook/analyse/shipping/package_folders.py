@@ -7,7 +7,7 @@ gets no folders, and nothing is then said to have shipped in it.
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from posixpath import basename
+from posixpath import basename, dirname
 
 from pullbook.model.history import Manifest, Tree
 from pullbook.model.record import Record
@@ -89,11 +89,14 @@ def _of_main_series(version: Version, others: set[str], tree: Tree) -> list[str]
     if any(each.builds_on_others for each in at_top):
         return [EVERYTHING]
     is_package = any(not each.is_private or _has_version(each, version) for each in at_top)
-    if is_package or tree.has_build_file or tree.folders & {"src", "lib"}:
+    if is_package or tree.has_build_file or tree.folders & {"src", "lib", "include"}:
         return [TOP]
     untagged = [each for each in _untagged(others, tree) if not each.is_private]
     fitting = [each for each in untagged if each.version is None or _has_version(each, version)]
-    return sorted({each.folder for each in fitting}) or [TOP]
+    # A manifest that does not lie beside the tagged packages is more likely a tool's or a binding's.
+    parents = {dirname(folder) for series in others for folder in _by_name(series, tree)}
+    beside = {each.folder for each in fitting if each.version or dirname(each.folder) in parents}
+    return sorted(beside) or [TOP]
 
 
 def _by_version(

@@ -7,6 +7,7 @@ tags changed their prefix stays one package.
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from posixpath import basename, dirname
 
 from pullbook.analyse.shipping.package_folders import EVERYTHING, TOP, PackageFolders
@@ -23,6 +24,12 @@ class Package:
     names: set[str] = field(default_factory=set)  # all that it goes by, as `plain_name` spells them
     top_in: set[str] = field(default_factory=set)  # the tags at which it was the top of the repository
     is_removed: bool = False  # the default branch has none of its folders, so it gets no more releases
+
+    @cached_property
+    def lines(self) -> set[tuple[int, ...]]:
+        """Each start of a version that it has, which a release branch may be named for."""
+        numbers = [release.version.numbers for release in self.releases]
+        return {each[:length] for each in numbers for length in range(len(each) + 1)}
 
     @property
     def prefix(self) -> str:

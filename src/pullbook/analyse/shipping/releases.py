@@ -67,10 +67,9 @@ def without_other_names(releases: Iterable[Release]) -> list[Release]:
     for together in on_commit.values():
         together.sort(key=lambda each: (each.version, len(each.tag), each.tag), reverse=True)
         for at, release in enumerate(together):
-            if fuller := next(
-                (each for each in together[:at] if _stands_for(release.version, each.version)), None
-            ):
-                fuller.other_tags += (release.tag, *release.other_tags)
+            fuller = [each for each in together[:at] if _stands_for(release.version, each.version)]
+            if fuller:
+                fuller[0].other_tags += (release.tag, *release.other_tags)
                 others.add(release)
     return [release for release in listed if release not in others]
 
@@ -102,6 +101,11 @@ class Releases:
             self._of_series[None] |= bit
             self._of_series[release.version.series] |= bit
             self._finals |= bit if release.is_final else 0
+        self._below_line: dict[_Line, int] = {}  # the finals of the series' older lines
+        lower: dict[str, int] = defaultdict(int)
+        for release in sorted(oldest_first, key=lambda each: each.version):
+            self._below_line.setdefault(release.version.line, lower[release.version.series])
+            lower[release.version.series] |= self._bit[release] & self._finals
         self._find_previous(graph)
 
     def has(self, release: Release, sha: str) -> bool:
@@ -116,6 +120,16 @@ class Releases:
     def first(self, sha: str, series: str | None = None) -> Release | None:
         """It may be a pre-release."""
         return self._earliest(sha, self._of_series[series])
+
+    def of_older_lines(self, release: Release, sha: str) -> list[Release]:
+        """The final releases with the commit that came after this one, on older lines of its series."""
+        bits = self._contained_in[sha] & self._below_line[release.version.line] & -self._bit[release]
+        found = []
+        while bits:
+            lowest = bits & -bits
+            found.append(self.oldest_first[lowest.bit_length() - 1])
+            bits ^= lowest
+        return [each for each in found if each.at > release.at]
 
     def in_order(self, releases: Iterable[Release]) -> list[Release]:
         """Each once, oldest first."""

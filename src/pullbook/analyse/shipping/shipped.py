@@ -112,7 +112,6 @@ class Shipped:
             self._copies_of_commit[copy.original.sha].append(graph[sha])
             if original := self.owner.get(copy.original.sha):
                 self._copies_of[original].append(graph[sha])
-        self._later_patches: dict[Release, list[Release]] = {}
 
     def _place(self, left_out: list[Summary], same_patches: SamePatches) -> Placement:
         finder = LandingFinder(self.repo, self._catalogue, self.graph, self.releases, self.default_branch)
@@ -275,19 +274,8 @@ class Shipped:
 
     def _patches_after(self, firsts: list[Release], commit: Commit) -> list[Release]:
         """A branch that is merged forward can release a commit after a newer line has done so."""
-        found = []
-        for first in firsts:
-            if first not in self._later_patches:
-                self._later_patches[first] = [
-                    each
-                    for each in self.releases.oldest_first
-                    if each.is_final
-                    and each.at > first.at
-                    and each.version.series == first.version.series
-                    and each.version.line < first.version.line
-                ]
-            found += [each for each in self._later_patches[first] if self.stands_in(each, commit)]
-        return found
+        later = (each for first in firsts for each in self.releases.of_older_lines(first, commit.sha))
+        return [each for each in later if self.stands_in(each, commit)]
 
     def releases_with(self, commit: Commit) -> list[Release]:
         """The first releases in which its change stands, of each package that it touches."""
@@ -418,7 +406,7 @@ class Shipped:
             return True
         line = line_of(branch)
         package = self.packages.get(release.version.series)
-        if package and not any(each.version.numbers[: len(line)] == line for each in package.releases):
+        if package and line not in package.lines:
             return True  # the branch is another package's
         return release.version.numbers[: len(line)] <= line
 
