@@ -13,6 +13,7 @@ from pullbook.analyse.shipping.blame import Kind, Origin, issues_closed_by
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.model import addresses, times
+from pullbook.model.history import Commit
 from pullbook.model.items import Event
 
 _WIDTH = 100
@@ -124,7 +125,7 @@ def _facts(origin: Origin, shipped: Shipped) -> _OriginFacts:
             author=commit.login or commit.author,
             verb="committed directly",
             day=times.from_seconds(commit.committed)[:10],
-            releases=_tags(shipped.releases_with(commit), shipped),
+            releases=_tags(shipped.releases_of_commit(commit), commit, shipped),
             url=addresses.commit_url(repo.host, repo.name, commit.sha),
         )
     number = origin.number
@@ -142,13 +143,15 @@ def _facts(origin: Origin, shipped: Shipped) -> _OriginFacts:
         author=author,
         verb=verb,
         day=day[:10],
-        releases=_tags(shipped.releases_of_pull(number), shipped) if landing else None,
+        releases=_tags(shipped.releases_of_pull(number), landing.commit, shipped) if landing else None,
         url=addresses.item_url(repo.host, repo.name, "pull", number),
     )
 
 
-def _tags(releases: list[Release], shipped: Shipped) -> list[str] | None:
-    is_unknown = not releases and (shipped.may_lack_releases or not shipped.has_releases)
+def _tags(releases: list[Release], commit: Commit, shipped: Shipped) -> list[str] | None:
+    may_lack_releases = shipped.may_lack_releases_on(shipped.branch_with(commit)) or not shipped.has_releases
+    is_reverted = commit.sha in shipped.reverts.undone_by  # yet its lines are here, so "unreleased" is no answer
+    is_unknown = commit.sha in shipped.perhaps_squashed or (not releases and (may_lack_releases or is_reverted))
     return None if is_unknown else [release.tag for release in releases]
 
 

@@ -27,6 +27,7 @@ class Commit(Record, array_like=True):
     picked_from: tuple[str, ...] = ()  # whole or abbreviated hashes
     reverts: tuple[str, ...] = ()
     co_authors: tuple[Credit, ...] = ()
+    is_squash_of_branch: bool = False  # if so, git does not know its second parent
 
     @property
     def is_merge(self) -> bool:

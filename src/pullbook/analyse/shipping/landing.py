@@ -68,7 +68,8 @@ class LandingFinder:
 
     def merges_working_branch(self, commit: Commit) -> bool:
         line = self._working_line
-        return commit.is_merge and commit.parents[1] in line and commit.sha not in line
+        is_merge_of_it = commit.is_merge and commit.parents[1] in line and commit.sha not in line
+        return is_merge_of_it or commit.is_squash_of_branch
 
     def merge_naming(self, number: int, merged: Commit) -> Commit | None:
         merges = self._merges_of.get(merged.sha, ())

@@ -21,6 +21,7 @@ from pullbook.analyse.shipping.package_folders import PackageFolders
 from pullbook.analyse.shipping.packages import Package, PackageFinder, find_packages
 from pullbook.analyse.shipping.releases import Release, Releases, releases_among
 from pullbook.analyse.shipping.reverts import Reverts, find_reverts
+from pullbook.analyse.shipping.working_branches import perhaps_squashed
 from pullbook.analyse.summary import Summary
 from pullbook.config.settings import Settings
 from pullbook.model import times
@@ -161,6 +162,10 @@ class Shipped:
         """The pull requests that the clone is too old to have."""
         later = [pull for pull in self.repo.pulls if (pull.merged_at or "") > self.ends_at]
         return [pull for pull in later if pull.number not in self.landings]
+
+    @cached_property
+    def perhaps_squashed(self) -> set[str]:
+        return perhaps_squashed(self.graph, self.releases, self._paths)
 
     def paths_of_commit(self, sha: str) -> Paths | None:
         """The files that it changed. None if the clone lacks the folders of old commits."""
@@ -391,6 +396,8 @@ class Shipped:
         change = pull.number if pull else commit.sha
         if self.is_outside_packages(change):
             return []
+        if commit.sha in self.perhaps_squashed:
+            return None
         releases = self.releases_of_pull(pull.number) if pull else self.releases_of_commit(commit)
         if not releases and self.untold_packages(change):
             return None

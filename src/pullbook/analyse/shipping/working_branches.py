@@ -8,17 +8,21 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from graphlib import TopologicalSorter
+from itertools import product
 
 from msgspec import structs
 
 from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.shipping.changed_paths import ChangedPaths
 from pullbook.analyse.shipping.graph import Graph
+from pullbook.analyse.shipping.releases import Releases
 from pullbook.model.history import Commit, History
 
 # Gives, for each of some commits, a value that is equal where all their files are.
 Trees = Callable[[list[str]], dict[str, str]]
 
 _WORKING = re.compile(r"dev|devel|develop|development|next|staging|integration|unstable", re.IGNORECASE)
+_MOST_FILES = 0.8  # of those that the work changed: a squash lacks the ones that were changed back
 RELEASED_BRANCHES = ("main", "master", "stable", "production")
 
 
@@ -33,10 +37,10 @@ def find_squashes(repo: Repo, history: History, trees: Trees) -> dict[str, str]:
     if not working:
         return {}
     graph = Graph(history.commits)
-    on_working = {each.sha: each for tip in working for each in graph.first_parents(tip)}
+    on_working = graph.containment(working)
     on_released = {each.sha: each for tip in released for each in graph.first_parents(tip)}
-    work = [each for sha, each in on_working.items() if sha not in on_released]
-    squashes = [each for sha, each in on_released.items() if sha not in on_working and len(each.parents) == 1]
+    work = [each for each in graph.oldest_first if on_working[each.sha] and each.sha not in on_released]
+    squashes = [each for each in on_released.values() if len(each.parents) == 1]
     pairs = [*_by_files(squashes, work, trees), *_by_dumps(repo, graph)]
 
     merges = {pull.merge_commit for pull in repo.pulls if is_working_branch(pull.base)}
@@ -64,13 +68,14 @@ def _by_files(squashes: list[Commit], work: list[Commit], trees: Trees) -> Itera
         return
     tree = trees([each.sha for each in (*squashes, *work)])
     by_tree = defaultdict(list)
-    for commit in reversed(work):
+    for commit in work:
         by_tree[tree[commit.sha]].append(commit)
     by_sha = {commit.sha: commit for commit in work}
     for squash in squashes:
         for alike in by_tree[tree[squash.sha]]:
-            is_merged_back = squash.sha in alike.parents[1:]
-            if last := by_sha.get(alike.parents[0]) if is_merged_back else alike:
+            merged_with = [sha for sha in alike.parents if sha != squash.sha]
+            is_merged_back = squash.sha in alike.parents and merged_with
+            if last := by_sha.get(merged_with[0]) if is_merged_back else alike:
                 yield squash, last
 
 
@@ -79,6 +84,37 @@ def with_squashes_as_merges(history: History, squashes: dict[str, str]) -> Histo
         return history
     commits = {commit.sha: commit for commit in history.commits}
     for sha, last in squashes.items():
-        commits[sha] = structs.replace(commits[sha], parents=(*commits[sha].parents, last))
+        commits[sha] = structs.replace(commits[sha], parents=(*commits[sha].parents, last), is_squash_of_branch=True)
     parents_first = TopologicalSorter({sha: commit.parents for sha, commit in commits.items()}).static_order()
     return structs.replace(history, commits=[commits[sha] for sha in parents_first])
+
+
+def perhaps_squashed(graph: Graph, releases: Releases, paths: ChangedPaths) -> set[str]:
+    """The working branch's commits that a release may have by a squash which nothing proves.
+
+    Such a squash is a later commit on the released branch that changes most of the same files.
+    """
+    tips = releases.branches
+    doubted: set[str] = set()
+    for working, released in product(filter(is_working_branch, tips), tips.keys() & RELEASED_BRANCHES):
+        line = list(graph.first_parents(tips[released]))
+        on_line = {commit.sha for commit in line}
+        work = [each for each in graph.first_parents(tips[working]) if each.sha not in on_line]
+        start = min((each.committed for each in work), default=None)
+        for squash in reversed(line):
+            is_candidate = start is not None and squash.committed >= start and not squash.is_merge
+            release = releases.first(squash.sha) if is_candidate else None
+            if not release:
+                continue
+            waiting = [
+                each.sha
+                for each in work
+                if each.committed <= squash.committed
+                and not (each.is_merge and each.parents[1] in on_line)
+                and each.sha not in doubted
+                and not releases.has(release, each.sha)
+            ]
+            changed = {path for sha in waiting for path in paths.of(sha) or ()}
+            if waiting[1:] and len(changed.intersection(paths.of(squash.sha) or ())) > _MOST_FILES * len(changed):
+                doubted.update(waiting)
+    return doubted

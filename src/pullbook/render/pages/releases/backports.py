@@ -44,6 +44,7 @@ class BackportLine(Record):
     reverted_by: Mention | None = None
     release: str | None = None
     is_unreleased: bool = False
+    comment: str | None = None  # that says it is done
 
 
 class BranchLine(Record):
@@ -180,6 +181,7 @@ class _LineWriter:
             standing=original.status.value,
             at=original.at,
             label=original.label,
+            comment=original.comment,
             ports=tuple(
                 PortLine(self._mention(port.change), port.originals[original.change])
                 for port in ports[:_MOST_PORTS]

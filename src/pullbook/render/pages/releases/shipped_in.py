@@ -68,6 +68,9 @@ def shipment_of(context: Context, item: Summary) -> Shipment | None:
         shipment.tone, shipment.opening = "merged", "It changes no released package"
     elif untold and not releases:
         shipment.tone, shipment.opening = "unknown", "Cannot tell which release has it"
+    elif commit.sha in shipped.perhaps_squashed:
+        shipment.tone, shipment.opening = "unknown", "Cannot tell which release has it"
+        shipment.explanation = "Its branch seems to have been squashed into a release, but nothing proves it."
     elif revert and not releases:
         shipment.tone, shipment.opening = "unknown", "Not shipped" if releases == [] else ""
     elif releases is None and shipped.may_lack_releases_on(branch):
