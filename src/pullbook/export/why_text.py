@@ -150,8 +150,12 @@ def _facts(origin: Origin, shipped: Shipped) -> _OriginFacts:
 
 def _tags(releases: list[Release], commit: Commit, shipped: Shipped) -> list[str] | None:
     may_lack_releases = shipped.may_lack_releases_on(shipped.branch_with(commit)) or not shipped.has_releases
-    is_reverted = commit.sha in shipped.reverts.undone_by  # yet its lines are here, so "unreleased" is no answer
-    is_unknown = commit.sha in shipped.perhaps_squashed or (not releases and (may_lack_releases or is_reverted))
+    is_reverted = (
+        commit.sha in shipped.reverts.undone_by
+    )  # yet its lines are here, so "unreleased" is no answer
+    is_unknown = commit.sha in shipped.perhaps_squashed or (
+        not releases and (may_lack_releases or is_reverted)
+    )
     return None if is_unknown else [release.tag for release in releases]
 
 

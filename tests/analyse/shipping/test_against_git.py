@@ -1,10 +1,10 @@
-"""On generated histories, the releases that pullbook names are those that `git tag --contains` gives."""
+"""On generated histories, pullbook names the releases that git shows to have a commit, or a change's file."""
 
 import random
 
 import pytest
 from clones import Repository
-from dumps import commit, export, pull
+from dumps import commit, export, merged, pull
 
 WAYS = ("merge", "squash", "rebase", "fast-forward", "merge with a trial commit")
 
@@ -109,3 +109,107 @@ def test_released_in_agrees_with_git(seed):
     assert {number: record["landed_as"] for number, record in records.items()} == project.landed
     for number, record in records.items():
         assert record["released_in"] == project.expected(number), number
+
+
+class ProjectWithHabits:
+    """Each pull request adds a file of its own, so a release has the change exactly if it has that file."""
+
+    def __init__(self, seed, has_develop):
+        self.random = random.Random(seed)
+        self.clone = Repository()
+        self.clone.commit("Start")
+        self.work = "develop" if has_develop else "main"
+        self.dumps = []
+        self.last = {}  # by number: the commit that last made or undid the change
+        self.undone = set()
+        self.picked = set()
+        self.lines = {}  # by branch: its tags
+        self.tags = []
+        if has_develop:
+            self.clone.branch("develop")
+
+    def step(self):
+        self.clone.switch(self.work)
+        on_branches = [self.backport, self.backport, self.merge_forward] if self.work == "main" else []
+        self.random.choice([self.land, self.land, self.land, self.revert, self.release, *on_branches])()
+
+    def land(self):
+        number = len(self.dumps) + 1
+        self.last[number] = self.clone.commit(f"Change {number} (#{number})", {f"change{number}": "Here"})
+        self.dumps.append(merged(number, self.last[number], base=self.work))
+
+    def revert(self):
+        """Of a change, or of its revert."""
+        numbers = sorted(self.last.keys() - self.picked)
+        if numbers:
+            number = self.random.choice(numbers)
+            self.last[number] = self.clone._record("revert", "--no-edit", self.last[number])
+            self.undone ^= {number}
+
+    def backport(self):
+        branch = self.random.choice(list(self.lines)) if self.lines else None
+        waiting = self.clone.git("log", "--format=%H", "--grep=^Change", f"{branch or 'main'}..main").split()
+        numbers = [n for n, sha in self.last.items() if sha in waiting and not self.has(branch, n)]
+        if numbers:
+            number = self.random.choice(numbers)
+            self.clone.switch(branch)
+            self.clone.pick(self.last[number], *self.random.choice([["-x"], []]))
+            self.picked.add(number)
+            if self.random.random() < 0.6:
+                self.tag(branch)
+
+    def merge_forward(self):
+        if self.lines:
+            self.clone.merge(self.random.choice(list(self.lines)))
+
+    def release(self):
+        clone = self.clone
+        clone.commit("Prepare a release")
+        clone.switch("main")
+        if self.work == "develop":
+            self.take_in_develop()
+        branch = f"1.{len(self.lines)}.x"
+        clone.git("branch", branch)
+        self.lines[branch] = []
+        self.tag(branch)
+
+    def take_in_develop(self):
+        clone, number = self.clone, len(self.dumps) + 1
+        head = {"ref": "develop", "label": "acme:develop", "sha": clone.git("rev-parse", "develop")}
+        if self.random.random() < 0.3:
+            sha = clone.merge("develop")
+        else:
+            clone.git("merge", "--squash", "--ff", "develop")
+            sha = clone._record("commit", "--message", f"Develop (#{number})")
+        self.dumps.append(merged(number, sha, **self.random.choice([{"head": head}, {}])))
+        clone.switch("develop")
+        clone.merge("main")
+        clone.switch("main")
+
+    def tag(self, branch):
+        name = "v" + branch.replace("x", str(len(self.lines[branch])))
+        self.clone.tag(name)
+        self.lines[branch].append(name)
+        self.tags.append(name)
+
+    def has(self, revision, number):
+        return bool(self.clone.git("ls-tree", revision, f"change{number}"))
+
+    def expected(self, number):
+        having = [tag for tag in self.tags if self.has(tag, number)]
+        wanted = [tag for tag in having if tag.endswith(".0")][:1]
+        for first, *patches in self.lines.values():
+            wanted += [] if first in having else [tag for tag in patches if tag in having][:1]
+        return [tag for tag in self.tags if tag in wanted]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_released_in_names_the_releases_that_have_the_changes_file(seed):
+    project = ProjectWithHabits(seed, has_develop=seed % 3 == 0)
+    project.land()
+    for _ in range(35):
+        project.step()
+    records = export(*project.dumps, flags=["--git", "clone"])
+    for number in project.last:
+        assert records[number]["released_in"] == (project.expected(number) if project.tags else None), number
+        assert bool(records[number]["reverted_by"]) == (number in project.undone), number

@@ -99,7 +99,9 @@ def squash(clone, branch, subject):
     return clone._record("commit", "--message", subject)
 
 
-@pytest.mark.parametrize("way", ["merge", "squash", "squash, and start afresh", "squash that no dump describes"])
+@pytest.mark.parametrize(
+    "way", ["merge", "squash", "squash, and start afresh", "squash that no dump describes"]
+)
 def test_a_working_branch_carries_its_pull_requests(clone, way):
     dumps, head = work_on_develop(clone)
     sha = clone.merge("develop") if way == "merge" else squash(clone, "develop", "Develop (#3)")
@@ -200,7 +202,9 @@ def test_an_issue_closed_by_hand_ships_with_the_fix_that_a_comment_names(clone, 
     sha = clone.commit()
     clone.tag("1.1.0")
     record = export(merged(7, sha), closed(5, said), flags=GIT)[5]
-    assert (record["released_in"], record["inferred"]) == ((["1.1.0"], ["released_in"]) if is_fix else ([], []))
+    assert (record["released_in"], record["inferred"]) == (
+        (["1.1.0"], ["released_in"]) if is_fix else ([], [])
+    )
 
 
 def test_an_abandoned_milestone_puts_only_its_own_line_in_doubt(clone):

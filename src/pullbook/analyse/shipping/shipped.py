@@ -313,7 +313,14 @@ class Shipped:
         if not commit or commit.sha not in self.reverts.undone_by:
             return None
         branch = self.branch_with(commit, item.base)
-        return self.reverts.standing(commit.sha, lambda sha: not branch or self.releases.is_on(branch, sha))
+
+        def has(sha: str) -> bool:
+            return not branch or self.releases.is_on(branch, sha)
+
+        # Merging a cherry-pick forward brings the change back.
+        copies = (each.sha for each in self._copies_of_commit.get(commit.sha, ()))
+        is_back = branch and any(has(sha) and not self.reverts.standing(sha, has) for sha in copies)
+        return None if is_back else self.reverts.standing(commit.sha, has)
 
     def branch_with(self, commit: Commit, base: str | None = None) -> str | None:
         candidates = (base, self.default_branch, *self.release_branches)

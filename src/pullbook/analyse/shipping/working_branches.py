@@ -84,7 +84,9 @@ def with_squashes_as_merges(history: History, squashes: dict[str, str]) -> Histo
         return history
     commits = {commit.sha: commit for commit in history.commits}
     for sha, last in squashes.items():
-        commits[sha] = structs.replace(commits[sha], parents=(*commits[sha].parents, last), is_squash_of_branch=True)
+        commits[sha] = structs.replace(
+            commits[sha], parents=(*commits[sha].parents, last), is_squash_of_branch=True
+        )
     parents_first = TopologicalSorter({sha: commit.parents for sha, commit in commits.items()}).static_order()
     return structs.replace(history, commits=[commits[sha] for sha in parents_first])
 
@@ -115,6 +117,8 @@ def perhaps_squashed(graph: Graph, releases: Releases, paths: ChangedPaths) -> s
                 and not releases.has(release, each.sha)
             ]
             changed = {path for sha in waiting for path in paths.of(sha) or ()}
-            if waiting[1:] and len(changed.intersection(paths.of(squash.sha) or ())) > _MOST_FILES * len(changed):
+            if waiting[1:] and len(changed.intersection(paths.of(squash.sha) or ())) > _MOST_FILES * len(
+                changed
+            ):
                 doubted.update(waiting)
     return doubted
