@@ -133,6 +133,7 @@ def _page(site: Site, path: str, item: RenderedItem, around: Surroundings) -> It
 
 
 def _header(item: RenderedItem, state: str) -> ItemHeader:
+    state = "unknown" if item.gone else state  # for its looks: it was not finished, as a closed one is
     return ItemHeader(
         title=item.title,
         number=item.number,
