@@ -189,6 +189,8 @@ class ProjectWithHabits:
     def tag(self, branch):
         name = "v" + branch.replace("x", str(len(self.lines[branch])))
         self.clone.tag(name)
+        for moving in ("v1", name.rpartition(".")[0]):
+            self.clone.git("tag", "--force", moving)
         self.lines[branch].append(name)
         self.tags.append(name)
 
@@ -213,3 +215,49 @@ def test_released_in_names_the_releases_that_have_the_changes_file(seed):
     for number in project.last:
         assert records[number]["released_in"] == (project.expected(number) if project.tags else None), number
         assert bool(records[number]["reverted_by"]) == (number in project.undone), number
+
+
+class ProjectWithPackages(ProjectWithHabits):
+    """A change adds its file to one package or to both, and each package is released when it likes."""
+
+    PACKAGES = ("radar", "legs")
+
+    def __init__(self, seed):
+        super().__init__(seed, has_develop=False)
+        self.clone.commit("Add packages", {f"{name}/README": name for name in self.PACKAGES})
+
+    def step(self):
+        self.random.choice([self.land, self.land, self.revert, self.release])()
+
+    def land(self):
+        number = len(self.dumps) + 1
+        touched = self.random.sample(self.PACKAGES, self.random.choice([1, 1, 2]))
+        files = {f"{name}/change{number}": "Here" for name in touched}
+        self.last[number] = self.clone.commit(f"Change {number} (#{number})", files)
+        self.dumps.append(merged(number, self.last[number]))
+
+    def release(self, package=None):
+        package = package or self.random.choice(self.PACKAGES)
+        self.tags.append(f"{package}-v1.{len(self.tags)}.0")
+        self.clone.commit("Prepare a release", {f"{package}/VERSION": self.tags[-1]})
+        self.clone.tag(self.tags[-1])
+
+    def expected(self, number):
+        firsts = {}
+        for tag in self.tags:
+            package = tag.partition("-")[0]
+            if self.clone.git("ls-tree", tag, f"{package}/change{number}"):
+                firsts.setdefault(package, tag)
+        return list(firsts.values())
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_change_ships_in_each_package_that_has_its_file(seed):
+    project = ProjectWithPackages(seed)
+    for package in project.PACKAGES:
+        project.release(package)
+    project.land()
+    for _ in range(25):
+        project.step()
+    for number, record in export(*project.dumps, flags=["--git", "clone"]).items():
+        assert record["released_in"] == project.expected(number), number

@@ -72,8 +72,7 @@ class _RevertFinder:
         """The reverts that it undoes by making the first change anew, where that is in these notes too."""
         if change.pull or _is_only_a_revert(change) or not self._shipped:
             return []
-        undone = self._shipped.reverts.undone_by.items()
-        reverts = (self._by_sha.get(sha) for sha, by in undone if change.source.sha in by)
+        reverts = map(self._by_sha.get, self._shipped.reverts.undoes.get(change.source.sha or "", ()))
         return [each for each in reverts if each and self.undone_by(each)]
 
     def _by_its_commits(self, revert: Change) -> list[Change | None]:

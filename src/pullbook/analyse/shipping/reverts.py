@@ -21,6 +21,10 @@ class Reverts:
     def __init__(self, undone_by: dict[str, list[str]], graph: Graph) -> None:
         """`undone_by` is what `find_reverts` gave."""
         self.undone_by = undone_by
+        self.undoes: dict[str, list[str]] = defaultdict(list)  # the other way round
+        for sha, reverts in undone_by.items():
+            for revert in reverts:
+                self.undoes[revert].append(sha)
         self._graph = graph
 
     def standing(self, sha: str, has: Callable[[str], bool]) -> Commit | None:
