@@ -102,3 +102,16 @@ def test_a_change_that_wrote_its_own_entry_needs_no_number_and_a_recap_is_no_sli
     options = ["--git", clone.path, "--release", "v1.1.0", "--check", clone.path / "CHANGES.md"]
     result = run("notes", write(Path("dumps"), *dumps), *options)
     assert (result.exit_code, result.stdout) == (0, "")
+
+
+def test_a_versions_section_may_cite_what_its_re_release_added():
+    clone = Repository()
+    dumps = [merged(1, clone.commit())]
+    clone.tag("1.0.0")
+    dumps.append(merged(2, clone.commit()))
+    clone.tag("1.0.0-1")
+    write(Path("dumps"), *dumps)
+    Path("NEWS").write_text("1.0.0\n- #1\n- #2\n")
+    for tag in ("1.0.0", "1.0.0-1"):
+        result = run("notes", "dumps", "--git", clone.path, "--release", tag, "--check", "NEWS")
+        assert (result.exit_code, result.stdout) == (0, "")

@@ -202,6 +202,8 @@ class _Check:
         if titles.comparable(commits[0].subject) in self._titles:
             return None  # perhaps a cherry-pick that was changed on the way
         finals = [each.tag for each in releases if each.is_final]
+        if any(self._shares_the_section(each.tag) for each in releases):
+            return None
         if not held:
             return f"shipped in {', '.join(finals)}" if finals else "landed later, or on another branch"
         is_older = before and not self._start and any(shipped.releases.has(before, each.sha) for each in held)
@@ -211,6 +213,11 @@ class _Check:
         if is_older and finals and not may_be_older and (is_patch or not is_repeated):
             return f"{_ALREADY_SHIPPED} {finals[0]}"
         return None
+
+    def _shares_the_section(self, tag: str) -> bool:
+        """A re-release does, and so does an earlier candidate, whose branch may have been squashed."""
+        own, other = version_in(self.name), version_in(tag)
+        return bool(own and other and other.numbers == own.numbers and (other < own or not own.is_early))
 
     def _fix_of(self, issue: Summary) -> NoteLink | None:
         if pull := next(fixes_of(issue, self._findings), None):
