@@ -110,3 +110,19 @@ def test_it_compares_only_within_one_package(visit):
     assert "different packages" in page.text_content("#outcome")
     page.select_option("[name=from]", "radar-v1.0.0")
     assert [name for _, name in shown(page)] == ["#1"]
+
+
+def test_a_change_whose_backport_was_reverted_is_new_to_the_upgrader(visit):
+    clone = Repository()
+    clone.commit("Start")
+    clone.tag("v1.0.0")
+    fix = clone.commit("Fix the rattle (#1)")
+    clone.branch("1.0.x", "v1.0.0")
+    picked = clone.pick(fix, "-x")
+    clone.commit(f'Revert "Fix the rattle (#1)"\n\nThis reverts commit {picked}.')
+    clone.tag("v1.0.1")
+    clone.switch("main")
+    clone.tag("v1.1.0")
+    site = build(merged(1, fix, title="Fix the rattle"), flags=GIT)
+    page = visit(f"{site.resolve().as_uri()}/", f"{PAGE}?from=v1.0.1&to=v1.1.0")
+    assert shown(page) == [("Fixes", "#1")]

@@ -174,17 +174,26 @@ class _Bundler:
             state: {commit.sha for commit in commits if self._having[commit.sha] >> at & 1}
             for state, at in places.items()
         }
+        known = {state: self._standing_in(shas) for state, shas in held.items()}
         composed: dict[tuple[str, ...], list[int]] = {(): []}
         cases = {}
         for start, end in permutations(places, 2):
-            known = {name for each in commits if each.sha in held[start] for name in self._stands_for(each)}
-            new = [each for each in commits if each.sha in held[end] and not self._stands_for(each) <= known]
+            gained = held[end] - held[start]
+            new = [
+                each for each in commits if each.sha in gained and not self._stands_for(each) <= known[start]
+            ]
             shas = tuple(commit.sha for commit in new)
             if shas not in composed:
                 composed[shas] = self._compose(new)
             if composed[shas]:
                 cases[f"{start} {end}"] = composed[shas]
         return Bundle([f"{part:x}" for part in parts], cases)
+
+    def _standing_in(self, shas: set[str]) -> set[_ChangeName]:
+        """A release whose backport was reverted lacks the change after all."""
+        shipped = self._shipped
+        standing = [sha for sha in shas if not shipped.reverts.standing(sha, shas.__contains__)]
+        return {name for sha in standing for name in self._stands_for(shipped.graph[sha])}
 
     def _compose(self, commits: list[Commit]) -> list[int]:
         context, shipped = self._context, self._shipped
