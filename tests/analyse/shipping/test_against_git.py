@@ -91,11 +91,14 @@ class Project:
             found = self.clone.git("tag", "--contains", sha).split()
             return [tag for tag in self.tags if tag in found]
 
-        tags = containing(self.landed[number])
+        # Beside the tags without a prefix, nothing tells which folders the tool's are for.
+        has_both = len({tag[0] for tag in self.tags}) > 1
+        untold = [tag for tag in containing(self.landed[number]) if has_both and tag.startswith("tool")]
+        tags = [tag for tag in containing(self.landed[number]) if tag not in untold]
         wanted = {*tags[:1], *[tag for tag in tags if "rc" not in tag][:1]}
         for (picked, _), sha in self.picks.items():
             wanted.update(containing(sha)[:1] if picked == number else ())
-        return [tag for tag in self.tags if tag in wanted]
+        return None if untold and not wanted else [tag for tag in self.tags if tag in wanted]
 
 
 @pytest.mark.parametrize("seed", range(12))
