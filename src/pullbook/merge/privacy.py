@@ -71,10 +71,10 @@ def withhold(repos: list[str], item: Item) -> None:
 
 
 def remove_personal_data(item: Item) -> None:
-    item.body = item.body and _without_secrets(item.body)
+    item.body = item.body and without_secrets(item.body)
     for event in all_events(item):
         if event.body:
-            event.body = _without_secrets(event.body)
+            event.body = without_secrets(event.body)
         if event.message:
             event.message = commit_authors.masked(event.message)
         if event.authors:
@@ -95,7 +95,7 @@ def _without_recipient(link: Link) -> Link:
     return Link(commit_authors.MARK, "mailto:") if link.url.startswith("mailto:") else link
 
 
-def _without_secrets(text: str) -> str:
+def without_secrets(text: str) -> str:
     if "@" in text and any(commit_authors.ADDRESS.search(line) for line in _COMMIT_LINE.findall(text)):
         text = _without_commit_emails(text)
     return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text

@@ -50,6 +50,10 @@ _EARLY_SUFFIX = re.compile(
     re.IGNORECASE,
 )
 _EARLY_AFTER_DIGIT = re.compile(rf"(?<=[0-9]){_EARLY_SUFFIX.pattern}", re.IGNORECASE)
+_ANY_VERSION = re.compile(r"[0-9]+(?:\.[0-9]+)+")
+_PATCH_VERSION = re.compile(
+    r"(?<![0-9.])([0-9]{1,9})\.([0-9]{1,9})\.(?:x|0*[1-9][0-9]*)(?![0-9])", re.IGNORECASE
+)
 _SEPARATORS = re.compile(r"[\s_./@-]+")
 
 
@@ -110,3 +114,13 @@ def _padded(text: str) -> str:
 def line_of(branch: str) -> tuple[int, ...]:
     """The numbers in a branch's name."""
     return tuple(int(digits) for digits in re.findall("[0-9]{1,9}", branch))
+
+
+def versions_in(title: str) -> list[str]:
+    """A milestone may name several: `bindings 13.2.1 & 12.9.6`."""
+    return _ANY_VERSION.findall(title)
+
+
+def patch_lines_in(title: str) -> set[tuple[int, ...]]:
+    """(0, 12) for `0.12.5` or `0.12.x`, but nothing for `0.12.0`."""
+    return {(int(major), int(minor)) for major, minor in _PATCH_VERSION.findall(title)}

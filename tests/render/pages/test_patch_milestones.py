@@ -1,4 +1,4 @@
-from dumps import at, build, issue, pull
+from dumps import at, build, issue, pull, run
 from sites import broken_links, text
 
 LONG_AGO = "2020-01-01T00:00:00Z"
@@ -17,6 +17,7 @@ def test_a_patch_milestone_is_not_ready_while_its_branch_is_owed_a_backport():
     )
     page = site / "acme/widget/milestone/1.html"
     assert text(page, ".verdict h2") == "Not ready: release-1.2 waits for 1 backport"
+    assert "rattle" not in run("notes", "dumps", "--milestone", "1.2.5").stdout
     assert "Stop the rattle" in text(page, "#owed")
     assert "Not ready" not in text(site / "acme/widget/milestone/2.html")
 

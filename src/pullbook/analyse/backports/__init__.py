@@ -1,6 +1,6 @@
 """Which changes went to which release branch, and which are still owed.
 
-`labels` reads what asks for a backport, and `branches` which branches count. `wording`, `originals` and
-`cherry_picks` find what a backport copies. `matching` lists the backports of each branch, and `status`
+`labels` reads what asks for a backport, and `branches` which branches count. `recognising`, `originals`
+and `cherry_picks` find what a backport copies. `by_branch` lists the backports of each branch, and `status`
 decides what is owed.
 """

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pullbook.analyse.backports.wording import backported_by_subject
+from pullbook.analyse.backports.recognising import backported_by_subject
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import LandingFinder
 from pullbook.analyse.shipping.ownership import Ownership

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from enum import Enum
 
 from pullbook.analyse.backports.branches import Branch, is_recent, is_within_a_year, judge_branches
+from pullbook.analyse.backports.by_branch import Backport, PullOrCommit, backports_by_branch, standing_revert
 from pullbook.analyse.backports.labels import ANY_BRANCH, asked_branch, served_branch
-from pullbook.analyse.backports.matching import Backport, PullOrCommit, backports_by_branch, standing_revert
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.relations.phrases import Claim

@@ -69,14 +69,15 @@ def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, l
     return Notes(title, repo.host, repo.name, sections, thanks, newcomers, len(standing) - len(listed))
 
 
+def section_order(layout: Layout) -> list[str]:
+    order = [section.title for section in layout.sections if section.title != OTHER]
+    order.insert(len(order) if layout.is_projects_own else order.index(DOCUMENTATION), OTHER)
+    return order
+
+
 def _sections(changes: list[Change], layout: Layout) -> list[NoteSection]:
     """First what is new, then what the candidate before had, then what is folded."""
-    order = [section.title for section in layout.sections if section.title != OTHER]
-    if layout.is_projects_own:
-        order.append(OTHER)
-    else:
-        order.insert(order.index(DOCUMENTATION), OTHER)
-
+    order = section_order(layout)
     groups: dict[_Place, list[Change]] = defaultdict(list)
     for change in changes:
         title = MAINTENANCE if change.is_outside_packages else section_of(change, layout)

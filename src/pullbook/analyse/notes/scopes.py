@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from pullbook.analyse.backports.by_branch import PullOrCommit
+from pullbook.analyse.backports.status import status_by_branch
 from pullbook.analyse.catalogue import Catalogue, MilestoneGroup, Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_commit, change_of_pull
@@ -34,7 +36,7 @@ from pullbook.config.release_notes import Layout
 from pullbook.errors import PullbookError
 from pullbook.model import times
 from pullbook.model.history import Commit
-from pullbook.text.versions import is_release_branch
+from pullbook.text.versions import is_release_branch, line_of, patch_lines_in, versions_in
 
 
 def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, layout: Layout) -> Notes:
@@ -42,10 +44,21 @@ def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, la
     candidates = [item for item in group.items if item.type == "pull"]
     candidates += [fix for item in group.items if item.type == "issue" for fix in fixes_of(item, findings)]
     pulls = _landed(candidates, findings)
-    changes = [change_of_pull(pull, repo, findings) for pull in pulls]
+    awaited = _awaiting_backport(group, repo, findings)
+    changes = [change_of_pull(pull, repo, findings) for pull in pulls if pull.key not in awaited]
     notes = compose(group.title, changes, repo, findings, layout)
     notes.shortfalls = list(milestone_shortfalls(group, pulls, repo, findings))
     return notes
+
+
+def _awaiting_backport(group: MilestoneGroup, repo: Repo, findings: Findings) -> set[PullOrCommit]:
+    """A fix is not in an upcoming patch release until its branch has it."""
+    lines = patch_lines_in(group.title)
+    if group.facts.state == "closed" or not lines or len(lines) < len(versions_in(group.title)):
+        return set()
+    branches = [each for each in status_by_branch(repo, findings) if line_of(each.branch.name) in lines]
+    lacking = [{original.change for original in (*each.owed, *each.in_progress)} for each in branches]
+    return set.intersection(*lacking) if lacking else set()
 
 
 def notes_of_contents(

@@ -1,7 +1,7 @@
 """Searches a pull request's text for phrases such as "Fixes #12", and gives a `Claim` for each.
 
 Code, quotations and denials are passed over. The phrases themselves are in `relations/wording.py` and
-`backports/wording.py`.
+`backports/recognising.py`.
 """
 
 import re

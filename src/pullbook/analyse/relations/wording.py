@@ -4,7 +4,7 @@
 other items.
 """
 
-from pullbook.analyse.backports.wording import BACKPORT_PHRASES, backport_guesses
+from pullbook.analyse.backports.recognising import BACKPORT_PHRASES, backport_guesses
 from pullbook.analyse.relations.phrases import SHA, Claim, Phrase, Place, claims_in
 from pullbook.model.items import Item
 from pullbook.text import titles

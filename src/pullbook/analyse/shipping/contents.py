@@ -47,7 +47,7 @@ def contents_of_release(shipped: Shipped, release: Release, since: Release | Non
             and other.version < release.version
             and other.at < release.at
             and not is_asked_for
-        ):
+        ) or (since and has(since, other.commit)):
             contents.shipped_before.setdefault(change, other)
     return contents
 

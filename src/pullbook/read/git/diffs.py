@@ -14,6 +14,7 @@ from pullbook.model.items import ChangedFile
 from pullbook.read.git.clone import Clone, GitFailed
 
 T = TypeVar("T")
+_Growth = tuple[tuple[str, int], ...]  # each path that a commit changed, with the bytes that it gained
 
 _COUNTS = re.compile(r"(?P<added>[0-9]+|-)\t(?P<deleted>[0-9]+|-)\t(?P<path>.*)", re.DOTALL)
 _STATUS = re.compile(r"[A-Z][0-9]*")
@@ -62,7 +63,7 @@ def changed_paths(clone: Clone, spans: Sequence[Span]) -> list[tuple[str, ...]]:
     return [tuple(paths) for paths in _one_for_each(spans, found)]
 
 
-def _one_for_each(spans: Sequence[Span], found: list[list[T]]) -> list[list[T]]:
+def _one_for_each(spans: Sequence[object], found: list[list[T]]) -> list[list[T]]:
     """git passes over a commit that it lacks without a word."""
     if len(found) != len(spans):
         raise GitFailed("a commit is missing")
@@ -81,14 +82,39 @@ def _lines(count: str) -> int:
 
 def same_patches(clone: Clone, commits: list[str], among: list[str]) -> dict[str, str]:
     """For each of `commits`, the first of `among` that makes the same change, if one does."""
-    # Only commits that touch the same files are compared, which spares reading most of the diffs.
-    both = commits + among
-    paths = dict(zip(both, changed_paths(clone, [Span("", sha) for sha in both]), strict=True))
-    wanted = {paths[sha] for sha in commits if paths[sha]}
-    alike = [sha for sha in among if paths[sha] in wanted]
-    ids = _patch_ids(clone, commits + alike) if alike else {}
+    # Only commits that change the same files by the same number of bytes are compared, which spares
+    # reading most of the diffs.
+    growth = _growth_of_files(clone, commits, among)
+    shared = {growth[sha] for sha in commits} & {growth.get(sha) for sha in among} - {()}
+    copies, alike = ([sha for sha in each if growth.get(sha, ()) in shared] for each in (commits, among))
+    ids = _patch_ids(clone, copies + alike) if alike else {}
     by_patch = {ids[sha]: sha for sha in reversed(alike) if sha in ids}
-    return {sha: by_patch[ids[sha]] for sha in commits if ids.get(sha) in by_patch}
+    return {sha: by_patch[ids[sha]] for sha in copies if ids.get(sha) in by_patch}
+
+
+def _growth_of_files(clone: Clone, commits: list[str], among: list[str]) -> dict[str, _Growth]:
+    """Of `commits`, and of those of `among` that touch the same files as one of them."""
+    both = commits + among
+    fields = _fields(clone, [Span("", sha) for sha in both], "replace", "--raw", "--no-renames")
+    found: list[list[tuple[str, str, str]]] = []
+    for field in fields:
+        if field.startswith(":"):
+            *_modes, old, new, _status = field.split()
+            found[-1].append((next(fields), old, new))
+        else:
+            found.append([])
+    changes = dict(zip(both, _one_for_each(both, found), strict=True))
+    paths = {sha: tuple(path for path, _, _ in files) for sha, files in changes.items()}
+    wanted = {paths[sha] for sha in commits}
+    changes = {sha: files for sha, files in changes.items() if paths[sha] in wanted}
+
+    blobs = list({blob for files in changes.values() for _, *ends in files for blob in ends})
+    lines = clone.read("cat-file", "--batch-check=%(objectsize)", lines=blobs).decode().splitlines()
+    size = {blob: int(line) if line.isdecimal() else 0 for blob, line in zip(blobs, lines, strict=True)}
+    return {
+        sha: tuple((path, size[new] - size[old]) for path, old, new in files)
+        for sha, files in changes.items()
+    }
 
 
 def _patch_ids(clone: Clone, commits: Sequence[str]) -> dict[str, str]:

@@ -4,19 +4,12 @@ A fix that is merged but not yet backported is not in the release, and a milesto
 keeps up is not the next one.
 """
 
-import re
-
 from pullbook.analyse.backports.status import BranchBackports
 from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.shipping.packages import Package
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.render.pages.shared.context import Context
-from pullbook.text.versions import line_of, plain_name
-
-_VERSION = re.compile(r"[0-9]+(?:\.[0-9]+)+")
-_PATCH_VERSION = re.compile(
-    r"(?<![0-9.])([0-9]{1,9})\.([0-9]{1,9})\.(?:x|0*[1-9][0-9]*)(?![0-9])", re.IGNORECASE
-)
+from pullbook.text.versions import line_of, patch_lines_in, plain_name, versions_in
 
 
 def packages_named(shipped: Shipped | None, title: str) -> list[Package]:
@@ -31,13 +24,13 @@ def packages_named(shipped: Shipped | None, title: str) -> list[Package]:
 def is_released(shipped: Shipped | None, group: MilestoneGroup) -> bool:
     """Whether each version that it names has its tag."""
     named = shipped.releases.named_by(group.title) if shipped else []
-    return bool(named) and len(named) >= len(_VERSION.findall(group.title))
+    return bool(named) and len(named) >= len(versions_in(group.title))
 
 
 def branches_of(context: Context, repo: Repo, group: MilestoneGroup) -> list[BranchBackports]:
     """A title may name several versions: `bindings 13.2.1 & 12.9.6`."""
     shipped = context.findings.shipped.get(repo.name)
-    lines = {(int(major), int(minor)) for major, minor in _PATCH_VERSION.findall(group.title)}
+    lines = patch_lines_in(group.title)
     own = set(packages_named(shipped, group.title))
 
     def is_of_another_package(branch: str) -> bool:
@@ -54,5 +47,5 @@ def branches_of(context: Context, repo: Repo, group: MilestoneGroup) -> list[Bra
 def is_left_behind(context: Context, repo: Repo, group: MilestoneGroup) -> bool:
     """Whether all that it names are patches of branches that nobody keeps up."""
     ledgers = branches_of(context, repo, group)
-    names_only_these = len(_VERSION.findall(group.title)) <= len(ledgers)
+    names_only_these = len(versions_in(group.title)) <= len(ledgers)
     return bool(ledgers) and names_only_these and not any(ledger.branch.is_live for ledger in ledgers)

@@ -6,7 +6,7 @@ Takes each branch's status from analyse/backports/, where the rules are, and giv
 
 from collections.abc import Iterator
 
-from pullbook.analyse.backports.matching import Backport, PullOrCommit
+from pullbook.analyse.backports.by_branch import Backport, PullOrCommit
 from pullbook.analyse.backports.status import BranchBackports, Original
 from pullbook.analyse.catalogue import Repo
 from pullbook.model import addresses

@@ -10,13 +10,14 @@ from collections.abc import Iterator
 from itertools import permutations
 
 from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_commit, change_of_pull
+from pullbook.analyse.notes.composing import section_order
 from pullbook.analyse.notes.records import NoteLine, NoteLink
 from pullbook.analyse.notes.reverts import set_reverted_apart
 from pullbook.analyse.notes.scopes import notes_of_contents
 from pullbook.analyse.shipping.contents import ReleaseContents, contents_of_commits
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
-from pullbook.config.release_notes import DOCUMENTATION, OTHER, REVERTED
+from pullbook.config.release_notes import REVERTED
 from pullbook.model import addresses
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
@@ -101,9 +102,7 @@ class _Bundler:
 
     def _place(self, section: str) -> tuple[bool, bool, int]:
         """As in notes, though no one bundle has all the sections."""
-        layout = self._context.layout
-        order = [each.title for each in layout.sections if each.title != OTHER]
-        order.insert(len(order) if layout.is_projects_own else order.index(DOCUMENTATION), OTHER)
+        order = section_order(self._context.layout)
         return self._is_folded[section], section == REVERTED, [*order, section].index(section)
 
     def _newest_first(self, commits: list[Commit]) -> list[Commit]:

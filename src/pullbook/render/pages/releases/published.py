@@ -7,10 +7,10 @@ import re
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.config.exclusions import Exclusions
-from pullbook.merge.privacy import remove_personal_data
+from pullbook.merge.privacy import without_secrets
 from pullbook.merge.quoted_titles import MARK, ExclusionsWithTitles
-from pullbook.model import addresses, formats
-from pullbook.model.items import BOT_SUFFIX, Item
+from pullbook.model import addresses
+from pullbook.model.items import BOT_SUFFIX
 from pullbook.model.record import Record
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.templating import MarkdownText
@@ -38,9 +38,7 @@ def published(context: Context, repo: Repo, tag: str) -> Published | None:
     author = release.author and release.author.removesuffix(BOT_SUFFIX)
     if (author or "").lower() in exclude.users:
         return None
-    as_description = Item(formats.REST, body=release.body)
-    remove_personal_data(as_description)
-    lines = (as_description.body or "").split("\n")
+    lines = without_secrets(release.body).split("\n")
     body = "\n".join(_without_excluded(line, repo.name, exclude) for line in lines)
     is_only_the_tag = release.name.removeprefix("v") == tag.removeprefix("v")
     return Published(
