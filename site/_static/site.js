@@ -257,6 +257,6 @@ window.pullbook = (() => {
 
   return {
     root, STATES, load, receive, inflate, required, element, counted, isolated, person, rowItem, row,
-    linkTarget, openFoldsAround,
+    drawTitle, linkTarget, openFoldsAround,
   };
 })();

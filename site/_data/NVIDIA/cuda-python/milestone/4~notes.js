@@ -1,1 +1,1 @@
-pullbook.receive("# cuda.core beta 2\n\n## Maintenance\n\n- Add GPU runner for linux-aarch64 ([#289](https://github.com/NVIDIA/cuda-python/pull/289)) by @leofang\n\nThanks to @leofang.\n")
+pullbook.receive("# cuda.core beta 2\n\n\u003cdetails>\n\u003csummary>Behind the scenes (1)\u003c/summary>\n\n## Maintenance\n\n- Add GPU runner for linux-aarch64 ([#289](https://github.com/NVIDIA/cuda-python/pull/289)) by @leofang\n\n\u003c/details>\n\nThanks to @leofang.\n")
