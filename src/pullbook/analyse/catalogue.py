@@ -57,7 +57,9 @@ class Person:
 class Repo:
     """One repository's items. Where dumps disagree about the repository, the newest is believed."""
 
-    def __init__(self, name: str, items: list[Summary], facts: list[Repository]) -> None:
+    def __init__(
+        self, name: str, items: list[Summary], facts: list[Repository], backed_up_at: str | None
+    ) -> None:
         self.name = name
         self.items = sorted(items, key=lambda item: -item.number)
         self.pulls = [item for item in self.items if item.type == "pull"]
@@ -69,7 +71,9 @@ class Repo:
         self.description = next((each.description for each in reversed(facts) if each.description), None)
         self.synced_at = times.newest(*(each.synced_at for each in facts))
         last_dumped_at = oldest_first[-1].stamp if items else None
-        self.as_of = times.newest(self.synced_at, last_dumped_at, *(item.active_at for item in items))
+        self.as_of = times.newest(
+            self.synced_at, backed_up_at, last_dumped_at, *(item.active_at for item in items)
+        )
         self.dense_since = dense_since(self.items)
         self.published = _published_by_tag(facts)
         self.failed = sorted({number for each in facts for number in each.failed})
@@ -248,6 +252,7 @@ class Catalogue:
         facts: dict[str, list[Repository]],
         aliases: dict[str, str],
         bots: list[str],
+        backed_up_at: dict[str, str],
     ) -> None:
         self.items: dict[Key, Summary] = {item.key: item for item in summaries}
         self.bots = frozenset(bots)
@@ -256,7 +261,9 @@ class Catalogue:
         for item in summaries:
             by_repo[item.repo].append(item)
         names = sorted(by_repo.keys() | facts.keys(), key=by_name)  # a fetched one may have no items
-        self.repos = {name: Repo(name, by_repo[name], facts.get(name, [])) for name in names}
+        self.repos = {
+            name: Repo(name, by_repo[name], facts.get(name, []), backed_up_at.get(name)) for name in names
+        }
         self.as_of = times.newest(*(repo.as_of for repo in self.repos.values()))
         self.newest_first = newest_first(summaries)
         self.people = _people(self.newest_first)

@@ -1,12 +1,12 @@
-"""Writes a digest as Markdown, and sums it up in one sentence.
+"""Writes a digest as Markdown, and sums it up in a headline.
 
-`pullbook digest` prints it. A month's page opens with the sentence, and offers the Markdown to copy.
+`pullbook digest` prints it. A month's page opens with the headline, and offers the Markdown to copy.
 """
 
 from collections.abc import Iterator
 
 from pullbook.analyse.digest.periods import Period, day_name
-from pullbook.analyse.digest.records import Digest, DigestCounts, Discussion, Week, digest_counts
+from pullbook.analyse.digest.records import Digest, DigestCounts, Discussion, Focus, Week, digest_counts
 from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.summary import Summary
 from pullbook.export.notes_text import mention, section_blocks
@@ -19,29 +19,36 @@ _MOST_TAGS_NAMED = 3
 
 def headline(counts: DigestCounts) -> str:
     """Plain text. It leaves out what is zero, as the dumps may simply lack that kind of thing."""
-    clauses = []
-    if counts.merged:
-        clauses.append(f"{_were(counts.merged, 'pull request')} merged")
-    if len(counts.releases) > _MOST_TAGS_NAMED:
-        clauses.append(f"{_were(len(counts.releases), 'release')} tagged")
-    elif counts.releases:
-        tags = _listed([isolated(tag) for tag in counts.releases])
-        clauses.append(f"{tags} {'was' if len(counts.releases) == 1 else 'were'} released")
-    if counts.opened:
-        closed = f" and {counts.closed:,} closed" if counts.closed else ""
-        clauses.append(f"{_were(counts.opened, 'issue')} opened{closed}")
-    elif counts.closed:
-        clauses.append(f"{_were(counts.closed, 'issue')} closed")
-    if not clauses and counts.discussions:
-        return "There was discussion, but the dumps show nothing merged and no issue opened or closed."
-    if not clauses:
-        return "The dumps show nothing merged, no issue opened or closed, and no discussion."
-    *first, last = clauses
-    text = f"{', '.join(first)}, and {last}." if first else f"{last}."
+    pulls = {"merged": counts.merged, "opened": counts.opened_pulls, "closed unmerged": counts.closed_pulls}
+    sentences = [
+        _tally("pull request", pulls),
+        _tally("commit", {"pushed directly": counts.direct_commits}),
+        _released(counts.releases),
+        _tally("issue", {"opened": counts.opened, "closed": counts.closed}),
+    ]
     if counts.new_contributors:
         who = "person" if counts.new_contributors == 1 else "people"
-        text += f" {counts.new_contributors:,} {who} contributed for the first time."
-    return text
+        sentences.append(f"{counts.new_contributors:,} {who} contributed for the first time.")
+    if any(sentences):
+        return " ".join(filter(None, sentences))
+    if counts.discussions:
+        return "There was discussion, but the dumps show nothing opened, merged or closed."
+    return "The dumps show nothing opened, merged or closed, and no discussion."
+
+
+def _tally(noun: str, by_verb: dict[str, int]) -> str:
+    """Such as "3 issues were opened and 1 closed." """
+    clauses: list[str] = []
+    for verb, number in by_verb.items():
+        if number:
+            clauses.append(f"{number:,} {verb}" if clauses else f"{_were(number, noun)} {verb}")
+    return f"{_listed(clauses)}." if clauses else ""
+
+
+def _released(tags: list[str]) -> str:
+    if not tags or len(tags) > _MOST_TAGS_NAMED:
+        return _tally("release", {"tagged": len(tags)})
+    return f"{_listed([isolated(tag) for tag in tags])} {'was' if len(tags) == 1 else 'were'} released."
 
 
 def digests_as_markdown(digests: list[Digest], period: Period) -> str:
@@ -50,7 +57,7 @@ def digests_as_markdown(digests: list[Digest], period: Period) -> str:
         return digest_as_markdown(digests[0])
     texts = [digest_as_markdown(digest) for digest in digests if digest.weeks]
     if not texts:
-        return f"# {period.name}\n\n{headline(digest_counts([]))}\n"
+        return f"# {period.name}{_narrowed(digests[0].focus)}\n\n{headline(digest_counts([]))}\n"
     if quiet := len(digests) - len(texts):
         texts.append(f"The dumps show nothing for {quiet:,} of the {len(digests):,} repositories.\n")
     return "\n".join(texts)
@@ -70,12 +77,17 @@ def digest_as_markdown(digest: Digest) -> str:
 def opening(digest: Digest) -> str:
     """The title, the answer, and how far to trust it."""
     blocks = [
-        f"# {as_text(digest.repo)}: {digest.period.name}",
+        f"# {as_text(digest.repo)}: {digest.period.name}{_narrowed(digest.focus)}",
         as_text(headline(digest_counts(digest.weeks))),
     ]
     if digest.caveats:
         blocks.append(f"> {' '.join(digest.caveats)}")
     return "\n\n".join(blocks)
+
+
+def _narrowed(focus: Focus) -> str:
+    label = f", labelled “{isolated(focus.label)}”" if focus.label else ""
+    return as_text(label + (f", by {focus.author}" if focus.author else ""))
 
 
 def _week(digest: Digest, week: Week, heading: str) -> Iterator[str]:
@@ -88,10 +100,18 @@ def _week(digest: Digest, week: Week, heading: str) -> Iterator[str]:
         yield from section_blocks(week.notes, f"{heading}#")
     if week.notes.excluded:
         yield f"The project keeps {week.notes.excluded:,} of them out of its notes."
+    if week.direct_commits and week.period != digest.period:  # or else the headline has said it
+        yield _tally("commit", {"pushed directly": week.direct_commits})
     yield from section("New contributors", [mention(login) for login in week.notes.new_contributors])
     yield from section("Liveliest discussions", [_discussion(each) for each in week.discussions])
-    yield from section(f"New issues ({len(week.opened):,})", [_item(issue) for issue in week.opened])
-    yield from section(f"Closed issues ({len(week.closed):,})", [_item(issue) for issue in week.closed])
+    lists = {
+        "New pull requests": week.opened_pulls,
+        "Closed unmerged": week.closed_pulls,
+        "New issues": week.opened,
+        "Closed issues": week.closed,
+    }
+    for title, items in lists.items():
+        yield from section(f"{title} ({len(items):,})", [_item(item) for item in items])
 
 
 def _release(digest: Digest, release: Release) -> str:

@@ -7,7 +7,7 @@ from pullbook.analyse.digest.daily_activity import DailyActivity
 from pullbook.analyse.digest.periods import period_between
 from pullbook.analyse.digest.records import Digest
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.turns.queue import piles
+from pullbook.analyse.turns.queue import caveat, piles
 from pullbook.config.release_notes import Layout
 from pullbook.export.digest_text import digest_as_markdown, digests_as_markdown, opening
 
@@ -21,11 +21,14 @@ def job_summary(findings: Findings, layout: Layout) -> str:
 
 
 def _queue(findings: Findings) -> str:
-    counts = {pile.value: f"{len(turns):,}" for pile, turns in piles(findings.turns.values()).items()}
+    sorted_out = piles(findings.turns.values())
+    counts = {pile.value: f"{len(turns):,}" for pile, turns in sorted_out.items()}
     if not counts:
         return "# Queue\n\nNothing in the dumps is waiting.\n"
     rows = (counts.keys(), ["--:"] * len(counts), counts.values())
-    return "# Queue\n\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    table = "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    doubts = caveat(sorted_out)
+    return f"# Queue\n\n{table}" + (f"\n> {doubts}\n" if doubts else "")
 
 
 def _week(findings: Findings, layout: Layout) -> str:
@@ -41,7 +44,7 @@ def _week(findings: Findings, layout: Layout) -> str:
 
 
 def _shortened(active: list[Digest]) -> str:
-    """Each repository gets its sentence before any gets its lists."""
+    """Each repository gets its headline before any gets its lists."""
     texts, room = [], MOST_BYTES
     for digest in active:
         short = opening(digest) + "\n"

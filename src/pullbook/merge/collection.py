@@ -44,6 +44,7 @@ class Collection:
     gone: dict[ItemKey, str]  # those left out as GitHub no longer has them there, each with what happened
     sources: dict[ItemKey, tuple[Source, ...]]
     repositories: dict[str, list[tuple[File, Repository]]]
+    backed_up_at: dict[str, str]  # by repository, for those in a backup that can hold several
     aliases: dict[str, str]  # from each name of a repository, in lower case, to the name in use
     unselected: set[str]  # the names, likewise, of those that --repo or the settings leave out
     renames: dict[str, str]  # from an earlier name to the name in use

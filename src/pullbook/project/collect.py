@@ -20,6 +20,7 @@ from pullbook.merge.parts import Found
 from pullbook.model.items import TRANSFERRED, Item, Repository
 from pullbook.model.record import Record
 from pullbook.model.sources import File, Notice, Source
+from pullbook.project.backup_times import backup_times
 from pullbook.project.scan import ReadFiles, Scan, scan
 from pullbook.project.store import Store
 from pullbook.project.warnings import conflict_notices, unmatched_exclusions
@@ -106,6 +107,7 @@ def _collect(files: ReadFiles, choices: Choices, store: Store, console: Reporter
         gone=gone,
         sources={key: tuple(map(_source, found)) for key, found in groups.items()},
         repositories=_repository_facts(scanned, names, groups, kept),
+        backed_up_at=backup_times(everything, scanned.last_updates),
         aliases={alias: name for alias, name in aliases.items() if name in kept},
         unselected={alias for alias, name in aliases.items() if name not in kept},
         renames={old: new for old, new in sorted(names.renames.items()) if new in kept},

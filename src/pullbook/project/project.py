@@ -113,7 +113,9 @@ class Project:
             with self.store.step("summaries"):
                 self._summaries = summarise_items(collection, self.store, self.workers, self.console)
         facts = {name: [facts for _, facts in each] for name, each in collection.repositories.items()}
-        return Catalogue(self._summaries, facts, collection.aliases, collection.rules.bots)
+        return Catalogue(
+            self._summaries, facts, collection.aliases, collection.rules.bots, collection.backed_up_at
+        )
 
     @cached_property
     def relations(self) -> Relations:

@@ -24,7 +24,7 @@ from pullbook.model.sources import File, Notice
 from pullbook.project.store import Store
 from pullbook.project.workers import Workers
 from pullbook.read.files import archives
-from pullbook.read.files.finding import barren_paths, find_files, plain_name, was_meant_as_dump
+from pullbook.read.files.finding import LAST_UPDATE, barren_paths, find_files, plain_name, was_meant_as_dump
 from pullbook.read.files.not_dumps import is_only_own_export, starts_own_export
 from pullbook.read.formats.other_records import OTHER_FORGES
 
@@ -51,6 +51,7 @@ class FileContents(Record):
     passed_over: dict[str, int] = {}  # how many records of each kind
     is_stranger: bool = False  # no dump at all
     members: list[_StoredMember] = []  # if it is an archive
+    time: str | None = None  # if that is all it holds
 
 
 @dataclass
@@ -60,6 +61,7 @@ class Scan:
     notices: list[Notice] = field(default_factory=list)
     private_repos: set[str] = field(default_factory=set)
     passed_over: list[tuple[File, dict[str, int]]] = field(default_factory=list)
+    last_updates: dict[str, str] = field(default_factory=dict)  # the times that backups noted, by folder
     files_read: int = 0
     files_skipped: int = 0
 
@@ -235,6 +237,7 @@ class _Intake:
 def _read(task: _Task) -> _Result:
     """Runs in a worker."""
     from pullbook.read.detection import NotADump, read_dump  # a command with nothing to read does without
+    from pullbook.read.formats.backups import time_in_last_update
 
     if isinstance(task.source, bytes):
         data = task.source
@@ -260,6 +263,7 @@ def _read(task: _Task) -> _Result:
             blobs[part.key] = blob
     except Unreadable as problem:
         contents = FileContents(warnings=[str(problem)], is_stranger=isinstance(problem, NotADump))
+        contents.time = time_in_last_update(data)
     key = _key_of_bytes(data)
     blobs[key] = encode(contents)
     return _Result(task.path, key, blobs)
@@ -295,6 +299,9 @@ def _gather(scanned: Scan, file: File, key: str, store: Store) -> bool:
     """
     contents = store.load(key, FileContents)
     members = [_gather(scanned, _file_inside(file, each.name), each.key, store) for each in contents.members]
+    if contents.time and os.path.basename(file.path) == LAST_UPDATE:
+        scanned.last_updates[file.folder] = contents.time
+        return file.named
     if contents.is_stranger and not was_meant_as_dump(file):
         return False
 

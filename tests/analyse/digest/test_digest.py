@@ -46,12 +46,12 @@ def a_month():
 def test_a_month_is_in_weeks_without_the_empty_ones():
     found = digest(*a_month(), flags=MARCH)
     assert found.startswith(
-        "# acme/widget: March 2025\n\n2 pull requests were merged, and 2 issues were opened and 1 closed."
-        " 1 person contributed for the first time.\n\n> Partial: the dumps end on 26 Mar 2025.\n"
+        "# acme/widget: March 2025\n\n2 pull requests were merged, 3 opened and 1 closed unmerged."
+        " 2 issues were opened and 1 closed. 1 person contributed for the first time.\n\n> Partial: the dumps end on 26 Mar 2025.\n"
     )
     assert headings(found, "##") == ["24–30 Mar 2025 (partial)", "3–9 Mar 2025", "1–2 Mar 2025"]
     assert headings(found, "####") == ["Fixes", "Features"]
-    assert numbers(found) == [5, 4, 2, 4, 1]
+    assert numbers(found) == [5, 4, 2, 3, 4, 1, 1, 2, 3]
     assert "### New contributors\n\n- @ben\n" in found
 
 
@@ -59,7 +59,7 @@ def test_a_month_is_in_weeks_without_the_empty_ones():
     ("flags", "name", "listed"),
     [
         ("", "20–26 Mar 2025", [5, 4]),
-        ("--until 2025-03-02", "24 Feb – 2 Mar 2025", [1]),
+        ("--until 2025-03-02", "24 Feb – 2 Mar 2025", [1, 1, 2, 3]),
         ("--since 2025-03-26", "26 Mar 2025", [5]),
         ("--since 2025-03-02 --until 2025-03-03", "2–3 Mar 2025", [1, 2]),
         ("--since 2026-01-01", "1 Jan 2026", []),
@@ -103,7 +103,7 @@ def test_the_page_copies_what_the_command_prints_and_titles_stay_text():
     of_year = json.loads(script.removeprefix("pullbook.receive(").removesuffix(")\n"))
     assert of_year[button["data-key"]] == printed
     assert [int(each) for each in re.findall(r"#(\d+)", text(page, ".week"))] == numbers(printed)
-    assert text(page).count(title) == LexborHTMLParser(MarkdownIt().render(printed)).text().count(title) == 2
+    assert text(page).count(title) == LexborHTMLParser(MarkdownIt().render(printed)).text().count(title) == 3
     assert broken_links(site) == []
 
 
@@ -121,6 +121,42 @@ def test_a_clone_adds_releases():
     assert broken_links(site) == []
 
 
+def test_direct_commits_are_counted_on_the_day_they_reached_the_branch():
+    clone = Repository()
+    sha = clone.commit("Change 1", when=at(2))
+    clone.branch("side")
+    clone.commit("Made early, merged late", files={"a": "1"}, when=at(3))
+    clone.switch("main")
+    clone.commit("Pushed", files={"b": "1"}, when=at(4))
+    clone.merge("side", when=at(11))
+    dumps = [pull(1, merged_at=at(2), merge_commit_sha=sha), pull(2)]
+    for until in ("2025-03-08", "2025-03-16"):
+        found = digest(*dumps, flags=["--git", "clone", "--until", until])
+        assert "1 commit was pushed directly." in found
+    month = build(*dumps, flags=["--git", "clone"]) / ACTIVITY / "2025-03.html"
+    assert "2 commits were pushed directly." in text(month, ".lead")
+
+
+@pytest.mark.parametrize(
+    ("flags", "title", "listed"),
+    [
+        ("--label GEARS", "labelled “gears”", [1, 2]),
+        ("--person @Ben", "by ben", [2, 3]),
+        ("--label gears --person ben", "labelled “gears”, by ben", [2]),
+    ],
+)
+def test_a_label_or_a_person_narrows_it(flags, title, listed):
+    dumps = pull(1, labels=["gears"]), pull(2, labels=["gears"], author="ben"), issue(3, author="ben")
+    found = digest(*dumps, flags=[*MARCH, *flags.split()])
+    assert headings(found, "#") == [f"acme/widget: March 2025, {title}"] and numbers(found) == listed
+
+
+@pytest.mark.parametrize(("flags", "nearest"), [("--label gear", "gears"), ("--person anna", "ana")])
+def test_an_unknown_name_gets_the_nearest(flags, nearest):
+    result = run("digest", write(Path("dumps"), pull(1, labels=["docs", "gears"])), *flags.split())
+    assert result.exit_code == 1 and f'The nearest: "{nearest}"' in result.stderr
+
+
 def test_each_repository_has_its_digest_and_quiet_ones_are_counted():
     found = digest(
         pull(1, merged_at=at(20)),
@@ -135,7 +171,7 @@ def test_link_dumps_have_months_that_own_up_to_what_they_lack():
     assert run("build", SAMPLES).exit_code == 0
     folder = Path("site/NVIDIA/cuda-python/activity")
     assert sorted(tree(folder)) == [
-        f"{name}.html" for name in ["2024-12", "2025-01", "2026-01", "2026-08", "index"]
+        f"{name}.html" for name in ["2024-12", "2025-01", "2026-01", "2026-08", "2026-10", "index"]
     ]
     assert "Fix backport CI #381" in text(folder / "2025-01.html")
     notice = text(folder / "2025-01.html", ".notice")
@@ -158,7 +194,7 @@ def test_newer_dumps_leave_a_past_month_as_it_is():
     dumps = [*a_month(), pull(6, merged_at=april(2)), pull(8, created_at=april(1))]
     before = pages(*dumps)
     dumps[4] = issue(5, comment("cy", april(3)), created_at=at(26), closed_at=april(3))
-    after = pages(*dumps, pull(7, author="ben", merged_at=april(3)))
+    after = pages(*dumps, pull(7, author="ben", created_at=april(2), merged_at=april(3)))
     unchanged = {name for name in before if before[name] == after[name]}
     assert unchanged == {f"{ACTIVITY}/2025-03.html"}
 
@@ -168,9 +204,9 @@ def test_cut_lists_lead_to_the_rest():
     issues = [issue(number, created_at=at(4 + number % 2 * 7)) for number in range(161, 291)]
     page = build(*pulls, *issues) / ACTIVITY / "2025-03.html"
     links = html(page).css(".week .aside a")
-    assert [link.text() for link in links] == ["See all 65", "See all 160", "See all 65"]
+    assert [link.text() for link in links] == ["See all 65", "See all 160", "See all 65", "See all 160"]
     listed = " ".join(text(page.parent / link.attributes["href"], ".titles") for link in links)
-    assert sorted(map(int, re.findall(r"#(\d+)", listed))) == list(range(1, 291))
+    assert sorted(set(map(int, re.findall(r"#(\d+)", listed)))) == list(range(1, 291))
 
 
 def test_what_has_no_date_is_counted():

@@ -162,7 +162,10 @@ def test_the_queue_puts_each_in_one_pile():
     page = site / REPO / "queue/index.html"
     names = ["ready", "unanswered", "reviewers", "author", "blocked", "quiet", "triage", "dormant"]
     assert piles(page) == {name: [number] for number, name in enumerate(names, 1)}
-    assert html(page).css_first("#author p + p a").attributes["href"] == "../pull/4.html#issuecomment-44"
+    assert (
+        html(page).css_first("#author p a[href*=issuecomment]").attributes["href"]
+        == "../pull/4.html#issuecomment-44"
+    )
     assert [tag.parent.css_first("a").text() for tag in html(page).css(".tag")] == ["Change 2"]
     agenda = tree(site)[f"_data/{REPO}/queue/index~agenda.js"].decode()
     assert "## Ready to merge (1)" in agenda and "@" not in agenda

@@ -1,4 +1,4 @@
-"""Sorts a repository's merges, issues, releases and comments by day, and makes digests of them.
+"""Sorts a repository's pull requests, issues, releases and comments by day, and makes digests of them.
 
 The site needs a digest of every month, so the items are gone through once, and each digest only gathers its
 days. It also says where the dumps cannot speak for the period.
@@ -10,12 +10,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.digest.direct_commits import direct_commits_by_day
 from pullbook.analyse.digest.periods import Period, day_name
-from pullbook.analyse.digest.records import Digest, Discussion, Week
+from pullbook.analyse.digest.records import EVERYTHING, Digest, Discussion, Focus, Week
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.scopes import notes_of_pulls
 from pullbook.analyse.shipping.landed import landed_at
 from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.stats.completeness import is_selection
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.acts import Act, unpacked_acts
@@ -30,6 +32,9 @@ _DEDUCIBLE = frozenset({"state", "merged_at", "closed_at"})
 @dataclass
 class _Day:
     merged: list[Summary] = field(default_factory=list)
+    opened_pulls: list[Summary] = field(default_factory=list)
+    closed_pulls: list[Summary] = field(default_factory=list)
+    direct_commits: int = 0
     opened: list[Summary] = field(default_factory=list)
     closed: list[Summary] = field(default_factory=list)
     releases: list[Release] = field(default_factory=list)
@@ -37,22 +42,24 @@ class _Day:
 
 
 class DailyActivity:
-    def __init__(self, repo: Repo, findings: Findings, layout: Layout) -> None:
+    def __init__(self, repo: Repo, findings: Findings, layout: Layout, focus: Focus = EVERYTHING) -> None:
         self._repo = repo
         self._findings = findings
         self._layout = layout
+        self._focus = focus
+        self._whole_since = _whole_since(repo)
         self._by_day: dict[str, _Day] = defaultdict(_Day)
-        for item in reversed(repo.items):
+        for item in filter(focus.covers, reversed(repo.items)):
             self._enter(item)
         shipped = findings.shipped.get(repo.name)
-        for release in shipped.releases.oldest_first if shipped else ():
-            self._on(release.at).releases.append(release)
+        if shipped and not focus.is_narrow:
+            self._enter_clone(shipped)
 
         undated = self._by_day.pop("", _Day())
-        self.undated = len({item.number for item in (*undated.merged, *undated.opened, *undated.closed)})
+        pulls = (*undated.merged, *undated.opened_pulls, *undated.closed_pulls)
+        self.undated = len({item.number for item in (*pulls, *undated.opened, *undated.closed)})
         self._days = sorted(self._by_day)
         self._stale_clone_ends_at = shipped.ends_at if shipped and shipped.merged_since else None
-        self._whole_since = _whole_since(repo)
 
     @property
     def months(self) -> list[str]:
@@ -69,6 +76,7 @@ class DailyActivity:
             host=self._repo.host,
             repo=self._repo.name,
             period=period,
+            focus=self._focus,
             weeks=[week for week in reversed(weeks) if not week.is_empty],
             is_partial=self._is_partial(period),
             is_sample=self._is_sample(period),
@@ -83,11 +91,26 @@ class DailyActivity:
             self._on(item.created_at).opened.append(item)
             if item.state == "closed":
                 self._on(item.closed_at).closed.append(item)
-        elif (at := landed_at(item, self._findings)) is not None:
-            self._on(at).merged.append(item)
+        else:
+            self._on(item.created_at).opened_pulls.append(item)
+            if (at := landed_at(item, self._findings)) is not None:
+                self._on(at).merged.append(item)
+            elif item.state == "closed":
+                self._on(item.closed_at).closed_pulls.append(item)
         for act in unpacked_acts(item.acts) if item.comments >= _FEWEST_COMMENTS else ():
             if act.is_dated_comment and self._findings.catalogue.is_person(act.actor):
                 self._on(act.at).comments.setdefault(item.number, []).append(act)
+
+    def _enter_clone(self, shipped: Shipped) -> None:
+        for release in shipped.releases.oldest_first:
+            self._on(release.at).releases.append(release)
+        # Where the dumps lack pull requests, their commits would pass for direct ones.
+        if self._whole_since is None or not self._repo.items:
+            return
+        first_day = self._whole_since or (self._repo.items[-1].created_at or "")[:10]
+        for day, commits in direct_commits_by_day(shipped).items():
+            if first_day <= day <= (self._repo.as_of or "")[:10]:
+                self._on(day).direct_commits = commits
 
     def _week(self, period: Period, days: list[_Day]) -> Week:
         merged = [pull for day in days for pull in day.merged]
@@ -97,6 +120,9 @@ class DailyActivity:
             merged=merged,
             notes=notes_of_pulls(period.name, merged, self._repo, self._findings, self._layout),
             releases=[release for day in days for release in day.releases],
+            opened_pulls=[pull for day in days for pull in day.opened_pulls],
+            closed_pulls=[pull for day in days for pull in day.closed_pulls],
+            direct_commits=sum(day.direct_commits for day in days),
             opened=[issue for day in days for issue in day.opened],
             closed=[issue for day in days for issue in day.closed],
             discussions=self._liveliest(days),
@@ -133,7 +159,9 @@ class DailyActivity:
             caveats.append(
                 f"The clone ends on {day_name(self._stale_clone_ends_at)}, and has no later release."
             )
-        ended = (item for week in weeks for item in (*week.merged, *week.closed))
+        if self._focus.label and any(item.labels is None for item in self._repo.items):
+            caveats.append("The dumps lack the labels of some items, which are left out.")
+        ended = (item for week in weeks for item in (*week.merged, *week.closed_pulls, *week.closed))
         if any(_DEDUCIBLE.intersection(item.inferred) for item in ended):
             caveats.append("The dumps do not state every merge and close, so some are deduced.")
         return caveats

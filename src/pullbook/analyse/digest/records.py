@@ -20,6 +20,9 @@ class Discussion(NamedTuple):
 
 class DigestCounts(NamedTuple):
     merged: int
+    opened_pulls: int
+    closed_pulls: int  # unmerged
+    direct_commits: int
     opened: int  # issues
     closed: int  # issues
     new_contributors: int
@@ -35,19 +38,42 @@ class Week(NamedTuple):
     merged: list[Summary]
     notes: Notes
     releases: list[Release]
-    opened: list[Summary]
-    closed: list[Summary]
+    opened_pulls: list[Summary]
+    closed_pulls: list[Summary]  # unmerged
+    direct_commits: int
+    opened: list[Summary]  # issues
+    closed: list[Summary]  # issues
     discussions: list[Discussion]
 
     @property
     def is_empty(self) -> bool:
-        return not (self.merged or self.releases or self.opened or self.closed or self.discussions)
+        items = self.merged or self.opened_pulls or self.closed_pulls or self.opened or self.closed
+        return not (items or self.direct_commits or self.releases or self.discussions)
+
+
+class Focus(NamedTuple):
+    """What a digest is narrowed to. Case does not matter."""
+
+    label: str | None = None
+    author: str | None = None
+
+    @property
+    def is_narrow(self) -> bool:
+        return bool(self.label or self.author)
+
+    def covers(self, item: Summary) -> bool:
+        has_label = not self.label or self.label.lower() in map(str.lower, item.label_names)
+        return has_label and (not self.author or self.author.lower() == (item.author or "").lower())
+
+
+EVERYTHING = Focus()
 
 
 class Digest(NamedTuple):
     host: str
     repo: str
     period: Period
+    focus: Focus
     weeks: list[Week]  # newest first, without the empty ones
     is_partial: bool
     is_sample: bool  # the dumps lack many of the items of its time
@@ -58,6 +84,9 @@ def digest_counts(weeks: list[Week]) -> DigestCounts:
     """`weeks` is newest first."""
     return DigestCounts(
         merged=sum(len(week.merged) for week in weeks),
+        opened_pulls=sum(len(week.opened_pulls) for week in weeks),
+        closed_pulls=sum(len(week.closed_pulls) for week in weeks),
+        direct_commits=sum(week.direct_commits for week in weeks),
         opened=sum(len(week.opened) for week in weeks),
         closed=sum(len(week.closed) for week in weeks),
         new_contributors=len({login for week in weeks for login in week.notes.new_contributors}),

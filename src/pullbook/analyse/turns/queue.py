@@ -1,12 +1,15 @@
 """Sorts the turns of unfinished work into the piles of a triage meeting, the most pressing first.
 
-The queue's page, its agenda and the Action's summary all use these piles.
+The queue's page, its agenda and the Action's summary all use these piles, and say in the same words what the
+dumps lack to be sure of them.
 """
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from enum import Enum
 
 from pullbook.analyse.turns.turn import Turn
+from pullbook.text import wording
 
 
 class Pile(Enum):
@@ -21,6 +24,9 @@ class Pile(Enum):
     TRIAGE = "Issues to triage"
     UNKNOWN = "Cannot tell"
     DORMANT = "Dormant"
+
+
+OWED_BY_MAINTAINERS = (Pile.READY, Pile.UNANSWERED, Pile.REVIEWERS)
 
 
 def piles(turns: Iterable[Turn]) -> dict[Pile, list[Turn]]:
@@ -42,11 +48,41 @@ def most_pressing_first(turns: Iterable[Turn]) -> list[Turn]:
     return active + idle
 
 
+def caveat(sorted_out: dict[Pile, list[Turn]]) -> str | None:
+    """All that a reader of these piles must know of the dumps, said once."""
+    turns = [turn for members in sorted_out.values() for turn in members]
+    untold = Counter(turn.item.state == "unknown" for turn in turns if turn.on == "unknown")
+    sentences = [
+        f"Whose move it is cannot be told for {wording.count(number, 'pull request')}, as the dumps "
+        + ("do not say what is still open." if lacks_state else "lack the conversation.")
+        for lacks_state, number in sorted(untold.items())
+    ]
+    return " ".join(filter(None, [*sentences, guesswork(turns)])) or None
+
+
+def guesswork(turns: Sequence[Turn]) -> str | None:
+    """What the dumps lack of the pull requests whose move is told all the same."""
+    every = [turn.item for turn in turns if turn.item.type == "pull"]
+    pulls = [turn.item for turn in turns if turn.item.type == "pull" and turn.on != "unknown"]
+    lacking = {
+        "conversation": [pull for pull in pulls if not pull.knows_conversation],
+        "verdicts": [pull for pull in pulls if not pull.knows_verdicts],
+        "pushes": [pull for pull in pulls if not pull.knows_pushes],
+    }
+    affected = len({pull.key for each in lacking.values() for pull in each})
+    if not affected:
+        return None
+    what = wording.listed([name for name in lacking if lacking[name]])
+    which = "" if affected == len(every) else f" of {wording.count(affected, 'pull request')}"
+    source = "what they do hold" if lacking["conversation"] else "the comments"
+    return f"The dumps lack the {what}{which}, so the move is read from {source}, and may have passed."
+
+
 def _pile_of(turn: Turn) -> Pile:
-    if turn.on == "unknown":
-        return Pile.UNKNOWN
     if turn.pace == "dormant":
         return Pile.DORMANT
+    if turn.on == "unknown":
+        return Pile.UNKNOWN
     # Silence is the project's own fault in these, so it does not move them aside.
     if turn.on == "merger":
         return Pile.READY

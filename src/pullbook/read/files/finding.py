@@ -25,6 +25,7 @@ _ORDINARY_NAME = re.compile(
     r"(?:readme|licen[cs]e|copying|notice|changelog|authors)\b.*|\..*|makefile|cname|last_update|package.*\.json"
     r"|(?:requirements|constraints|robots)\.txt"
 )
+LAST_UPDATE = "last_update"  # the file in which python-github-backup notes when it ran
 # Folders in which python-github-backup keeps other things than pull requests and issues.
 _BACKUP_EXTRAS = {
     "account",
@@ -52,6 +53,14 @@ def was_meant_as_dump(file: File) -> bool:
     return bool(_DUMP_NAME.fullmatch(name))
 
 
+def backup_root(folder: str) -> str | None:
+    """ROOT, for python-github-backup's ROOT/repositories/NAME/pulls, and likewise for its issues."""
+    match Path(os.path.abspath(folder)).parts:
+        case (*root, "repositories", _, "pulls" | "issues"):
+            return os.path.join(*root)
+    return None
+
+
 def is_passed_over(member: str) -> bool:
     """Whether to skip a member of an archive. There, only its name shows a bare git repository."""
     *folders, name = member.split("/")
@@ -76,6 +85,10 @@ def find_files(paths: Sequence[str], notices: list[Notice], clones: Sequence[str
             found = iter([_file(path, os.path.basename(path), status, named=True)])
         for file in found:
             by_absolute_path.setdefault(os.path.abspath(file.path), file)
+    # A part of a backup is as old as the whole.
+    for root in {backup_root(folder) for folder in set(map(os.path.dirname, by_absolute_path))}:
+        if root and os.path.isfile(path := os.path.join(root, LAST_UPDATE)):
+            by_absolute_path.setdefault(path, _file(path, LAST_UPDATE, os.stat(path)))
     return sorted(by_absolute_path.values(), key=lambda file: (file.name, file.path))
 
 

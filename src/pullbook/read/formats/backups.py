@@ -13,6 +13,7 @@ from pullbook.read.formats.rest.items import take
 
 # What python-github-backup adds to a REST record.
 _LISTS = ("comment_data", "comment_regular_data", "commit_data", "event_data", "review_data", "timeline_data")
+_LONGEST_TIME = 50
 
 
 def is_metadata_backup(value: Json) -> bool:
@@ -36,6 +37,11 @@ def is_backup_state(value: Json) -> bool:
 def read_backup_state(value: Json) -> Reading:
     failed = [*(value.get("failed_issues") or ()), *(value.get("failed_pulls") or ())]
     return Reading(repositories=[Repository(synced_at=times.parse(value["last_backup"]), failed=failed)])
+
+
+def time_in_last_update(data: bytes) -> str | None:
+    """python-github-backup's `last_update` holds a time and nothing else."""
+    return times.parse(data.decode(errors="replace").strip()) if len(data) <= _LONGEST_TIME else None
 
 
 def is_python_backup(value: Json) -> bool:

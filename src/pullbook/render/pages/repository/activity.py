@@ -27,7 +27,7 @@ from pullbook.render.templating import Page, page_file
 
 # Each is for one week.
 _MOST_NOTES = 150
-_MOST_ISSUES = 60
+_MOST_TITLES = 60
 
 
 class ItemTitle(Record, array_like=True):
@@ -61,6 +61,8 @@ class WeekOfMonth(Record):
     releases: list[ReleaseLink]
     newcomers: list[Newcomer]
     discussions: list[DiscussionLine]
+    opened_pulls: Shortlist[ItemTitle]
+    closed_pulls: Shortlist[ItemTitle]
     opened: Shortlist[ItemTitle]
     closed: Shortlist[ItemTitle]
 
@@ -174,8 +176,10 @@ def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekO
             DiscussionLine(_item_title(each.item, each.anchor), each.comments, each.people)
             for each in week.discussions
         ],
-        opened=cut(week.opened, _MOST_ISSUES, "New issues"),
-        closed=cut(week.closed, _MOST_ISSUES, "Closed issues"),
+        opened_pulls=cut(week.opened_pulls, _MOST_TITLES, "New pull requests"),
+        closed_pulls=cut(week.closed_pulls, _MOST_TITLES, "Closed unmerged"),
+        opened=cut(week.opened, _MOST_TITLES, "New issues"),
+        closed=cut(week.closed, _MOST_TITLES, "Closed issues"),
     )
 
 

@@ -10,7 +10,7 @@ from pullbook.analyse.backports import status
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.summary import Summary
-from pullbook.analyse.turns.queue import Pile, piles
+from pullbook.analyse.turns.queue import OWED_BY_MAINTAINERS, Pile, caveat, piles
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
 from pullbook.model.items import OpenCounts
@@ -33,14 +33,13 @@ from pullbook.render.pages.shared.rows import (
     milestone_line,
     shortlist,
 )
-from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_lines
+from pullbook.render.pages.shared.whose_move import TurnLine, turn_lines
 from pullbook.render.templating import Page, page_file
 
 _A_FEW = 5
 _MOST_CARDS = 4
 _MOST_LABELS = 10
 _LATELY_DAYS = 30
-_OWED_BY_MAINTAINERS = (Pile.READY, Pile.UNANSWERED, Pile.REVIEWERS)
 _NEXT_MOST_PRESSING = (Pile.TRIAGE, Pile.AUTHOR, Pile.BLOCKED)
 
 
@@ -120,7 +119,7 @@ def overview_page(context: Context, repo: Repo) -> Iterator[SiteFile]:
         issues=count_states(repo.issues),
         piles=[PileCount(pile.name.lower(), pile.value, len(turns)) for pile, turns in sorted_out.items()],
         pressing=turn_lines(context, pressing, repo),
-        blind_spots=blind_spots(pressing),
+        blind_spots=caveat(sorted_out),
         lately=_recent_activity(context, repo),
         unreleased=unreleased,
         packages=shortlist(
@@ -141,7 +140,7 @@ def overview_page(context: Context, repo: Repo) -> Iterator[SiteFile]:
 def _most_pressing(sorted_out: dict[Pile, list[Turn]]) -> list[Turn]:
     """The top of each pile in turn, so that one long pile does not hide the others."""
     chosen: list[Turn] = []
-    for kinds in (_OWED_BY_MAINTAINERS, _NEXT_MOST_PRESSING):
+    for kinds in (OWED_BY_MAINTAINERS, _NEXT_MOST_PRESSING):
         tops = [sorted_out.get(pile, [])[:_A_FEW] for pile in kinds]
         in_turn = [top[place] for place in range(_A_FEW) for top in tops if place < len(top)]
         in_turn.sort(key=lambda turn: turn.pace != "active")

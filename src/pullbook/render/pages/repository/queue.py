@@ -4,10 +4,11 @@ Takes the piles of analyse/turns/, where the rules are, and fills templates/queu
 agenda that the page's button copies.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.turns.queue import Pile, piles
+from pullbook.analyse.turns.queue import OWED_BY_MAINTAINERS, Pile, caveat, piles
 from pullbook.analyse.turns.turn import Turn
 from pullbook.export.agenda import agenda
 from pullbook.model.record import Record
@@ -16,11 +17,12 @@ from pullbook.render.outputs import SiteFile, data_script
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import Overflow
 from pullbook.render.pages.shared.rows import Shortlist
-from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_lines
+from pullbook.render.pages.shared.whose_move import TurnLine, turn_lines
 from pullbook.render.templating import Page, page_file
 
-_MOST_IN_A_PILE = 30
-_MOST_SET_ASIDE = 10
+_MOST_OWED = 20
+_MOST_OF_OTHERS = 10
+_SET_ASIDE = (Pile.QUIET, Pile.UNKNOWN, Pile.DORMANT)
 
 
 class PileOfLines(Record):
@@ -30,12 +32,18 @@ class PileOfLines(Record):
     lines: Shortlist[TurnLine]
 
 
+class QueueOfRepository(Record):
+    name: str
+    total: int
+
+
 class QueuePage(Page):
     template = "queue.html"
     as_of: str | None
     open_pulls: int
     piles: list[PileOfLines]
-    blind_spots: str | None
+    repos: list[QueueOfRepository]  # to which the joint queue can be narrowed
+    caveat: str | None
     quiet_days: int
     dormant_days: int
     agenda_script: str
@@ -55,11 +63,17 @@ def _queue(context: Context, path: str, turns: list[Turn], repo: Repo | None) ->
     overflow = Overflow(path, "Queue", nav, "queue")
     as_of = repo.as_of if repo else context.catalogue.as_of
     sorted_out = piles(turns)
-    shown = []
+    shown: list[PileOfLines] = []
     for pile, members in sorted_out.items():
-        most = _MOST_SET_ASIDE if pile in (Pile.QUIET, Pile.DORMANT) else _MOST_IN_A_PILE
-        lines = overflow.cut(turn_lines(context, members, repo), most, "turns", pile.value)
-        shown.append(PileOfLines(pile.name.lower(), pile.value, pile is Pile.DORMANT, lines))
+        lines = turn_lines(context, members, repo)
+        for line in lines:
+            if line.on == "unknown":
+                line.why = ""  # the caveat says it
+        most = _MOST_OWED if pile in OWED_BY_MAINTAINERS else _MOST_OF_OTHERS
+        is_folded = pile is Pile.DORMANT or (pile in _SET_ASIDE and bool(shown))
+        cut = overflow.cut(lines, most, "turns", pile.value)
+        shown.append(PileOfLines(pile.name.lower(), pile.value, is_folded, cut))
+    by_repo = Counter(turn.item.repo for members in sorted_out.values() for turn in members)
     page = QueuePage(
         heading="Queue",
         repo=nav,
@@ -67,7 +81,12 @@ def _queue(context: Context, path: str, turns: list[Turn], repo: Repo | None) ->
         as_of=as_of,
         open_pulls=sum(turn.item.type == "pull" and turn.item.is_open for turn in turns),
         piles=shown,
-        blind_spots=blind_spots(turns),
+        repos=[
+            QueueOfRepository(name, by_repo[name])
+            for name in context.catalogue.repos
+            if name in by_repo and not repo
+        ],
+        caveat=caveat(sorted_out),
         quiet_days=context.settings.quiet_days,
         dormant_days=context.settings.dormant_days,
         agenda_script=urls.data(urls.sibling(path, "agenda")),

@@ -7,6 +7,7 @@ pages, with a sentence on what the dumps lack to be sure of it.
 from collections.abc import Iterable, Sequence
 
 from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.turns.queue import guesswork
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
 from pullbook.model.items import UNNAMED_TEAM
@@ -40,7 +41,7 @@ class TurnLine(Record):
     since: str | None
     how_long: str | None
     idle: str | None  # for how long, once it is quiet
-    why: str
+    why: str  # empty where the page has said it once for all its rows
     evidence_path: str | None
     fix: Mention | None
 
@@ -85,16 +86,7 @@ def turn_line(context: Context, turn: Turn, seen_from: Repo | None) -> TurnLine:
 
 def blind_spots(turns: Sequence[Turn]) -> str | None:
     """What a page of these turns must own up to."""
-    pulls = [turn.item for turn in turns if turn.item.type == "pull" and turn.on != "unknown"]
-    without_reviews = [pull for pull in pulls if not pull.knows_verdicts]
-    without_pushes = [pull for pull in pulls if not pull.knows_pushes]
-    lacking = ["verdicts"] * bool(without_reviews) + ["pushes"] * bool(without_pushes)
-    if not lacking:
-        return None
-    affected = len({pull.key for pull in without_reviews + without_pushes})
-    which = "" if affected == len(pulls) else f" of {wording.count(affected, 'pull request')}"
-    what = wording.listed(lacking) + which
-    return f"The dumps lack the {what}, so the move is read from the comments, and may have passed."
+    return guesswork(turns)
 
 
 def _time_since(time: str | None, as_of: str | None) -> str | None:

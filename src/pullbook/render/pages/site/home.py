@@ -1,15 +1,18 @@
 """The home page: what is in here, as of when?
 
-Takes the catalogue, and fills templates/home.html with counts, repositories, milestones and labels. A site of
-a few items shows each of them instead, with its stages from opening to its end.
+Takes the catalogue, and fills templates/home.html with counts, the repositories that most need attention,
+milestones and labels. A site of a few items shows each of them instead, with its stages from opening to its
+end.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator
+from operator import itemgetter
 
 from pullbook.analyse.stats import counts
 from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.summary import Summary
+from pullbook.analyse.turns.queue import OWED_BY_MAINTAINERS, Pile, piles
 from pullbook.model import times
 from pullbook.model.items import GITHUB, OpenCounts
 from pullbook.model.record import Record
@@ -29,16 +32,16 @@ from pullbook.render.pages.shared.rows import (
     shortlist,
 )
 from pullbook.render.pages.site import all_repositories
-from pullbook.render.pages.site.all_repositories import RepositoryLine
 from pullbook.render.pages.site.search import View, standing_views
 from pullbook.render.templating import MarkdownText, Page, page_file
 from pullbook.text import wording
 
 _MOST_ITEMS_OF_A_SMALL_SITE = 20
-_MOST_REPOS = 60
+_MOST_REPOS = 10
 _MOST_LABELS = 24
-_MOST_RECENT = 10
+_MOST_RECENT = 6
 _MOST_MILESTONES = 8
+_PILES_SHOWN = (*OWED_BY_MAINTAINERS, Pile.TRIAGE, Pile.UNKNOWN)
 
 
 class Stage(Record):
@@ -125,6 +128,26 @@ def _after(start: str | None, end: str) -> str:
     return f"after {wording.duration(seconds, exact)}" if seconds or exact else "the same day"
 
 
+class RepositoryQueue(Record):
+    name: str
+    piles: dict[str, int]  # by anchor; those that are not empty
+    open_pulls: int
+    active_at: str | None
+
+
+def _by_need_of_attention(context: Context) -> list[RepositoryQueue]:
+    """By the pull requests that wait on maintainers, then by the issues that do, then the last active."""
+    queues = []
+    for repo in context.catalogue.repos.values():
+        sorted_out = piles(context.findings.turns_of(repo.items))
+        sizes = {pile.name.lower(): len(sorted_out[pile]) for pile in _PILES_SHOWN if pile in sorted_out}
+        owed = sum(len(sorted_out.get(pile, ())) for pile in OWED_BY_MAINTAINERS)
+        active_at = times.newest(*(item.active_at for item in repo.items))
+        queue = RepositoryQueue(repo.name, sizes, sum(pull.is_open for pull in repo.pulls), active_at)
+        queues.append(((owed, sum(sizes.values()), active_at or ""), queue))
+    return [queue for _, queue in sorted(queues, key=itemgetter(0), reverse=True)]
+
+
 class HomePage(Page):
     template = "home.html"
     introduction: MarkdownText | None
@@ -135,7 +158,8 @@ class HomePage(Page):
     pulls: Counts
     issues: Counts
     activity: Chart | None
-    repos: Shortlist[RepositoryLine]
+    repos: Shortlist[RepositoryQueue]
+    piles: dict[str, str]  # the titles of those that any of these has, by anchor
     milestones: Shortlist[GroupLine]
     labels: Shortlist[GroupLine]
     recent: list[ItemLine]
@@ -148,6 +172,8 @@ def home_page(context: Context) -> Iterator[SiteFile]:
     pulls = [item for item in catalogue.newest_first if item.type == "pull"]
     issues = [item for item in catalogue.newest_first if item.type == "issue"]
     activity = counts.activity([pull for repo in repos for pull in repo.without_remnant(repo.pulls)])
+    queues = shortlist(_by_need_of_attention(context), _MOST_REPOS, urls.REPOSITORIES)
+    filled = {anchor for queue in queues.shown for anchor in queue.piles}
     page = HomePage(
         repo=context.nav(context.only_repo) if context.only_repo else None,
         introduction=_introduction(context, repos[0].name),
@@ -160,11 +186,8 @@ def home_page(context: Context) -> Iterator[SiteFile]:
         activity=activity_chart(activity)
         if activity and not context.only_repo
         else None,  # the overview has it
-        repos=Shortlist(
-            [all_repositories.repository_line(repo) for repo in repos[:_MOST_REPOS]],
-            len(repos),
-            urls.REPOSITORIES,
-        ),
+        repos=queues,
+        piles={pile.name.lower(): pile.value for pile in _PILES_SHOWN if pile.name.lower() in filled},
         milestones=_milestones(context),
         labels=_labels(context),
         recent=context.lines((pulls or issues)[:_MOST_RECENT]),
