@@ -20,8 +20,8 @@ class Pile(Enum):
     REVIEWERS = "Reviewers’ move"
     AUTHOR = "Author’s move"
     BLOCKED = "Blocked"
-    QUIET = "Gone quiet"
     TRIAGE = "Issues to triage"
+    QUIET = "Gone quiet"
     UNKNOWN = "Cannot tell"
     DORMANT = "Dormant"
 
@@ -57,7 +57,9 @@ def caveat(sorted_out: dict[Pile, list[Turn]]) -> str | None:
         + ("do not say what is still open." if lacks_state else "lack the conversation.")
         for lacks_state, number in sorted(untold.items())
     ]
-    return " ".join(filter(None, [*sentences, guesswork(turns)])) or None
+    if guesses := guesswork(turns):
+        sentences.append("For some others, the move shown may have passed." if untold.get(False) else guesses)
+    return " ".join(sentences) or None
 
 
 def guesswork(turns: Sequence[Turn]) -> str | None:

@@ -23,7 +23,7 @@ from pullbook.render.pages.shared.whose_move import PersonLink, TurnLine, blind_
 from pullbook.render.templating import Page, page_file
 
 _NEWS_DAYS = 7
-_MOST_WAITING = 15
+_MOST_WAITING = 10
 _MOST_DORMANT = 10
 _MOST_REVIEWED = 5
 _FEWEST_FILTERED = 10  # most people have fewer items, which are taken in at a glance
