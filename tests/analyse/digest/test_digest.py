@@ -47,7 +47,8 @@ def test_a_month_is_in_weeks_without_the_empty_ones():
     found = digest(*a_month(), flags=MARCH)
     assert found.startswith(
         "# acme/widget: March 2025\n\n2 pull requests were merged, 3 opened and 1 closed unmerged."
-        " 2 issues were opened and 1 closed. 1 person contributed for the first time.\n\n> Partial: the dumps end on 26 Mar 2025.\n"
+        " 2 issues were opened and 1 closed. 1 person contributed for the first time.\n\n"
+        "> Partial: the dumps end on 26 Mar 2025.\n"
     )
     assert headings(found, "##") == ["24–30 Mar 2025 (partial)", "3–9 Mar 2025", "1–2 Mar 2025"]
     assert headings(found, "####") == ["Fixes", "Features"]
