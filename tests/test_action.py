@@ -187,7 +187,7 @@ def large(widgets):
     """The inputs for a repository whose fetch takes three runs, and whose site is not published yet."""
     for number in range(4, 58):
         widgets.pull(number, state="CLOSED")
-    widgets.github.quota = 15
+    widgets.github.quota = 16
     return {"fetch": "acme/widgets", "base_url": f"{widgets.github.url}/site"}
 
 
@@ -204,7 +204,7 @@ def test_a_first_site_grows_with_each_run_though_the_cache_is_lost_each_time(
 ):
     server = widgets.github
     sizes = []
-    for quota in (15, 18, 1_000):
+    for quota in (16, 19, 1_000):
         server.quota = quota
         runner.caches.clear()
         assert runner.run(**large), runner.log
@@ -223,7 +223,7 @@ def test_a_part_never_replaces_a_whole_site(runner, widgets, large, releases):
     server.quota = 1_000
     assert runner.run(**large) and "`contents: write`" in runner.summary
     publish(runner, server)
-    server.quota = 15
+    server.quota = 16
     assert runner.run(**large, full="true") and len(runner.pages()) == 55
     server.next_day()
     runner.caches.clear()

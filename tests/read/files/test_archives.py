@@ -51,7 +51,7 @@ def test_an_archives_paths_never_reach_the_disk(tmp_path):
 
 
 def test_refuses_what_is_over_a_limit(monkeypatch):
-    monkeypatch.setattr("pullbook.cli.default_jobs", lambda: 1)  # a spawned worker would have the real limits
+    monkeypatch.setattr("pullbook.commands.options.default_jobs", lambda: 1)  # a worker has the real limits
     monkeypatch.setattr(limits, "FILE_BYTES", 2**21)
     monkeypatch.setattr(limits, "EXPANSION_FLOOR_BYTES", 2**22)
     monkeypatch.setattr(limits, "JSON_VALUES", 1000)

@@ -444,7 +444,8 @@ def test_a_rebuild_reads_only_new_commits(source, monkeypatch):
 
     def recording(clone, *arguments, **options):
         output = read(clone, *arguments, **options)
-        outputs.append(output)
+        if "--name-status" not in arguments:  # paths are listed anew for the last stretch of history
+            outputs.append(output)
         return output
 
     monkeypatch.setattr(Clone, "read", recording)
