@@ -101,6 +101,7 @@ SETTINGS = {
     "people": '["helper"]',
     "priority_labels": '["bug"]',
     "blocked_labels": '["bug"]',
+    "author_labels": '["bug"]',
     "keep_deleted": "true",
     "quiet_days": "1",
     "dormant_days": "1",

@@ -12,7 +12,7 @@ from pullbook.analyse.relations.comments import comment_claims
 from pullbook.analyse.relations.phrases import Claim
 from pullbook.analyse.relations.wording import claims
 from pullbook.analyse.stats.metrics import Metrics, measure
-from pullbook.analyse.turns.acts import approvers_in_words, packed_acts
+from pullbook.analyse.turns.acts import approvers_in_words, managing_deeds, packed_acts
 from pullbook.hashing import digest
 from pullbook.model import times
 from pullbook.model.addresses import item_url
@@ -98,6 +98,7 @@ class Summary(Record, array_like=True):  # without its fields' names, it loads m
     comments: int
     metrics: Metrics
     acts: bytes  # see acts.py
+    managed: tuple[tuple[str, str], ...]  # likewise
     association: str | None
     has_conflict: bool | None
     checks_failed: bool | None
@@ -206,6 +207,7 @@ def summarise(item: Item) -> Summary:
         comments=len(spoken),
         metrics=metrics,
         acts=packed_acts(item),
+        managed=managing_deeds(item),
         association=item.association,
         has_conflict=item.has_conflict,
         checks_failed=item.checks_failed,

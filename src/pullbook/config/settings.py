@@ -54,6 +54,7 @@ class Settings(Record):
     people: list[str] = []
     priority_labels: list[str] | None = None
     blocked_labels: list[str] | None = None
+    author_labels: list[str] | None = None
     quiet_days: Annotated[int, msgspec.Meta(gt=0)] = 30
     dormant_days: Annotated[int, msgspec.Meta(gt=0)] = 365
     keep_deleted: bool = False

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pullbook.analyse.stats.metrics import draft_spans
 from pullbook.analyse.summary import NOISE
-from pullbook.analyse.turns.acts import worded_approval
+from pullbook.analyse.turns.acts import is_objection, worded_approval
 from pullbook.model import addresses
 from pullbook.model.items import Event, Item, all_events
 from pullbook.render import urls
@@ -113,6 +113,7 @@ class ItemRenderer:
             html=html,
             is_by_bot=is_by_bot,
             approval=worded_approval(self._item, event),
+            is_objection=is_objection(self._item, event),
             preview=_preview(html) if html and is_by_bot else "",
             comments=[self._comment(comment, event) for comment in event.comments or ()],
         )

@@ -30,6 +30,7 @@ class RenderedEvent(Record):
     commit_title: SanitisedHtml | None = None
     is_by_bot: bool = False
     approval: WordedApproval | None = None  # that its text gives, to the pull request of another
+    is_objection: bool = False  # in words
     preview: str = ""  # the start of a bot's text, as plain text
     comments: "list[RenderedEvent]" = []
 

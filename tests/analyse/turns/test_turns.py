@@ -38,19 +38,47 @@ CASES = {
         [comment("ben", at(2)), comment("ana", at(3), "Will do")],
         ("author", ["ana"], 3),
     ),
-    "approved": ([review("ben", at(3))], ("merger", ["ben"], 3)),
+    "approved": ([review("ben", at(3))], ("merger", [], 3)),
     "approved by one, held by another": (
         [CHANGES, review("cy", at(3)), push(at(4))],
         ("reviewers", ["ben", "cy"], 4),
     ),
     "a passer-by approves": ([review("zed", at(3), **OUTSIDER)], ("reviewers", [], 1)),
-    "a passer-by who was asked": (
+    "a passer-by whom the author asked": (
         [asks("zed", at(2)), review("zed", at(3), **OUTSIDER)],
-        ("merger", ["zed"], 3),
+        ("reviewers", [], 1),
     ),
+    "a passer-by whom a maintainer called in": (
+        [comment("ben", at(2), "cc @zed"), review("zed", at(3), **OUTSIDER)],
+        ("merger", [], 3),
+    ),
+    "a passer-by requests changes": (
+        [review("zed", at(3), "CHANGES_REQUESTED", **OUTSIDER)],
+        ("author", ["ana"], 3),
+    ),
+    "an approval, then a push": (
+        [comment("cy", at(2)), review("ben", at(3)), push(at(4))],
+        ("reviewers", ["ben"], 4),
+    ),
+    "an approval, then a NACK": (
+        [review("ben", at(3)), comment("cy", at(4), "NACK")],
+        ("author", ["ana"], 4),
+    ),
+    "a NACK outlasts a reply": (
+        [comment("cy", at(2), "Concept NACK"), comment("ana", at(3)), review("ben", at(4))],
+        ("reviewers", ["cy"], 3),
+    ),
+    "an approval, then a request": (
+        [review("ben", at(3)), comment("ben", at(4), "Please squash")],
+        ("author", ["ana"], 4),
+    ),
+    "an approval, then thanks": ([review("ben", at(3)), comment("cy", at(4), "Thanks!")], ("merger", [], 3)),
+    "others are called in": ([comment("ben", at(3), "cc @cy @dee")], ("reviewers", ["cy", "dee"], 3)),
+    "the author is called": ([comment("ben", at(3), "@ana could you rebase?")], ("author", ["ana"], 3)),
+    "a remark to a third person": ([comment("ben", at(3), "@cy it is in 2.0")], ("reviewers", ["ben"], 1)),
     "a dismissed approval": ([review("ben", at(3), "DISMISSED")], ("reviewers", ["ben"], 1)),
     "a maintainer spoke last": ([comment("ana", at(2)), comment("ben", at(3))], ("author", ["ana"], 3)),
-    "an ACK of the head": ([comment("ben", at(3), "utACK abc1234")], ("merger", ["ben"], 3)),
+    "an ACK of the head": ([comment("ben", at(3), "utACK abc1234")], ("merger", [], 3)),
     "an ACK that lapsed": ([comment("ben", at(3), "ACK `fff1234`"), push(at(4))], ("reviewers", ["ben"], 4)),
     "an approval taken back": (
         [comment("ben", at(2), "/lgtm"), comment("ben", at(3), "/lgtm cancel")],
@@ -69,26 +97,49 @@ def test_the_conversation_tells_whose_move_it_is(events, expected):
 @pytest.mark.parametrize(
     ("events", "why"),
     [
-        ([comment("ben", at(3), "ACK"), push(at(4))], "ben approved, in words, before the last push"),
-        ([review("ben", at(3)), push(at(4))], "ben approved, before the last push"),
-        ([review("ben", at(3)), push(at(4)), review("cy", at(5))], "ben and cy approved"),
+        ([comment("ben", at(3), "ACK"), push(at(4))], "It has changed since it was approved"),
+        ([review("ben", at(3)), push(at(4))], "It has changed since it was approved"),
+        ([review("ben", at(3)), push(at(4)), review("cy", at(5))], "cy approved"),
         ([comment("ben", at(3), "ACK abc1234"), push(at(4))], "ben approved, in words"),
         ([push(at(2)), review("ben", at(3))], "ben approved"),
     ],
 )
-def test_an_approval_of_older_code_says_so(events, why):
+def test_only_an_approval_of_the_present_head_counts(events, why):
     assert export(pull(1, *events, head=HEAD))[1]["waiting"]["why"] == why
 
 
 @pytest.mark.parametrize(
-    "words", ["ACK", "tACK", "re-ACK", "Code review ACK", "Thanks!\n\nLGTM.", "/approve", "@bors r+"]
+    "words",
+    [
+        "ACK",
+        "tACK",
+        "re-ACK",
+        "Code review ACK",
+        "Thanks!\n\nLGTM.",
+        "/approve",
+        "@bors r+",
+        "Looks fine, ACK abc1234",
+        "Quickly tested ACK abc1234",
+        "Alright. LGTM, then.",
+    ],
 )
 def test_approvals_in_words(words):
-    assert waiting(pull(1, comment("ben", at(3), words)))[0] == "merger"
+    assert waiting(pull(1, comment("ben", at(3), words), head=HEAD))[0] == "merger"
 
 
 @pytest.mark.parametrize(
-    "words", ["NACK", "> ACK\n\nNo.", "```\nACK\n```", "Acknowledged", "No ACK yet", "LGTM?"]
+    "words",
+    [
+        "NACK",
+        "> ACK\n\nNo.",
+        "```\nACK\n```",
+        "Acknowledged",
+        "No ACK yet",
+        "LGTM?",
+        "NACK on the scheme\n\nACK on the name",
+        "Happy to ACK after a rebase",
+        "Is that an ACK, or not?",
+    ],
 )
 def test_words_that_are_no_approval(words):
     assert waiting(pull(1, comment("ben", at(3), words)))[0] == "author"
@@ -101,6 +152,10 @@ def test_words_that_are_no_approval(words):
         ({"labels": ["not blocked"]}, "merger"),
         ({"labels": ["S-waiting-on-author"]}, "author"),
         ({"labels": ["Needs rebase"]}, "author"),
+        ({"labels": ["PR Author action required"]}, "author"),
+        ({"labels": ["CI failed"]}, "author"),
+        ({"title": "[WIP] Radar"}, "author"),
+        ({"title": "Draft a guide"}, "merger"),
         ({"draft": True}, "author"),
         ({"mergeable": False}, "author"),
     ],
@@ -109,10 +164,49 @@ def test_what_overrules_an_approval(fields, on):
     assert waiting(pull(1, review("ben", at(3)), **fields))[0] == on
 
 
-def test_whoever_merged_something_is_a_maintainer_and_an_assignee_merges():
-    merged = pull(2, merged_at=at(2), merged_by=user("zed"))
-    approved = pull(1, review("zed", at(3), **OUTSIDER), assignees=[user("cy")])
-    assert waiting(approved, merged) == ("merger", ["cy"], 3)
+def test_a_ready_one_waits_on_those_who_merged_lately():
+    lately = pull(2, merged_at=at(2), merged_by=user("zed"))
+    long_ago = pull(
+        3, created_at="2020-01-01T00:00:00Z", merged_at="2020-01-02T00:00:00Z", merged_by=user("cy")
+    )
+    assert waiting(pull(1, review("ben", at(3))), lately, long_ago) == ("merger", ["zed"], 3)
+
+
+@pytest.mark.parametrize(
+    ("other", "on"),
+    [
+        (pull(2, merged_at=at(2), merged_by=user("zed")), "merger"),
+        (issue(2, event("labeled", "zed", at(2), label={"name": "bug"})), "merger"),
+        (issue(2, event("closed", "zed", at(2)), closed_at=at(2)), "merger"),
+        (issue(2, event("closed", "zed", at(2)), closed_at=at(2), author="zed"), "reviewers"),
+    ],
+)
+def test_merging_labelling_or_closing_for_others_shows_a_maintainer(other, on):
+    assert waiting(pull(1, review("zed", at(3), **OUTSIDER)), other)[0] == on
+
+
+def test_a_projects_own_label_gives_the_author_the_move_until_they_push():
+    Path("pullbook.toml").write_text('author_labels = ["your turn"]')
+    labelled = event("labeled", "ben", at(2), label={"name": "your turn"})
+    records = export(
+        pull(1, labelled, labels=["your turn"]), pull(2, labelled, push(at(3)), labels=["your turn"])
+    )
+    assert [records[number]["waiting"]["on"] for number in (1, 2)] == ["author", "reviewers"]
+
+
+def test_a_coding_agents_pull_request_is_its_assignees():
+    by_agent = {"author": "Copilot", "assignees": [user("Copilot"), user("cy")]}
+    assert waiting(pull(1, CHANGES, **by_agent)) == ("author", ["cy"], 2)
+    assert waiting(pull(1, review("cy", at(2)), **by_agent))[0] == "reviewers"
+
+
+def test_a_request_for_review_tells_the_move_without_the_conversation():
+    assert waiting(rest_pull(1, requested_reviewers=[user("ben")]))[:2] == ("reviewers", ["ben"])
+
+
+def test_the_sidebar_shows_a_nack_in_place_of_an_earlier_approval():
+    dump = pull(1, comment("ben", at(2), "Fine, ACK"), comment("ben", at(3), "NACK\n\nACK on the name"))
+    assert "benobjected in words" in text(build(dump) / REPO / "pull/1.html", "aside")
 
 
 def test_without_its_conversation_nobody_can_tell_and_a_finished_one_waits_for_nothing():
@@ -129,7 +223,7 @@ def test_an_issue_waits_on_its_fix_its_assignees_or_triage():
         issue(3, by_template, comment("zed", at(2), **OUTSIDER), labels=["bug"]),
         issue(4, by_maintainer, labels=["bug"]),
         issue(5, comment("ben", at(2))),
-        pull(6, body="Fixes #1", author="ben"),
+        pull(6, body="Fixes #1", author="cy", requested_reviewers=[user("ben")]),
     )
     found = [(records[number]["waiting"]["on"], records[number]["waiting"]["who"]) for number in range(1, 6)]
     assert found == [("fix", ["ben"]), ("assignees", ["cy"]), ("triage", []), ("nobody", []), ("nobody", [])]

@@ -11,9 +11,11 @@ from pullbook.analyse.stats.cohorts import watched_until
 from pullbook.analyse.stats.figures import FEWEST
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.acts import SPEECH, unpacked_acts
+from pullbook.analyse.turns.maintainers import Maintainers
 from pullbook.analyse.turns.review_state import Roles
-from pullbook.analyse.turns.rules import mergers_of, waits_of
+from pullbook.analyse.turns.rules import waits_of
 from pullbook.analyse.turns.turn import Turn, WaitsOn
+from pullbook.config.settings import Settings
 from pullbook.model import times
 from pullbook.model.record import Record
 
@@ -30,16 +32,21 @@ class ReviewerLoad(Record):
 
 
 def time_spent(
-    repo: Repo, since: str, bots: frozenset[str], blocked_labels: list[str] | None
+    repo: Repo,
+    since: str,
+    bots: frozenset[str],
+    blocked_labels: list[str] | None,
+    author_labels: list[str] | None = None,
 ) -> TimeSpent | None:
     """Of people's pull requests that became ready since then, up to their end or that of the dumps."""
-    mergers = mergers_of(repo)
+    maintainers = Maintainers(repo, bots)
+    settings = Settings(blocked_labels=blocked_labels, author_labels=author_labels)
     recent = [pull for pull in repo.pulls if (pull.metrics.start or "") >= since]
     pulls = [pull for pull in recent if _can_be_replayed(pull) and (pull.author or "").lower() not in bots]
     seconds: Counter[WaitsOn] = Counter()
     for pull in pulls:
         until = pull.closed_at or watched_until(pull, repo) or ""
-        for wait in waits_of(pull, until, mergers, bots, blocked_labels):
+        for wait in waits_of(pull, until, maintainers, settings):
             seconds[wait.on] += times.between(wait.since, wait.until)
     return TimeSpent(len(pulls), dict(seconds)) if len(pulls) >= FEWEST and seconds.total() else None
 
@@ -54,12 +61,12 @@ def reviewer_loads(repo: Repo, turns: Sequence[Turn], since: str, bots: frozense
     """Those with the most waiting come first."""
     live = [turn for turn in turns if turn.on in ("reviewers", "merger") and turn.pace != "dormant"]
     waiting = Counter(login for turn in live for login in turn.who if login.lower() not in bots)
-    mergers = mergers_of(repo)
+    maintainers = Maintainers(repo, bots).known_at(None)
     reviewed: Counter[str] = Counter()
     for pull in repo.pulls:
         if (pull.active_at or "") >= since:
             acts = unpacked_acts(pull.acts)
-            roles = Roles(pull, acts, mergers, bots)
+            roles = Roles(pull, maintainers, bots)
             said = [act for act in acts if act.kind in SPEECH and act.at >= since]
             reviewed.update({act.actor for act in said if act.actor and roles.is_maintainers(act)})
     loads = [ReviewerLoad(login, waiting[login], reviewed[login]) for login in waiting | reviewed]

@@ -12,6 +12,10 @@ from pullbook.analyse.stats.metrics import is_other_person
 from pullbook.analyse.turns.wording import (
     WordedApproval,
     approval_in,
+    asks_for_something,
+    asks_nothing_of,
+    called_in,
+    objects,
     only_encourages,
     only_promises,
     withdraws_approval,
@@ -23,11 +27,14 @@ from pullbook.model.record import Record
 class ActKind(IntEnum):
     SPOKE = auto()
     ENCOURAGED = auto()
+    REMARKED = auto()  # thanks, or words to a third person
+    CALLED_IN = auto()
     PROMISED = auto()
     APPROVED = auto()
     APPROVED_IN_WORDS = auto()
     WITHDREW = auto()  # an approval
     REQUESTED_CHANGES = auto()
+    OBJECTED = auto()  # NACK
     PUSHED = auto()
     ASKED = auto()  # for a review
     MADE_READY = auto()
@@ -37,17 +44,21 @@ class ActKind(IntEnum):
     ASSIGNED = auto()
     BLOCKED = auto()
     UNBLOCKED = auto()
+    RENAMED = auto()
     OTHER = auto()
 
 
 SPEECH = (
     ActKind.SPOKE,
     ActKind.ENCOURAGED,
+    ActKind.REMARKED,
+    ActKind.CALLED_IN,
     ActKind.PROMISED,
     ActKind.APPROVED,
     ActKind.APPROVED_IN_WORDS,
     ActKind.WITHDREW,
     ActKind.REQUESTED_CHANGES,
+    ActKind.OBJECTED,
 )
 
 _KIND_OF_EVENT = {
@@ -61,7 +72,7 @@ _KIND_OF_EVENT = {
     "assigned": ActKind.ASSIGNED,
     "blocked_by_added": ActKind.BLOCKED,
     "blocked_by_removed": ActKind.UNBLOCKED,
-    **dict.fromkeys(("reopened", "renamed", "milestoned", "demilestoned", "unassigned"), ActKind.OTHER),
+    **dict.fromkeys(("reopened", "milestoned", "demilestoned", "unassigned"), ActKind.OTHER),
 }
 
 
@@ -70,9 +81,13 @@ class Act(Record, array_like=True):
     at: str
     actor: str | None = None
     anchor: str | None = None
-    detail: str | None = None  # the label, the person asked, the blocking item, or the commit approved
+    detail: str | None = (
+        None  # the label, the people asked, the blocking item, the commit approved, or the old title
+    )
     is_insider: bool | None = None  # an owner, member or collaborator; None where the dump does not say
     is_dated_comment: bool = False  # not a review without words, and `at` is its own
+    asks: bool = False  # of a plain comment: it has a question or a request
+    thread: int | None = None  # of a comment on the diff: its thread's place in the timeline
 
 
 _decode_acts = msgspec.msgpack.Decoder(list[Act]).decode
@@ -81,6 +96,9 @@ _decode_acts = msgspec.msgpack.Decoder(list[Act]).decode
 def packed_acts(item: Item) -> bytes:
     """Oldest first. Packed, as objects would take several times the memory."""
     dismissed = {event.review for event in item.timeline if event.kind == "review_dismissed"} - {None}
+    threads = {
+        id(comment): place for place, event in enumerate(item.timeline) for comment in event.comments or ()
+    }
     acts = []
     latest = item.created_at or ""
     for event in all_events(item):
@@ -89,6 +107,7 @@ def packed_acts(item: Item) -> bytes:
         if event.kind not in ("review_comment", "committed"):
             latest = max(latest, at)
         if act := _act(item, event, at, event.anchor in dismissed):
+            act.thread = threads.get(id(event))
             acts.append(act)
     return msgspec.msgpack.encode(sorted(acts, key=lambda act: act.at))
 
@@ -105,9 +124,25 @@ def worded_approval(item: Item, event: Event) -> WordedApproval | None:
     return approval_in(event.body) if event.body and can_approve and not is_overruled else None
 
 
+def is_objection(item: Item, event: Event) -> bool:
+    """A NACK, which takes back its writer's approval."""
+    is_comment = event.kind in ("commented", "reviewed") and is_other_person(item, event.actor)
+    return item.type == "pull" and is_comment and event.verdict != "approved" and objects(event.body or "")
+
+
 def approvers_in_words(item: Item) -> list[str]:
     """Whether or not their approval still stands."""
     return [event.actor for event in item.timeline if event.actor and worded_approval(item, event)]
+
+
+def managing_deeds(item: Item) -> tuple[tuple[str, str], ...]:
+    """When, and by whom, it was labelled or closed, which takes rights unless they wrote it."""
+    first: dict[str, str] = {}
+    for event in item.timeline:
+        is_by_hand = event.kind == "labeled" or (event.kind == "closed" and not event.sha and not event.ref)
+        if is_by_hand and event.at and event.actor and item.author and is_other_person(item, event.actor):
+            first.setdefault(event.actor, event.at)
+    return tuple((at, login) for login, at in first.items())
 
 
 def _act(item: Item, event: Event, at: str, is_dismissed: bool) -> Act | None:
@@ -118,11 +153,15 @@ def _act(item: Item, event: Event, at: str, is_dismissed: bool) -> Act | None:
             act.is_insider = event.association in INSIDERS
         if item.type == "issue":
             return act
-        if event.actor == item.author:
-            act.kind = ActKind.PROMISED if only_promises(event.body or "") else ActKind.SPOKE
-        elif event.kind != "review_comment":
+        if event.actor == item.author and only_promises(event.body or ""):
+            act.kind = ActKind.PROMISED
+        elif event.actor != item.author and event.kind != "review_comment":
             _read_verdict(act, event, is_dismissed)
+        if act.kind in (ActKind.SPOKE, ActKind.ENCOURAGED):
+            _read_address(act, event, item.author)
         return act
+    if event.kind == "renamed":
+        return Act(ActKind.RENAMED, at, event.actor, event.anchor, event.old)
     if event.kind not in _KIND_OF_EVENT:
         return None
     other_item = f"{event.ref.repo}#{event.ref.number}" if event.ref else None
@@ -145,7 +184,20 @@ def _read_verdict(act: Act, event: Event, is_dismissed: bool) -> None:
     elif approval:
         act.kind = ActKind.APPROVED_IN_WORDS
         act.detail = approval.commit
+    elif objects(text):
+        act.kind = ActKind.OBJECTED
     elif withdraws_approval(text):
         act.kind = ActKind.WITHDREW
     elif only_encourages(text):
         act.kind = ActKind.ENCOURAGED
+
+
+def _read_address(act: Act, event: Event, author: str | None) -> None:
+    text = event.body or ""
+    if event.kind != "review_comment" and (called := called_in(text, author)):
+        act.kind = ActKind.CALLED_IN
+        act.detail = " ".join(called)
+    elif act.kind is ActKind.SPOKE and asks_nothing_of(author, text):
+        act.kind = ActKind.REMARKED
+    else:
+        act.asks = asks_for_something(text)

@@ -72,8 +72,10 @@ _FOR_THE_AUTHOR = re.compile(
     r"""
     (?<![a-z])
     (?: (?:needs?|requires?) [\W_]* (?:more[\W_])? (?:rebase|response|changes|work|info(?:rmation)?|author\w*)
-      | (?:waiting|awaiting|pending) [\W_]* (?:(?:on|for)[\W_]+)? (?:author|op|reporter|response|changes)
-      | changes [\W_]* requested | (?:merge[\W_])? conflicts? $ | wip $ | work[\W_]in[\W_]progress
+      | (?:waiting|awaiting|pending) [\W_]* (?:(?:on|for)[\W_]+)? (?:author|op|reporter|contributor|response|changes)
+      | (?:author|op|reporter|submitter|contributor) [\W_]+ (?:\w+[\W_]+)? (?:required|needed|requested)
+      | (?:ci|checks?|tests?|build) [\W_]+ (?:fail(?:ed|ing)) | failing [\W_]+ (?:ci|checks)
+      | changes [\W_]* (?:requested|required|needed) | (?:merge[\W_])? conflicts? $ | wip $ | work[\W_]in[\W_]progress
     ) \b
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -87,8 +89,14 @@ def blocks(label: str, configured: list[str] | None) -> bool:
     return bool(_BLOCKING.search(label))
 
 
-def waits_on_author(label: str) -> bool:
+def waits_on_author(label: str, configured: list[str] | None) -> bool:
+    if configured is not None:
+        return label.lower() in (name.lower() for name in configured)
     return bool(_FOR_THE_AUTHOR.search(label))
+
+
+def marks_work_in_progress(label: str) -> bool:
+    return bool(re.search(r"\bwip\b|progress", label, re.IGNORECASE))
 
 
 def asks_for_triage(label: str) -> bool:

@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.catalogue import Catalogue
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.summary import Key, Summary
 from pullbook.analyse.turns import labels
 from pullbook.analyse.turns.acts import Act, ActKind, unpacked_acts
+from pullbook.analyse.turns.maintainers import Maintainers
 from pullbook.analyse.turns.review_state import ReviewState, Roles
 from pullbook.analyse.turns.turn import Pace, Turn, WaitsOn
+from pullbook.analyse.turns.wording import marks_unfinished
 from pullbook.config.settings import Settings
 from pullbook.model import times
 from pullbook.text.direction import isolated
@@ -25,43 +27,48 @@ class Wait(NamedTuple):
     """A stretch of time in which the move was one side's."""
 
     on: WaitsOn
+    why: str
     since: str
     until: str
 
 
 def find_turns(catalogue: Catalogue, relations: Relations, settings: Settings) -> dict[Key, Turn]:
     """For every item that is not known to be finished."""
-    turns = {}
-    for repo in catalogue.repos.values():
-        mergers = mergers_of(repo)
-        contributors = {pull.author for pull in repo.pulls if pull.state == "merged"}
-        for item in repo.items:
-            if not item.is_finished:
-                acts = unpacked_acts(item.acts)
-                state = ReviewState(Roles(item, acts, mergers, catalogue.bots))
-                for act in acts:
-                    state.add(act)
-                fixes = _open_fixes(item, catalogue, relations)
-                turn = _Rules(item, state, settings.blocked_labels, fixes).decide()
-                _add_details(turn, state, contributors, repo.as_of, settings)
-                turns[item.key] = turn
+    turns: dict[Key, Turn] = {}
+    maintainers = {name: Maintainers(repo, catalogue.bots) for name, repo in catalogue.repos.items()}
+    for kind in ("pull", "issue"):  # an issue may wait on whom its fix waits on
+        for repo in catalogue.repos.values():
+            known = maintainers[repo.name].known_at(None)
+            mergers = maintainers[repo.name].recent_mergers(repo.as_of)
+            contributors = {pull.author for pull in repo.pulls if pull.state == "merged"}
+            for item in repo.items:
+                if item.type == kind and not item.is_finished:
+                    state = ReviewState(Roles(item, known, catalogue.bots))
+                    for act in unpacked_acts(item.acts):
+                        state.add(act)
+                    fixes = _open_fixes(item, catalogue, relations) if kind == "issue" else []
+                    fix = next((turns[pull.key] for pull in fixes if pull.key in turns), None)
+                    turn = _Rules(item, state, settings, mergers, fix).decide()
+                    _add_details(turn, state, contributors, repo.as_of, settings)
+                    turns[item.key] = turn
     return turns
 
 
-def waits_of(
-    pull: Summary, until: str, mergers: set[str], bots: frozenset[str], blocked_labels: list[str] | None
-) -> Iterator[Wait]:
+def waits_of(pull: Summary, until: str, maintainers: Maintainers, settings: Settings) -> Iterator[Wait]:
     """Replays it from when it was first ready for review, and asks the rules between each two acts."""
     since = pull.metrics.start
     if not since:
         return
+    state = ReviewState(Roles(pull, maintainers.known_at(since), maintainers.bots))
     acts = unpacked_acts(pull.acts)
-    state = ReviewState(Roles(pull, acts, mergers, bots))
+    titles = iter([*(act.detail for act in acts if act.kind is ActKind.RENAMED), pull.title])
     # No dump says since when a conflict, a failed check or GitHub's decision has held.
     as_it_was = structs.replace(
         pull,
         state="open",
+        title=next(titles),
         label_names=(),
+        requested=(),
         head_sha=None,
         has_conflict=None,
         checks_failed=None,
@@ -71,16 +78,20 @@ def waits_of(
         if act.at >= until:
             break
         if act.at > since:
-            yield Wait(_Rules(as_it_was, state, blocked_labels).decide().on, since, act.at)
+            turn = _Rules(as_it_was, state, settings).decide()
+            yield Wait(turn.on, turn.why, since, act.at)
             since = act.at
         state.add(act)
-        as_it_was = _after(act, as_it_was)
+        as_it_was = _after(act, as_it_was, titles)
     if until > since:
-        yield Wait(_Rules(as_it_was, state, blocked_labels).decide().on, since, until)
+        turn = _Rules(as_it_was, state, settings).decide()
+        yield Wait(turn.on, turn.why, since, until)
 
 
-def _after(act: Act, pull: Summary) -> Summary:
+def _after(act: Act, pull: Summary, titles: Iterator[str | None]) -> Summary:
     match act.kind:
+        case ActKind.RENAMED:
+            return structs.replace(pull, title=next(titles))
         case ActKind.MADE_DRAFT:
             return structs.replace(pull, state="draft")
         case ActKind.MADE_READY:
@@ -92,10 +103,6 @@ def _after(act: Act, pull: Summary) -> Summary:
                 pull, label_names=tuple(name for name in pull.label_names if name != act.detail)
             )
     return pull
-
-
-def mergers_of(repo: Repo) -> set[str]:
-    return {pull.merged_by.lower() for pull in repo.pulls if pull.merged_by}
 
 
 def _open_fixes(issue: Summary, catalogue: Catalogue, relations: Relations) -> list[Summary]:
@@ -137,15 +144,17 @@ class _Rules:
         self,
         item: Summary,
         state: ReviewState,
-        blocked_labels: list[str] | None,
-        fixes: Sequence[Summary] = (),
+        settings: Settings,
+        mergers: Sequence[str] = (),
+        fix: Turn | None = None,
     ) -> None:
         self._item = item
         self._state = state
-        self._blocked_labels = blocked_labels
-        self._fixes = fixes
+        self._settings = settings
+        self._mergers = mergers
+        self._fix = fix
         self._approvals = state.approvals(item.head_sha)
-        self._author = [item.author] if item.author else []
+        self._author = [state.roles.author] if state.roles.author else []
 
     def decide(self) -> Turn:
         return next(self._pull_rules() if self._item.type == "pull" else self._issue_rules())
@@ -158,36 +167,47 @@ class _Rules:
             yield self._because(
                 self._state.latest(ActKind.MADE_DRAFT), "author", self._author, "It is a draft"
             )
+        if marks_unfinished(item.title or ""):
+            yield self._because(
+                state.latest(ActKind.RENAMED), "author", self._author, "Its title says that it is unfinished"
+            )
         yield from self._labelled_for_author()
         if item.has_conflict:
             yield self._because(state.last_push, "author", self._author, "It conflicts with its base branch")
         if item.checks_failed:
             yield self._because(state.last_push, "author", self._author, "Its checks have failed")
-        yield from self._unknown_conversation()
-        if unheeded := state.unheeded_requests():
-            why = f"{_named(unheeded)} requested changes"
-            yield self._because(unheeded[0], "author", self._author, why)
-        if self._approvals and not state.requests_for_changes():
-            yield from self._approved()
+        if unheeded := state.unheeded_objections():
+            deed = "objected" if unheeded[0].kind is ActKind.OBJECTED else "requested changes"
+            alike = [act for act in unheeded if act.kind is unheeded[0].kind]
+            yield self._because(unheeded[0], "author", self._author, f"{_named(alike)} {deed}")
         if not item.knows_verdicts:
             yield from self._by_githubs_decision()
         if state.promise:
             yield self._because(
                 state.promise, "author", self._author, "The author said they would work on it"
             )
-        if said := state.unanswered:
+        if item.knows_conversation and (said := state.unanswered):
             why = f"{_named([said])} commented, and the author has not acted since"
             yield self._because(said, "author", self._author, why)
+        on_the_diff = next(iter(state.open_threads.values()), None)
+        if self._approvals and not state.objections():
+            yield from self._approved(on_the_diff)
+        if on_the_diff:
+            why = f"{_named([on_the_diff])} commented on the diff, with no reply or push since"
+            yield self._because(on_the_diff, "author", self._author, why)
+        if call := state.call:
+            yield self._because(call, "reviewers", state.called, f"{_named([call])} called them in")
+        if not (item.knows_pushes or item.requested or state.reviewers):
+            yield from self._unknown_conversation()
         yield self._waiting_for_review()
 
     def _issue_rules(self) -> Iterator[Turn]:
         item = self._item
         yield from self._unknown_state()
-        if self._fixes:
-            fix = self._fixes[0]
+        if waiting := self._fix:
+            fix = waiting.item
             name = f"#{fix.number}" if fix.repo == item.repo else f"{fix.repo}#{fix.number}"
-            who = [fix.author] if fix.author else []
-            yield Turn(item, "fix", who, fix.created_at, f"{name} would fix it", fix=fix.key)
+            yield Turn(item, "fix", list(waiting.who), waiting.since, f"{name} would fix it", fix=fix.key)
         yield from self._blocked()
         yield from self._labelled_for_author()
         if item.assignees:
@@ -209,45 +229,57 @@ class _Rules:
 
     def _blocked(self) -> Iterator[Turn]:
         for name in self._item.label_names:
-            if labels.blocks(name, self._blocked_labels):
+            if labels.blocks(name, self._settings.blocked_labels):
                 yield self._because_of_label(name, "blocker", [])
         for blocker, act in self._state.blockers.items():
             other = (blocker or "another item").removeprefix(self._item.repo)
             yield self._because(act, "blocker", [], f"It is marked as blocked by {other}")
 
     def _labelled_for_author(self) -> Iterator[Turn]:
-        for name in filter(labels.waits_on_author, self._item.label_names):
-            yield self._because_of_label(name, "author", self._author)
+        for name in self._item.label_names:
+            holds = labels.marks_work_in_progress(name) or not self._state.is_overtaken(name)
+            if holds and labels.waits_on_author(name, self._settings.author_labels):
+                yield self._because_of_label(name, "author", self._author)
 
-    def _approved(self) -> Iterator[Turn]:
+    def _approved(self, open_comment: Act | None) -> Iterator[Turn]:
         approvals = self._approvals
+        if open_comment:
+            why = f"{_named(approvals)} approved, but comments on the diff are open"
+            yield self._because(open_comment, "reviewers", self._item.requested or _actors(approvals), why)
         in_words = ", in words" if all(act.kind is ActKind.APPROVED_IN_WORDS for act in approvals) else ""
         if self._item.review_decision == "REVIEW_REQUIRED" and not in_words:
             why = f"{_named(approvals)} approved, but GitHub requires a further review"
             yield self._because(approvals[-1], "reviewers", self._item.requested, why)
-        who = self._item.assignees or _actors(approvals)
-        when = ", before the last push" if all(map(self._state.may_be_outdated, approvals)) else ""
-        yield self._because(approvals[-1], "merger", who, f"{_named(approvals)} approved{in_words}{when}")
+        yield self._because(
+            approvals[-1], "merger", self._who_merges(), f"{_named(approvals)} approved{in_words}"
+        )
+
+    def _who_merges(self) -> Sequence[str]:
+        """An assignee who merges has it in hand."""
+        return [login for login in self._mergers if login in (self._item.assignees or ())] or self._mergers
 
     def _by_githubs_decision(self) -> Iterator[Turn]:
         if self._item.review_decision == "APPROVED":
-            yield self._because(None, "merger", self._item.assignees or (), "GitHub says that it is approved")
+            yield self._because(None, "merger", self._who_merges(), "GitHub says that it is approved")
         if self._item.review_decision == "CHANGES_REQUESTED":
             yield self._because(None, "author", self._author, "GitHub says that changes are requested")
 
     def _waiting_for_review(self) -> Turn:
         state = self._state
-        who = self._item.requested or list(state.reviewers)
+        outdated = [act for act in state.verdicts.values() if act not in self._approvals]  # or objections
+        who = self._item.requested or _actors(outdated) or list(state.reviewers)
         answer = state.handed_back
-        if not state.reviewers:
+        if not state.reviewers and not self._item.knows_conversation:
+            why = "A review is asked" if who else "The dumps show no review of it"
+        elif not state.reviewers:
             why = "No maintainer has answered" if state.has_response else "Nobody has answered"
         elif not answer:
             why = (
-                "It is welcomed, but not yet reviewed"
-                if not state.verdicts
-                else "Its approval is of an earlier commit"
+                "Its approval is of an earlier commit"
+                if state.verdicts
+                else "It is seen, but not yet reviewed"
             )
-        elif state.verdicts and not state.requests_for_changes():
+        elif state.verdicts and not state.objections():
             why = "It has changed since it was approved"
         else:
             why = f"The author {_AUTHORS_VERBS.get(answer.kind, 'replied')}"

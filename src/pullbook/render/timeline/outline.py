@@ -80,8 +80,10 @@ def _decisions_and_last_comment(item: RenderedItem) -> list[OutlineEntry]:
             entries.append(_decision(facts, facts.anchor in dismissed))
         elif event.approval:
             entries.append(_entry(facts, "check", f"{words.person(facts.actor)} approved in words"))
+        elif event.is_objection:
+            entries.append(_entry(facts, "comment", f"{words.person(facts.actor)} objected in words"))
         for each in (event, *event.comments):
-            if not each.approval and each.facts is last_comment:
+            if not (each.approval or each.is_objection) and each.facts is last_comment:
                 text = f"Last comment, by {words.person(each.facts.actor)}"
                 entries.append(_entry(each.facts, "comment", text))
     return [entry for entry in entries if entry.anchor]

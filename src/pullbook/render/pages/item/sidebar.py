@@ -101,7 +101,9 @@ def _last_verdicts(item: RenderedItem) -> dict[str, RenderedEvent]:
         review = event.facts
         if review.verdict == "dismissed" or review.anchor in dismissed:
             verdicts.pop(review.actor or "", None)
-        elif review.actor and (event.approval or review.verdict in ("approved", "changes_requested")):
+        elif review.actor and (
+            event.approval or event.is_objection or review.verdict in ("approved", "changes_requested")
+        ):
             verdicts[review.actor] = event
     return verdicts
 
@@ -110,6 +112,8 @@ def _worded(given: RenderedEvent, head: str | None) -> tuple[str, str]:
     """The class that colours a verdict, and its words."""
     if given.facts.verdict == "changes_requested":
         return "changes_requested", "changes requested"
+    if given.is_objection:
+        return "changes_requested", "objected in words"
     named = given.approval.commit if given.approval else None
     if named and head and not head.startswith(named[: len(head)]):
         return "draft", "approved earlier"
