@@ -81,9 +81,7 @@ class Act(Record, array_like=True):
     at: str
     actor: str | None = None
     anchor: str | None = None
-    detail: str | None = (
-        None  # the label, the people asked, the blocking item, the commit approved, or the old title
-    )
+    detail: str | None = None  # the label, people asked, blocking item, commit approved or old title
     is_insider: bool | None = None  # an owner, member or collaborator; None where the dump does not say
     is_dated_comment: bool = False  # not a review without words, and `at` is its own
     asks: bool = False  # of a plain comment: it has a question or a request

@@ -72,10 +72,12 @@ _FOR_THE_AUTHOR = re.compile(
     r"""
     (?<![a-z])
     (?: (?:needs?|requires?) [\W_]* (?:more[\W_])? (?:rebase|response|changes|work|info(?:rmation)?|author\w*)
-      | (?:waiting|awaiting|pending) [\W_]* (?:(?:on|for)[\W_]+)? (?:author|op|reporter|contributor|response|changes)
+      | (?:waiting|awaiting|pending) [\W_]* (?:(?:on|for)[\W_]+)?
+        (?:author|op|reporter|contributor|response|changes)
       | (?:author|op|reporter|submitter|contributor) [\W_]+ (?:\w+[\W_]+)? (?:required|needed|requested)
       | (?:ci|checks?|tests?|build) [\W_]+ (?:fail(?:ed|ing)) | failing [\W_]+ (?:ci|checks)
-      | changes [\W_]* (?:requested|required|needed) | (?:merge[\W_])? conflicts? $ | wip $ | work[\W_]in[\W_]progress
+      | changes [\W_]* (?:requested|required|needed)
+      | (?:merge[\W_])? conflicts? $ | wip $ | work[\W_]in[\W_]progress
     ) \b
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -1,6 +1,6 @@
 """Finds who maintains a repository, from what its people have done there.
 
-GitHub shows a private member of an organisation as a mere contributor to most tokens, the Action's among them.
+GitHub shows a private member of an organisation as a mere contributor to most tokens, such as the Action's.
 But only those with rights can merge, or label or close the items of others.
 """
 

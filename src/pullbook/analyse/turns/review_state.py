@@ -114,7 +114,7 @@ class ReviewState:
         return [act for act in self.objections() if act.actor in self._unheeded]
 
     def approvals(self, head: str | None) -> list[Act]:
-        """Those of the present head. Unless one names its commit and `head` is known, any push outdates it."""
+        """Those of the present head. Any push outdates one, unless it names `head`."""
         standing = []
         for login, act in self.verdicts.items():
             named = act.detail

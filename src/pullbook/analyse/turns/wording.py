@@ -23,10 +23,10 @@ _APPROVAL = re.compile(
 # In the words before it, these make it talk of an approval, or a part of one: "happy to ACK", "Concept ACK".
 _NOT_GIVEN = re.compile(
     r"""
-    \b(?: concept\w* | approach | no | not | cannot | if | once | when | until | before | after[ ]that | will | would
-        | almost | mostly | otherwise | needs? | \w+n['’]t | \w+['’](?:ll|d) )\b
-    | (?: \b(?:to|an?|the|my|your|his|her|their|for|of|with|can|could|please|and|or|author|owner) | ['’]s | @[\w-]+ )
-      [ *_]*$
+    \b(?: concept\w* | approach | no | not | cannot | if | once | when | until | before
+        | will | would | almost | mostly | otherwise | needs? | \w+n['’]t | \w+['’](?:ll|d) )\b
+    | (?: \b(?:to|an?|the|my|your|his|her|their|for|of|with|can|could|please|and|or|author|owner)
+      | ['’]s | @[\w-]+ ) [ *_]*$
     """,
     re.VERBOSE | re.IGNORECASE,
 )
@@ -42,7 +42,7 @@ _CALL = re.compile(
     re.IGNORECASE,
 )
 _THANKS = re.compile(
-    r"\b(?:thanks?|thx|ok(?:ay)?|agreed?|makes sense|fair enough|sounds good|I see|nice|great|good point)\b",
+    r"\b(?:thanks?|thx|ok(?:ay)?|agreed?|makes sense|fair enough|sounds good|I see|nice|great)\b",
     re.IGNORECASE,
 )
 _REQUEST = re.compile(
@@ -59,6 +59,7 @@ _DELIVERY = re.compile(
     r"|follow.?up|separate|another PR)\b",
     re.IGNORECASE,
 )
+# "WIP: radar", "[draft] Radar" or "Radar (do not merge)", but not "Draft a guide".
 _UNFINISHED = re.compile(
     r"^\W*(?:WIP\b|(?:draft|do.?n.t merge)[]):])|[\[(](?:WIP|draft|do.?n.t merge)[])]", re.IGNORECASE
 )
