@@ -74,6 +74,8 @@ CASES = {
     ),
     "an approval, then thanks": ([review("ben", at(3)), comment("cy", at(4), "Thanks!")], ("merger", [], 3)),
     "others are called in": ([comment("ben", at(3), "cc @cy @dee")], ("reviewers", ["cy", "dee"], 3)),
+    "a promise to review": ([comment("ben", at(3), "I'll have a look soon")], ("reviewers", ["ben"], 1)),
+    "a name is no call": ([comment("ben", at(3), "Please see @cy's comment")], ("author", ["ana"], 3)),
     "the author is called": ([comment("ben", at(3), "@ana could you rebase?")], ("author", ["ana"], 3)),
     "a remark to a third person": ([comment("ben", at(3), "@cy it is in 2.0")], ("reviewers", ["ben"], 1)),
     "a dismissed approval": ([review("ben", at(3), "DISMISSED")], ("reviewers", ["ben"], 1)),

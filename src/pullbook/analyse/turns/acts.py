@@ -27,7 +27,7 @@ from pullbook.model.record import Record
 class ActKind(IntEnum):
     SPOKE = auto()
     ENCOURAGED = auto()
-    REMARKED = auto()  # thanks, or words to a third person
+    REMARKED = auto()  # thanks, a promise to review, or words to a third person
     CALLED_IN = auto()
     PROMISED = auto()
     APPROVED = auto()

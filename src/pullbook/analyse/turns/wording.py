@@ -37,6 +37,7 @@ _OBJECTION = re.compile(
 )
 _WITHDRAWAL = re.compile(r"^[ *_]*(?:/(?:lgtm|approve) cancel|(?:@?bors:? )?r-(?!\w))", re.I | re.MULTILINE)
 _MENTION = re.compile(r"(?<![\w/@])@([A-Za-z0-9][\w-]*(?:/[\w-]+)?)")
+_SPOKEN_OF = re.compile(r"@[\w-]+ ?['’]s\b|\bthanks?(?: you)?,? @[\w-]+", re.IGNORECASE)  # not spoken to
 _CALL = re.compile(
     r"\?|\b(?:cc|ping\w*|PTAL|please|mind|for (?:\w+ ){0,2}(?:review|feedback|sign-?off)|a look)\b|^[\W\s]*$",
     re.IGNORECASE,
@@ -50,10 +51,11 @@ _REQUEST = re.compile(
 )
 _ENCOURAGEMENT = re.compile(r"\b(?:concept|approach)[ -]?ACK\b", re.IGNORECASE)
 _PROMISE = re.compile(
-    r"\b(?:I|we)(?:['’]ll| will| am going to|['’]m going to|['’]m working on)\b|\blet me (?!know)"
+    r"\b(?:I|we)(?:['’]ll| will| am going to|['’](?:m|re) (?:going to|working on))\b|\blet me (?!know)"
     r"|(?:^|[.,!] )will \w+",
     re.IGNORECASE | re.MULTILINE,
 )
+_PROMISE_TO_REVIEW = re.compile(r"\b(?:I['’]ll|will) (?:\w+ ){0,4}(?:look|review|test)\b", re.IGNORECASE)
 _DELIVERY = re.compile(
     r"\?|\b(?:done|fixed|addressed|updated|pushed|rebased|added|changed|removed|ready|if|once|unless|wait|leave"
     r"|follow.?up|separate|another PR)\b",
@@ -94,15 +96,17 @@ def objects(text: str) -> bool:
 def called_in(text: str, author: str | None) -> list[str]:
     """Whom a short "cc @ana" or "@ben could you look?" asks. Nobody, if it speaks to the author too."""
     own = _short_words(text)
-    named = list(dict.fromkeys(_MENTION.findall(own)))
-    is_to_author = any(same_account(login, author) for login in named)
+    named = list(dict.fromkeys(_MENTION.findall(_SPOKEN_OF.sub("", own))))
+    is_to_author = any(same_account(login, author) for login in _MENTION.findall(own))
     return named if named and not is_to_author and _CALL.search(_MENTION.sub("", own)) else []
 
 
 def asks_nothing_of(author: str | None, text: str) -> bool:
-    """Bare thanks or assent, or a remark that is addressed to somebody else."""
+    """Bare thanks or assent, a promise to review, or a remark that is addressed to somebody else."""
     own = _short_words(text)
     if _THANKS.search(own) and len(own) <= _SHORT_TEXT // 2 and not _REQUEST.search(own):
+        return True
+    if _PROMISE_TO_REVIEW.search(own) and not _REQUEST.search(own):
         return True
     return bool(_MENTION.match(text)) and not any(same_account(x, author) for x in _MENTION.findall(text))
 
