@@ -38,7 +38,7 @@ CASES = {
         [comment("ben", at(2)), comment("ana", at(3), "Will do")],
         ("author", ["ana"], 3),
     ),
-    "approved": ([review("ben", at(3))], ("merger", [], 3)),
+    "approved": ([review("ben", at(3))], ("merger", ["ben"], 3)),
     "approved by one, held by another": (
         [CHANGES, review("cy", at(3)), push(at(4))],
         ("reviewers", ["ben", "cy"], 4),
@@ -50,7 +50,7 @@ CASES = {
     ),
     "a passer-by whom a maintainer called in": (
         [comment("ben", at(2), "cc @zed"), review("zed", at(3), **OUTSIDER)],
-        ("merger", [], 3),
+        ("merger", ["zed"], 3),
     ),
     "a passer-by requests changes": (
         [review("zed", at(3), "CHANGES_REQUESTED", **OUTSIDER)],
@@ -72,15 +72,22 @@ CASES = {
         [review("ben", at(3)), comment("ben", at(4), "Please squash")],
         ("author", ["ana"], 4),
     ),
-    "an approval, then thanks": ([review("ben", at(3)), comment("cy", at(4), "Thanks!")], ("merger", [], 3)),
+    "an approval, then thanks": (
+        [review("ben", at(3)), comment("cy", at(4), "Thanks!")],
+        ("merger", ["ben"], 3),
+    ),
     "others are called in": ([comment("ben", at(3), "cc @cy @dee")], ("reviewers", ["cy", "dee"], 3)),
     "a promise to review": ([comment("ben", at(3), "I'll have a look soon")], ("reviewers", ["ben"], 1)),
     "a name is no call": ([comment("ben", at(3), "Please see @cy's comment")], ("author", ["ana"], 3)),
+    "an approval, then a doubt": (
+        [review("ben", at(3)), comment("cy", at(4), "Is this wise before 2.0?")],
+        ("reviewers", ["ben"], 4),
+    ),
     "the author is called": ([comment("ben", at(3), "@ana could you rebase?")], ("author", ["ana"], 3)),
     "a remark to a third person": ([comment("ben", at(3), "@cy it is in 2.0")], ("reviewers", ["ben"], 1)),
     "a dismissed approval": ([review("ben", at(3), "DISMISSED")], ("reviewers", ["ben"], 1)),
     "a maintainer spoke last": ([comment("ana", at(2)), comment("ben", at(3))], ("author", ["ana"], 3)),
-    "an ACK of the head": ([comment("ben", at(3), "utACK abc1234")], ("merger", [], 3)),
+    "an ACK of the head": ([comment("ben", at(3), "utACK abc1234")], ("merger", ["ben"], 3)),
     "an ACK that lapsed": ([comment("ben", at(3), "ACK `fff1234`"), push(at(4))], ("reviewers", ["ben"], 4)),
     "an approval taken back": (
         [comment("ben", at(2), "/lgtm"), comment("ben", at(3), "/lgtm cancel")],

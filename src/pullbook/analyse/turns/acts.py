@@ -12,12 +12,13 @@ from pullbook.analyse.stats.metrics import is_other_person
 from pullbook.analyse.turns.wording import (
     WordedApproval,
     approval_in,
-    asks_for_something,
     asks_nothing_of,
     called_in,
+    makes_a_request,
     objects,
     only_encourages,
     only_promises,
+    raises_a_point,
     withdraws_approval,
 )
 from pullbook.model.items import INSIDERS, Event, Item, all_events
@@ -84,7 +85,8 @@ class Act(Record, array_like=True):
     detail: str | None = None  # the label, people asked, blocking item, commit approved or old title
     is_insider: bool | None = None  # an owner, member or collaborator; None where the dump does not say
     is_dated_comment: bool = False  # not a review without words, and `at` is its own
-    asks: bool = False  # of a plain comment: it has a question or a request
+    raises_a_point: bool = False  # a question, doubt or suggestion
+    makes_a_request: bool = False
     thread: int | None = None  # of a comment on the diff: its thread's place in the timeline
 
 
@@ -198,4 +200,5 @@ def _read_address(act: Act, event: Event, author: str | None) -> None:
     elif act.kind is ActKind.SPOKE and asks_nothing_of(author, text):
         act.kind = ActKind.REMARKED
     else:
-        act.asks = asks_for_something(text)
+        act.makes_a_request = makes_a_request(text)
+        act.raises_a_point = act.makes_a_request or raises_a_point(text)

@@ -51,6 +51,7 @@ class ReviewState:
         self.unanswered: Act | None = None  # a reviewer's first words since the author last acted
         self.handed_back: Act | None = None  # the author's act that answered them
         self.promise: Act | None = None  # to act on those words, not yet kept
+        self.discussion: Act | None = None  # words after an approval that request nothing, as yet unanswered
         self.call: Act | None = None  # the last "cc", until someone whom it names speaks
         self.open_threads: dict[int, Act] = {}  # on the diff, with no reply or push from the author since
         self.last_push: Act | None = None
@@ -150,8 +151,7 @@ class ReviewState:
             or (self.reviewers and act.kind is ActKind.PUSHED)
         ):
             self.handed_back = act
-        self.promise = None
-        self.unanswered = None
+        self.promise = self.unanswered = self.discussion = None
         self._unheeded.clear()
 
     def _add_maintainers(self, act: Act, login: str) -> None:
@@ -164,24 +164,29 @@ class ReviewState:
             self.verdicts.pop(login, None)
         if act.kind in _OBJECTIONS:
             self._unheeded.add(login)
-        is_remark = act.kind is ActKind.SPOKE and (act.thread is not None or not act.asks)
-        is_aside = is_remark and self._has_approved(login)
         is_call = act.kind is ActKind.CALLED_IN and self._call(act)
         if is_call:
             self._passed_on_at = act.at
         if is_call or act.kind in _APPROVALS:
-            self.unanswered = self.promise = None
+            self.unanswered = self.promise = self.discussion = None
             # It settles all comments on the diff but those that come with it.
             self.open_threads = {
                 thread: said
                 for thread, said in self.open_threads.items()
                 if said.actor == login and times.between(said.at, act.at) < times.DAY
             }
-        elif act.kind in _FOR_THE_AUTHOR and act.detail != "dismissed" and not is_aside:
+        elif act.kind is ActKind.SPOKE and self.approvals(None):
+            self._add_after_approval(act)
+        elif act.kind in _FOR_THE_AUTHOR and act.detail != "dismissed":
             self.unanswered = self.unanswered or act
 
-    def _has_approved(self, login: str) -> bool:
-        return any(act.actor == login for act in self.approvals(None))
+    def _add_after_approval(self, act: Act) -> None:
+        """Once it is approved, maintainers mostly talk among themselves."""
+        is_approvers = any(approval.actor == act.actor for approval in self.approvals(None))
+        if act.makes_a_request or (act.thread is not None and not is_approvers):
+            self.unanswered = self.unanswered or act
+        elif act.raises_a_point or not is_approvers:
+            self.discussion = self.discussion or act
 
     def _call(self, act: Act) -> bool:
         """Whether it calls a person, as "@dependabot rebase please" does not."""

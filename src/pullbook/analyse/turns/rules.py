@@ -191,7 +191,7 @@ class _Rules:
             yield self._because(said, "author", self._author, why)
         on_the_diff = next(iter(state.open_threads.values()), None)
         if self._approvals and not state.objections():
-            yield from self._approved(on_the_diff)
+            yield from self._approved(on_the_diff or state.discussion)
         if on_the_diff:
             why = f"{_named([on_the_diff])} commented on the diff, with no reply or push since"
             yield self._because(on_the_diff, "author", self._author, why)
@@ -244,7 +244,7 @@ class _Rules:
     def _approved(self, open_comment: Act | None) -> Iterator[Turn]:
         approvals = self._approvals
         if open_comment:
-            why = f"{_named(approvals)} approved, but comments on the diff are open"
+            why = f"{_named(approvals)} approved, but comments are still open"
             yield self._because(open_comment, "reviewers", self._item.requested or _actors(approvals), why)
         in_words = ", in words" if all(act.kind is ActKind.APPROVED_IN_WORDS for act in approvals) else ""
         if self._item.review_decision == "REVIEW_REQUIRED" and not in_words:
@@ -255,8 +255,9 @@ class _Rules:
         )
 
     def _who_merges(self) -> Sequence[str]:
-        """An assignee who merges has it in hand."""
-        return [login for login in self._mergers if login in (self._item.assignees or ())] or self._mergers
+        """An assignee who merges has it in hand. Where nobody has merged lately, those at hand are named."""
+        assigned = [login for login in self._mergers if login in (self._item.assignees or ())]
+        return assigned or self._mergers or self._item.assignees or _actors(self._approvals)
 
     def _by_githubs_decision(self) -> Iterator[Turn]:
         if self._item.review_decision == "APPROVED":

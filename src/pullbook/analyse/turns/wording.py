@@ -46,9 +46,10 @@ _THANKS = re.compile(
     r"\b(?:thanks?|thx|ok(?:ay)?|agreed?|makes sense|fair enough|sounds good|I see|nice|great)\b",
     re.IGNORECASE,
 )
-_REQUEST = re.compile(
+_POINT = re.compile(
     r"\?|\b(?:please|could|can|should|would|needs?|must|but|however|nits?|suggest\w*|comments?|few)\b", re.I
 )
+_REQUEST = re.compile(r"\b(?:please|(?:can|could|would) you|needs?|must|rebase|squash)\b", re.IGNORECASE)
 _ENCOURAGEMENT = re.compile(r"\b(?:concept|approach)[ -]?ACK\b", re.IGNORECASE)
 _PROMISE = re.compile(
     r"\b(?:I|we)(?:['’]ll| will| am going to|['’](?:m|re) (?:going to|working on))\b|\blet me (?!know)"
@@ -104,9 +105,9 @@ def called_in(text: str, author: str | None) -> list[str]:
 def asks_nothing_of(author: str | None, text: str) -> bool:
     """Bare thanks or assent, a promise to review, or a remark that is addressed to somebody else."""
     own = _short_words(text)
-    if _THANKS.search(own) and len(own) <= _SHORT_TEXT // 2 and not _REQUEST.search(own):
+    if _THANKS.search(own) and len(own) <= _SHORT_TEXT // 2 and not _POINT.search(own):
         return True
-    if _PROMISE_TO_REVIEW.search(own) and not _REQUEST.search(own):
+    if _PROMISE_TO_REVIEW.search(own) and not _POINT.search(own):
         return True
     return bool(_MENTION.match(text)) and not any(same_account(x, author) for x in _MENTION.findall(text))
 
@@ -117,7 +118,7 @@ def withdraws_approval(text: str) -> bool:
 
 def only_encourages(text: str) -> bool:
     """A "Concept ACK" that asks nothing gives the author nothing to do."""
-    return bool(_ENCOURAGEMENT.search(_own_words(text))) and not asks_for_something(text)
+    return bool(_ENCOURAGEMENT.search(_own_words(text))) and not raises_a_point(text)
 
 
 def only_promises(text: str) -> bool:
@@ -126,7 +127,11 @@ def only_promises(text: str) -> bool:
     return bool(_PROMISE.search(own)) and not _DELIVERY.search(own)
 
 
-def asks_for_something(text: str) -> bool:
+def raises_a_point(text: str) -> bool:
+    return bool(_POINT.search(without_code_and_quotes(text)))
+
+
+def makes_a_request(text: str) -> bool:
     return bool(_REQUEST.search(without_code_and_quotes(text)))
 
 
