@@ -3,6 +3,9 @@
 Cuts each finished pull request at every silence of three days, and asks the rules whose move it was, from
 what was known then. A ready one should be merged with no further push, and on an author's move the author
 should act next.
+
+Three things are known only as the dumps last saw them: who is a member, the text of an edited comment, and
+that a review was dismissed.
 """
 
 import argparse
