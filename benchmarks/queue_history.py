@@ -61,13 +61,13 @@ def without_names(why, logins):
     return re.sub("NAME((,| and) NAME)+", "NAME", why)
 
 
-def all_cuts(project, since):
+def all_cuts(project, since, before):
     catalogue = project.catalogue
     for repo in catalogue.repos.values():
         maintainers = Maintainers(repo, catalogue.bots)
         for pull in repo.pulls:
             is_whole = pull.is_finished and pull.closed_at and pull.knows_conversation and pull.knows_pushes
-            if is_whole and (pull.created_at or "") >= since and catalogue.is_person(pull.author):
+            if is_whole and since <= (pull.created_at or "") < before and catalogue.is_person(pull.author):
                 waits = waits_of(pull, pull.closed_at, maintainers, project.settings)
                 yield from cuts_of(pull, list(waits), catalogue)
 
@@ -90,9 +90,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dumps", nargs="+")
     parser.add_argument("--since", default="2020", help="leave out pull requests that were opened before")
+    parser.add_argument("--before", default="9999", help="and those that were opened since")
     arguments = parser.parse_args()
     request = Request(arguments.dumps, Settings())
-    cuts = request.run(Reporter(), lambda project: list(all_cuts(project, arguments.since)))
+    cuts = request.run(Reporter(), lambda project: list(all_cuts(project, arguments.since, arguments.before)))
     if not cuts:
         parser.error("these dumps have no finished pull request with its conversation and a silence")
     print(" Cuts Merged as it was  Author next")

@@ -213,6 +213,11 @@ def test_a_request_for_review_tells_the_move_without_the_conversation():
     assert waiting(rest_pull(1, requested_reviewers=[user("ben")]))[:2] == ("reviewers", ["ben"])
 
 
+def test_the_sidebar_says_that_an_approval_came_before_the_last_push():
+    site = build(pull(1, comment("ben", at(2), "LGTM"), push(at(3))))
+    assert "benapproved earlier" in text(site / REPO / "pull/1.html", "aside")
+
+
 def test_the_sidebar_shows_a_nack_in_place_of_an_earlier_approval():
     dump = pull(1, comment("ben", at(2), "Fine, ACK"), comment("ben", at(3), "NACK\n\nACK on the name"))
     assert "benobjected in words" in text(build(dump) / REPO / "pull/1.html", "aside")

@@ -5,7 +5,7 @@ draws, with each reviewer's last verdict.
 """
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pullbook.analyse.stats.metrics import NAMES
 from pullbook.model.items import GHOST, UNNAMED_TEAM, Gap, by_name, dismissed_reviews
@@ -86,7 +86,7 @@ def _reviewers(item: RenderedItem, paths: dict[str, str]) -> list[RoleHolder]:
     for login in sorted({*(item.reviewers or ()), *verdicts} - {GHOST, item.author or ""}, key=by_name):
         reviewer = RoleHolder("A team" if login == UNNAMED_TEAM else login, paths.get(login))
         if given := verdicts.get(login):
-            reviewer.verdict, reviewer.note = _worded(given, item.head_sha)
+            reviewer.verdict, reviewer.note = _worded(given, item)
             reviewer.anchor = given.facts.anchor
         elif login in (item.requested or ()):
             reviewer.note = "is asked" if login == UNNAMED_TEAM else "asked"
@@ -108,16 +108,24 @@ def _last_verdicts(item: RenderedItem) -> dict[str, RenderedEvent]:
     return verdicts
 
 
-def _worded(given: RenderedEvent, head: str | None) -> tuple[str, str]:
+def _worded(given: RenderedEvent, item: RenderedItem) -> tuple[str, str]:
     """The class that colours a verdict, and its words."""
     if given.facts.verdict == "changes_requested":
         return "changes_requested", "changes requested"
     if given.is_objection:
         return "changes_requested", "objected in words"
-    named = given.approval.commit if given.approval else None
-    if named and head and not head.startswith(named[: len(head)]):
+    if _is_of_older_code(given, item):
         return "draft", "approved earlier"
     return "approved", "approved" if given.facts.verdict == "approved" else "approved in words"
+
+
+def _is_of_older_code(given: RenderedEvent, item: RenderedItem) -> bool:
+    """As the queue has it: any push outdates an approval, unless it names the head."""
+    named, head = given.approval and given.approval.commit, item.head_sha
+    if named and head:
+        return not head.startswith(named[: len(head)])
+    later = takewhile(lambda event: event is not given, reversed(item.timeline))
+    return any(event.facts.kind in ("committed", "head_ref_force_pushed") for event in later)
 
 
 def _times(item: RenderedItem, around: Surroundings) -> list[TimeTaken]:
