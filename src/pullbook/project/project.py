@@ -6,6 +6,7 @@ asked for, from the cache where that has it.
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -26,12 +27,15 @@ from pullbook.model.items import Item
 from pullbook.model.sources import MANIFEST
 from pullbook.project.clones import Opened, open_clones
 from pullbook.project.collect import Choices, collect, whole_item
+from pullbook.project.diffs import add_changed_files, find_spans, repeats_excluded
 from pullbook.project.prepare import prepare_items, summarise_items
 from pullbook.project.scan import read_files
-from pullbook.project.shipped import Joined, add_changed_files, join_clones
+from pullbook.project.shipped import Joined, join_clones
 from pullbook.project.store import Store, cache_file, with_store
 from pullbook.project.warnings import report_stray_settings
 from pullbook.project.workers import Workers
+from pullbook.read.git import diffs
+from pullbook.read.git.clone import GitFailed
 
 if TYPE_CHECKING:
     from pullbook.export.records import Exported
@@ -147,6 +151,20 @@ class Project:
         findings = self.findings
         with self.store.step("one item's files" if only else "changed files"):
             findings.files = add_changed_files(self.clones, self.store, self.console, self.request.jobs, only)
+
+    def patch(self, key: Key) -> bytes | None:
+        """A pull request's change as git prints it. None if nothing holds it, or it may not be shown."""
+        repo, number = key
+        if repeats_excluded(self.catalogue.items[key], self.collection.rules.exclude):
+            return None
+        if joined := self.clones.get(repo):
+            spans = find_spans(joined, self.store, number)
+            if number in spans.withheld:
+                return None
+            if number in spans.by_number:
+                with suppress(GitFailed):  # the clone lacks the content of a file
+                    return diffs.patch(joined.clone, spans.by_number[number])
+        return None
 
     def item(self, key: Key) -> Item:
         """With its whole timeline."""

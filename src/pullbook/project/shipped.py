@@ -1,7 +1,6 @@
 """The step that joins each clone's history to its repository's items."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -10,23 +9,21 @@ from pullbook.analyse.backports.cherry_picks import SamePatches
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.shipping.changed_paths import Paths
-from pullbook.analyse.shipping.commit_ranges import span_of
 from pullbook.analyse.shipping.shipped import Placement, Shipped
 from pullbook.analyse.shipping.working_branches import find_squashes, with_squashes_as_merges
-from pullbook.analyse.summary import Key, Summary, summarise
+from pullbook.analyse.summary import Summary, summarise
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter
 from pullbook.hashing import encode, fingerprint
 from pullbook.merge.collection import Collection
 from pullbook.model import times
 from pullbook.model.history import History, Span
-from pullbook.model.items import ChangedFile
 from pullbook.project.clones import Opened, hide_reverts_of_excluded_commits
 from pullbook.project.collect import whole_item
 from pullbook.project.packages import check_packages, kept_folders
 from pullbook.project.store import Store
 from pullbook.read.git.clone import Clone, GitFailed, Unusable, unless_unusable
-from pullbook.read.git.diffs import changed_paths, counted_files, named_files, same_patches, trees
+from pullbook.read.git.diffs import changed_paths, same_patches, trees
 from pullbook.text.versions import Version, is_release_branch, line_of, version_of
 
 
@@ -34,6 +31,9 @@ from pullbook.text.versions import Version, is_release_branch, line_of, version_
 class Joined:
     clone: Clone
     shipped: Shipped
+    history: History
+    left_out: list[Summary]
+    version: str  # a hash of all that these are made from
 
 
 def check_related(opened: Opened, shipped: Shipped) -> None:
@@ -119,74 +119,6 @@ def _trimmed(numbers: tuple[int, ...]) -> tuple[int, ...]:
     return _trimmed(numbers[:-1]) if numbers[-1:] == (0,) else numbers
 
 
-_SPANS_A_CALL = 250
-
-_FilesBySpan = dict[Span, list[ChangedFile]]
-
-
-def add_changed_files(
-    clones: dict[str, Joined], store: Store, console: Reporter, jobs: int, only: Key | None
-) -> dict[Key, list[ChangedFile]]:
-    """Returns the files by pull request. It also adds their size to each summary, and removes its gap."""
-    gained = {}
-    for joined in clones.values():
-        spans = _spans(joined.shipped, only)
-        wanted = list(dict.fromkeys(spans.values()))
-        try:
-            found = _counted(joined.clone, wanted, f"diffs {joined.shipped.repo.name}", store, console, jobs)
-        except GitFailed:
-            found = _only_named(joined.clone, wanted, console)
-        for number, span in spans.items():
-            pull = joined.shipped.pulls[number]
-            if span in found:
-                gained[pull.key] = found[span]
-                _fill_in(pull, found[span])
-    return gained
-
-
-def _spans(shipped: Shipped, only: Key | None) -> dict[int, Span]:
-    pulls = [pull for pull in shipped.repo.pulls if pull.lacks_files and only in (None, pull.key)]
-    spans = {pull.number: span_of(pull, shipped) for pull in pulls}
-    return {number: span for number, span in spans.items() if span}
-
-
-def _counted(
-    clone: Clone, spans: list[Span], key: str, store: Store, console: Reporter, jobs: int
-) -> _FilesBySpan:
-    known = dict(store.load(key, list[tuple[Span, list[ChangedFile]]])) if key in store else {}
-    new = [span for span in spans if span not in known]
-    batches = [new[start : start + _SPANS_A_CALL] for start in range(0, len(new), _SPANS_A_CALL)]
-    with console.progress("Reading changed files", len(new)) as advance, ThreadPoolExecutor(jobs) as pool:
-        for batch, files in zip(batches, pool.map(partial(counted_files, clone), batches), strict=True):
-            known.update(zip(batch, files, strict=True))
-            advance(len(batch))
-    found = {span: known[span] for span in spans}
-    if new:
-        store.put(key, encode(list(known.items())))
-    return found
-
-
-def _only_named(clone: Clone, spans: list[Span], console: Reporter) -> _FilesBySpan:
-    """Never stored, so that a clone that is mended gives the sizes."""
-    remedy = "Clone it again, without `--filter`."
-    try:
-        found = dict(zip(spans, named_files(clone, spans), strict=True))
-    except GitFailed:
-        console.warn(
-            f"{clone.path}: it lacks the folders of old commits, so it gives no changed files. {remedy}"
-        )
-        return {}
-    console.warn(f"{clone.path}: it lacks the content of old files, so it gives no counts of lines. {remedy}")
-    return found
-
-
-def _fill_in(pull: Summary, files: list[ChangedFile]) -> None:
-    pull.gaps = tuple(gap for gap in pull.gaps if gap.key != "files")
-    if pull.additions is None and all(file.additions is not None for file in files):
-        pull.additions = sum(file.additions or 0 for file in files)
-        pull.deletions = sum(file.deletions or 0 for file in files)
-
-
 def join_clones(
     clones: list[Opened],
     settings: Settings,
@@ -223,7 +155,15 @@ def join_clones(
             hide_reverts_of_excluded_commits(shipped, collection)
             check_related(opened, shipped)
             _check_releases(opened, shipped, settings, console)
-            joined[repo.name] = Joined(opened.clone, shipped)
+            version = fingerprint(
+                items_version,
+                settings.release_tags,
+                settings.packages,
+                history.branches,
+                history.tags,
+                history.default_branch,
+            )
+            joined[repo.name] = Joined(opened.clone, shipped, history, left_out, version)
     usable = [(each, joined[each.repo].shipped) for each in clones if each.repo in joined]
     check_packages(usable, settings, console)
     return joined
