@@ -213,6 +213,13 @@ def test_a_request_for_review_tells_the_move_without_the_conversation():
     assert waiting(rest_pull(1, requested_reviewers=[user("ben")]))[:2] == ("reviewers", ["ben"])
 
 
+@pytest.mark.parametrize(("commits", "on"), [({"commit_data": []}, "author"), ({}, "reviewers")])
+def test_a_comment_on_the_diff_stays_open_only_if_the_dumps_would_show_a_push(commits, on):
+    on_the_diff = comment("ben", at(2), id=7, path="radar.py", diff_hunk="@@ -1 +1 @@")
+    dump = rest_pull(1) | {"comment_data": [on_the_diff], "comment_regular_data": [comment("ana", at(3))]}
+    assert waiting(dump | commits)[0] == on
+
+
 def test_the_sidebar_says_that_an_approval_came_before_the_last_push():
     site = build(pull(1, comment("ben", at(2), "LGTM"), push(at(3))))
     assert "benapproved earlier" in text(site / REPO / "pull/1.html", "aside")

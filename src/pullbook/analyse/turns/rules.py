@@ -186,10 +186,11 @@ class _Rules:
             yield self._because(
                 state.promise, "author", self._author, "The author said they would work on it"
             )
-        if item.knows_conversation and (said := state.unanswered):
+        if (said := state.unanswered) and (item.knows_conversation or not item.knows_pushes):
             why = f"{_named([said])} commented, and the author has not acted since"
             yield self._because(said, "author", self._author, why)
-        on_the_diff = next(iter(state.open_threads.values()), None)
+        # Where the dumps lack the pushes, any later act of the author's may have come with one.
+        on_the_diff = next(iter(state.open_threads.values()), None) if item.knows_pushes else None
         if self._approvals and not state.objections():
             yield from self._approved(on_the_diff or state.discussion)
         if on_the_diff:
