@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.coding_agents import owner_of
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.merge.bots import is_named_like_a_bot
@@ -20,9 +21,6 @@ _MACHINE = re.compile(
     r".*(?:\[bot\]| bot)|github[ -]actions?|(?:github )?copilot|cursor ?agent"
     r"|claude(?: (?:code|\w+ [0-9]).*)?",
     re.IGNORECASE,
-)
-_CODING_AGENT = re.compile(
-    r".*(?:copilot|claude|codex|cursor|devin|jules|openhands|codegen|agent|amazon-q|\bai\b)", re.IGNORECASE
 )
 _SHORTEST_TELLING_NAME = 4
 
@@ -46,7 +44,7 @@ class Authorship:
         """Its author first, or whoever had a coding agent write it. Bots and deleted users are left out."""
         commits = self._commits(pull.number)
         helpers = [each for commit in commits for each in commit.co_authors] if commits else pull.co_authors
-        people = self._owner(pull), tuple(self._writers(pull)), tuple(helpers)
+        people = owner_of(pull, self._catalogue.is_person), tuple(self._writers(pull)), tuple(helpers)
         if people not in self._credits:
             self._credits[people] = self._beside(*people)
         return list(self._credits[people])
@@ -66,13 +64,6 @@ class Authorship:
         firsts = filter(None, (self._first_commit.get(name.lower()) for name in names))
         position = self._shipped.graph.position
         return min(firsts, key=lambda commit: position[commit.sha], default=None)
-
-    def _owner(self, pull: Summary) -> str | None:
-        """The assignee of another bot's pull request, such as a dependency bump, only has to review it."""
-        author = pull.author or ""
-        if not _CODING_AGENT.match(author) or self._catalogue.is_person(author):
-            return pull.author
-        return next(filter(self._catalogue.is_person, pull.assignees or ()), pull.author)
 
     def _learn_from_pulls(self, pulls: list[Summary]) -> None:
         """A login's name is the one on most of its pull requests, unless another login uses it more."""

@@ -35,12 +35,10 @@ def time_spent(
     repo: Repo,
     since: str,
     bots: frozenset[str],
-    blocked_labels: list[str] | None,
-    author_labels: list[str] | None = None,
+    settings: Settings,
 ) -> TimeSpent | None:
     """Of people's pull requests that became ready since then, up to their end or that of the dumps."""
     maintainers = Maintainers(repo, bots)
-    settings = Settings(blocked_labels=blocked_labels, author_labels=author_labels)
     recent = [pull for pull in repo.pulls if (pull.metrics.start or "") >= since]
     pulls = [pull for pull in recent if _can_be_replayed(pull) and (pull.author or "").lower() not in bots]
     seconds: Counter[WaitsOn] = Counter()

@@ -95,7 +95,7 @@ def trend_of(context: Context, repo: Repo, overflow: Overflow) -> Trend | None:
     spent = None
     if comparison:
         since = max(times.days_before(repo.as_of, comparison.days), repo.dense_since or "")
-        spent = time_spent(repo, since, context.catalogue.bots, context.settings.blocked_labels)
+        spent = time_spent(repo, since, context.catalogue.bots, context.settings)
     charts_since = max(_first_of_month(repo.as_of, years_back=_CHART_YEARS), repo.dense_since or "")
     return Trend(
         load_days=_LOAD_DAYS,

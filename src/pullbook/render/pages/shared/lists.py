@@ -63,10 +63,15 @@ class ItemList:
     """Items that can be filtered. The first page may be of a kind of its own, with an overview above them."""
 
     def __init__(
-        self, context: Context, path: str, items: Sequence[Summary], fewest_filtered: int = 2
+        self,
+        context: Context,
+        path: str,
+        items: Sequence[Summary],
+        fewest_filtered: int = 2,
+        size: int = ITEMS_A_PAGE,
     ) -> None:
         self._lines = context.lines(items)
-        listings = in_pages(path, self._lines, ITEMS_A_PAGE)
+        listings = in_pages(path, self._lines, size)
         for listing in listings:
             listing.has_filters = len(items) >= fewest_filtered
         self.first, *self._further = listings

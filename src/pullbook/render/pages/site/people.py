@@ -26,6 +26,7 @@ _NEWS_DAYS = 7
 _MOST_WAITING = 10
 _MOST_DORMANT = 10
 _MOST_REVIEWED = 5
+_AUTHORED_A_PAGE = 25
 _FEWEST_FILTERED = 10  # most people have fewer items, which are taken in at a glance
 
 
@@ -84,7 +85,7 @@ def people_pages(context: Context) -> Iterator[SiteFile]:
     )
     for person in context.catalogue.people.values():
         path = urls.person(person.login)
-        listed = ItemList(context, path, person.authored, _FEWEST_FILTERED)
+        listed = ItemList(context, path, person.authored, _FEWEST_FILTERED, _AUTHORED_A_PAGE)
         overflow = Overflow(path, person.login, None, "people")
         reviewed_path = urls.search_for(urls.qualifier("reviewed-by", person.login))
         turns = awaited.get(person.login.lower(), [])
