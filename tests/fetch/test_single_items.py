@@ -221,14 +221,14 @@ def test_one_command_turns_the_examples_into_whole_conversations(originals, fetc
         page = text(f"site/NVIDIA/cuda-python/pull/{old['number']}.html", ".timeline")
         spoken = [each["anchor"] for each in old["timeline"] if each["kind"] in ("commented", "reviewed")]
         assert all(f"Words of {anchor}." in page for anchor in spoken)
-        assert "The whole description." in page and "A link dump tells" not in page
+        assert "The whole description." in page and "From a link dump" not in page
     assert "#2726" not in text("site/NVIDIA/cuda-python/linked/index.html", "#by-name")
 
 
-def test_the_command_on_a_link_dumps_page_completes_that_page(originals, fetch):
+def test_the_command_on_the_sources_page_completes_a_link_dumps_page(originals, fetch):
     page = "site/NVIDIA/cuda-python/pull/381.html"
     run("build", SAMPLES)
-    program, verb, *names = text(page, ".timeline .notice code").split()
+    program, verb, *names = text("site/sources.html", "#gaps > .aside code").split()
     assert (program, verb) == ("pullbook", "fetch")
     fetch(names=names)
     assert run("build", SAMPLES, "dumps", "--strict").exit_code == 0

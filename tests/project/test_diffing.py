@@ -49,10 +49,8 @@ def test_a_squash_has_its_files_and_size_everywhere(clone):
 
 def test_the_remedy_names_a_clone_only_where_one_would_help():
     site = build(merged(1, "1" * 40), pull(2))
-    assert ["--git" in text(site / REPO / f"pull/{number}.html", "aside") for number in (1, 2)] == [
-        True,
-        False,
-    ]
+    assert text(site / "sources.html", ".gaps li").count("--git") == 1
+    assert "--git widget.git. In #1" in text(site / "sources.html", ".gaps li")
 
 
 @pytest.mark.parametrize("way", ["merge", "fast-forward"])

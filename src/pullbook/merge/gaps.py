@@ -1,21 +1,54 @@
 """Takes a merged item, and gives what its dumps lack, each with the reason and a remedy.
 
 It compares what the dumps say that the item has with what they hold of it, so that a page never shows
-"none" where the truth is "not known".
+"none" where the truth is "not known". A gap is either general, as every dump that was made in that way has
+it, or particular to the item, as when its dump was cut off.
 """
 
+import shlex
 from collections import Counter
+from collections.abc import Sequence
 
 from pullbook.model import formats
 from pullbook.model.formats import Format
-from pullbook.model.items import SECTIONS, Event, Gap, Item, all_events
+from pullbook.model.items import GITHUB, SECTIONS, Event, Gap, Item, all_events
 
 ABSENT = "not in the dumps"
 MISCOUNTED = "GitHub counted"  # how that reason begins
 LIMITED = ("GitHub lists at most", "GitHub's API lists only")
+# Without these a timeline would mislead, so an item's page names them above it.
+MISLEADING_GAPS = (
+    "state",
+    "title",
+    "comments",
+    "reviews",
+    "review_comments",
+    "events",
+    "commits",
+    "comment_text",
+    "verdicts",
+)
 
-_FETCH = "run `pullbook fetch` and add its dumps"
-_CLONE = "give `--git` a clone that has its merge"
+_ONLY_THE_START = "only the start of it is in the dump"
+_ONLY_LINKS = "a link dump keeps only their links"
+_ONLY_DAYS = "most are known only to the day"
+# How the reasons begin that lie in a format, or in the options that its tool was run with.
+_GENERAL_REASONS = (
+    ABSENT,
+    _ONLY_THE_START,
+    _ONLY_LINKS,
+    _ONLY_DAYS,
+    "add ",
+    "Perceval ",
+    "the query asked for ",
+    "no link says ",
+    "the page loads its timeline in the browser",
+)
+
+# `with_arguments` completes these commands, so that items with the same gap can share one record of it.
+FETCH = "run `pullbook fetch` and add its dumps"
+_CLONE = "run `git clone --mirror` and build with `--git`"
+_MOST_FETCHED_BY_NAME = 20
 _BACKUP_FLAGS = {
     "comments": "--issue-comments --pull-comments",
     "review_comments": "--pull-comments",
@@ -34,7 +67,7 @@ _ANOTHER_TRY = {
     formats.LINK_DUMP: "open every folded part of the page and dump it again",
     formats.SAVED_PAGE: "open every folded part of the page and save all of it again",
     formats.GRAPHQL: "ask for all of it in the query",
-    formats.REST: "get every page, as `gh api --paginate` does",
+    formats.REST: "ask for every page",
 }
 
 
@@ -59,26 +92,26 @@ def find_gaps(item: Item) -> list[Gap]:
     """What the item lacks, and why. A section whose count shows it to be whole is added to `item.holds`."""
     missing = {key: _why_absent(item, key) for key in _missing_fields(item)}
     if item.excerpt:
-        missing["body"] = "only the start of it is in the dump"
+        missing["body"] = _ONLY_THE_START
     events = all_events(item)
     missing |= _short_sections(item, events)
     if any(event.body is None for event in events if event.kind in _COMMENT_KINDS):
         has_links = any(event.links is not None for event in events)
-        missing["comment_text"] = "a link dump keeps only their links" if has_links else ABSENT
+        missing["comment_text"] = _ONLY_LINKS if has_links else ABSENT
     if any(event.verdict is None for event in events if event.kind == "reviewed"):
         missing["verdicts"] = ABSENT
     if item.created_at and len(item.created_at) == 10:
-        missing["exact_times"] = "most are known only to the day"
-    is_merged = item.state == "merged"
+        missing["exact_times"] = _ONLY_DAYS
     readers_remedies = {(gap.key, gap.reason): gap.remedy for gap in item.gaps}
-    return [
-        Gap(
-            key,
-            reason,
-            readers_remedies.get((key, reason)) or remedy_for(key, reason, item.format, is_merged),
-        )
-        for key, reason in missing.items()
-    ]
+    gaps = [Gap(key, reason) for key, reason in missing.items()]
+    for gap in gaps:
+        gap.remedy = readers_remedies.get((gap.key, gap.reason)) or _remedy(gap, item)
+    return gaps
+
+
+def is_general(gap: Gap) -> bool:
+    """No format lacks titles: an item without one has lost its own record."""
+    return gap.reason.startswith(_GENERAL_REASONS) and gap.key != "title"
 
 
 def _short_sections(item: Item, events: list[Event]) -> dict[str, str]:
@@ -126,30 +159,38 @@ def _why_absent(item: Item, key: str) -> str:
     return ABSENT
 
 
-def remedy_for(key: str, reason: str, dump_format: Format, is_merged: bool) -> str:
-    """Empty where the reason already says what to do."""
-    in_dumps = _remedy_in_dumps(key, reason, dump_format)
-    if key != "files" or not is_merged:
-        return in_dumps
-    return f"{_CLONE}, or {in_dumps}" if in_dumps and not reason.startswith(LIMITED) else _CLONE
-
-
-def _remedy_in_dumps(key: str, reason: str, dump_format: Format) -> str:
-    if reason.startswith("add "):
-        return ""
-    if reason.startswith(LIMITED):
+def _remedy(gap: Gap, item: Item) -> str:
+    """That of a general gap leaves out fetching, which fills them all. So it may be empty."""
+    if gap.key == "files" and item.state == "merged":
+        return _CLONE
+    if is_general(gap):
+        return _option_of_the_tool(gap.key, item.format)
+    if gap.reason.startswith(LIMITED):
         return "only GitHub's own page has the rest"
-    if reason.startswith(MISCOUNTED):
-        return "dump it again; if the counts still differ, GitHub no longer shows the rest"
-    if dump_format == formats.FETCHED:
+    if gap.reason.startswith(MISCOUNTED):
+        return f"{FETCH}; if the counts still differ, GitHub no longer shows the rest"
+    if item.format == formats.FETCHED:
         return "run `pullbook fetch` again, with a token that may read it"
+    if item.format in _ANOTHER_TRY and gap.reason != ABSENT:
+        return f"{_ANOTHER_TRY[item.format]}, or {FETCH}"
+    return FETCH
+
+
+def _option_of_the_tool(key: str, dump_format: Format) -> str:
     if dump_format == formats.PYTHON_BACKUP and key in _BACKUP_FLAGS:
-        return f"run a recent `github-backup` with `{_BACKUP_FLAGS[key]}`, or {_FETCH}"
+        return f"a recent github-backup saves this with `{_BACKUP_FLAGS[key]}`"
     if dump_format == formats.PERCEVAL and key in _PERCEVAL_CATEGORIES:
-        return (
-            f"add what a recent `perceval github --category {_PERCEVAL_CATEGORIES[key]}` prints, or {_FETCH}"
-        )
-    is_beyond_the_format = reason == ABSENT or key in ("body", "comment_text", "exact_times", "state")
-    if dump_format in _ANOTHER_TRY and not is_beyond_the_format:
-        return f"{_ANOTHER_TRY[dump_format]}, or {_FETCH}"
-    return _FETCH
+        return f"a recent Perceval saves this with `--category {_PERCEVAL_CATEGORIES[key]}`"
+    return ""
+
+
+def with_arguments(remedy: str, host: str, items: Sequence[tuple[str, int]]) -> str:
+    """The remedy for these items, each a repository and a number, with commands that work as they are."""
+    repos = sorted({repo for repo, _ in items})
+    if remedy == _CLONE:
+        url, folder = shlex.quote(f"https://{host}/{repos[0]}.git"), f"{repos[0].partition('/')[2]}.git"
+        others = ", and likewise for the other repositories" if len(repos) > 1 else ""
+        return f"run `git clone --mirror {url}` and build with `--git {folder}`{others}"
+    names = [f"{repo}#{number}" for repo, number in items] if len(items) <= _MOST_FETCHED_BY_NAME else repos
+    api = [] if host == GITHUB else ["--api-url", shlex.quote(f"https://{host}")]
+    return remedy.replace("`pullbook fetch", " ".join(["`pullbook fetch", *names, *api]))

@@ -1,7 +1,6 @@
 """What the pages state is so, and what they leave out they own up to."""
 
-import pytest
-from dumps import SAMPLES, at, build, comment, commit, event, issue, pull, rest_pull, review, run, user
+from dumps import SAMPLES, at, build, commit, event, issue, pull, review, run, user
 from sites import broken_links, html, text
 
 WIDGET = "acme/widget"
@@ -140,20 +139,6 @@ def test_open_includes_drafts_on_every_page():
     assert html(site / "repositories.html").css("tbody td")[2].text() == "2"
     verdict = text(site / WIDGET / "milestone/1.html", ".verdict")
     assert "2 items are still open" in verdict and "2 pull requests, both open" in verdict
-
-
-@pytest.mark.parametrize(
-    ("dump", "missing", "remedy"),
-    [
-        (rest_pull(1) | {"commit_data": []}, "comments, reviews", "--pull-comments"),
-        ({**pull(1, comment("ben", at(2))), "pull": rest_pull(1, comments=3)}, "comments", "Dump it again"),
-    ],
-)
-def test_a_timeline_with_holes_says_so_above_it_and_how_to_fill_them(dump, missing, remedy):
-    site = build(dump)
-    page = site / WIDGET / "pull/1.html"
-    assert f"Missing or short: {missing}" in text(page, ".timeline .notice")
-    assert remedy in text(page, ".source") and remedy in text(site / "sources.html", ".gaps")
 
 
 def test_a_whole_timeline_has_no_notice():

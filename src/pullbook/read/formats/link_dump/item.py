@@ -25,6 +25,8 @@ _SECTION_OF_TAB = {"Commits": "commits", "Files changed": "files"}
 _HEADER_SENTENCE = re.compile("U[Bx]B|UB")
 _SIDEBAR_MARKERS = ("Sign in to comment", "Markdown is supported", "Sign in.")
 _MAY_BE_FOLDED = 50  # GitHub shows about 60 entries before it folds, and some share a row
+_CUT_OFF = "the dump is cut off"
+_SIDEBAR = ("labels", "milestone", "assignees", "reviewers")
 _CONVERSATION = ("comments", "events", "reviews", "review_comments")
 
 
@@ -171,8 +173,10 @@ def _read_without_timeline(item: Item, tokens: list[LinkToken], complete: bool) 
     """The commits and files tabs, or a dump that stops early."""
     item.timeline += _tab_commits(tokens)
     item.files = _tab_files(tokens) or None
-    reason = "the dump is not of the conversation tab" if complete else "the dump is cut off"
-    item.gaps += [Gap(key, reason) for key in (*_CONVERSATION, "labels", "milestone", "state")]
+    reason = "the dump is not of the conversation tab" if complete else _CUT_OFF
+    item.gaps += [Gap(key, reason) for key in (*_CONVERSATION, *_SIDEBAR, "state")]
+    if not complete:
+        item.gaps.append(Gap("commits", _CUT_OFF))
     if complete and item.timeline and len(item.timeline) == item.counts.get("commits"):
         item.holds.append("commits")
 
@@ -247,7 +251,8 @@ def _read_issue_facts(item: Item, rows: list[LinkRow]) -> None:
 def _note_gaps(item: Item, complete: bool, rows_hidden: bool, is_drawn_on_server: bool) -> None:
     short = None
     if not complete:
-        short = "the dump is cut off"
+        short = _CUT_OFF
+        item.gaps += [Gap(key, _CUT_OFF) for key in (*_SIDEBAR, "state")]
     elif rows_hidden:
         short = "GitHub had folded part of the timeline away when the page was dumped"
     elif sum(event.kind != "review_thread" for event in item.timeline) >= _MAY_BE_FOLDED:

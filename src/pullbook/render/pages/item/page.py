@@ -9,6 +9,7 @@ from typing import ClassVar
 import msgspec
 
 from pullbook.analyse.summary import Summary
+from pullbook.merge.gaps import MISLEADING_GAPS, is_general
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.local_links import LocalLinks
@@ -29,9 +30,6 @@ from pullbook.render.timeline.strip import Strip, lifecycle_strip
 from pullbook.text import wording
 from pullbook.text.direction import isolated
 
-# Without these a timeline would mislead, so the page says so above it.
-_TIMELINE_GAPS = ("comments", "reviews", "review_comments", "events", "commits", "comment_text")
-_GLARING_GAPS = ("state", "title")
 _MOST_FILES = 3000  # as on GitHub
 
 _decode_item = msgspec.msgpack.Decoder(RenderedItem).decode
@@ -68,7 +66,8 @@ class ItemHeader(Record, kw_only=True):
 
 class GapNotice(Record):
     noun: str  # "pull request" or "issue"
-    missing: str
+    particular: dict[str, str]  # what this item alone lacks, by the reason
+    general: str  # what all such dumps lack
     is_from_link_dump: bool
 
 
@@ -171,9 +170,17 @@ def _lines(additions: int | None, deletions: int | None) -> LinesChanged | None:
 
 
 def _notice(item: RenderedItem) -> GapNotice | None:
-    lacking = {gap.key for gap in item.gaps}
-    missing = [words.gap(key) for key in (*_GLARING_GAPS, *_TIMELINE_GAPS) if key in lacking]
-    if not missing:
+    general = []
+    by_reason: dict[str, list[str]] = {}
+    for gap in item.gaps:
+        if gap.key not in MISLEADING_GAPS:
+            continue
+        if is_general(gap):
+            general.append(words.gap(gap.key))
+        else:
+            by_reason.setdefault(gap.reason, []).append(words.gap(gap.key))
+    if not general and not by_reason:
         return None
     noun = "pull request" if item.type == "pull" else "issue"
-    return GapNotice(noun, wording.listed(missing), item.is_from_link_dump)
+    particular = {reason: wording.listed(names) for reason, names in by_reason.items()}
+    return GapNotice(noun, particular, wording.listed(general) if general else "", item.is_from_link_dump)

@@ -12,12 +12,13 @@ from typing import NamedTuple
 
 from pullbook.analyse.summary import Key
 from pullbook.hashing import fingerprint
-from pullbook.merge.gaps import MISCOUNTED
-from pullbook.model.items import Link
+from pullbook.merge.gaps import FETCH, MISCOUNTED, is_general, with_arguments
+from pullbook.model.items import Gap, Link
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.outputs import SiteFile
 from pullbook.render.pages.shared.context import Context
+from pullbook.render.pages.shared.gap_lines import GapLine, gap_lines
 from pullbook.render.pages.shared.lists import Listing, in_pages
 from pullbook.render.pages.shared.rows import Mention, Shortlist, shortlist
 from pullbook.render.templating import Page, page_file
@@ -26,6 +27,7 @@ from pullbook.text import wording
 _MOST_NAMED = 5
 _ITEMS_A_PAGE = 2000
 _MOST_LISTED = 60
+_MOST_SKIPPED = 10  # they come first, and must not bury the rest
 _DUMPS_A_PAGE = 500
 
 
@@ -35,8 +37,8 @@ class GapKind(NamedTuple):
     remedy: str
 
 
-class ItemsWithGap(Record):
-    kind: GapKind
+class ItemsWithGaps(Record):
+    lines: list[GapLine]
     having: Shortlist[Mention]
 
 
@@ -46,33 +48,42 @@ class GapItemsPage(Page):
 
 
 class _Gaps(NamedTuple):
-    kinds: list[ItemsWithGap]  # the commonest first
+    groups: list[ItemsWithGaps]  # the commonest first
     files: list[SiteFile]
 
 
 def _gaps(context: Context) -> _Gaps:
-    having: dict[GapKind, list[Key]] = defaultdict(list)
+    having: dict[tuple[str, GapKind], list[Key]] = defaultdict(list)
     for item in context.catalogue.newest_first:
         for gap in item.gaps:
-            having[_kind_of(GapKind(gap.key, gap.reason, gap.remedy))].append(item.key)
+            having[item.host, _kind_of(GapKind(gap.key, gap.reason, gap.remedy))].append(item.key)
     # A format lacks several things in all its items, so those kinds share one list.
-    kinds_by_items: dict[tuple[Key, ...], list[GapKind]] = defaultdict(list)
-    for kind in sorted(having):
-        kinds_by_items[tuple(having[kind])].append(kind)
+    kinds_by_items: dict[tuple[str, tuple[Key, ...]], list[GapKind]] = defaultdict(list)
+    for host, kind in sorted(having):
+        kinds_by_items[host, tuple(having[host, kind])].append(kind)
 
     report = _Gaps([], [])
-    for keys, kinds in kinds_by_items.items():
-        path = urls.sibling(urls.SOURCES, f"gap-{fingerprint(kinds)[:8]}")
+    for (host, keys), kinds in kinds_by_items.items():
+        path = urls.sibling(urls.SOURCES, f"gap-{fingerprint(host, kinds)[:8]}")
         mentions = [context.mention(key, context.only_repo) for key in keys]
         named = Shortlist(mentions[:_MOST_NAMED], len(mentions), path)
-        report.kinds.extend(ItemsWithGap(kind, named) for kind in kinds)
+        report.groups.append(ItemsWithGaps(gap_lines([Gap(*kind) for kind in kinds], host, keys), named))
         if named.is_cut:
             heading = f"Missing or short: {wording.listed(words.gap(kind.key) for kind in kinds)}"
             links = [Link(mention.name, mention.path) for mention in mentions]
             for listing in in_pages(path, links, _ITEMS_A_PAGE):
                 report.files.append(page_file(listing.path, GapItemsPage(listing, heading=heading)))
-    report.kinds.sort(key=lambda gap: (-gap.having.total, gap.kind))
+    report.groups.sort(key=lambda group: -group.having.total)
     return report
+
+
+def _fetches(context: Context) -> list[str]:
+    """For each host, the one remedy for what whole formats lack."""
+    by_host: dict[str, list[Key]] = defaultdict(list)
+    for item in context.catalogue.newest_first:
+        if any(map(is_general, item.gaps)):
+            by_host[item.host].append(item.key)
+    return [with_arguments(FETCH, host, keys) for host, keys in sorted(by_host.items())]
 
 
 @lru_cache(maxsize=1024)
@@ -119,7 +130,8 @@ class SourcesPage(Page):
     synced_at: dict[str, str]  # by repository
     presumed_bots: list[str]
     packages: dict[str, list[PackageLine]]  # by repository, where it has several
-    gaps: list[ItemsWithGap]
+    gaps: list[ItemsWithGaps]
+    fetches: list[str]
     linked: dict[str, int]  # by repository: how many items its dumps refer to and do not hold
     skipped: Shortlist[SkippedLine]
     dumps: Shortlist[DumpLine]
@@ -148,9 +160,10 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
         synced_at={repo.name: repo.synced_at for repo in catalogue.repos.values() if repo.synced_at},
         presumed_bots=_presumed_bots(context),
         packages=_packages(context),
-        gaps=gaps.kinds,
+        gaps=gaps.groups,
+        fetches=_fetches(context),
         linked={name: count for name, count in linked.items() if count},
-        skipped=shortlist(skipped, _MOST_LISTED, urls.sibling(urls.SOURCES, "skipped")),
+        skipped=shortlist(skipped, _MOST_SKIPPED, urls.sibling(urls.SOURCES, "skipped")),
         dumps=shortlist(dumps, _MOST_LISTED, urls.sibling(urls.SOURCES, "dumps")),
     )
     yield page_file(urls.SOURCES, page)
