@@ -15,6 +15,7 @@ _LIBRARIES = (
     "charset_normalizer",
     "emoji",
     "jinja2",
+    "latex2mathml",
     "markdown_it_py",
     "markupsafe",
     "mdit_py_plugins",

@@ -50,6 +50,14 @@ def _parse(url: str) -> Address | None:
     return Address((api or host).lower(), repo, item_type, int(number), rest or "")
 
 
+def path_on(host: str, url: str) -> str | None:
+    """What follows the host and its slash, also with http:// or www. None for an address elsewhere."""
+    scheme, _, rest = url.partition("://")
+    named_host, _, path = rest.partition("/")
+    is_there = scheme.lower() in ("http", "https") and named_host.lower() in (host, f"www.{host}")
+    return path if is_there else None
+
+
 def is_repo_name(name: str) -> bool:
     return bool(_REPO_NAME.fullmatch(name))
 

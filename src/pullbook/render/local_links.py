@@ -9,13 +9,17 @@ from html import escape, unescape
 
 from pullbook.render import urls
 from pullbook.render.attachments import IMAGES
+from pullbook.render.markdown.references import POSSIBLE_SHA
 from pullbook.render.safe_html import SanitisedHtml
 
 # The sanitiser escapes "<" in text and in attributes, so this finds tags only.
 _ADDRESS = re.compile(
     r"""
-    (?P<opening> <(?P<tag>a|img) [ ] (?:[a-z]+="[^"]*"[ ])*? (?:href|src)=" )  # <img alt="A gear" src="
-    (?P<url> https://[^"]* )
+    (?P<opening>                                  # <img alt="A gear" src="
+      <(?P<tag>a|img) [ ] (?!class="on-github")   # such a link is to what only GitHub shows
+      (?:[a-z]+="[^"]*"[ ])*? (?:href|src)="
+    )
+    (?P<url> https?://[^"]* )
     """,
     re.VERBOSE,
 )
@@ -27,6 +31,7 @@ class LocalLinks:
         self._page = page
         self._folder = page.rpartition("/")[0]
         self._targets = targets
+        self._commit_urls = {url.rpartition("/commit/")[2]: url for url in targets if "/commit/" in url}
 
     def href(self, url: str) -> str:
         target = self._targets.get(url)
@@ -37,13 +42,20 @@ class LocalLinks:
         return urls.relative(self._folder, target)
 
     def within(self, html: SanitisedHtml) -> SanitisedHtml:
-        if not self._targets or '="https://' not in html:
-            return html
-        return SanitisedHtml(_ADDRESS.sub(self._relink, html))
+        linked: str = html
+        if self._targets and '="http' in html:
+            linked = _ADDRESS.sub(self._relink, html)
+        return SanitisedHtml(POSSIBLE_SHA.sub(self._commit_or_number, linked))
+
+    def _commit_or_number(self, found: re.Match[str]) -> str:
+        digits = found[1]
+        url = self._commit_urls.get(digits)
+        return f'<a href="{escape(self.href(url))}"><code>{digits[:7]}</code></a>' if url else digits
 
     def _relink(self, found: re.Match[str]) -> str:
-        href = self.href(unescape(found["url"]))
-        is_local = not href.startswith("https://")
+        url = unescape(found["url"])
+        href = self.href(url)
+        is_local = url in self._targets
         suits_the_tag = found["tag"] == "a" or href.endswith(IMAGES)
         if is_local and suits_the_tag:
             return found["opening"] + escape(href)

@@ -28,8 +28,6 @@ def render(text, **place):
         ("~old~", "<del>old</del>"),
         ("```python\nimport a\n```", '<span class="hk">import'),
         ("```mermaid\ngraph TD; a-->b\n```", "graph TD; a--&gt;b"),
-        ("$a_1 * b_1 * c$ costs $5", "<code>$a_1 * b_1 * c$</code> costs $5"),
-        ("$$\na \\\\ b\n$$", "<code>a \\\\ b</code>"),
         ("![x](../blob/main/x.png)", f'src="{HOME}/blob/main/x.png"'),
         ("<details><div>open", "</div></details>"),
         ("<script>alert(1)</script>", "&lt;script&gt;alert(1)"),
@@ -97,3 +95,20 @@ def test_a_text_that_takes_too_much_work_is_shown_whole_as_written(text):
 
 def test_image_marks_that_never_close_stay_text():
     assert render("![" * 32_768) == f"<p>{'![' * 32_768}</p>"
+
+
+@pytest.mark.parametrize(
+    ("hunk", "span"),
+    [("@@ -1 +1,2 @@\n one\n+two", 27), (" one\n+two", 0), (" one\n-two", 1), (None, 1)],
+    ids=["range longer than the hunk", "range unknown", "on a removed line", "no hunk"],
+)
+def test_a_suggestion_strikes_out_nothing_by_guess(hunk, span):
+    html = LexborHTMLParser(render("```suggestion\nnew\n```", hunk=hunk, span=span))
+    assert html.css_first("pre").text() == "+new\n"
+    assert "not known" in html.css_first("p").text()
+
+
+def test_a_diagram_is_labelled_and_links_to_where_it_is_drawn():
+    html = LexborHTMLParser(render("```mermaid\ngraph TD\n```", anchor="issuecomment-5"))
+    assert html.css_first("p").text().startswith("Mermaid diagram")
+    assert html.css_first("a").attributes["href"] == f"{HOME}/pull/1#issuecomment-5"

@@ -1,4 +1,4 @@
-"""Code blocks: highlighted, as diffs, as suggested changes, or as plain text.
+"""Code blocks: highlighted, as diffs, as suggested changes, as diagrams' sources, or as plain text.
 
 Takes a fence's language and code, and gives its HTML. The parser and the shortcut both call it, so that a
 block looks the same either way.
@@ -41,7 +41,15 @@ _ALIASES = {
     "rs": "rust",
     "kt": "kotlin",
 }
+_DIAGRAMS = {
+    "mermaid": "Mermaid diagram",
+    "geojson": "GeoJSON map",
+    "topojson": "TopoJSON map",
+    "stl": "3D model",
+}
 
+# What these fences give has to pass the sanitiser, so the shortcut declines them.
+DRAWN_LANGUAGES = {"math", *_DIAGRAMS}
 CODE_CLASSES = {*_CLASS_OF_FAMILY.values(), "add", "del", "range"}
 
 
@@ -53,6 +61,8 @@ class _ColouredRun(NamedTuple):
 def fenced(language: str, code: str, source: SourceText) -> str:
     if language == "suggestion":
         return _suggestion(code, source)
+    if language in _DIAGRAMS:
+        return _diagram(_DIAGRAMS[language], code, source)
     if language in ("diff", "patch"):
         return f"{_framed(_diff(code))}\n"
     if language and source.may_highlight and _is_short(code):
@@ -80,13 +90,28 @@ def _coloured(css_class: str | None, text: str) -> str:
     return f'<span class="{css_class}">{escape(text)}</span>' if css_class else escape(text)
 
 
+def _diagram(kind: str, code: str, source: SourceText) -> str:
+    link = f'<a class="on-github" href="{escape(source.url)}">See it drawn on GitHub</a>'
+    return f'<div class="diagram"><p>{kind}, shown as its source. {link}</p>{_framed(escape(code))}</div>\n'
+
+
+def _replaced_lines(source: SourceText) -> list[str]:
+    """The lines that a suggestion replaces, or none unless the hunk surely has them all."""
+    if not source.hunk or source.span < 1:
+        return []
+    is_on_removed_line = source.hunk.rpartition("\n")[2].startswith("-")
+    lines = commented_lines(source.hunk, source.span)
+    return lines if len(lines) == source.span and not is_on_removed_line else []
+
+
 def _suggestion(code: str, source: SourceText) -> str:
-    removed = [f"-{line}" for line in commented_lines(source.hunk or "", source.span)]
+    removed = [f"-{line}" for line in _replaced_lines(source)]
+    title = "Suggested change" if removed else "Suggested change. Which lines it replaces is not known."
     added = [f"+{line}" for line in code.splitlines()]
-    change = _diff("\n".join(removed + added)) if removed or added else "Remove these lines."
+    change = _diff("\n".join(removed + added)) if removed or added else "Remove the lines."
     # The removed lines come from the diff, so they were not cleaned with the comment's text.
     change = change.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd")
-    return f'<div class="suggestion"><p>Suggested change</p>{_framed(change)}</div>\n'
+    return f'<div class="suggestion"><p>{title}</p>{_framed(change)}</div>\n'
 
 
 def _diff(code: str) -> str:

@@ -18,7 +18,10 @@ from markdown_it.utils import EnvType, OptionsDict
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from pullbook.render.markdown.code import fenced, uncoloured
+from pullbook.render.markdown.effort import may_typeset
+from pullbook.render.markdown.formulas import typeset
 from pullbook.render.markdown.gfm import gfm_parser
+from pullbook.render.markdown.raw_html import VERBATIM_TAGS, prepared
 from pullbook.render.markdown.references import escape, link_text, url_label
 from pullbook.render.markdown.shortcut import blocks, spans
 from pullbook.render.markdown.source_text import Home, source_in
@@ -27,17 +30,18 @@ _FINISHED = "finished"  # the type of a token whose content is already HTML
 
 _MATH = re.compile(
     r"""
-      \$` [^`\n]{1,500} `\$                 # $`a + b`$
-    | \$\$ [^$`]{1,2000} \$\$               # $$a + b$$
-    | (?<!\w) \$                            # $a_1 + b$
-      (?=[^\s$] [^$\n`]{0,500}? [\\_^*])    # only with a character that Markdown would garble: not $a + b$
-      [^$\n`]{1,500}
-      (?<!\s) \$ (?![\w{(])                 # not $MY_HOME/$USER, nor $5 * 2 or $6
+      \$` (?P<quoted> [^`\n]{1,500} ) `\$           # $`a + b`$
+    | \$\$ (?P<block> [^$`]{1,2000} ) \$\$          # $$a + b$$
+      (?![\w{(])                                    # not a Makefile's $$a or $$b
+    | (?<![\w$]) \$ (?![\s/])                       # $a + b$, but not the end of s/a$/b/
+      (?! [0-9][0-9.,]*+[kKM]?,?[ ][a-z]{2,}[ ] )   # not $5 or 6$
+      (?P<inline> (?: [^$\n`\\] | \\. ){1,500} )
+      (?<![\s"]) \$ (?![\w{(])                      # not $5 or $6, "$1" "$@", nor $MY_HOME/$USER
     """,
     re.VERBOSE,
 )
 # <code> or </a>: a tag inside which nothing is a reference.
-_VERBATIM_TAG = re.compile(r"<(?P<closing>/?)(?:a|code|pre|tt|kbd|samp)(?=[\s>])", re.IGNORECASE)
+_VERBATIM_TAG = re.compile(rf"<(?P<closing>/?)(?:{'|'.join(VERBATIM_TAGS)})(?=[\s>])", re.IGNORECASE)
 
 
 @cache
@@ -52,6 +56,9 @@ def comment_parser(shortcuts: bool = True) -> MarkdownIt:
     parser.add_render_rule(_FINISHED, _finished)
     parser.add_render_rule("fence", _fence)
     parser.add_render_rule("math_block", _math_block)
+    parser.add_render_rule("math_inline", _math_inline)
+    for name in ("html_block", "html_inline"):
+        parser.add_render_rule(name, _raw_html)
     return parser
 
 
@@ -85,8 +92,12 @@ def _math_span(state: StateInline, silent: bool) -> bool:
     if not found:
         return False
     if not silent:
-        formula = found[0].replace("`", "")
-        state.push(_FINISHED, "", 0).content = f"<code>{escape(formula)}</code>"
+        token = state.push("math_inline", "", 0)
+        token.content = found[0]
+        token.meta = {
+            "latex": found["quoted"] or found["block"] or found["inline"],
+            "is_block": bool(found["block"]),
+        }
     state.pos = found.end()
     return True
 
@@ -98,11 +109,32 @@ def _finished(_: RendererHTML, tokens: Sequence[Token], at: int, options: Option
 def _fence(_: RendererHTML, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType) -> str:
     words = tokens[at].info.lower().split()
     language = words[0] if words else ""
+    if language == "math":
+        return _formula_block(tokens[at].content, env)
     return fenced(language, tokens[at].content, source_in(env))
 
 
 def _math_block(_: RendererHTML, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType) -> str:
-    return uncoloured(tokens[at].content.strip())
+    return _formula_block(tokens[at].content, env)
+
+
+def _formula_block(latex: str, env: EnvType) -> str:
+    latex = latex.strip()
+    math = may_typeset(env, latex) and typeset(latex, is_block=True)
+    return f'<div class="formula">{math}</div>\n' if math else uncoloured(latex)
+
+
+def _math_inline(
+    _: RendererHTML, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType
+) -> str:
+    token = tokens[at]
+    math = may_typeset(env, token.content) and typeset(token.meta["latex"], token.meta["is_block"])
+    return math or f"<code>{escape(token.content)}</code>"
+
+
+def _raw_html(_: RendererHTML, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType) -> str:
+    env["has_raw_html"] = True
+    return prepared(tokens[at].content, source_in(env))
 
 
 def _link_references(state: StateCore) -> None:
@@ -121,6 +153,8 @@ def _link_references_in(tokens: list[Token], home: Home) -> None:
                 _finish(token, link_text(token.content, home))
             elif bare_url and (label := url_label(bare_url, home)):
                 _finish(token, label)
+        elif token.type == "math_inline" and depth:
+            _finish(token, escape(token.content))
         elif token.type == "link_open":
             depth += 1
             bare_url = str(token.attrs["href"]) if token.markup == "autolink" else None

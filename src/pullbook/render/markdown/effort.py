@@ -25,6 +25,7 @@ _ADDRESS_CHARACTERS_PER_STEP = 100
 _SEARCHED_CHARACTERS_PER_STEP = 1000
 _ORDINARY_HTML_DEPTH = 10
 _MOST_HTML_WORK = 100_000
+_MOST_MATH = 20_000  # characters in all the formulas of a text
 
 
 class TooMuchWork(Exception):
@@ -92,6 +93,13 @@ def is_cheap_to_highlight(text: str) -> bool:
     if len(text) > limits.HIGHLIGHT_TEXT:
         return False
     return len(set(_FENCE_LANGUAGE.findall(text))) <= limits.HIGHLIGHT_LANGUAGES
+
+
+def may_typeset(env: "EnvType", latex: str) -> bool:
+    """Counts a formula. Those that come after the limit are shown as written."""
+    total: int = env.get("math_characters", 0) + len(latex)
+    env["math_characters"] = total
+    return total <= _MOST_MATH
 
 
 def check_html(html: str) -> None:

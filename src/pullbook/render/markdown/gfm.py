@@ -124,7 +124,6 @@ def _url_after_punctuation(state: StateInline, silent: bool) -> bool:
 
 
 def _raw_html(_: RendererHTML, tokens: Sequence[Token], at: int, options: OptionsDict, env: EnvType) -> str:
-    env["has_raw_html"] = True
     return _DISARMED_TAG.sub("&lt;", tokens[at].content)
 
 

@@ -48,6 +48,8 @@ _BYTES_OF_NO_HINT = bytes(set(range(256)) - set(b"#@:0123456789"))
 _COMMIT_PATH = re.compile(rf"/commits?/(?P<sha>{_SHA})/?")
 _SHOWN_SHA_DIGITS = 7
 
+POSSIBLE_SHA = re.compile('<span class="digits">([0-9]{7,40})</span>')
+
 
 def escape(text: str) -> str:
     """Escapes text that stands between tags, exactly as the sanitiser would."""
@@ -87,8 +89,10 @@ def _link(found: re.Match[str], home: Home) -> str:
     if number := found["number"] or found["repo_number"]:
         return f'<a href="{site}/{repo}/issues/{number}">{written}</a>'
     sha = found["bare_sha"] or found["repo_sha"] or found["fork_sha"]
-    if found["bare_sha"] and (sha.isalpha() or sha.isdecimal()):  # far more likely a word or a number
+    if found["bare_sha"] and sha.isalpha():  # far more likely a word
         return written
+    if found["bare_sha"] and sha.isdecimal():  # a number, unless `local_links` finds such a commit
+        return f'<span class="digits">{sha}</span>'
     return f'<a href="{site}/{repo}/commit/{sha}">{written.removesuffix(sha)}{_short_sha(sha)}</a>'
 
 
@@ -121,7 +125,7 @@ def _emoji() -> dict[str, str]:
 def url_label(url: str, home: Home) -> str | None:
     """The short form of a bare URL of an item or a commit, as HTML."""
     address = addresses.parse(url)
-    if not address or not url.startswith(f"https://{home.host}/"):
+    if not address or addresses.path_on(home.host, url) is None:
         return None
     repo = "" if address.repo.lower() == home.repo.lower() else address.repo
     if commit := _COMMIT_PATH.fullmatch(address.rest):
@@ -133,4 +137,4 @@ def url_label(url: str, home: Home) -> str | None:
     label = f"{repo}#{address.number}"
     if address.anchor.startswith("pullrequestreview"):
         return f"{label} (review)"
-    return f"{label} (comment)" if address.anchor else label
+    return f"{label} (comment)" if address.anchor not in ("", "top") else label

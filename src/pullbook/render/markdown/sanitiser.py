@@ -19,8 +19,20 @@ _TABLES = {"table", "caption", "thead", "tbody", "tfoot", "tr", "td", "th"}
 _TYPEFACES = {"b", "i", "strong", "em", "s", "strike", "del", "ins", "mark", "small", "sub", "sup"}
 _CODE = {"code", "tt", "kbd", "samp", "var"}
 _OTHER_SPANS = {"span", "a", "img", "br", "wbr", "q", "cite", "abbr", "dfn", "time", "ruby", "rt", "rp"}
-_TAGS = _HEADINGS | _BLOCKS | _LISTS | _TABLES | _TYPEFACES | _CODE | _OTHER_SPANS
+HTML_TAGS = _HEADINGS | _BLOCKS | _LISTS | _TABLES | _TYPEFACES | _CODE | _OTHER_SPANS
+MATH_TAGS = {
+    *("math", "semantics", "annotation", "mrow", "mstyle", "mpadded", "mphantom", "menclose", "mspace"),
+    *("mi", "mn", "mo", "mtext", "mfrac", "msqrt", "mroot", "mtable", "mtr", "mtd"),
+    *("msub", "msup", "msubsup", "munder", "mover", "munderover"),
+}
+# No colours, which would suit one theme only.
+_MATH_ATTRIBUTES = {
+    *("display", "displaystyle", "scriptlevel", "encoding", "mathvariant", "notation", "linethickness"),
+    *("accent", "accentunder", "fence", "form", "stretchy", "largeop", "movablelimits", "minsize", "maxsize"),
+    *("width", "lspace", "rspace", "columnalign"),
+}
 _ATTRIBUTES = {
+    **dict.fromkeys(MATH_TAGS, _MATH_ATTRIBUTES),
     "*": {"title", "dir"},
     "a": {"href", "id"},
     "img": {"src", "alt", "width", "height"},
@@ -35,9 +47,10 @@ _ATTRIBUTES = {
 }
 _ALERTS = {f"markdown-alert-{kind}" for kind in ("note", "tip", "important", "warning", "caution")}
 _CLASSES = {
-    "div": {"suggestion", "markdown-alert", *_ALERTS},
+    "a": {"media", "on-github"},
+    "div": {"suggestion", "diagram", "formula", "markdown-alert", *_ALERTS},
     "p": {"markdown-alert-title"},
-    "span": CODE_CLASSES,
+    "span": {"digits", *CODE_CLASSES},
     "ol": {"footnotes-list"},
     "li": {"task-list-item"},
 }
@@ -58,7 +71,7 @@ Check = Callable[[str, str, str], str | None]  # tag, attribute, value -> the va
 # and finds the caller's check in this variable.
 _check: ContextVar[Check] = ContextVar("check")
 _cleaner = nh3.Cleaner(
-    tags=_TAGS,
+    tags=HTML_TAGS | MATH_TAGS,
     attributes=_ATTRIBUTES,
     attribute_filter=lambda tag, name, value: _check.get()(tag, name, value),
     allowed_classes=_CLASSES,

@@ -1,9 +1,10 @@
 """A text in Markdown, with what its rendering depends on.
 
-That is the repository that "#12" means, and the diff that a suggestion changes. The parser's rules and the
-shortcut both read them from this record.
+That is the repository that "#12" means, the diff that a suggestion changes, and where GitHub draws a diagram.
+The parser's rules and the shortcut both read them from this record.
 """
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +13,7 @@ from typing import NamedTuple
 from pullbook.render.markdown.effort import is_cheap_to_highlight
 
 _ENV_KEY = "source_text"
+_END_TAG = re.compile(r"</([\w-]+)")
 
 
 class Home(NamedTuple):
@@ -27,7 +29,12 @@ class SourceText:
     home: Home
     # A suggestion in the text replaces the last `span` lines of the diff `hunk`.
     hunk: str | None
-    span: int
+    span: int  # 0 if it is not known
+    url: str = ""  # of the text on GitHub
+
+    @cached_property
+    def closed_tags(self) -> set[str]:
+        return set(_END_TAG.findall(self.text.lower()))
 
     @cached_property
     def may_highlight(self) -> bool:

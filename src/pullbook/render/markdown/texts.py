@@ -9,7 +9,7 @@ from urllib.parse import urljoin
 
 from pullbook.model import addresses
 from pullbook.render.markdown.effort import TooMuchWork, check_html, check_source
-from pullbook.render.markdown.references import escape, link_text, url_label
+from pullbook.render.markdown.references import POSSIBLE_SHA, escape, link_text, url_label
 from pullbook.render.markdown.sanitiser import sanitise
 from pullbook.render.markdown.shortcut import blocks, spans
 from pullbook.render.markdown.source_text import Home, SourceText
@@ -38,16 +38,23 @@ class Texts:
         self._shortcuts = shortcuts and spans.is_ordinary_host(host) and addresses.is_repo_name(repo)
         self._text_number = 0
 
-    def markdown(self, text: str, hunk: str | None = None, span: int = 1) -> SanitisedHtml:
-        """A description or comment. A suggestion in it replaces the last `span` lines of the diff `hunk`."""
+    def markdown(
+        self, text: str, hunk: str | None = None, span: int = 1, anchor: str | None = None
+    ) -> SanitisedHtml:
+        """A description or comment, which GitHub shows at `anchor`.
+
+        A suggestion in it replaces the last `span` lines of the diff `hunk`.
+        """
+        url = f"{self._page_url}#{anchor}" if anchor else self._page_url
         self._text_number += 1
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
         try:
             check_source(text)
-            html = self._render(SourceText(text, self._home, hunk, span))
+            html = self._render(SourceText(text, self._home, hunk, span, url))
         except TooMuchWork:
             html = self._sanitise(f"<p><em>{_AS_WRITTEN}</em></p><pre>\n{escape(text)}</pre>")
+        self._note_possible_commits(html)
         return SanitisedHtml(html.rstrip("\n"))
 
     def plain(self, text: str) -> SanitisedHtml:
@@ -58,6 +65,7 @@ class Texts:
         for url, following in zip(urls, pieces[2::2], strict=True):
             label = url_label(url, self._home) or escape(url)
             html += f'<a href="{escape(url)}">{label}</a>{link_text(following, self._home)}'
+        self._note_possible_commits(html)
         is_ordinary = text.replace("\n", "").isprintable() and all(map(spans.is_ordinary_url, urls))
         if not (self._shortcuts and is_ordinary):
             return SanitisedHtml(self._sanitise(html))
@@ -90,6 +98,10 @@ class Texts:
         """For HTML that skips the sanitiser, whose check of attributes notes all other links."""
         for url in _LINK_TARGET.findall(html):
             self.links[url.replace("&amp;", "&")] = None
+
+    def _note_possible_commits(self, html: str) -> None:
+        for digits in POSSIBLE_SHA.findall(html):
+            self.links[addresses.commit_url(self._home.host, self._home.repo, digits)] = None
 
     def _sanitise(self, html: str) -> str:
         return sanitise(html, self._check_attribute)

@@ -6,7 +6,7 @@ Takes a text, and gives the HTML of the blocks that it is sure of, with the rest
 import re
 from typing import NamedTuple
 
-from pullbook.render.markdown.code import fenced
+from pullbook.render.markdown.code import DRAWN_LANGUAGES, fenced
 from pullbook.render.markdown.shortcut import spans
 from pullbook.render.markdown.source_text import SourceText
 
@@ -132,7 +132,7 @@ def _render(found: re.Match[str], source: SourceText, quote_depth: int) -> str |
             return f'<{tag} aria-level="3">{html}</{tag}>\n' if html else None
         case "code":
             language = found["fence"].strip("` \n").lower()
-            return fenced(language, found["code"], source)
+            return None if language in DRAWN_LANGUAGES else fenced(language, found["code"], source)
         case "quote":
             return _quote(found["quote"], source, quote_depth)
         case "list":

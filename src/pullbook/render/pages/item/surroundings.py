@@ -133,8 +133,8 @@ def _target(context: Context, item: Summary, url: str) -> str | None:
         return copy
     address = addresses.parse(url)
     if not address:
-        login = url.partition(f"https://{item.host}/")[2]
-        return context.person_path(login)
+        login = addresses.path_on(item.host, url) or ""
+        return context.person_path(login.rstrip("/"))
     path, _, anchor = address.rest.partition("#")
     path = path.partition("?")[0].rstrip("/")
     owner = context.catalogue.find(address.repo, address.number) if address.number else None
@@ -152,7 +152,7 @@ def _target(context: Context, item: Summary, url: str) -> str | None:
     page = context.line(owner).path
     if anchor and _has_anchor(owner, anchor):
         return f"{page}#{anchor}"
-    is_top_of_page = not path and (not anchor or _DESCRIPTION.fullmatch(anchor))
+    is_top_of_page = not path and (anchor in ("", "top") or _DESCRIPTION.fullmatch(anchor))
     return page if is_top_of_page else None
 
 
