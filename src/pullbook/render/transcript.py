@@ -27,13 +27,19 @@ def transcript(exported: Exported) -> bytes:
     blocks = [
         _front_matter(record),
         f"# {lightly_escaped(record['repo'])}#{record['number']}: {title}",
-        *_conversation(item),
-        *_section("Files", [_file(file) for file in record["files"] or ()]),
-        *_section(
-            "Not in the dumps", [f"{gap['key']}: {lightly_escaped(gap['reason'])}" for gap in record["gaps"]]
-        ),
+        *below_the_title(record, item),
     ]
     return printable("\n\n".join(blocks) + "\n", "utf-8").encode()
+
+
+def below_the_title(record: ExportRecord, item: Item) -> list[str]:
+    """The blocks of Markdown: the conversation, the files and the gaps."""
+    gaps = [f"{gap['key']}: {lightly_escaped(gap['reason'])}" for gap in record["gaps"]]
+    return [
+        *_conversation(item),
+        *_section("Files", [_file(file) for file in record["files"] or ()]),
+        *_section("Not in the dumps", gaps),
+    ]
 
 
 def _front_matter(record: ExportRecord) -> str:
