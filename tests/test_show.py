@@ -3,7 +3,8 @@ import re
 from pathlib import Path
 
 import pytest
-from dumps import REPO, at, comment, inline, pull, run, write
+from clones import Repository
+from dumps import REPO, at, comment, inline, issue, merged, pull, run, write
 
 STYLE = re.compile(r"\x1b\[[0-9;]*m")
 
@@ -19,9 +20,9 @@ def on_terminal(monkeypatch):
     for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "80"}.items():
         monkeypatch.setenv(name, value)
 
-    def shown(dump):
+    def shown(dump, *flags):
         write(Path("dumps"), dump)
-        return show(1).stdout
+        return show(1, *flags).stdout
 
     return shown
 
@@ -70,3 +71,39 @@ def test_text_from_a_dump_never_steers_the_terminal(on_terminal):
     shown = on_terminal(pull(1, comments=[thread], title=text, body=text, labels=[text], base=text))
     assert STYLE.sub("", shown).replace("\n", "").isprintable()
     assert r"\x1b]0;title" in shown
+
+
+@pytest.fixture
+def clone():
+    made = Repository()
+    made.commit("Start", {"gear.c": "one\n"})
+    return made
+
+
+def test_git_applies_the_patch(clone):
+    sha = clone.commit(files={"gear.c": "two\r\n\x1b[2J", "é.c": "new\n"})
+    write(Path("dumps"), merged(1, sha))
+    Path("1.patch").write_bytes(show(1, "--diff", "--git", "clone").stdout_bytes)
+    clone.git("checkout", "--detach", f"{sha}^")
+    clone.git("apply", "--index", str(Path("1.patch").resolve()))
+    assert clone.git("write-tree") == clone.git("rev-parse", f"{sha}^{{tree}}")
+
+
+def test_a_patch_never_steers_the_terminal(clone, on_terminal):
+    sha = clone.commit(files={"gear.c": "\x1b[2J\n"})
+    shown = on_terminal(merged(1, sha), "--diff", "--git", "clone")
+    assert STYLE.search(shown) and "-one\n+\\x1b[2J\n" in STYLE.sub("", shown)
+
+
+@pytest.mark.parametrize(
+    ("dump", "flags", "why"),
+    [
+        (issue(1), [], "is an issue"),
+        (pull(1), [], f"needs a clone for its diff: run `git clone --mirror https://github.com/{REPO}.git`"),
+        (merged(1, "1" * 40), ["--git", "clone"], "cannot be found in the clone"),
+    ],
+)
+def test_without_a_patch_it_says_why(clone, dump, flags, why):
+    write(Path("dumps"), dump)
+    result = show(1, "--diff", *flags)
+    assert (result.exit_code, result.stdout) == (1, "") and why in result.stderr

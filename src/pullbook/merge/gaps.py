@@ -47,7 +47,7 @@ _GENERAL_REASONS = (
 
 # `with_arguments` completes these commands, so that items with the same gap can share one record of it.
 FETCH = "run `pullbook fetch` and add its dumps"
-_CLONE = "run `git clone --mirror` and build with `--git`"
+CLONE = "run `git clone --mirror` and give `--git`"
 _MOST_FETCHED_BY_NAME = 20
 _BACKUP_FLAGS = {
     "comments": "--issue-comments --pull-comments",
@@ -161,8 +161,8 @@ def _why_absent(item: Item, key: str) -> str:
 
 def _remedy(gap: Gap, item: Item) -> str:
     """That of a general gap leaves out fetching, which fills them all. So it may be empty."""
-    if gap.key == "files" and item.state == "merged":
-        return _CLONE
+    if gap.key == "files" and (item.state == "merged" or item.head_sha):
+        return CLONE
     if is_general(gap):
         return _option_of_the_tool(gap.key, item.format)
     if gap.reason.startswith(LIMITED):
@@ -187,10 +187,10 @@ def _option_of_the_tool(key: str, dump_format: Format) -> str:
 def with_arguments(remedy: str, host: str, items: Sequence[tuple[str, int]]) -> str:
     """The remedy for these items, each a repository and a number, with commands that work as they are."""
     repos = sorted({repo for repo, _ in items})
-    if remedy == _CLONE:
+    if remedy == CLONE:
         url, folder = shlex.quote(f"https://{host}/{repos[0]}.git"), f"{repos[0].partition('/')[2]}.git"
         others = ", and likewise for the other repositories" if len(repos) > 1 else ""
-        return f"run `git clone --mirror {url}` and build with `--git {folder}`{others}"
+        return f"run `git clone --mirror {url}` and give `--git {folder}`{others}"
     names = [f"{repo}#{number}" for repo, number in items] if len(items) <= _MOST_FETCHED_BY_NAME else repos
     api = [] if host == GITHUB else ["--api-url", shlex.quote(f"https://{host}")]
     return remedy.replace("`pullbook fetch", " ".join(["`pullbook fetch", *names, *api]))

@@ -1,7 +1,7 @@
-"""An item for reading in a terminal: a header, and then its transcript, wrapped and coloured.
+"""An item for reading in a terminal: a header and its transcript, wrapped and coloured, or its patch.
 
-Takes the exported item, and gives the bytes to print. All their escape sequences are rich's: a control
-character in a dump is spelled out.
+Takes the exported item or the patch, and gives the bytes to print. All their escape sequences are rich's:
+a control character in a dump is spelled out.
 """
 
 import re
@@ -82,6 +82,14 @@ def for_terminal(exported: Exported) -> bytes:
             for line in console.render_lines(part, pad=False, new_lines=True):
                 # Again, as Markdown can write a control character as an entity.
                 console.print(Segments(Segment(_safe(each.text), each.style) for each in line), crop=False)
+    return captured.get().encode(console.encoding, "replace")
+
+
+def patch_for_terminal(patch: bytes) -> bytes:
+    console = Console()
+    text = _safe(patch.decode(errors="backslashreplace").replace("\r\n", "\n"))
+    with console.capture() as captured:
+        console.print(Syntax(text, "diff", theme="ansi_light").highlight(text), soft_wrap=True, end="")
     return captured.get().encode(console.encoding, "replace")
 
 
