@@ -186,7 +186,7 @@ def _option_of_the_tool(key: str, dump_format: Format) -> str:
 
 def with_arguments(remedy: str, host: str, items: Sequence[tuple[str, int]]) -> str:
     """The remedy for these items, each a repository and a number, with commands that work as they are."""
-    repos = sorted({repo for repo, _ in items})
+    repos = [repo for repo, _ in Counter(repo for repo, _ in items).most_common()]
     if remedy == CLONE:
         url, folder = shlex.quote(f"https://{host}/{repos[0]}.git"), f"{repos[0].partition('/')[2]}.git"
         others = ", and likewise for the other repositories" if len(repos) > 1 else ""

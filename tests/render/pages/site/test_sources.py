@@ -13,7 +13,8 @@ def test_what_a_whole_backup_lacks_is_said_once_with_a_quiet_mark_on_each_item()
     site = build(*map(backed_up, range(1, 30)))
     page = site / REPO / "pull/1.html"
     assert not html(page).css(".notice")
-    assert text(page, ".timeline > .inferred").startswith("These dumps lack comments, timeline events")
+    assert text(page, ".timeline > .inferred").startswith("Not in these dumps: comments, timeline events")
+    assert "changed files" in text(page, ".source") and not html(page).css(".source code")
     sources = text(site / "sources.html", "#gaps")
     assert sources.count("pullbook fetch") == 1 and f"run pullbook fetch {REPO} and" in sources
     assert "--pull-reviews" in sources
@@ -24,6 +25,7 @@ def test_what_one_item_lacks_gets_a_banner_and_the_command_for_that_item():
     site = build({**pull(1, comment("ben", at(2))), "pull": rest_pull(1, comments=3)}, pull(2))
     page = site / REPO / "pull/1.html"
     assert "Missing or short: comments (GitHub counted 3, and the dumps hold 1)" in text(page, ".notice")
+    assert text(page, ".source code") == f"pullbook fetch {REPO}#1"
     assert f"pullbook fetch {REPO}#1" in text(site / "sources.html", ".gaps code")
     assert not html(site / REPO / "pull/2.html").css(".notice")
 

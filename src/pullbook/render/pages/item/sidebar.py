@@ -4,15 +4,16 @@ Takes the rendered item and its surroundings, and gives the record that template
 draws, with each reviewer's last verdict.
 """
 
-from collections import defaultdict
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from pullbook.analyse.stats.metrics import NAMES
-from pullbook.model.items import GHOST, UNNAMED_TEAM, Gap, by_name, dismissed_reviews
+from pullbook.merge.gaps import MISLEADING_GAPS, is_general
+from pullbook.model.items import GHOST, UNNAMED_TEAM, by_name, dismissed_reviews
 from pullbook.model.record import Record
 from pullbook.render import urls, words
 from pullbook.render.pages.item.related import Related
 from pullbook.render.pages.item.surroundings import LabelLink, MilestoneLink, SourceLine, Surroundings
+from pullbook.render.pages.shared.gap_lines import GapLine, gap_lines
 from pullbook.render.rendered_item import RenderedEvent, RenderedItem
 from pullbook.text import wording
 
@@ -35,12 +36,6 @@ class TimeTaken(Record):
     duration: str
 
 
-class GapLine(Record):
-    missing: str
-    reason: str
-    remedy: str
-
-
 class ItemSidebar(Record, kw_only=True):
     roles: list[Role]
     labels: list[LabelLink]
@@ -51,7 +46,8 @@ class ItemSidebar(Record, kw_only=True):
     participants: list[str]
     sources: list[SourceLine]
     state_reason: str | None
-    gaps: list[GapLine]
+    gaps: list[GapLine]  # those that are particular to the item
+    general_gaps: list[str]
 
 
 def item_sidebar(item: RenderedItem, around: Surroundings) -> ItemSidebar:
@@ -65,7 +61,10 @@ def item_sidebar(item: RenderedItem, around: Surroundings) -> ItemSidebar:
         participants=[words.person(login) for login in item.participants or ()],
         sources=around.sources,
         state_reason=item.state_reason,
-        gaps=_gap_lines([gap for gap in item.gaps if not _is_in_the_notice(gap, item)]),
+        gaps=gap_lines(
+            [gap for gap in item.gaps if not is_general(gap)], item.host, [(item.repo, item.number)]
+        ),
+        general_gaps=_general_gaps(item),
     )
 
 
@@ -141,18 +140,6 @@ def _times(item: RenderedItem, around: Surroundings) -> list[TimeTaken]:
     return taken
 
 
-def _is_in_the_notice(gap: Gap, item: RenderedItem) -> bool:
-    """What every link dump lacks is said once, above the timeline."""
-    return item.is_from_link_dump and gap.key in ("body", "comment_text", "verdicts", "exact_times")
-
-
-def _gap_lines(gaps: list[Gap]) -> list[GapLine]:
-    """One line for each reason, with each remedy once, after the last gap that it fills."""
-    names: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for gap in sorted(gaps, key=lambda gap: gap.remedy):
-        names[gap.reason, gap.remedy].append(words.gap(gap.key))
-    lines = [GapLine(wording.listed(each).capitalize(), *why_and_how) for why_and_how, each in names.items()]
-    for line, following in pairwise(lines):
-        if line.remedy == following.remedy:
-            line.remedy = ""
-    return lines
+def _general_gaps(item: RenderedItem) -> list[str]:
+    """Without those that are named above the timeline."""
+    return [words.gap(gap.key) for gap in item.gaps if is_general(gap) and gap.key not in MISLEADING_GAPS]
