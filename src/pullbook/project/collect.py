@@ -227,6 +227,9 @@ def _repository_facts(
             candidates = repos_below.get(file.folder, set())
             if repository.releases and not candidates:  # releases lie among the items, or in a folder beside
                 candidates = repos_below.get(os.path.dirname(file.folder), set())
+            if repository.attachments:  # listed in pulls/attachments/12
+                items_folder = os.path.dirname(os.path.dirname(file.folder))
+                candidates = repos_below.get(os.path.dirname(items_folder), set())
             repo = next(iter(candidates)) if len(candidates) == 1 else None
         if repo in facts:
             facts[repo].append((file, repository))

@@ -1,4 +1,4 @@
-"""Local copies of the attachments that `fetch` saved.
+"""Local copies of the attachments that `fetch` or python-github-backup saved.
 
 Takes the dumps' lists of attachments, and gives the files to copy and the path that stands for each address.
 A copy is named by its content, so that no browser will run it as a page or a script.
@@ -18,6 +18,7 @@ from pullbook.hashing import digest, signature
 from pullbook.model.items import Attachment, Repository
 from pullbook.model.record import Record
 from pullbook.model.sources import File
+from pullbook.read.files.finding import is_backups_attachment
 from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile
 
@@ -80,19 +81,31 @@ class Attachments:
         if not attachment.file:
             return attachment.error or "it was not saved"
         path = Path(folder, attachment.file)
-        if not _SAVED_NAME.fullmatch(attachment.file) or path.is_symlink() or path.parent.is_symlink():
+        if not _is_where_attachments_are_saved(folder, attachment.file):
             return "its saved copy is not a plain file beside the dumps"
+        if not os.path.isfile(path):
+            return "its saved copy is missing, or inside an archive"
         try:
             with path.open("rb") as stream:
                 head = stream.read(1024)
                 status = os.fstat(stream.fileno())
-        except OSError:
-            return "its saved copy is missing, or inside an archive"
+        except OSError as error:
+            return f"its saved copy cannot be read ({error.strerror})"
         url = unquote(attachment.url)
         name = urls.attachment(digest(url.encode()) + _extension(head))
         saved = _SavedCopy(os.fsencode(path), signature(status))
         self._copies[url] = SiteFile(name, copy_of, saved, weight=status.st_size // 20)
         return None
+
+
+def _is_where_attachments_are_saved(folder: str, name: str) -> bool:
+    """A list could name any file, such as the dump of an item that is left out."""
+    path = os.path.join(folder, name)
+    if os.path.islink(path) or os.path.islink(os.path.dirname(path)):
+        return False
+    if _SAVED_NAME.fullmatch(name):
+        return True
+    return name == os.path.basename(name) and is_backups_attachment(os.path.abspath(path))
 
 
 def _all_listed(repositories: dict[str, list[tuple[File, Repository]]]) -> list[_ListedAttachment]:

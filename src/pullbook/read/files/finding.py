@@ -25,6 +25,9 @@ _ORDINARY_NAME = re.compile(
     r"(?:readme|licen[cs]e|copying|notice|changelog|authors)\b.*|\..*|makefile|cname|last_update|package.*\.json"
     r"|(?:requirements|constraints|robots)\.txt"
 )
+# Where python-github-backup saves what people uploaded to an item, with a list of it.
+_IN_ATTACHMENTS = re.compile(r"(?:^|/)(?:issues|pulls|discussions)/attachments/[0-9]+/[^/]+\Z")
+_ATTACHMENT_LIST = "manifest.json"
 LAST_UPDATE = "last_update"  # the file in which python-github-backup notes when it ran
 # Folders in which python-github-backup keeps other things than pull requests and issues.
 _BACKUP_EXTRAS = {
@@ -43,7 +46,7 @@ _BACKUP_EXTRAS = {
 
 
 def was_meant_as_dump(file: File) -> bool:
-    if file.named:
+    if file.named or _is_in_attachments(file.path):
         return True
     *folders, name = file.name.lower().split("/")
     if _ORDINARY_NAME.fullmatch(name) or _BACKUP_EXTRAS.intersection(folders[-3:]):
@@ -51,6 +54,15 @@ def was_meant_as_dump(file: File) -> bool:
         in_items_folder = bool(folders) and folders[-1] in ("pulls", "issues")
         return in_items_folder and name[:1].isdigit()
     return bool(_DUMP_NAME.fullmatch(name))
+
+
+def is_backups_attachment(path: str) -> bool:
+    """Anyone can upload one, so it is never read as a dump, whatever it holds."""
+    return _is_in_attachments(path) and os.path.basename(path) != _ATTACHMENT_LIST
+
+
+def _is_in_attachments(path: str) -> bool:
+    return bool(_IN_ATTACHMENTS.search(path.replace(os.sep, "/")))
 
 
 def backup_root(folder: str) -> str | None:
@@ -65,7 +77,7 @@ def is_passed_over(member: str) -> bool:
     """Whether to skip a member of an archive. There, only its name shows a bare git repository."""
     *folders, name = member.split("/")
     in_skipped_folder = any(folder.endswith(".git") or _NEVER_DUMPS.fullmatch(folder) for folder in folders)
-    return in_skipped_folder or bool(_NEVER_DUMPS.fullmatch(name))
+    return in_skipped_folder or bool(_NEVER_DUMPS.fullmatch(name)) or is_backups_attachment(member)
 
 
 def find_files(paths: Sequence[str], notices: list[Notice], clones: Sequence[str] = ()) -> list[File]:
@@ -170,6 +182,8 @@ def _walk(
         return
     if prefix and (real in clones or _is_cache_or_clone(prefix, entries)):
         return
+    if _is_in_attachments(os.path.join(os.path.abspath(folder), _ATTACHMENT_LIST)):
+        entries = {name: entry for name, entry in entries.items() if name == _ATTACHMENT_LIST}
     for name, entry in sorted(entries.items()):
         if _NEVER_DUMPS.fullmatch(name) or prefix + name in generated:
             continue

@@ -9,7 +9,16 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pullbook.model.items import Reading
-from pullbook.read.formats import backups, fetched, ietf, migration, other_records, perceval, releases
+from pullbook.read.formats import (
+    attachment_manifests,
+    backups,
+    fetched,
+    ietf,
+    migration,
+    other_records,
+    perceval,
+    releases,
+)
 from pullbook.read.formats.api_values import Json
 from pullbook.read.formats.graphql import replies as graphql
 from pullbook.read.formats.rest import replies as rest
@@ -86,6 +95,7 @@ JSON_SHAPES = (
     JsonShape(backups.is_metadata_backup, _one_by_one(backups.read_metadata_backup)),
     JsonShape(backups.is_python_backup, _one_by_one(backups.read_python_backup)),
     JsonShape(backups.is_backup_state, _one_by_one(backups.read_backup_state)),
+    JsonShape(attachment_manifests.matches, attachment_manifests.read, split=attachment_manifests.entries),
     JsonShape(ietf.is_archive, _one_by_one(ietf.read_entry), split=ietf.entries),
     JsonShape(ietf.is_lone_pull, _one_by_one(ietf.read_lone_pull)),
     JsonShape(perceval.matches, _one_by_one(perceval.read)),
