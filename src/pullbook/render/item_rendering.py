@@ -104,7 +104,7 @@ class ItemRenderer:
     def _event(self, event: Event) -> RenderedEvent:
         if event.kind == "committed" and event.message:
             return self._commit(event, event.message)
-        html = self._markdown(event.body)
+        html = self._markdown(event.body, event.anchor)
         if event.kind == "merged" and event.message:
             html = self._texts.plain(event.message)
         is_by_bot = self._is_by_bot(event)
@@ -129,13 +129,17 @@ class ItemRenderer:
         )
 
     def _comment(self, comment: Event, thread: Event) -> RenderedEvent:
-        html = self._markdown(comment.body, thread.hunk, _lines_commented_on(thread))
+        html = self._markdown(comment.body, comment.anchor, thread.hunk, _lines_commented_on(thread))
         return RenderedEvent(replace(comment, body=None), html, is_by_bot=self._is_by_bot(comment))
 
-    def _markdown(self, text: str | None, hunk: str | None = None, span: int = 1) -> SanitisedHtml | None:
+    def _markdown(
+        self, text: str | None, anchor: str | None = None, hunk: str | None = None, span: int = 1
+    ) -> SanitisedHtml | None:
         if text is None:
             return None
-        return self._texts.markdown(text, hunk, span) if text else SanitisedHtml("")
+        if anchor and anchor.startswith(urls.OWN_ANCHOR):  # GitHub does not know it
+            anchor = None
+        return self._texts.markdown(text, hunk, span, anchor) if text else SanitisedHtml("")
 
     def _is_by_bot(self, event: Event) -> bool:
         return event.actor is not None and event.actor.lower() in self._bots
@@ -149,15 +153,16 @@ def _ended_by(item: Item) -> str | None:
 
 
 def _lines_commented_on(thread: Event) -> int:
-    if not thread.line or not thread.start_line:
+    """0 if the dump's numbers make no range."""
+    if not thread.start_line:
         return 1
-    return max(thread.line - thread.start_line + 1, 1)
+    return max((thread.line or 0) - thread.start_line + 1, 0)
 
 
 def _could_be_local(url: str, host: str) -> bool:
-    github = f"https://{host}/"
-    if url.startswith(github):
-        return not _NEVER_LOCAL.match(url, len(github))
+    path = addresses.path_on(host, url)
+    if path is not None:
+        return not _NEVER_LOCAL.match(path)
     return url.startswith("https://") and ".githubusercontent.com/" in url
 
 

@@ -73,3 +73,27 @@ def test_the_commit_of_a_merge_event_leads_to_its_pull_request_though_the_record
     )
     site = build(merged, pull(2, body=f"Since {MERGE}."))
     assert hrefs(site / REPO / "pull/2.html", ".prose a") == ["1.html"]
+
+
+def test_an_address_is_local_with_http_www_or_top():
+    body = f"http://github.com/{REPO}/pull/1 www.github.com/{REPO}/pull/2 {GITHUB}/pull/1#top"
+    folder = with_commits(pull(3, body=body))
+    assert hrefs(folder / "pull/3.html", ".prose a") == ["1.html", "2.html", "1.html"]
+
+
+def test_digits_alone_are_a_hash_only_where_the_site_has_that_commit():
+    page = (
+        build(pull(1, commit("6433175".ljust(40, "f")), body="ACK 6433175, 7654321")) / REPO / "pull/1.html"
+    )
+    assert html(page).css_first(".prose p").inner_html == (
+        'ACK <a href="#commit-6433175"><code>6433175</code></a>, 7654321'
+    )
+
+
+def test_the_link_of_a_diagram_stays_on_github():
+    comment = inline("ben", at(2), id=41) | {"body": "```mermaid\ngraph TD\n```"}
+    site = build(pull(1, comments=[comment], body="```stl\nsolid\n```"))
+    assert hrefs(site / REPO / "pull/1.html", ".diagram a") == [
+        f"{GITHUB}/pull/1",
+        f"{GITHUB}/pull/1#discussion_r41",
+    ]
