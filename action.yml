@@ -165,6 +165,31 @@ runs:
         # 75: the quota ran out before each repository had been fetched once to its end.
         if [ "$status" = 75 ]; then echo "is-part=true" >> "$GITHUB_OUTPUT"; else exit "$status"; fi
 
+    - name: Add the pull requests' commits to the clones
+      if: inputs.git != ''
+      shell: bash
+      env:
+        CLONES: ${{ inputs.git }}
+        SERVER: ${{ github.server_url }}
+        TOKEN: ${{ inputs.token }}
+      run: |
+        # The token goes to this server alone. An empty value drops the header that a checkout may have left.
+        secret=$(printf 'x-access-token:%s' "$TOKEN" | base64 | tr -d '\n')
+        key="http.$SERVER/.extraheader"
+        count=${GIT_CONFIG_COUNT:-0}
+        export "GIT_CONFIG_KEY_$count=$key" "GIT_CONFIG_VALUE_$count=" GIT_CONFIG_COUNT=$((count + 2))
+        export "GIT_CONFIG_KEY_$((count + 1))=$key" "GIT_CONFIG_VALUE_$((count + 1))=Authorization: basic $secret"
+        export GIT_TERMINAL_PROMPT=0
+        while read -r clone; do
+          if [[ "$clone" =~ ^[A-Za-z0-9_-]+/[A-Za-z0-9._-]+=(.*)$ ]]; then clone=${BASH_REMATCH[1]}; fi
+          if [ -z "$clone" ]; then continue; fi
+          if [[ "$(git -C "$clone" config remote.origin.url || true)" != "$SERVER"/* ]]; then continue; fi
+          # The flags keep what tells which branches and tags came from GitHub.
+          git -C "$clone" fetch --quiet --no-tags --no-write-fetch-head --no-auto-gc --no-recurse-submodules \
+            origin '+refs/pull/*/head:refs/pull/*/head' < /dev/null \
+            || echo "::warning::Could not fetch refs/pull into $clone, so open and rejected pull requests may have no diff."
+        done <<< "$CLONES"
+
     - name: Build
       shell: bash
       env:

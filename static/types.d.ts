@@ -191,3 +191,54 @@ type StoredPerson = [
   reviewed: number,
   waiting: number,
 ];
+
+/** `ShownFile` of render/diff/cutting.py. */
+interface DiffFile {
+  path: string;
+  anchor: string;
+  old_anchor: string;
+  status: "added" | "removed" | "modified" | "renamed" | "copied";
+  additions: number | null;
+  deletions: number | null;
+  hunks: string | null;
+  previous_path?: string;
+  is_binary?: boolean;
+  modes?: [string, string];
+  fold?: "generated" | "removed" | "large";
+  lines_cut?: number;
+}
+
+interface DiffLine {
+  kind: "add" | "del" | "same" | "range";
+  text: string;
+  /** Its numbers in the old and the new file; 0 where it has none. */
+  before: number;
+  after: number;
+  pieces?: string[];
+  row?: HTMLElement;
+}
+
+interface DiffThread {
+  anchor: string;
+  node: HTMLElement;
+  line: number;
+  isOutdated: boolean;
+}
+
+interface DrawnFile {
+  file: DiffFile;
+  box: HTMLElement;
+  /** In the list of files. */
+  entry: HTMLElement;
+  threads: DiffThread[];
+  /** Draws its lines, unless that is done. */
+  filled(): DiffLine[];
+}
+
+interface DiffLines {
+  parse(hunks: string): DiffLine[];
+  markWords(lines: DiffLine[]): void;
+  findQuoted(lines: DiffLine[], quote: string, number: number): DiffLine | null;
+}
+
+declare var diffLines: DiffLines;

@@ -33,9 +33,8 @@ def broken_links(site):
             for name in node.attributes.keys() & {"href", "src", "action", "data-rows", "data-copy"}:
                 url = urlsplit(node.attributes[name])
                 target = (page.parent / unquote(url.path)).resolve() if url.path else page
-                if not url.scheme and (
-                    not target.is_file() or (url.fragment and url.fragment not in ids(target))
-                ):
+                fragment = "diff" if url.fragment.startswith("diff-") else url.fragment  # a script draws it
+                if not url.scheme and (not target.is_file() or (fragment and fragment not in ids(target))):
                     broken.append((page.name, url.geturl()))
     return broken
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import yaml
 from clones import Repository
-from dumps import merged, write
+from dumps import merged, pull, write
 from fetch.fake_github import TOKEN, Answer
 from fetch.fake_releases import FakeReleases
 from fetch.fake_repository import with_a_whole_story
@@ -60,6 +60,9 @@ class Runner:
         self.temp.mkdir()
         self.log, self.site, self.passed = "", None, True
         self.context = {"github.token": TOKEN, "github.event.repository.private": private}
+        self.context["github.server_url"] = (
+            self.folder.resolve().as_uri()
+        )  # so that git stays on this machine
         for name, declared in ACTION["inputs"].items():
             given = inputs.pop(name.replace("-", "_"), None)
             self.context[f"inputs.{name}"] = given or self._expand(declared.get("default", ""))
@@ -328,6 +331,20 @@ def test_reads_each_clone_that_it_is_given(runner):
     write(Path("dumps"), *dumps)
     assert runner.run(git="acme/widget=my widget\n  -gadget\n", strict="true"), runner.log
     assert ["Shipped in" in (runner.site / page).read_text() for page in runner.pages()] == [True, True]
+
+
+def test_fetches_the_commits_of_open_pull_requests_into_a_clone(runner):
+    origin = Repository(runner.folder / "acme/widget")
+    dumps = [merged(1, origin.commit())]
+    origin.tag("v1.0.0")
+    origin.git("switch", "--detach")
+    dumps.append(pull(2, head={"ref": "gear", "sha": origin.commit(files={"gear.c": "int teeth;\n"})}))
+    origin.git("update-ref", "refs/pull/2/head", "HEAD")
+    origin.switch("main")
+    origin.copy("checkout", url=origin.path.as_uri())
+    write(Path("dumps"), *dumps)
+    assert runner.run(git="acme/widget=checkout"), runner.log
+    assert "gear.c" in (runner.site / "acme/widget/pull/2.html").read_text()
 
 
 def test_a_mistyped_switch_is_an_error(runner):

@@ -22,7 +22,7 @@ LEADS = {
     f"{REPO}/pull/1/#issuecomment-21": "pull/1.html#issuecomment-21",
     f"{REPO}/pull/1/files": "pull/1.html#files",
     f"{REPO}/pull/1/files#r41": "pull/1.html#discussion_r41",
-    f"{REPO}/pull/1/files#diff-abcR3": "pull/1.html#files",
+    f"{REPO}/pull/1/files#diff-abcR3": "pull/1.html#diff-abcR3",
     f"{REPO}/pull/1/commits": "pull/1.html",
     f"{REPO}/pull/1/commits/1A2B3C4D": "pull/1.html#commit-1a2b3c4",
     f"{REPO}/pull/1/changes/1a2b3c4d#r41": "pull/1.html#discussion_r41",

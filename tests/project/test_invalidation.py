@@ -103,6 +103,7 @@ SETTINGS = {
     "blocked_labels": '["bug"]',
     "author_labels": '["bug"]',
     "keep_deleted": "true",
+    "diffs": "false",
     "quiet_days": "1",
     "dormant_days": "1",
     "views": '{ Bugs = "label:bug" }',

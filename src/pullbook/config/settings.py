@@ -59,6 +59,7 @@ class Settings(Record):
     dormant_days: Annotated[int, msgspec.Meta(gt=0)] = 365
     keep_deleted: bool = False
     allow_private: bool = False
+    diffs: bool = True
     packages: dict[str, list[str]] = {}
     views: dict[str, str] = {}
     exclude: Exclusions = msgspec.field(default_factory=Exclusions)

@@ -60,7 +60,9 @@ class ChangedFile(Record):
     path: str
     additions: int | None = None
     deletions: int | None = None
-    previous_path: str | None = None  # if a clone shows a rename
+    previous_path: str | None = None  # before a rename
+    status: str | None = None  # REST's: added, removed, renamed, ...
+    patch: str | None = None  # its hunks
 
 
 class OpenCounts(Record):

@@ -16,6 +16,7 @@ from pullbook.model.items import Item
 from pullbook.model.record import Record
 from pullbook.project.store import Store
 from pullbook.project.workers import Workers
+from pullbook.read.formats.rest.patches import dumped_diffs
 
 if TYPE_CHECKING:
     from pullbook.render.outputs import Prepared
@@ -61,6 +62,8 @@ def prepare_items(
     ):
         prepared = store.load(keys.texts or "", Prepared)
         store.keep(keys.summary, prepared.page, prepared.text)
+        if prepared.diff:
+            store.keep(prepared.diff.key)
         _share_values(prepared.summary, shared)
         everything.append(prepared)
     return everything
@@ -111,8 +114,9 @@ def _prepare_item(task: _ItemTask) -> dict[str, bytes]:
 
 
 def _rendered(item: Item, summary: Summary, key: str) -> dict[str, bytes]:
+    from pullbook.render.diff.cutting import shown_diff
     from pullbook.render.item_rendering import ItemRenderer
-    from pullbook.render.outputs import Prepared
+    from pullbook.render.outputs import Prepared, StoredDiff
     from pullbook.render.rendered_item import search_facts_of
     from pullbook.render.search.document import text_line
 
@@ -128,7 +132,12 @@ def _rendered(item: Item, summary: Summary, key: str) -> dict[str, bytes]:
         text_size=len(text),
         search_facts=search_facts_of(item, rendered, summary.metrics.knows_reviews),
     )
-    return {prepared.page: page, prepared.text: text, key: encode(prepared)}
+    blobs = {prepared.page: page, prepared.text: text}
+    if diffs := dumped_diffs(item.files):
+        shown = shown_diff(diffs)
+        prepared.diff = StoredDiff.of(f"blob {digest(shown)}", item.files or [])
+        blobs[prepared.diff.key] = shown
+    return blobs | {key: encode(prepared)}
 
 
 def _share_values(summary: Summary, shared: dict[tuple[type, bytes], object]) -> None:

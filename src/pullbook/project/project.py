@@ -25,16 +25,18 @@ from pullbook.merge.collection import Collection, Entry
 from pullbook.model.item_names import ItemName
 from pullbook.model.items import Item
 from pullbook.model.sources import MANIFEST
+from pullbook.project.changed_files import Change, fill_in, read_changes
 from pullbook.project.clones import Opened, open_clones
 from pullbook.project.collect import Choices, collect, whole_item
-from pullbook.project.diffs import add_changed_files, find_spans, repeats_excluded
+from pullbook.project.diffs import find_spans, repeats_excluded
 from pullbook.project.prepare import prepare_items, summarise_items
 from pullbook.project.scan import read_files
 from pullbook.project.shipped import Joined, join_clones
 from pullbook.project.store import Store, cache_file, with_store
 from pullbook.project.warnings import report_stray_settings
 from pullbook.project.workers import Workers
-from pullbook.read.git import diffs
+from pullbook.read.formats.rest.patches import as_patch, dumped_diffs
+from pullbook.read.git import patches
 from pullbook.read.git.clone import GitFailed
 
 if TYPE_CHECKING:
@@ -146,11 +148,25 @@ class Project:
         shipped = {name: each.shipped for name, each in self.clones.items()}
         return Findings(self.catalogue, self.relations, shipped, self.settings)
 
-    def read_changed_files(self, only: Key | None = None) -> None:
-        """Adds to the findings the files that the dumps lack and a clone has, of all items or of one."""
+    def read_changed_files(self, only: Key | None = None, with_diffs: bool = False) -> dict[Key, Change]:
+        """Adds to the findings the files that the dumps lack and a clone has, of all items or of one.
+
+        Gives all that it read. With diffs, that is every change that the clones have.
+        """
         findings = self.findings
-        with self.store.step("one item's files" if only else "changed files"):
-            findings.files = add_changed_files(self.clones, self.store, self.console, self.request.jobs, only)
+        changes: dict[Key, Change] = {}
+        with self.store.step("diffs" if with_diffs else "one item's files" if only else "changed files"):
+            for joined in self.clones.values():
+                pulls = [pull for pull in joined.shipped.repo.pulls if only in (None, pull.key)]
+                wanted = [pull for pull in pulls if with_diffs or pull.lacks_files]
+                changes |= read_changes(
+                    joined, wanted, with_diffs, self.store, self.console, self.request.jobs
+                )
+        for key, change in changes.items():
+            if (pull := self.catalogue.items[key]).lacks_files:
+                findings.files[key] = change.files
+                fill_in(pull, change.files)
+        return changes
 
     def patch(self, key: Key) -> bytes | None:
         """A pull request's change as git prints it. None if nothing holds it, or it may not be shown."""
@@ -163,8 +179,8 @@ class Project:
                 return None
             if number in spans.by_number:
                 with suppress(GitFailed):  # the clone lacks the content of a file
-                    return diffs.patch(joined.clone, spans.by_number[number])
-        return None
+                    return patches.patch(joined.clone, spans.by_number[number]) or None
+        return as_patch(dumped_diffs(self.item(key).files)) or None
 
     def item(self, key: Key) -> Item:
         """With its whole timeline."""

@@ -6,17 +6,21 @@ from pathlib import Path
 
 from pullbook import limits
 from pullbook.analyse.catalogue import Catalogue
+from pullbook.analyse.summary import Key
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter, printable
 from pullbook.errors import PullbookError
 from pullbook.export.job_summary import job_summary
 from pullbook.hashing import digest
 from pullbook.merge.collection import Collection
+from pullbook.project.changed_files import Change
+from pullbook.project.diffs import repeats_excluded
 from pullbook.project.project import Project
 from pullbook.project.search_index import search_index
 from pullbook.project.write import SiteTotals, write_site
 from pullbook.render.attachments import Attachments
 from pullbook.render.output_folder import replace_file
+from pullbook.render.outputs import Prepared, StoredDiff
 from pullbook.render.pages.planning import plan_site
 from pullbook.render.pages.shared.context import Context
 from pullbook.text import wording
@@ -41,10 +45,10 @@ def build_site(project: Project, options: Options) -> None:
 
     with store.step(f"site {digest(os.fsencode(os.path.normpath(options.output)))}"):
         index = search_index(prepared, catalogue, store, workers)
-        project.read_changed_files()
+        diffs = _diffs(project, prepared)
         _check_strict(options, console, "nothing was written")
         attachments = Attachments(collection.repositories, catalogue)
-        context = Context(project.settings, collection, project.findings, attachments, layout)
+        context = Context(project.settings, collection, project.findings, attachments, layout, diffs)
         totals = write_site(plan_site(context, prepared, index), options.output, store, workers, console)
 
     if totals.bytes > 0.8 * limits.PAGES_SITE_BYTES:
@@ -54,6 +58,19 @@ def build_site(project: Project, options: Options) -> None:
     if options.job_summary:
         _write_job_summary(options.job_summary, job_summary(project.findings, layout))
     console.info(_closing_summary(collection, catalogue, totals, options.output))
+
+
+def _diffs(project: Project, prepared: list[Prepared]) -> dict[Key, StoredDiff]:
+    """Reads the changed files too. A clone's diff goes before a dump's, which lacks large files and modes."""
+    changes = project.read_changed_files(with_diffs=project.settings.diffs)
+    diffs = {}
+    for each in prepared if project.settings.diffs else ():
+        change = changes.get(each.summary.key, Change([]))
+        diff = StoredDiff.of(change.diff_key, change.files) if change.diff_key else each.diff
+        is_hidden = change.is_withheld or repeats_excluded(each.summary, project.collection.rules.exclude)
+        if diff and diff.file_count and not is_hidden:
+            diffs[each.summary.key] = diff
+    return diffs
 
 
 def _refuse_to_publish_dumps(folders: set[str], output: str) -> None:

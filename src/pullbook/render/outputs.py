@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from pullbook.analyse.summary import Summary
+from pullbook.model.items import ChangedFile
 from pullbook.model.record import Record
 from pullbook.render.rendered_item import SearchFacts
 
@@ -36,6 +37,18 @@ class SiteFile(Record):
     weight: int = 10_000  # a guess at the work, in bytes
 
 
+class StoredDiff(Record):
+    key: str  # the store's
+    file_count: int
+    additions: int
+    deletions: int
+
+    @classmethod
+    def of(cls, key: str, files: list[ChangedFile]) -> "StoredDiff":
+        additions = sum(file.additions or 0 for file in files)
+        return cls(key, len(files), additions, sum(file.deletions or 0 for file in files))
+
+
 class Prepared(Record):
     """An item whose texts are rendered and stored."""
 
@@ -45,6 +58,7 @@ class Prepared(Record):
     text: str  # the store's key for the passages that search indexes and shows
     text_size: int
     search_facts: SearchFacts
+    diff: StoredDiff | None = None  # if its dumps hold patches
 
 
 class Batch(NamedTuple):
@@ -68,8 +82,12 @@ def data_script(site: Site, path: str, data: object, stored: bytes) -> bytes:
     """Data as a classic script, the only kind of data file that loads from file://."""
     encoded = msgspec.json.encode(data)
     if len(encoded) > _LONGEST_PLAIN_DATA:
-        return b'pullbook.receive({"deflated":"%s"})\n' % deflated(encoded)
+        return deflated_script(encoded)
     return b"pullbook.receive(" + encoded.replace(b"<", b"\\u003c") + b")\n"
+
+
+def deflated_script(json: bytes) -> bytes:
+    return b'pullbook.receive({"deflated":"%s"})\n' % deflated(json)
 
 
 def deflated(data: bytes) -> bytes:

@@ -204,6 +204,15 @@ def commit_anchor(sha: str) -> str:
     return f"commit-{sha[:7]}"
 
 
+def diff_anchor(path: str) -> str:
+    """The start of GitHub's anchor for a file in a diff. static/diff/view.js takes the whole one too."""
+    return f"diff-{hashlib.sha256(path.encode()).hexdigest()[:10]}"
+
+
+def diff_bundle(repo: str, first_number: int) -> str:
+    return f"_diffs/{folder(repo)}/{first_number}.js"
+
+
 class Frame(NamedTuple):
     """The links around every page, relative to its folder."""
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pullbook.model.history import Span
 from pullbook.read.git import diffs
-from pullbook.read.git.clone import Clone, GitFailed, readable_name
+from pullbook.read.git.clone import Clone, GitFailed, readable_name, unquoted_name
 
 _BLAMED = re.compile(rb"^(?P<sha>[0-9a-f]{40,64}) [0-9]+ (?P<line>[0-9]+)(?: [0-9]+)?$", re.MULTILINE)
 _NAMED = re.compile(rb"^filename (.+)$", re.MULTILINE)
@@ -31,14 +31,7 @@ def blame(clone: Clone, tip: str, path: str, lines: list[int]) -> Blamed:
         return Blamed({}, set())
     output = clone.read("blame", "--porcelain", f"-L{lines[0]},{lines[-1]}", tip, "--", path)
     commits = {int(found["line"]): found["sha"].decode() for found in _BLAMED.finditer(output)}
-    return Blamed(commits, {readable_name(path), *map(_unquoted, _NAMED.findall(output))})
-
-
-def _unquoted(name: bytes) -> str:
-    """git writes an unusual name as C would."""
-    if name.startswith(b'"'):
-        name = name[1:-1].decode("unicode_escape").encode("latin-1")
-    return name.decode(errors="replace")
+    return Blamed(commits, {readable_name(path), *map(unquoted_name, _NAMED.findall(output))})
 
 
 def file_history(clone: Clone, tip: str, path: str) -> FileHistory:

@@ -105,6 +105,13 @@ def readable_name(name: str) -> str:
     return name.encode(errors="surrogateescape").decode(errors="replace")
 
 
+def unquoted_name(name: bytes) -> str:
+    """git writes an unusual name as C would."""
+    if name.startswith(b'"'):
+        name = name[1:-1].decode("unicode_escape").encode("latin-1")
+    return name.decode(errors="replace")
+
+
 def _check_version() -> None:
     found = re.search(r"([0-9]+)\.([0-9]+)", _git(["--version"], {}, b"").decode(errors="replace"))
     if found and (int(found[1]), int(found[2])) < _OLDEST_GIT:

@@ -128,9 +128,3 @@ def trees(clone: Clone, commits: list[str]) -> dict[str, str]:
     """For each commit, git's hash of all its files."""
     output = clone.read("rev-list", "--stdin", "--no-walk", "--format=%H %T", lines=commits).decode()
     return dict(line.split() for line in output.splitlines() if not line.startswith("commit "))
-
-
-def patch(clone: Clone, span: Span) -> bytes:
-    """As git prints it."""
-    ends = filter(None, span)
-    return clone.read("diff-tree", "-r", "--root", "--no-commit-id", "--patch", "--find-renames", *ends)

@@ -6,6 +6,7 @@ a page, list its function here.
 
 from collections.abc import Callable, Iterator
 
+from pullbook.render.diff.bundles import diff_bundles
 from pullbook.render.outputs import Batch, Plan, Prepared, Site, SiteFile
 from pullbook.render.pages.item.page import item_page_file
 from pullbook.render.pages.milestones import indexes, label, milestone
@@ -56,6 +57,7 @@ def plan_site(context: Context, prepared: list[Prepared], search_index: Callable
     files += redirects_and_sitemaps(context, report_pages + item_pages)
     files += link_maps(context, report_pages)
     files += context.attachments.files()
+    files += diff_bundles(context.diffs)
     index = search_index(context)
     paths = [file.path for file in files] + index.paths + item_pages
 

@@ -134,4 +134,11 @@ def read_milestone(record: Json | str) -> Milestone:
 
 
 def read_changed_file(record: Json) -> ChangedFile:
-    return ChangedFile(record["filename"], record.get("additions"), record.get("deletions"))
+    return ChangedFile(
+        path=record["filename"],
+        additions=record.get("additions"),
+        deletions=record.get("deletions"),
+        previous_path=record.get("previous_filename"),
+        status=record.get("status"),
+        patch=record.get("patch"),
+    )

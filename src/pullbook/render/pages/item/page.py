@@ -12,6 +12,7 @@ from pullbook.analyse.summary import Summary
 from pullbook.merge.gaps import MISLEADING_GAPS, is_general
 from pullbook.model.record import Record
 from pullbook.render import urls, words
+from pullbook.render.diff.view import DiffView, diff_view
 from pullbook.render.local_links import LocalLinks
 from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.item.sidebar import ItemSidebar, item_sidebar
@@ -44,6 +45,7 @@ class FileLine(Record):
     path: str
     lines: LinesChanged | None
     history: str  # the search for all that changed it
+    anchor: str | None  # in the diff
 
 
 class ItemHeader(Record, kw_only=True):
@@ -83,6 +85,7 @@ class ItemPage(Page, kw_only=True):
     outline: Outline | None
     timeline: list[Element]
     files: Shortlist[FileLine]
+    diff: DiffView | None
     sidebar: ItemSidebar
 
 
@@ -111,6 +114,7 @@ def _page(site: Site, path: str, item: RenderedItem, around: Surroundings) -> It
     links = LocalLinks(path, around.link_targets)
     timeline = arrange(timeline_steps(item, links))
     its_outline = outline(item, timeline)
+    repo_to_name = item.repo if site.has_many_repos else None
     return ItemPage(
         heading=f"{isolated(item.title or 'Untitled')} #{item.number}",
         repo=around.repo,
@@ -126,7 +130,8 @@ def _page(site: Site, path: str, item: RenderedItem, around: Surroundings) -> It
         notice=_notice(item),
         outline=its_outline,
         timeline=timeline,
-        files=_files(item, item.repo if site.has_many_repos else None),
+        files=_files(item, repo_to_name, has_diff=bool(around.diff)),
+        diff=diff_view(item, around.diff, repo_to_name) if around.diff else None,
         sidebar=item_sidebar(item, around),
     )
 
@@ -152,11 +157,14 @@ def _header(item: RenderedItem, state: str) -> ItemHeader:
     )
 
 
-def _files(item: RenderedItem, repo_to_name: str | None) -> Shortlist[FileLine]:
+def _files(item: RenderedItem, repo_to_name: str | None, has_diff: bool) -> Shortlist[FileLine]:
     files = item.files or []
     shown = [
         FileLine(
-            file.path, _lines(file.additions, file.deletions), urls.file_history(file.path, repo_to_name)
+            file.path,
+            _lines(file.additions, file.deletions),
+            urls.file_history(file.path, repo_to_name),
+            urls.diff_anchor(file.path) if has_diff else None,
         )
         for file in files[:_MOST_FILES]
     ]

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.stats.metrics import Metrics
-from pullbook.analyse.summary import Summary
+from pullbook.analyse.summary import SHA_DIGITS, Summary
 from pullbook.model import addresses
 from pullbook.model.items import ChangedFile
 from pullbook.model.record import Record
 from pullbook.render import urls
+from pullbook.render.outputs import StoredDiff
 from pullbook.render.pages.item.related import Related, related_to
 from pullbook.render.pages.releases.shipped_in import Shipment, shipment_of
 from pullbook.render.pages.shared.context import Context
@@ -23,6 +24,8 @@ from pullbook.render.templating import Nav
 _COMMIT = re.compile("/commit/([0-9a-fA-F]{7,40})")
 _COMMIT_OF_PULL = re.compile("/(?:commits|changes)/([0-9a-fA-F]{7,40})")  # after /pull/12
 _REVIEW_COMMENT = re.compile("r[0-9]+")  # its anchor beside a diff
+_DIFF = re.compile(r"/(?:files|changes)(?:/(?P<commits>[0-9a-f.]{7,82}))?")  # after /pull/12
+_PLACE_IN_DIFF = re.compile("(?P<file>diff-[0-9a-f]{32,64})(?:[LR][0-9]+(?:-[LR][0-9]+)?)?")
 _DESCRIPTION = re.compile("issue-[0-9]+")
 
 
@@ -62,6 +65,7 @@ class Surroundings(Record, kw_only=True):
     related: Related
     sources: list[SourceLine]
     from_clone: FromClone | None
+    diff: StoredDiff | None
     metrics: Metrics
     as_of: str | None  # None once the item is finished, so that a newer dump leaves its page alone
 
@@ -87,6 +91,7 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
         related=related_to(context, repo, item),
         sources=_sources(context, item),
         from_clone=None if files is None else FromClone(files, item.additions, item.deletions),
+        diff=context.diffs.get(item.key),
         metrics=item.metrics,
         as_of=None if item.is_finished else repo.as_of,
     )
@@ -152,8 +157,19 @@ def _target(context: Context, item: Summary, url: str) -> str | None:
     page = context.line(owner).path
     if anchor and _has_anchor(owner, anchor):
         return f"{page}#{anchor}"
+    if owner.key in context.diffs and (place := _place_in_diff(owner, path, anchor)):
+        return f"{page}#{place}"
     is_top_of_page = not path and (anchor in ("", "top") or _DESCRIPTION.fullmatch(anchor))
     return page if is_top_of_page else None
+
+
+def _place_in_diff(pull: Summary, path: str, anchor: str) -> str | None:
+    tab, place = _DIFF.fullmatch(path), _PLACE_IN_DIFF.match(anchor)
+    if not place or (path and not tab):
+        return "files" if tab and not tab["commits"] and not anchor else None
+    # The lines of an earlier commit have other numbers.
+    is_whole = not tab or not tab["commits"] or tab["commits"][:SHA_DIGITS] == pull.head_sha
+    return place[0] if is_whole else place["file"]
 
 
 def _has_anchor(item: Summary, anchor: str) -> bool:

@@ -21,6 +21,7 @@ from pullbook.merge.collection import Collection
 from pullbook.model import addresses
 from pullbook.render import urls, words
 from pullbook.render.attachments import Attachments
+from pullbook.render.outputs import StoredDiff
 from pullbook.render.pages.shared.rows import Chip, ItemLine, Mention
 from pullbook.render.templating import Nav
 
@@ -44,6 +45,7 @@ class Context:
     findings: Findings
     attachments: Attachments
     layout: Layout
+    diffs: dict[Key, StoredDiff]  # of the pull requests that have one on the site
     _lines: dict[Key, ItemLine] = field(default_factory=dict)
     _linked: dict[str, Linked] = field(default_factory=dict)
 

@@ -22,6 +22,7 @@ _STYLES = (
     "charts",
     "timeline",
     "outline",
+    "diff",
     "releases",
     "activity",
     "turns",
