@@ -121,6 +121,7 @@ def test_what_holds_or_undoes_an_excluded_pull_request_has_no_diff(clone):
     Path("pullbook.toml").write_text(f'[exclude]\nitems = ["{REPO}#1", "{REPO}#3"]')
     dumps = merged(1, secret), merged(2, undone), hidden, stacked, propose(clone, 5, {"fine.c": "fine\n"})
     assert list(diffs(build(*dumps, flags=GIT))) == [5]
+    assert export(*dumps, flags=GIT)[4]["files"] is None
 
 
 def test_a_dump_with_patches_needs_no_clone(clone):

@@ -137,6 +137,9 @@ def test_a_setting_is_added(project, name):
         clone.commit(when=at(1))
         clone.tag("radar-v1.0" if name == "packages" else "first-cut")
     needed = 'git = "clone"\n' if name in ("release_tags", "packages") else ""
+    if name == "diffs":
+        changed = {"filename": "a.c", "additions": 1, "deletions": 0, "patch": "@@ -0,0 +1 @@\n+a"}
+        write(project, **{"files.json": [changed | {"html_url": f"https://github.com/{REPO}/pull/1/files"}]})
     configure(needed)
     build(**{"deleted.json": DELETED})
     configure(f"{needed}{name} = {SETTINGS[name]}")

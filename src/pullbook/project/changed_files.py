@@ -66,6 +66,7 @@ def fill_in(pull: Summary, files: list[ChangedFile]) -> None:
     if pull.additions is None and all(file.additions is not None for file in files):
         pull.additions = sum(file.additions or 0 for file in files)
         pull.deletions = sum(file.deletions or 0 for file in files)
+        pull.lines_changed = pull.additions + pull.deletions
 
 
 def _diff_key(span: Span) -> str:

@@ -163,7 +163,12 @@ class Project:
                     joined, wanted, with_diffs, self.store, self.console, self.request.jobs
                 )
         for key, change in changes.items():
-            if (pull := self.catalogue.items[key]).lacks_files:
+            pull = self.catalogue.items[key]
+            # The names of its files would be those of an excluded one, which may never have been on a branch.
+            is_hidden = change.is_withheld or repeats_excluded(pull, self.collection.rules.exclude)
+            if pull.lacks_files and not (
+                is_hidden and pull.number not in findings.shipped[pull.repo].landings
+            ):
                 findings.files[key] = change.files
                 fill_in(pull, change.files)
         return changes
