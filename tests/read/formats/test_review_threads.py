@@ -73,3 +73,10 @@ def test_counts_the_outdated_threads_of_a_real_pull_request(secp256k1):
     timeline = load_one((secp256k1 / "pulls/558.json").read_bytes())["timeline"]
     threads = [event for event in timeline if event["kind"] == "review_thread"]
     assert (len(threads), sum(thread.get("outdated", False) for thread in threads)) == (169, 140)
+
+
+def test_a_range_ends_where_its_hunk_does():
+    hunk = "@@ -575,4 +575,25 @@\n" + "".join(f"+line {number}\n" for number in range(575, 597))
+    lines = {"start_line": 595, "original_start_line": 595, "line": None, "original_line": 691}
+    record = load_one(pull(1, comments=[inline("ben", at(2), diff_hunk=hunk, **lines)]))
+    assert place(record)[1] == 596

@@ -4,12 +4,15 @@ Each comment repeats its place in the diff. A thread has it once, with the hunk 
 it is about.
 """
 
+import re
+
 from pullbook.model.items import Event
 from pullbook.model.timelines import in_time_order
 from pullbook.read.formats.api_values import Json
 
 _CONTEXT_LINES = 6
 _MOST_LINES = 60
+_HUNK_HEADER = re.compile(r"@@ -\S+ \+(?P<first_line>[0-9]{1,9})")
 
 
 def hunk_end(hunk: str | None, start_line: int | None, line: int | None) -> str | None:
@@ -28,6 +31,16 @@ def hunk_end(hunk: str | None, start_line: int | None, line: int | None) -> str 
             commented -= 1
     context_start = max(0, len(lines) - _CONTEXT_LINES)
     return "\n".join(lines[min(start, context_start) :])
+
+
+def _last_line(comment: Event) -> int | None:
+    """Where a range ends, by its hunk. GitHub's `original_line` is at times that of another commit."""
+    hunk = comment.hunk or ""
+    header = _HUNK_HEADER.match(hunk)
+    lines = hunk.rstrip("\n").split("\n")[1:] if comment.start_line else []
+    if not header or not lines or lines[-1].startswith("-"):
+        return comment.line
+    return int(header["first_line"]) + sum(not line.startswith(("-", "\\")) for line in lines) - 1
 
 
 def is_on_whole_file(subject_type: str | None, hunk: str | None, line: int | None) -> bool:
@@ -67,15 +80,16 @@ def _has_lost_its_place(record: Json) -> bool:
 def thread_of(comments: list[Event]) -> Event:
     """Makes a thread. The place in the diff, which each comment repeats, moves to the thread."""
     first = comments[0]
+    line = _last_line(first)
     thread = Event(
         "review_thread",
         actor=first.actor,
         at=first.at,
         review=first.review,
         path=first.path,
-        line=first.line,
+        line=line,
         start_line=first.start_line,
-        hunk=hunk_end(first.hunk, first.start_line, first.line),
+        hunk=hunk_end(first.hunk, first.start_line, line),
         outdated=first.outdated,
         comments=comments,
     )
