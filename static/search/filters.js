@@ -91,7 +91,7 @@ pullbook.filters = (() => {
 
   /** @type {Filters["partialPathHint"]} */
   async function partialPathHint(index, otherwisePassing) {
-    const unknown = await withValue(index, "unknown", "files");
+    const unknown = await withValue(index, "unknown", "path");
     const isMerged = await withValue(index, "is", "merged");
     const items = [...unknown.keys()].filter((item) => unknown[item] && otherwisePassing[item]);
     const merged = items.filter((item) => isMerged[item]).length;

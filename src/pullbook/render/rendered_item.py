@@ -90,11 +90,16 @@ class SearchFacts(Record):
     reactions: dict[str, int] | None = None
     mentions: str = ""
     paths: str = ""
+    unknown: tuple[str, ...] = ()  # the qualifiers about which its dumps do not say
 
 
 def search_facts_of(item: Item, rendered: RenderedItem, knows_reviews: bool) -> SearchFacts:
     own_times = (event.at for event in all_events(item) if event.kind not in _FROM_ELSEWHERE)
     paths = path_terms(item.files or [], (event.path for event in item.timeline))
+    lacks = {
+        "review-requested": item.type == "pull" and item.requested is None,
+        "type": item.type == "issue" and item.issue_type is None,
+    }
     return SearchFacts(
         updated_at=item.updated_at or times.newest(item.created_at, item.closed_at, *own_times),
         is_draft=bool(item.draft) or item.state == "draft",
@@ -102,6 +107,7 @@ def search_facts_of(item: Item, rendered: RenderedItem, knows_reviews: bool) -> 
         reactions=item.reactions or None,
         mentions="\n".join(sorted(_mentioned(rendered))),
         paths="\n".join(paths),
+        unknown=tuple(name for name, is_lacking in lacks.items() if is_lacking),
     )
 
 

@@ -79,7 +79,7 @@ def _values(facts: ItemFacts, search_facts: SearchFacts) -> _Values:
         "label": item.labels == (),
         "assignee": item.assignees == (),
         "milestone": item.knows_milestone and not milestone,
-        "type": item.type == "issue" and not item.issue_type,
+        "type": item.type == "issue" and not item.issue_type and "type" not in search_facts.unknown,
         "release": facts.released_in == [],
     }
     return {
@@ -100,9 +100,40 @@ def _values(facts: ItemFacts, search_facts: SearchFacts) -> _Values:
         "path": [*search_facts.paths.split("\n"), *path_terms(facts.files or [])],
         "waiting": [turn.on, *(f"@{login}" for login in turn.who)] if turn else (),
         "release": facts.released_in or (),
-        "unknown": ["files"] if item.lacks_files else (),  # no query names this one
+        "unknown": _unknown(facts, search_facts),  # no query names this one
         **_commits(item),
     }
+
+
+def _unknown(facts: ItemFacts, search_facts: SearchFacts) -> list[str]:
+    """The qualifiers for which the dumps may lack some of the item's values."""
+    item = facts.item
+    is_pull, lacks_state = item.type == "pull", item.state == "unknown"
+    may_be_merged = is_pull and item.state in ("merged", "unknown")
+    lacks_reviews = is_pull and not item.metrics.knows_reviews
+    lacks_comments = not item.knows_conversation or lacks_reviews
+    lacks = {
+        "is": lacks_state,
+        "label": item.labels is None,
+        "milestone": not item.knows_milestone,
+        "assignee": item.assignees is None,
+        "author": not item.author,
+        "comments": lacks_comments,
+        "commenter": lacks_comments,
+        "mentions": lacks_comments,
+        "reviewed-by": lacks_reviews,
+        "review": is_pull and not item.knows_verdicts and not item.review_decision,
+        "base": is_pull and not item.base,
+        "head": is_pull and not item.head,
+        "path": item.lacks_files,
+        "waiting": not item.is_finished and not facts.waiting,
+        "release": may_be_merged and facts.released_in is None,
+        "created": not item.created_at,
+        "updated": not search_facts.updated_at,
+        "merged": may_be_merged and not item.merged_at,
+        "closed": not item.is_open and not item.closed_at,
+    }
+    return [*(name for name, is_lacking in lacks.items() if is_lacking), *search_facts.unknown]
 
 
 def _states(item: Summary, is_draft: bool) -> list[str]:
