@@ -107,3 +107,9 @@ def test_without_a_patch_it_says_why(clone, dump, flags, why):
     write(Path("dumps"), dump)
     result = show(1, "--diff", *flags)
     assert (result.exit_code, result.stdout) == (1, "") and why in result.stderr
+
+
+def test_a_change_without_files_is_not_blamed_on_the_clone(clone):
+    clone.git("commit", "--allow-empty", "-m", "Nothing")
+    write(Path("dumps"), merged(1, clone.git("rev-parse", "HEAD").strip()))
+    assert "changes no file" in show(1, "--diff", "--git", "clone").stderr

@@ -1,6 +1,7 @@
 """`pullbook show`: prints one item, for reading in a terminal or as Markdown, JSON or a patch."""
 
 import sys
+from contextlib import suppress
 
 import click
 
@@ -14,6 +15,8 @@ from pullbook.merge.gaps import CLONE, FETCH, with_arguments
 from pullbook.model.item_names import ItemName
 from pullbook.project.diffs import find_spans, repeats_excluded
 from pullbook.project.project import Project, Request
+from pullbook.read.git.clone import GitFailed
+from pullbook.read.git.patches import with_all_content
 from pullbook.render.transcript import transcript
 
 
@@ -50,10 +53,8 @@ def _exported(project: Project, item: ItemName | int) -> Exported:
 def _patch(project: Project, item: ItemName | int) -> bytes:
     key = project.find(item)
     patch = project.patch(key)
-    if patch is None:
-        raise PullbookError(f"{key[0]}#{key[1]} {_why_no_patch(project, project.catalogue.items[key])}")
     if not patch:
-        project.console.info(f"{key[0]}#{key[1]} changes no file.")
+        raise PullbookError(f"{key[0]}#{key[1]} {_why_no_patch(project, project.catalogue.items[key])}")
     return patch
 
 
@@ -65,9 +66,12 @@ def _why_no_patch(project: Project, item: Summary) -> str:
     if repeats_excluded(item, project.collection.rules.exclude) or (spans and item.number in spans.withheld):
         return "holds, copies or undoes a change that the settings leave out, so its diff is left out too"
     remedy = with_arguments(CLONE, item.host, [item.key])
-    if not spans:
+    if not clone or not spans:
         return f"needs a clone for its diff: {remedy}"
-    if item.number in spans.by_number:
+    if span := spans.by_number.get(item.number):
+        with suppress(GitFailed):
+            if with_all_content(clone.clone, [span]):
+                return "changes no file"
         return f"changes files whose content the clone lacks. For a whole clone, {remedy}"
     if item.state != "merged" and not item.head_sha:
         fetch = with_arguments(FETCH, item.host, [item.key])
