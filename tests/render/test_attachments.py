@@ -89,3 +89,11 @@ def test_a_damaged_manifest_is_named(damaged):
     (FOLDER / "manifest.json").write_text(damaged)
     site = build()
     assert image(site) == URL and "1/manifest.json" in text(site / "sources.html", "#skipped")
+
+
+def test_sources_counts_the_images_that_depend_on_another_host():
+    body = f'![a]({URL}) ![b]({URL}2) <img width=9 src="http://example.com/c.png"> [d]({URL}3) `![e]({URL}4)`'
+    back_up(entry(), dump=pull(1, comment("ben", at(2), f"![again]({URL}2)"), body=body))
+    said = text(build() / "sources.html", "#images")
+    assert "2 images still depend on another host: example.com (1), github.com (1)." in said
+    assert "own copy of 1 image" in said and f"pullbook fetch {REPO}#1 --attachments" in said

@@ -134,6 +134,7 @@ class Summary(Record, array_like=True):  # without its fields' names, it loads m
     gone: str | None
     default_branch: str | None
     links: tuple[str, ...] = ()  # the addresses in its texts that the site might have a page for
+    images: tuple[str, ...] = ()  # the addresses of those that its texts embed
 
     @property
     def is_open(self) -> bool:

@@ -114,6 +114,7 @@ def _prepare_item(task: _ItemTask) -> dict[str, bytes]:
 
 
 def _rendered(item: Item, summary: Summary, key: str) -> dict[str, bytes]:
+    from pullbook.render.attachments import images_in
     from pullbook.render.diff.cutting import shown_diff
     from pullbook.render.item_rendering import ItemRenderer
     from pullbook.render.outputs import Prepared, StoredDiff
@@ -124,6 +125,7 @@ def _rendered(item: Item, summary: Summary, key: str) -> dict[str, bytes]:
     rendered = renderer.render()
     page, text = encode(rendered), text_line(rendered)
     summary.links = renderer.links()
+    summary.images = images_in(rendered)
     prepared = Prepared(
         summary=summary,
         page=f"blob {digest(page)}",

@@ -8,6 +8,7 @@ import codecs
 import os
 import re
 from collections.abc import Iterator
+from html import unescape
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -21,6 +22,7 @@ from pullbook.model.sources import File
 from pullbook.read.files.finding import is_backups_attachment
 from pullbook.render import urls
 from pullbook.render.outputs import Site, SiteFile
+from pullbook.render.rendered_item import RenderedItem
 
 IMAGES = (".png", ".jpg", ".gif", ".webp")
 
@@ -37,6 +39,7 @@ _EXTENSION_BY_START = {
     rb"%PDF-": ".pdf",
 }
 _SAVED_NAME = re.compile(r"attachments/[\w-]+\.attachment")
+_IMAGE = re.compile(r'<img (?:[a-z]+="[^"]*" )*?src="(https?://[^"]*)')  # as the sanitiser writes it
 
 
 class UncopiedAttachment(NamedTuple):
@@ -73,6 +76,9 @@ class Attachments:
         copy = self._copies.get(unquote(url))
         return copy.path if copy else None
 
+    def has_image(self, url: str) -> bool:
+        return (self.local(url) or "").endswith(IMAGES)
+
     def files(self) -> Iterator[SiteFile]:
         return iter(self._copies.values())
 
@@ -96,6 +102,12 @@ class Attachments:
         saved = _SavedCopy(os.fsencode(path), signature(status))
         self._copies[url] = SiteFile(name, copy_of, saved, weight=status.st_size // 20)
         return None
+
+
+def images_in(item: RenderedItem) -> tuple[str, ...]:
+    """The addresses of those that its texts embed."""
+    found = (url for event in item.all_events() for url in _IMAGE.findall(event.html or ""))
+    return tuple(dict.fromkeys(map(unescape, found)))
 
 
 def _is_where_attachments_are_saved(folder: str, name: str) -> bool:

@@ -5,7 +5,7 @@ fill it, and the items that have it.
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -29,6 +29,10 @@ _ITEMS_A_PAGE = 2000
 _MOST_LISTED = 60
 _MOST_SKIPPED = 10  # they come first, and must not bury the rest
 _DUMPS_A_PAGE = 500
+_UPLOAD = re.compile(
+    r"https://(?:(?:user-images|private-user-images|cloud)\.githubusercontent\.com"
+    r"|[^/]+/(?:user-attachments|storage/user)|github\.com/[^/]+/[^/]+/assets)/"
+)
 
 
 class GapKind(NamedTuple):
@@ -122,6 +126,13 @@ class PackageLine(Record):
     folders: tuple[str, ...] | None  # None if they cannot be told
 
 
+class Images(Record):
+    copied: int
+    elsewhere: int
+    hosts: dict[str, int]  # of those elsewhere, the commonest first
+    fetches: list[str]  # the commands that would save those that were uploaded to GitHub
+
+
 class SourcesPage(Page):
     template = "sources.html"
     as_of: str | None
@@ -132,6 +143,7 @@ class SourcesPage(Page):
     packages: dict[str, list[PackageLine]]  # by repository, where it has several
     gaps: list[ItemsWithGaps]
     fetches: list[str]
+    images: Images
     linked: dict[str, int]  # by repository: how many items its dumps refer to and do not hold
     skipped: Shortlist[SkippedLine]
     dumps: Shortlist[DumpLine]
@@ -162,6 +174,7 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
         packages=_packages(context),
         gaps=gaps.groups,
         fetches=_fetches(context),
+        images=_images(context),
         linked={name: count for name, count in linked.items() if count},
         skipped=shortlist(skipped, _MOST_SKIPPED, urls.sibling(urls.SOURCES, "skipped")),
         dumps=shortlist(dumps, _MOST_LISTED, urls.sibling(urls.SOURCES, "dumps")),
@@ -174,6 +187,22 @@ def source_pages(context: Context) -> Iterator[SiteFile]:
     if page.skipped.is_cut:
         for some_skipped in in_pages(page.skipped.rest_path, skipped):
             yield page_file(some_skipped.path, SkippedPage(some_skipped, heading="Skipped or read in part"))
+
+
+def _images(context: Context) -> Images:
+    copied: set[str] = set()
+    host_of: dict[str, str] = {}
+    with_uploads: dict[str, list[Key]] = defaultdict(list)
+    for item in context.catalogue.newest_first:
+        copied.update(filter(context.attachments.has_image, item.images))
+        elsewhere = [url for url in item.images if url not in copied]
+        host_of |= {url: url.split("/")[2] for url in elsewhere}
+        if any(_UPLOAD.match(url) and not context.attachments.local(url) for url in elsewhere):
+            with_uploads[item.host].append(item.key)
+    save = "`pullbook fetch --attachments`"
+    fetches = [with_arguments(save, host, keys) for host, keys in sorted(with_uploads.items())]
+    hosts = Counter(sorted(host_of.values())).most_common(_MOST_NAMED)
+    return Images(len(copied), len(host_of), dict(hosts), fetches)
 
 
 def _packages(context: Context) -> dict[str, list[PackageLine]]:
