@@ -81,7 +81,7 @@ def clone():
 
 
 def test_git_applies_the_patch(clone):
-    sha = clone.commit(files={"gear.c": "two\r\n\x1b[2J", "é.c": "new\n"})
+    sha = clone.commit(files={"gear.c": "two\r\n\x1b[2J", "é.c": "new\n", "logo.bin": "\0\1"})
     write(Path("dumps"), merged(1, sha))
     Path("1.patch").write_bytes(show(1, "--diff", "--git", "clone").stdout_bytes)
     clone.git("checkout", "--detach", f"{sha}^")

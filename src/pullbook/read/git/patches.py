@@ -21,7 +21,7 @@ _NO_CONTENT = (b"000000", b"160000")  # the modes of an absent file and of a sub
 
 def patch(clone: Clone, span: Span) -> bytes:
     ends = filter(None, span)
-    return clone.read("diff-tree", "-r", "--root", "--no-commit-id", "--patch", "--find-renames", *ends)
+    return clone.read("diff-tree", "-r", "--root", "--no-commit-id", "--binary", "--find-renames", *ends)
 
 
 def file_diffs(clone: Clone, spans: Sequence[Span]) -> Iterator[list[FileDiff]]:
