@@ -82,6 +82,12 @@ def compare_builds(dumps, clone, folder, runs, items):
     print(f"Files: {(after - before) / items:+.3f} an item")
 
 
+def cpu_seconds(session):
+    """Of the process that draws the page."""
+    metrics = session.send("Performance.getMetrics")["metrics"]
+    return next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
+
+
 def time_opening(site, sizes):
     """Of the three pull requests that are nearest to the size."""
     with sync_playwright() as playwright:
@@ -91,8 +97,12 @@ def time_opening(site, sizes):
         for repo, number in sorted(sizes, key=lambda key: abs(sizes[key] - LINES))[:3]:
             page = browser.new_page()
             page.goto((site / urls.item(repo, "pull", number)).as_uri())
+            session = page.context.new_cdp_session(page)
+            session.send("Performance.enable")
+            before = cpu_seconds(session)
             milliseconds, rows = page.evaluate(TIME_TO_OPEN)
-            print(f"#{number}, {sizes[repo, number]:,} changed lines, {rows:,} drawn: {milliseconds:.0f} ms")
+            taken = f"{milliseconds:.0f} ms, {1000 * (cpu_seconds(session) - before):.0f} ms of CPU"
+            print(f"#{number}, {sizes[repo, number]:,} changed lines, {rows:,} drawn: {taken}")
 
 
 def main():

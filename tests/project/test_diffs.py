@@ -9,6 +9,7 @@ from clones import Repository
 from dumps import REPO, at, build, comment, commit, export, inflated, merged, pull, run, tree, write
 from sites import broken_links, html
 
+from pullbook.analyse.shipping import commit_ranges
 from pullbook.config.settings import Settings
 from pullbook.console import Silent
 from pullbook.project import changed_files
@@ -75,6 +76,16 @@ def test_a_rejected_pull_request_keeps_commits_that_landed_after_it_closed(clone
     dump = propose(clone, 1, {"second.c": "2\n"}, start="refs/pull/9/head", closed_at=at(5))
     clone.merge("refs/pull/9/head", when=at(9))
     assert list(diffs(build(dump, flags=GIT))[1]) == ["first.c", "second.c"]
+
+
+def test_a_list_of_commits_that_github_cut_short_does_not_give_the_base(clone, monkeypatch):
+    monkeypatch.setattr(commit_ranges, "_MOST_LISTED", 1)
+    propose(clone, 1, {"first.c": "1\n"})
+    head = propose(clone, 1, {"second.c": "2\n"}, start="refs/pull/1/head")["pull"]["head"]
+    assert list(diffs(build(pull(1, commit(head["sha"]), head=head), flags=GIT))[1]) == [
+        "first.c",
+        "second.c",
+    ]
 
 
 def test_only_a_head_that_the_dumps_name_is_used(clone):

@@ -14,6 +14,8 @@ from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.model.history import Commit, Span
 
+_MOST_LISTED = 250  # of a pull request's commits, by GitHub
+
 
 class Ranges:
     def __init__(
@@ -30,7 +32,7 @@ class Ranges:
         """None if the clone lacks its change, or that cannot be told from the changes of others."""
         head = self._head(pull)
         listed = [commit for commit in map(self.graph.find, pull.commits.split()) if commit]
-        if head and head in listed and len(listed) == pull.commit_count:
+        if head and head in listed and len(listed) == pull.commit_count != _MOST_LISTED:
             span = self._around(listed, head)
             # A timeline can still list commits that a force-push replaced, or lack some.
             if len(self.graph.between(span.before or None, head.sha)) == len(listed):
