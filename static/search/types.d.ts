@@ -7,6 +7,7 @@ interface SearchScripts {
   targets: Targets;
   parseQuery(typed: string): Query;
   matching: Matching;
+  pasted: Pasted;
   filters: Filters;
   scores(index: Index, matcher: Matcher, phrases: Phrase[]): Promise<Scores>;
   answer(index: Index, query: Query): Promise<Answer>;
@@ -127,6 +128,8 @@ interface Passage {
   anchor: string;
   author: string;
   text: string;
+  /** The file that a review comment is on, where the query asks about it. */
+  path?: string;
 }
 
 // qualifiers.js
@@ -181,6 +184,8 @@ interface Target {
 
 interface Query {
   tree: Condition | null;
+  /** Then `line` is the text, `wanted` has each of its words once, and `tree` only what was typed around it. */
+  isPasted?: boolean;
   /** The phrases that are not under a NOT, in their order. */
   wanted: Phrase[];
   /** All but the qualifiers, as if it was pasted from a text. */
@@ -228,6 +233,8 @@ interface Matching {
 
 interface Matcher {
   hits(phrase: Phrase): Promise<Hits>;
+  /** Of a term, or a variant of one. */
+  exactly(term: string): Promise<Places>;
   /** Where it stands just as it was typed, with its marks. */
   literally(phrase: Phrase): Promise<Places>;
   itemsAt(lists: Places[], lastField?: number): ItemSet;
@@ -246,13 +253,31 @@ interface Form {
   weight: number;
 }
 
+// pasted.js
+
+interface Pasted {
+  looksPasted(text: string, isQualifier: (piece: string) => boolean): boolean;
+  runs(index: Index, matcher: Matcher, text: Phrase): Promise<SharedRun[]>;
+}
+
+/** Words in a row that a pasted text shares with some items. */
+interface SharedRun extends Sought {
+  items: Set<ItemId>;
+}
+
 // filters.js
 
 interface Filters {
   union(sets: ItemSet[]): ItemSet;
   intersection(index: Index, sets: ItemSet[]): ItemSet;
   column(index: Index, name: string): Promise<number[]>;
+  /** The items that are known to pass. */
   passing(index: Index, filter: Filter): Promise<ItemSet>;
+  /** Those that may pass or not, as their dumps lack the data. */
+  untold(index: Index, filter: Filter): Promise<ItemSet>;
+  pathTest(value: string): (path: string) => boolean;
+  /** A sentence about the items that the conditions leave undecided, or "". */
+  untoldHint(index: Index, conditions: FilterCondition[], undecided: ItemSet): Promise<string>;
   /** A sentence if no item passes, and otherwise "". */
   hintIfNone(index: Index, condition: FilterCondition): Promise<string>;
   /** Likewise, about the pull requests that `path:` cannot judge for lack of their files. */
@@ -307,6 +332,9 @@ interface Answer {
   /** No word is left out, or one of several choices. */
   isPlain: boolean;
   sought: Sought[];
+  runs: SharedRun[];
+  /** The values of `path:` that are not under a NOT. */
+  paths: string[];
   /** The phrases whose last word is in no item. */
   unknown: Phrase[];
   model: Model | null;
@@ -336,4 +364,6 @@ interface Excerpt {
 interface SearchPlace {
   rows: number;
   scrolled: number;
+  /** Which of the input and the results' links has the keyboard's focus, or -1. */
+  focused: number;
 }

@@ -67,11 +67,15 @@ def texts(tab, selector):
 
 
 def test_a_text_with_the_whole_line_wins_over_what_the_line_would_leave_out(search):
-    shown = ask(search, LINE)
-    assert shown.results == [1, 2]
+    shown = ask(search, "use -v to")
+    assert shown.results[0] == 1
     assert "use AND NOT v AND to" in shown.reading and "whole line" in shown.reading
+    assert numbers(search, LINE)[:2] == [1, 2]
     assert LINE.removesuffix(")") in texts(search, "li:first-child .snippet:nth-of-type(2) mark")
-    assert sorted(numbers(search, "linker failed (use -v to see")) == [1, 2]  # a line with a word left out
+    assert sorted(numbers(search, "linker failed (use -v to see")[:2]) == [
+        1,
+        2,
+    ]  # a line with a word left out
     assert numbers(search, "Could NOT find OpenSSL") == [13, 15]
     for query in ("train -speed", "train NOT speed", 'train -"speed"'):
         assert numbers(search, query) == [], query

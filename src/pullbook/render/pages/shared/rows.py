@@ -39,6 +39,7 @@ class ItemLine(Record, array_like=True):
     milestone: str | None
     labels: list[Chip]
     odd_author_path: str | None = None  # see `odd_author_paths`
+    unknown: tuple[str, ...] = ()  # "label" and "milestone", if the dumps do not say. For static/lists.js
 
     @property
     def author_path(self) -> str | None:
