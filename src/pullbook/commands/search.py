@@ -67,25 +67,31 @@ def _listing(found: Answer) -> str:
 
 
 def _block(result: Result) -> str:
-    state = click.style(result.state.replace("_", " "), fg=_STATE_COLOURS.get(result.state, "yellow"))
+    state = "state unknown" if result.state == "unknown" else result.state
+    state = click.style(state, fg=_STATE_COLOURS.get(result.state, "yellow"))
     kind = "pull request" if result.type == "pull" else "issue"
-    facts = [f"{state} {kind}", _safe(result.author or ""), _safe(result.created_at or "")[:10]]
+    facts = [
+        kind,
+        state + (" (inferred)" if result.is_state_inferred else ""),
+        _safe(result.author or ""),
+        _safe(result.created_at or "")[:10],
+    ]
     title = click.style(_safe(result.title or "Untitled"), bold=True)
     lines = [f"{result.repo}#{result.number} {title}", _INDENT + ", ".join(filter(None, facts))]
     if result.snippet:
-        lines += _snippet(result)
+        lines.append(_INDENT + _snippet(result))
     lines.append(_INDENT + click.style(_safe(result.snippet_url or result.url), fg="blue"))
     return "\n".join(lines)
 
 
-def _snippet(result: Result) -> list[str]:
-    source = " by ".join(filter(None, (result.snippet_kind, result.snippet_author)))
-    text = click.style(_safe(f"{source.capitalize()[:1]}{source[1:]}: "), dim=True)
+def _snippet(result: Result) -> str:
+    source = " by ".join(filter(None, ((result.snippet_kind or "").capitalize(), result.snippet_author)))
+    text = click.style(_safe(f"{source}: "), dim=True)
     done = 0
     for start, end in result.highlights:
         text += _safe(result.snippet[done:start]) + click.style(_safe(result.snippet[start:end]), bold=True)
         done = end
-    return [_INDENT + text + _safe(result.snippet[done:])]
+    return text + _safe(result.snippet[done:])
 
 
 def _safe(text: str) -> str:

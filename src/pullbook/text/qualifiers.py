@@ -45,6 +45,7 @@ _SORT_COLUMNS = {
 
 _VALUE = re.compile(r'"[^"]*"?|[^,"]+')  # one of: bug,"good first issue"
 _AROUND_LOGIN = re.compile(r"^@|^app/|\[bot\]$")
+_AROUND_PATH = re.compile(r"^(?:\.\.?/)+|(?::\d+(?:[-:]\d+)?:?|#l\d+(?:-l\d+)?)$")  # ./ and :120 or #L120
 _TIME = re.compile(
     r"""
     (\d{4}) (?: -(\d\d?) (?: -(\d\d?)               # 2025, 2025-01 or 2025-01-31
@@ -104,6 +105,8 @@ def meaning(name: str, written: str) -> Filter | Sort | set[int]:
         if name in COUNTS:
             raise NotUnderstood("takes a number or range, such as 0, >10 or 5..20")
         raise NotUnderstood("takes a date or range, such as 2025-01-31, >=2025-01 or 2023..2024")
+    if name == "path":  # both ways, as a file may really be named so
+        values += [_AROUND_PATH.sub("", re.sub(r"\\+", "/", value)) or value for value in values]
     return Filter(name, tuple(_AROUND_LOGIN.sub("", value) if name in _LOGINS else value for value in values))
 
 

@@ -7,6 +7,7 @@ about what could not be understood.
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise, takewhile
 from typing import Literal, NamedTuple
 
 from pullbook.text import qualifiers
@@ -29,11 +30,19 @@ _MINUS_BEFORE_A_MARK = re.compile(r"-[^-\w]")
 
 _FEWEST_PASTED = 4  # pieces between spaces
 _SENTENCE_PIECES = 12
-_SHORT_PIECE = re.compile(r'-?[a-z-]+:(?:"[^"\n]*"|[^\s"])+(?!\S)|\S+', re.I)  # only a qualifier has spaces
-_FIRST_PIECE = re.compile(rf"\s*({_SHORT_PIECE.pattern})", re.I)
-_LEFT_OUT = re.compile("-[a-z]{3,}")
-_WHOLE_PHRASE = re.compile(r'(?<![^\s(:,-])"[^"]*(?:"(?=\)*(?:\s|$)|,")|$)')
-_SIGN_OF_PASTING = re.compile(r':$|"|^-[^\W_]$')  # error:, "run.py", or -i
+# A phrase as people type it: "a b", -"a b", ("a b" or label:"a b",c. It may not be closed.
+_TYPED_PHRASE = re.compile(
+    r"""
+    (?<!\S) ( [-(]*+ (?: [a-z-]++: (?:[^\s"]*,)? )? )
+    (?: ,? " [^"]*+ (?: " (?= \)*(?!\S) | ,\S ) | \Z ) )+
+    """,
+    re.VERBOSE | re.IGNORECASE,
+)
+_SIGN_OF_PASTING = re.compile(r'.:$|"|^-[^\W_]$')  # error:, "run.py", or -i
+_PASTED_PIECE = re.compile(r'[a-z-]++:(?:"[^"\n]*"|[^\s"])++(?!\S)|\S+', re.I)  # only a qualifier has spaces
+_TYPED_EXCLUSION = re.compile("-[a-z]{3,}")  # but not -O2 or -fPIC
+_NUMBERED = re.compile("#[0-9]")
+_WORD = re.compile(r"[^\W_]+")
 
 _ITEM_URL = re.compile(r"(?:https?://)?[^/]+/([\w.-]+/[\w.-]+)/(?:pull|issues)/([0-9]{1,9})(?![0-9])")
 _ITEM_NAME = re.compile(  # #381, repo#381 or GH-381
@@ -88,38 +97,7 @@ class Query:
 
 def parse_query(typed: str) -> Query:
     text = typed.replace("“", '"').replace("”", '"')
-    before, middle, after = _around_text(text)
-    if not _looks_pasted(middle):
-        return _Parser(text).parse()
-    query = _Parser(f"{before} {after} ").parse()
-    query.is_pasted = True
-    query.line = Phrase(middle)
-    query.wanted = [Phrase(piece) for piece in middle.split() if _LETTER.search(piece)]
-    return query
-
-
-def _around_text(text: str) -> tuple[str, str, str]:
-    """The qualifiers at the start, the text, and the qualifiers and -words at the end."""
-    start, end = 0, len(text)
-    while (found := _FIRST_PIECE.match(text, start)) and _is_qualifier(found[1]):
-        start = found.end()
-    for piece in reversed(list(_SHORT_PIECE.finditer(text, start))):
-        if not (_is_qualifier(piece[0]) or _LEFT_OUT.fullmatch(piece[0])):
-            break
-        end = piece.start()
-    return text[:start], text[start:end], text[end:]
-
-
-def _is_qualifier(piece: str) -> bool:
-    key, value = _key_and_value(piece)
-    return bool(value and qualifiers.named(key))
-
-
-def _looks_pasted(text: str) -> bool:
-    unquoted = [piece.lstrip("(") for piece in _WHOLE_PHRASE.sub("phrase", text).split()]
-    others = [piece for piece in unquoted if not _is_qualifier(piece)]
-    is_sentence = len(others) >= _SENTENCE_PIECES and not {"AND", "OR"} & set(others)
-    return len(text.split()) >= _FEWEST_PASTED and (is_sentence or any(map(_SIGN_OF_PASTING.search, others)))
+    return _pasted_query(text) if _looks_pasted(text) else _Parser(text).parse()
 
 
 def leaves(conditions: Iterable[Condition]) -> Iterator[Phrase | Qualifier]:
@@ -305,3 +283,48 @@ def _targets(texts: list[str]) -> list[Target]:
     if found := _BARE_NUMBER.fullmatch(" ".join(texts)):
         targets.append(Target(number=int(found[1])))
     return targets
+
+
+def _is_qualifier(piece: str) -> bool:
+    key, value = _key_and_value(piece.lstrip("-("))
+    return bool(value and qualifiers.named(key))
+
+
+def _looks_pasted(text: str) -> bool:
+    pieces = [each for each in _TYPED_PHRASE.sub(r"\1phrase", text).split() if not _is_qualifier(each)]
+    is_sentence = len(pieces) >= _SENTENCE_PIECES and not {"AND", "OR"} & set(pieces)
+    return len(pieces) >= _FEWEST_PASTED and (is_sentence or any(map(_SIGN_OF_PASTING.search, pieces)))
+
+
+def _pasted_query(text: str) -> Query:
+    """Only the qualifiers at its ends, and exclusions after it, were typed."""
+    pieces = _PASTED_PIECE.findall(text)
+    before = list(takewhile(_is_qualifier, pieces))
+    from_the_end = reversed(pieces[len(before) :])
+    after = list(
+        takewhile(lambda each: _is_qualifier(each) or _TYPED_EXCLUSION.fullmatch(each), from_the_end)
+    )
+    pasted = pieces[len(before) : len(pieces) - len(after)]
+    query = _Parser(" ".join([*before, *reversed(after), ""])).parse()
+    if not any(map(_LETTER.search, pasted)):
+        return query
+    # An exclusion may be the last flag of a command, so a text that has it there is kept.
+    flags = {flag: Phrase(f"{previous} {flag}") for previous, flag in pairwise(pieces)}
+    for at, each in enumerate(query.conditions):
+        if isinstance(each, Group) and each.unless and isinstance(word := each.parts[0], Phrase):
+            query.conditions[at] = each._replace(unless=flags.get(f"-{word.written}"))
+    query.is_pasted = True
+    query.line = Phrase(" ".join(pasted))
+    query.wanted = [Phrase(word) for word in _WORD.findall(query.line.written)]
+    query.targets = _targets_in_pasted(pasted)
+    return query
+
+
+def _targets_in_pasted(pieces: list[str]) -> list[Target]:
+    """The #1 of a stack frame and a hash amid a log name no item."""
+    numbered = list(filter(_NUMBERED.match, pieces))
+    frames = set(numbered) if len(numbered) > 1 or pieces[0] in numbered else set()
+    naming = [each for at, each in enumerate(pieces) if at == 0 or "#" in each or "/" in each]
+    return _targets(
+        [each.removeprefix("(") for each in naming if each not in frames and not each.isdecimal()]
+    )

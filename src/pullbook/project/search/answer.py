@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from heapq import nlargest
 
-from pullbook.analyse.summary import ShownState
-from pullbook.model.items import ItemType
+from pullbook.model.items import ItemType, State
 from pullbook.model.record import Record
 from pullbook.project.project import Project
 from pullbook.project.search.documents import Document
@@ -20,6 +19,7 @@ from pullbook.text.queries import Condition, Group, Phrase, Qualifier, Query, le
 
 _SENTENCE_WORDS = 4
 _DESCRIPTION = 1
+_FEW_ITEMS = 10
 _MOST_NEAR = 50
 _WEAKEST_NEAR = 0.1  # of the best score
 _WHY_NONE = {
@@ -35,7 +35,8 @@ class Result(Record, omit_defaults=False):
     number: int
     type: ItemType
     title: str | None
-    state: ShownState
+    state: State
+    is_state_inferred: bool
     author: str | None
     created_at: str | None
     url: str  # on GitHub
@@ -91,6 +92,8 @@ class _Search:
         full = (
             set() if query.similar_to or is_empty else others & (with_line | (required.surely & with_words))
         )
+        if query.is_pasted:  # nearly every item has some of its words, so only the best count
+            full = set(nlargest(_MOST_NEAR, full, self._by_score)) | (full & with_line)
         near = self._near((others & required.surely) - full, full)
         self._add_hints(undecided=(required.possibly - required.surely) & with_words)
 
@@ -180,12 +183,13 @@ class _Search:
         query, words = self._query, self._words
         if query.sort.column:
             return self._sorted(items, query.sort.column)
-        # Marks as in C++, and the exact form of a lone word.
-        exact = [each for each in query.wanted if marks_of(each.written) and not query.is_pasted]
-        found = [words.literally(each) for each in exact]
-        if len(query.wanted) == 1:
-            found.append(words.in_a_row(terms_of(query.wanted[0].written)))
-        met = Counter(item for fields in found for item in words.items(fields))
+        # A word just as typed sets an item apart if it has marks, as C++ does, or is rare in that form.
+        marked = [each for each in query.wanted if marks_of(each.written) and not query.is_pasted]
+        exact = [words.items(words.literally(each)) for each in marked]
+        for each in query.wanted if len(query.wanted) < _SENTENCE_WORDS else ():
+            as_typed = words.items(words.in_a_row(terms_of(each.written)))
+            exact += [as_typed] if len(as_typed) <= _FEW_ITEMS else []
+        met = Counter(item for having in exact for item in having)
         return sorted(
             items, key=lambda item: (item in with_line, met[item], self._by_score(item)), reverse=True
         )
@@ -237,6 +241,7 @@ class _Search:
             type="pull" if row.is_pull else "issue",
             title=document.title,
             state=document.state,
+            is_state_inferred=document.is_state_inferred,
             author=document.author,
             created_at=row.created_at or None,
             url=document.url,

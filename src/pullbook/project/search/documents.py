@@ -11,9 +11,10 @@ from html import unescape
 
 from msgspec.structs import replace
 
-from pullbook.analyse.summary import NOISE, ShownState, Summary
+from pullbook.analyse.stats.metrics import measure
+from pullbook.analyse.summary import NOISE
 from pullbook.model.addresses import item_url
-from pullbook.model.items import Item, all_events
+from pullbook.model.items import Item, State, all_events
 from pullbook.model.record import Record
 from pullbook.render.rendered_item import SearchFacts, search_facts_of
 from pullbook.render.search.terms import pieces, words_of_piece
@@ -60,7 +61,8 @@ class Passage(Record, array_like=True):
 class Document(Record):
     url: str
     title: str | None
-    state: ShownState
+    state: State
+    is_state_inferred: bool
     author: str | None
     passages: list[Passage]
 
@@ -71,22 +73,22 @@ class Document(Record):
         return texts
 
 
-def document_of(item: Item, summary: Summary) -> Document:
-    url = item_url(item.host, summary.repo, item.type, summary.number)
+def document_of(item: Item) -> Document:
+    url = item_url(item.host, item.repo or "", item.type, item.number or 0)
     passages = [replace(each, text=" ".join(each.text.split())) for each in _passages(item)]
     passages = [each for each in passages if each.text]
-    return Document(url, item.title, summary.shown_state, item.author, passages)
+    return Document(url, item.title, item.state, "state" in item.inferred, item.author, passages)
 
 
-def facts_of(item: Item, summary: Summary) -> SearchFacts:
-    """Only rendering tells a mention from a decorator or an address, so the texts that may have one are."""
+def facts_of(item: Item) -> SearchFacts:
+    """It renders only the texts with an @name, as nothing else tells a mention from a decorator."""
     from pullbook.render.item_rendering import ItemRenderer
 
     opened, *later = all_events(item)
     mentioning = [replace(event, comments=None) for event in later if _may_mention(event.body)]
     body = item.body if _may_mention(item.body) else None
     rendered = ItemRenderer(replace(item, body=body, timeline=[opened, *mentioning])).render()
-    return search_facts_of(item, rendered, summary.metrics.knows_reviews)
+    return search_facts_of(item, rendered, measure(item).knows_reviews)
 
 
 def tokens_of(texts: list[str]) -> tuple[str, int]:

@@ -53,8 +53,6 @@ class Filters:
         return any_of([self._with_value(filter.name, value) for value in filter.values])
 
     def column(self, name: str) -> list[int]:
-        if name == "comments":
-            return [row.comments for row in self._index.rows]
         if name == "interactions":
             return list(map(sum, zip(self.column("comments"), self.column("reactions"), strict=True)))
         return msgspec.msgpack.decode(self._tables.columns[name], type=list[int])
@@ -96,7 +94,11 @@ class Filters:
         found = self._where(name, fits)
         if name == "no":
             return Fitting(found, found | (self.unknown(value) - self._with_value(value, "*").surely))
-        return Fitting(found, found | self.unknown(name))
+        if (name, value) == ("is", "unknown"):
+            return Fitting(found, found)
+        return Fitting(
+            found, found | self.unknown("reviewed-by" if (name, value) == ("review", "none") else name)
+        )
 
     def _within(self, name: str, span: Span) -> Fitting:
         numbers, unknown = self.column(name), self.unknown(name)
@@ -128,9 +130,10 @@ class Filters:
         )
         tables = value_tables(SearchedItem(project.findings.facts_of(item), facts) for item, facts in pairs)
         numbers = columns([Prepared(item, "", 0, "", 0, facts) for item, facts in pairs])  # they read no text
+        comments = "comments", [item.comments for item in summaries]
         return _Tables(
             {name: encode(table) for name, table in tables.items()},
-            {name: encode(column) for name, column in numbers},
+            {name: encode(column) for name, column in [*numbers, comments]},
         )
 
 
@@ -161,8 +164,7 @@ def value_test(name: str, value: str) -> Callable[[str], bool]:
 
 
 def _path_test(value: str) -> Callable[[str], bool]:
-    value = re.sub(r"(?::[0-9]+)+$", "", value.replace("\\", "/"))  # as an editor or a traceback gives it
-    wanted = re.sub(r"^\.?/", "", value)
+    wanted = value.removeprefix("/")
     is_from_top = wanted != value
     if not is_from_top and "*" not in wanted:
         return lambda path: wanted in path

@@ -11,7 +11,6 @@ from contextlib import closing, contextmanager
 from itertools import count
 from typing import NamedTuple
 
-from pullbook.analyse.summary import summarise
 from pullbook.config.exclusions import Exclusions
 from pullbook.errors import PullbookError
 from pullbook.hashing import digest, encode, fingerprint
@@ -43,7 +42,7 @@ class Row(Record, array_like=True):
     number: int
     is_pull: bool
     created_at: str
-    comments: int
+    comments: int  # that have any text
     lengths: tuple[int, ...]  # of each field, in words
 
     @property
@@ -180,20 +179,20 @@ def _weight(task: _Task) -> int:
 def _index_item(task: _Task) -> _Indexed:
     """Runs in a worker."""
     item = assemble(task.entry, task.parts, task.exclude)
-    summary = summarise(item)
-    document = document_of(item, summary)
-    tokens, lengths = zip(*map(tokens_of, document.texts_by_field()), strict=True)
+    document = document_of(item)
+    texts = document.texts_by_field()
+    tokens, lengths = zip(*map(tokens_of, texts), strict=True)
     row = Row(
-        0,
-        task.inputs,
-        summary.repo,
-        summary.number,
-        item.type == "pull",
-        item.created_at or "",
-        summary.comments,
-        lengths,
+        slot=0,
+        inputs=task.inputs,
+        repo=task.entry.repo,
+        number=task.entry.number,
+        is_pull=item.type == "pull",
+        created_at=item.created_at or "",
+        comments=len(texts[2]),
+        lengths=lengths,
     )
-    blobs = {row.document: encode(document), row.facts: encode(facts_of(item, summary))}
+    blobs = {row.document: encode(document), row.facts: encode(facts_of(item))}
     return _Indexed(row, list(tokens), blobs)
 
 
