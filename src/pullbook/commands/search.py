@@ -67,8 +67,8 @@ def _listing(found: Answer) -> str:
 
 
 def _block(result: Result) -> str:
-    state = "state unknown" if result.state == "unknown" else result.state
-    state = click.style(state, fg=_STATE_COLOURS.get(result.state, "yellow"))
+    word = "state unknown" if result.state == "unknown" else result.state
+    state = click.style(word, fg=_STATE_COLOURS.get(result.state, "yellow"))
     kind = "pull request" if result.type == "pull" else "issue"
     facts = [
         kind,

@@ -6,7 +6,7 @@ used, as it discounts a word in the title by the length of the whole conversatio
 
 from collections import defaultdict
 from itertools import pairwise
-from math import log, log1p
+from math import inf, log, log1p
 
 from pullbook.project.search.index import Index
 from pullbook.project.search.words import Field, Words, terms_of
@@ -19,7 +19,9 @@ _IN_ORDER = 0.3  # two of the query's words side by side count as this much of t
 _WORD_OF_A_NAME = 0.5  # such as "hover" of buf.hover, where the whole may be missing
 _ALL_IN_TITLE = 1.5
 _DISCUSSION = 0.03  # what was talked about is a little more likely to be looked for
-_MOST_PHRASES = 24  # of a longer text only the rarest count, as the others cost most and tell least
+_MOST_PHRASES = 16
+_COMMON_SHARE = 0.4  # as of "the" or "not": so many fields for each item have it
+_FEWEST_COMMON = 2000  # fewer are soon counted
 _RUN_WORDS = 4
 _MOST_RUNS = 400
 
@@ -47,9 +49,11 @@ class Scores:
             if first in rarities and second in rarities:
                 pairs = self._words.in_a_row(terms_of(f"{first.written} {second.written}"))
                 self._add(dict.fromkeys(pairs, 1), _IN_ORDER, min(rarities[first], rarities[second]))
-        for slot in self._points:
-            if all(slot * len(FIELDS) in each for each in counts.values()):
-                self._points[slot] *= _ALL_IN_TITLE
+        titles = [slot * len(FIELDS) for slot in self._points]
+        for each in counts.values():
+            titles = [field for field in titles if field in each]
+        for field in titles:
+            self._points[field // len(FIELDS)] *= _ALL_IN_TITLE
 
     def add_runs(self, pasted: str) -> None:
         """Each few words of a pasted text count by how rare they are together, however long the item is.
@@ -75,11 +79,13 @@ class Scores:
         ]
 
     def _rarest(self, phrases: list[Phrase]) -> list[Phrase]:
-        distinct = list({tuple(terms_of(each.written)): each for each in phrases}.values())
-        if len(distinct) <= _MOST_PHRASES:
-            return distinct
-        frequencies = {each: len(self._words.in_a_row(terms_of(each.written))) for each in distinct}
-        return sorted(filter(frequencies.get, distinct), key=frequencies.__getitem__)[:_MOST_PHRASES]
+        """Common words cost most and tell least, so they count only where there are no others."""
+        distinct = {tuple(terms_of(each.written)): each for each in phrases}.values()
+        frequencies = {each: self._words.frequency(each) for each in distinct}
+        common = max(_COMMON_SHARE * len(self._rows), _FEWEST_COMMON)
+        rare = [each for each in distinct if frequencies[each] <= common]
+        rare = rare if any(map(frequencies.get, rare)) else list(distinct)
+        return sorted(rare, key=lambda each: frequencies[each] or inf)[:_MOST_PHRASES]
 
     def _rarity(self, items: int) -> float:
         return log(1 + (len(self._rows) - items + 0.5) / (items + 0.5))
@@ -87,10 +93,10 @@ class Scores:
     def _add(self, counts: dict[Field, float], share: float, rarity: float | None = None) -> float:
         """Adds one word's points, and returns its rarity."""
         by_slot: dict[int, float] = defaultdict(float)
-        for field in sorted(counts):  # in one order, so that the sums do not depend on the slots
+        for field, times in counts.items():
             slot, kind = divmod(field, len(FIELDS))
             discount = 1 - _LENGTH_DISCOUNTS[kind] + self._per_word[kind] * self._by_slot[slot].lengths[kind]
-            by_slot[slot] += counts[field] * _FIELD_WEIGHTS[kind] / discount
+            by_slot[slot] += times * _FIELD_WEIGHTS[kind] / discount
         rarity = rarity or self._rarity(len(by_slot))
         for slot, times in by_slot.items():
             self._points[slot] += share * rarity * times / (_SATURATION + times)

@@ -18,6 +18,7 @@ from pullbook.text.queries import FIELDS, Phrase
 # What an occurrence counts for, beside one of the word as it was typed.
 _OTHER_FORM = 0.5
 _LONGER_WORD = 0.25
+_SIZE = len(FIELDS)
 _SHA = re.compile("[0-9a-f]{7,40}")
 _AFTER_ALL_LETTERS = "\U0010ffff"
 _PLACES = "SELECT json_group_array(doc) FROM json_each(?) AS token CROSS JOIN places ON term = token.value"
@@ -48,13 +49,24 @@ class Words:
         """`fields` are those to look in; all if it is empty."""
         self._db = index.db
         self._fields = fields
-        self._positions = {row.slot: position for position, row in enumerate(index.rows)}
+        by_slot = [0] * (1 + max((row.slot for row in index.rows), default=0))
+        for position, row in enumerate(index.rows):
+            by_slot[row.slot] = position
+        self._positions = [position for position in by_slot for _ in FIELDS]  # by field
         self._matched: dict[str, list[Field]] = {}
         self._forms: dict[tuple[str, bool], Forms] = {}
 
     def items(self, fields: Iterable[Field], last_field: int = FIELDS[-1]) -> set[int]:
-        positions, size = self._positions, len(FIELDS)
-        return {positions[field // size] for field in fields if field % size <= last_field}
+        if last_field < FIELDS[-1]:
+            fields = [field for field in fields if field % _SIZE <= last_field]
+        return set(map(self._positions.__getitem__, fields))
+
+    def frequency(self, phrase: Phrase) -> int:
+        """How many fields have it as it was typed."""
+        terms = terms_of(phrase.written)
+        if len(terms) != 1:
+            return len(self.in_a_row(terms))
+        return int(self._db.execute("SELECT total(doc) FROM terms WHERE term = ?", terms).fetchone()[0])
 
     def in_a_row(self, terms: list[str]) -> list[Field]:
         return self._matching(_phrase(terms))
@@ -92,9 +104,9 @@ class Words:
                 self.in_a_row(terms), 1
             )
         forms = Forms(terms, [], []) if phrase.is_quoted else self.forms(terms[0], phrase.is_prefix)
-        counts: dict[Field, float] = {}
-        for tokens, weight in zip(forms, (1, _OTHER_FORM, _LONGER_WORD), strict=True):
-            for field, times in Counter(self._found(_PLACES, msgspec.json.encode(tokens).decode())).items():
+        counts: dict[Field, float] = dict(self._counted(forms.typed))
+        for tokens, weight in ((forms.others, _OTHER_FORM), (forms.longer, _LONGER_WORD)):
+            for field, times in self._counted(tokens).items():
                 counts[field] = counts.get(field, 0) + weight * times
         return counts
 
@@ -109,6 +121,9 @@ class Words:
             longer = set(self._starting_with(word)) - others - {word} if is_prefix else set()
             self._forms[word, is_prefix] = Forms([word], sorted(others), sorted(longer))
         return self._forms[word, is_prefix]
+
+    def _counted(self, tokens: list[str]) -> Counter[Field]:
+        return Counter(self._found(_PLACES, msgspec.json.encode(tokens).decode()))
 
     def _starting_with(self, word: str) -> list[str]:
         rows = self._db.execute(
@@ -129,7 +144,7 @@ class Words:
     def _found(self, query: str, parameter: str) -> list[Field]:
         """The query gives one array, which is far quicker to take over than as many rows."""
         found = msgspec.json.decode(self._db.execute(query, (parameter,)).fetchone()[0], type=list[int])
-        return [field for field in found if field % len(FIELDS) in self._fields] if self._fields else found
+        return [field for field in found if field % _SIZE in self._fields] if self._fields else found
 
 
 def _phrase(tokens: list[str]) -> str:
