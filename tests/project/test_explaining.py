@@ -14,7 +14,10 @@ def source():
     made = Repository("source")
     made.commit("Start", {"src/gear.c": "int teeth;\nint size;\nint weight;\n"})
     made.tag("v1.0.0")
-    sha = made.commit("Widen", {"src/gear.c": "int teeth;\nlong size;\nint weight;\n"})
+    sha = made.commit(
+        "Widen\n\nAn int holds only 65,535 on small chips.",
+        {"src/gear.c": "int teeth;\nlong size;\nint weight;\n"},
+    )
     made.tag("v1.1.0")
     comments = [
         inline("ben", at(1), "Is long enough on Windows?", id=71),
@@ -23,7 +26,13 @@ def source():
     ]
     write(
         Path("dumps"),
-        merged(7, sha, title="Widen the size", body="Fixes #4", comments=comments),
+        merged(
+            7,
+            sha,
+            title="Widen the size",
+            body="Makes room for the mill's gears. Fixes #4",
+            comments=comments,
+        ),
         issue(4, event("closed", "ana", at(2), commit_id=sha), title="Large gears overflow", closed_at=at(2)),
     )
     return made
@@ -41,8 +50,8 @@ def why(*arguments):
 
 
 def test_a_line_is_explained_as_the_manual_shows(clone):
-    manual = (ROOT / "docs/git.md").read_text().partition("$ pullbook why src/gear.c:2 dumps\n")[2]
-    example = manual.partition("\nIts other threads")[0]
+    manual = (ROOT / "docs/why.md").read_text().partition("$ pullbook why src/gear.c:2 dumps\n")[2]
+    example = manual.partition("\nEach change")[0]
     assert why(f"{FILE}:2").splitlines() == [line[4:] for line in example.splitlines()]
 
 

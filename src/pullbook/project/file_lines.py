@@ -1,4 +1,4 @@
-"""From the FILE[:LINE[-LINE]] that a user types to a file of a clone, and its lines as committed."""
+"""From the FILE:LINES or FILE:FUNCTION that a user types to a file of a clone, and its lines as committed."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from pathlib import Path, PurePath
 
 from pullbook.config.settings import CloneSetting
 from pullbook.errors import PullbookError
+from pullbook.read.git.blame import function_lines
 from pullbook.read.git.clone import Clone
 
 _WITH_LINES = re.compile(r"(?P<file>.+):(?P<first>[0-9]{1,9})(?:-(?P<last>[0-9]{1,9}))?", re.DOTALL)
@@ -21,7 +22,7 @@ class Located:
     tip: str  # the commit that is checked out
     path: str  # from the top of the clone
     on_disk: Path | None = None  # None in a bare clone
-    lines: range | None = None
+    lines: range | str | None = None  # their numbers, or the name of a function
 
 
 @dataclass
@@ -43,6 +44,13 @@ def locate(target: str, clones: list[str]) -> Located:
         located.lines = range(first, last + 1)
         return located
     file = parts["file"] if parts else target
+    for colon in reversed(list(re.finditer(r"(?<=.):(?=[^/\\])", target))):  # not that of C:\
+        file = target[: colon.start()]
+        if located := _find(file, clones):
+            located.lines = target[colon.end() :]
+            if re.fullmatch(r"[0-9:,+-]+", located.lines):
+                raise PullbookError(f"{target} names no lines. Write them like {file}:12 or {file}:12-20")
+            return located
     if clones:
         raise PullbookError(
             f"no commit of {', '.join(clones)} has {file}. Give its path from the clone's top"
@@ -52,7 +60,7 @@ def locate(target: str, clones: list[str]) -> Located:
     raise PullbookError(f"{file} is in no git clone. Name one with --git, and give the path from its top")
 
 
-def lines_of(located: Located, wanted: range) -> list[Line]:
+def lines_of(located: Located, wanted: range | str) -> list[Line]:
     """Numbered as the user's editor shows them, which may differ from the last commit."""
     if located.on_disk and located.on_disk.is_dir():
         raise PullbookError(f"{located.path} is a folder. Name a file, or leave out the lines")
@@ -68,13 +76,25 @@ def lines_of(located: Located, wanted: range) -> list[Line]:
             current = _split(located.on_disk.read_bytes())
         except OSError as error:
             raise PullbookError(f"{located.on_disk}: {error.strerror}. Check its permissions") from None
+    earlier = _earlier_numbers(committed, current)
+    if isinstance(wanted, str):
+        wanted = _function_now(located, wanted, earlier)
     if wanted.start > len(current):
         raise PullbookError(f"{located.path} ends at line {len(current)}. Give a line up to that")
-    earlier = _earlier_numbers(committed, current)
     return [
         Line(number, current[number - 1], earlier.get(number))
         for number in range(wanted.start, min(wanted.stop, len(current) + 1))
     ]
+
+
+def _function_now(located: Located, name: str, earlier: dict[int, int]) -> range:
+    committed = function_lines(located.clone, located.tip, located.path, name) or ()
+    now = [number for number, was in earlier.items() if was in committed]
+    if not now:
+        raise PullbookError(
+            f"git finds no committed function {name} in {located.path}. Check the name, or give its lines"
+        )
+    return range(min(now), max(now) + 1)
 
 
 def _split(content: bytes) -> list[str]:
