@@ -14,7 +14,7 @@ from pullbook.console import Console
 from pullbook.errors import PullbookError
 
 # Each is the function of that name, in the module of that name in `commands/`.
-COMMANDS = ("build", "digest", "export", "fetch", "notes", "search", "show", "why")
+COMMANDS = ("build", "digest", "export", "fetch", "mcp", "notes", "search", "serve", "show", "why")
 
 _INTERRUPTED = 130  # the status that shells give for Ctrl-C
 _OUT_OF_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -23,7 +23,7 @@ DEPENDENCIES = [
     re.match(r"[\w-]+", requirement)[0]
     for requirement in tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 ]
-SHAPE_NO_OUTPUT = ["click", "httpx", "rich"]
+SHAPE_NO_OUTPUT = ["click", "httpx", "rich", "watchfiles"]
 SHAPE_OUTPUT = [*(name for name in DEPENDENCIES if name not in SHAPE_NO_OUTPUT), "mdurl"]
 
 MISREADING = """

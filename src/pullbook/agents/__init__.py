@@ -1,0 +1,1 @@
+"""`pullbook mcp`: the tools that a coding agent is offered, and the form of their replies."""
