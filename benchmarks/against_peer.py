@@ -1,7 +1,6 @@
 """Compares cold builds, rebuilds and site size with another generator's, in alternating pairs."""
 
 import argparse
-import json
 import shlex
 import shutil
 import tempfile
@@ -9,23 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from processes import build_command, folder_bytes, measure
-
-
-def change_one_dump(dumps, turn):
-    """Adds a comment to a pull request, a different one each turn."""
-    files = sorted((dumps / "pulls").glob("*.json"))
-    file = files[(turn + 1) * 157 % len(files)]
-    dump = json.loads(file.read_bytes())
-    comment = {"event": "commented", "id": 10**12 + turn, "user": dump["pull"].get("user")}
-    comment |= {
-        "actor": comment["user"],
-        "created_at": dump["pull"]["updated_at"],
-        "author_association": "NONE",
-    }
-    dump["events"].append(
-        comment | {"body": f"Rebased once more, and **all** checks pass on attempt {turn}."}
-    )
-    file.write_text(json.dumps(dump))
+from rebuilds import change_one_dump
 
 
 def report(name, pairs):

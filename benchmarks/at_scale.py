@@ -7,9 +7,9 @@ import tempfile
 from pathlib import Path
 from statistics import mean
 
-from against_peer import change_one_dump
 from generate import generate
 from processes import build_command, folder_bytes, measure
+from rebuilds import change_one_dump
 
 ITEM_PAGE = re.compile(r"/(pull|issues)/\d+\.html$")
 

@@ -17,8 +17,9 @@ SPAN = timedelta(days=14 * 365)
 
 
 class Invention:
-    def __init__(self, items, seed):
+    def __init__(self, items, seed, milestones=60):
         self.items = items
+        self.milestones = milestones
         self.random = random.Random(seed)
         self.ids = iter(range(10**6, 10**12))
         self.words = [
@@ -66,7 +67,7 @@ class Invention:
         record["labels"] = [
             {"name": name, "color": "3b82c4"} for name in dict.fromkeys(self.pick(self.labels, 2))
         ]
-        release = 1 + 60 * number // (self.items + 1)
+        release = 1 + self.milestones * number // (self.items + 1)
         record["milestone"] = {"number": release, "title": f"v{release}.0", "state": "open"}
         events = [self.entry(at, event="labeled", label=label) for label in record["labels"]]
         comments = []
@@ -98,8 +99,8 @@ class Invention:
         return {"type": kind, kind: record, "events": events, "comments": comments}
 
 
-def generate(folder, items, seed=1):
-    invention = Invention(items, seed)
+def generate(folder, items, seed=1, milestones=60):
+    invention = Invention(items, seed, milestones)
     for kind in ("pulls", "issues"):
         Path(folder, kind).mkdir(parents=True, exist_ok=True)
     for number in range(1, items + 1):

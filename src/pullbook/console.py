@@ -6,7 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 Advance = Callable[[int], None]
 
@@ -34,9 +34,8 @@ class Reporter:
         self.warnings += 1
         logging.getLogger("pullbook").warning("%s", printable(text, "utf-8"))
 
-    @contextmanager
-    def progress(self, task: str, total: int | None) -> Iterator[Advance]:
-        yield lambda count: None
+    def progress(self, task: str, total: int | None) -> AbstractContextManager[Advance]:
+        return nullcontext(lambda count: None)
 
 
 class Silent(Reporter):
@@ -60,12 +59,15 @@ class Recorder(Reporter):
         self._console = console
 
     def info(self, text: str) -> None:
-        self.messages.append((False, text))
+        self.messages.append((False, printable(text, "utf-8")))
         self._console.info(text)
 
     def warn(self, text: str) -> None:
-        self.messages.append((True, text))
+        self.messages.append((True, printable(text, "utf-8")))
         self._console.warn(text)
+
+    def progress(self, task: str, total: int | None) -> AbstractContextManager[Advance]:
+        return self._console.progress(task, total)
 
     def catch_up(self, messages: list[Message]) -> None:
         """Gives those that it has not passed on yet."""
@@ -88,14 +90,11 @@ class Console(Reporter):
     def error(self, text: str) -> None:
         self._flag("error", text)
 
-    @contextmanager
-    def progress(self, task: str, total: int | None) -> Iterator[Advance]:
+    def progress(self, task: str, total: int | None) -> AbstractContextManager[Advance]:
         if total == 0:
-            yield lambda count: None
-            return
+            return super().progress(task, total)
         show = self._bar if sys.stderr and sys.stderr.isatty() else self._lines
-        with show(task, total) as advance:
-            yield advance
+        return show(task, total)
 
     def _flag(self, level: str, text: str) -> None:
         if os.environ.get("GITHUB_ACTIONS") == "true":

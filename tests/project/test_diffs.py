@@ -176,3 +176,12 @@ def test_a_rebuild_reads_only_new_diffs_and_equals_a_clean_one(clone, monkeypatc
     assert [span.after for span in read] == [second["pull"]["head"]["sha"]]
     shutil.rmtree("site")
     assert tree(build(first, second, flags=[*GIT, "--no-cache"])) == rebuilt
+
+
+def test_a_ref_that_is_fetched_later_gives_the_next_build_its_diff(clone):
+    dump = propose(clone, 1, {"own.c": "own\n"})
+    clone.git("update-ref", "-d", "refs/pull/1/head")
+    dump, head = pull(1, commit(dump["pull"]["head"]["sha"])), dump["pull"]["head"]["sha"]
+    assert diffs(build(dump, flags=GIT)) == {}
+    clone.git("update-ref", "refs/pull/1/head", head)
+    assert list(diffs(build(flags=GIT))[1]) == ["own.c"]

@@ -256,3 +256,39 @@ def test_a_new_comment_changes_only_the_search_files_of_its_item_and_its_words()
     changed = [path for path in after if after[path] != before[path]]
     assert sorted(changed) == ["items.js", "terms/11-0.js", "text/0.js"]
     assert len(after) < 80
+
+
+def said(*arguments):
+    result = run("build", "dumps", *arguments)
+    return result.exit_code, re.findall("^(?:warning|error|Read ).*?(?=Wrote|$)", result.stderr, re.MULTILINE)
+
+
+def test_an_unchanged_site_is_not_planned_again_and_gets_the_same_warnings(monkeypatch):
+    clone = Repository()
+    clone.commit("The start")
+    write(Path("dumps"), pull(1))
+    flags = "--git", f"{REPO}=clone", "--job-summary", "summary.md"
+    first = said(*flags)
+    summary = Path("summary.md").read_text()
+    Path("summary.md").unlink()
+    assert "no tag reads as a version" in first[1][0]
+
+    monkeypatch.setattr("pullbook.project.site.plan_site", None)
+    assert said(*flags) == first
+    assert Path("summary.md").read_text() == summary
+    assert said(*flags, "--strict")[1][-1] == "error: 1 warning under --strict; nothing was written."
+
+
+@pytest.mark.parametrize(
+    ("setting", "file", "text"),
+    [
+        ("css", "own.css", "/* {} */"),
+        ("release_notes", "release.yml", "changelog: {{categories: [{{title: {}, labels: ['*']}}]}}"),
+    ],
+)
+def test_a_file_that_the_settings_name_takes_effect_at_once(setting, file, text):
+    Path("pullbook.toml").write_text(f'{setting} = "{file}"')
+    for word in ("Gears", "Springs"):
+        Path(file).write_text(text.format(word))
+        site = build(pull(1, merged_at=at(5), milestone=LAST))
+        assert any(word in each.read_text() for each in [*site.rglob("*.css"), *site.rglob("*.html")])

@@ -97,3 +97,11 @@ def test_sources_counts_the_images_that_depend_on_another_host():
     said = text(build() / "sources.html", "#images")
     assert "2 images still depend on another host: example.com (1), github.com (1)." in said
     assert "own copy of 1 image" in said and f"pullbook fetch {REPO}#1 --attachments" in said
+
+
+def test_a_saved_copy_that_arrives_later_is_used_by_the_next_build():
+    back_up(entry())
+    (FOLDER / "a gear.html").rename("aside")
+    assert image(build()) == URL
+    Path("aside").rename(FOLDER / "a gear.html")
+    assert image(build()).endswith(".png")

@@ -16,6 +16,7 @@ from pullbook.analyse.stats.completeness import dense_since
 from pullbook.analyse.summary import Key, MilestoneRemoval, Summary
 from pullbook.model import times
 from pullbook.model.items import GHOST, Label, Milestone, OpenCounts, PublishedRelease, Repository, by_name
+from pullbook.text.versions import Version, version_of_title
 
 _FRESH = 7 * times.DAY
 _USUAL_DEFAULT_BRANCHES = ("main", "master", "develop", "trunk")
@@ -115,6 +116,15 @@ class Repo:
         for pull in self.pulls:
             by_base[pull.base].append(pull)
         return dict(by_base)
+
+    @cached_property
+    def milestones_by_version(self) -> dict[str, list[tuple[Version, MilestoneGroup]]]:
+        """Those whose title is a version, by its series, the lowest first."""
+        groups = {version: group for group in self.milestones if (version := version_of_title(group.title))}
+        by_series = defaultdict(list)
+        for version in sorted(groups):
+            by_series[version.series].append((version, groups[version]))
+        return dict(by_series)
 
     @cached_property
     def heads(self) -> set[str]:

@@ -23,7 +23,7 @@ from pullbook.render.transcript import transcript
 @click.command(short_help="Print one pull request or issue.")
 @click.argument("item", callback=item_name)
 @reads_dumps
-@click.option("--diff", is_flag=True, help="Print its patch, for `git apply`. Needs --git.")
+@click.option("--diff", is_flag=True, help="Print its patch, for `git apply`.")
 @click.option("--json", "as_data", is_flag=True, help="Print the export's record of it.")
 def show(request: Request, item: ItemName | int, diff: bool, as_data: bool) -> None:
     """Print a pull request or issue with its whole conversation. A pipe or a file gets Markdown.

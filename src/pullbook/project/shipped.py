@@ -93,10 +93,10 @@ class _Untagged(NamedTuple):
 def _untagged_milestones(shipped: Shipped) -> Iterator[_Untagged]:
     """The closed ones that are named like a version, while no release has any of their pull requests."""
     releases = shipped.releases
-    tagged = {_trimmed(release.version.numbers) for release in releases.oldest_first}
+    tagged = {release.version.significant for release in releases.oldest_first}
     for group in shipped.repo.milestones:
         version = version_of(group.title, []) if group.facts.state == "closed" else None
-        if not version or _trimmed(version.numbers) in tagged:
+        if not version or version.significant in tagged:
             continue
         numbers = [item.number for item in group.items if item.number in shipped.landings]
         landed = [shipped.landings[number].commit for number in numbers]
@@ -112,11 +112,6 @@ def _doubted_branches(shipped: Shipped) -> set[str]:
     versions = [each.version.numbers for each in _untagged_milestones(shipped)]
     lines = {name: line for name in shipped.release_branches if (line := line_of(name))}
     return {name for name, line in lines.items() if any(each[: len(line)] == line for each in versions)}
-
-
-def _trimmed(numbers: tuple[int, ...]) -> tuple[int, ...]:
-    """1.2.0 is 1.2."""
-    return _trimmed(numbers[:-1]) if numbers[-1:] == (0,) else numbers
 
 
 def join_clones(

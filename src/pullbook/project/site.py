@@ -8,7 +8,7 @@ from pullbook import limits
 from pullbook.analyse.catalogue import Catalogue
 from pullbook.analyse.summary import Key
 from pullbook.config.settings import Settings
-from pullbook.console import Reporter, printable
+from pullbook.console import Recorder, Reporter, printable
 from pullbook.errors import PullbookError
 from pullbook.export.job_summary import job_summary
 from pullbook.hashing import digest
@@ -17,7 +17,8 @@ from pullbook.project.changed_files import Change
 from pullbook.project.diffs import repeats_excluded
 from pullbook.project.project import Project
 from pullbook.project.search_index import search_index
-from pullbook.project.write import SiteTotals, write_site
+from pullbook.project.site_inputs import site_inputs
+from pullbook.project.write import Report, SiteTotals, unchanged_site, write_site
 from pullbook.render.attachments import Attachments
 from pullbook.render.output_folder import replace_file
 from pullbook.render.outputs import Prepared, StoredDiff
@@ -35,29 +36,46 @@ class Options:
 
 
 def build_site(project: Project, options: Options) -> None:
-    store, workers, console = project.store, project.workers, project.console
-    layout, collection = project.layout, project.collection
-    _refuse_to_publish_dumps(collection.folders, options.output)
+    console = project.console
+    inputs = site_inputs(project, (options.refuse_private, bool(options.job_summary)))
+    _refuse_to_publish_dumps(project.collection.folders, options.output)
+    if unchanged := unchanged_site(inputs, options.output, project.store):
+        report, totals = unchanged
+        Recorder(console).catch_up(report.messages)
+        _check_strict(options, console, "nothing was written")
+    else:
+        report, totals = _build(project, inputs, options)
+
+    if totals.bytes > 0.8 * limits.PAGES_SITE_BYTES:
+        size = f"{totals.bytes / 10**6:,.0f} MB"
+        console.warn(f"the site is {size}, and GitHub Pages takes at most 1 GB. Split it with --repo.")
+        _check_strict(options, console, "the site was written")
+    if options.job_summary and report.job_summary:
+        _write_job_summary(options.job_summary, report.job_summary)
+    console.info(
+        f"{report.what_was_read} Wrote {totals.written:,} of {totals.files:,} files "
+        f"({totals.bytes / 10**6:,.1f} MB) to {options.output}, and removed {totals.removed:,}."
+    )
+
+
+def _build(project: Project, inputs: str, options: Options) -> tuple[Report, SiteTotals]:
+    store, workers, console, collection = project.store, project.workers, project.console, project.collection
+    project.console = recorder = Recorder(console)
     prepared = project.render_texts()
     collection.entries.clear()  # done with, and large
     catalogue = project.catalogue
-    _check_fit_to_publish(catalogue, project.settings, options, console)
+    _check_fit_to_publish(catalogue, project.settings, options, recorder)
 
     with store.step(f"site {digest(os.fsencode(os.path.normpath(options.output)))}"):
         index = search_index(prepared, catalogue, store, workers)
         diffs = _diffs(project, prepared)
         _check_strict(options, console, "nothing was written")
         attachments = Attachments(collection.repositories, catalogue)
-        context = Context(project.settings, collection, project.findings, attachments, layout, diffs)
-        totals = write_site(plan_site(context, prepared, index), options.output, store, workers, console)
-
-    if totals.bytes > 0.8 * limits.PAGES_SITE_BYTES:
-        size = f"{totals.bytes / 10**6:,.0f} MB"
-        console.warn(f"the site is {size}, and GitHub Pages takes at most 1 GB. Split it with --repo.")
-        _check_strict(options, console, "the site was written")
-    if options.job_summary:
-        _write_job_summary(options.job_summary, job_summary(project.findings, layout))
-    console.info(_closing_summary(collection, catalogue, totals, options.output))
+        context = Context(project.settings, collection, project.findings, attachments, project.layout, diffs)
+        summary = job_summary(project.findings, project.layout) if options.job_summary else None
+        report = Report(inputs, recorder.messages, _what_was_read(collection, catalogue), summary)
+        plan = plan_site(context, prepared, index)
+        return report, write_site(plan, report, options.output, store, workers, console)
 
 
 def _diffs(project: Project, prepared: list[Prepared]) -> dict[Key, StoredDiff]:
@@ -116,13 +134,11 @@ def _check_strict(options: Options, console: Reporter, result: str) -> None:
         raise PullbookError(f"{wording.count(console.warnings, 'warning')} under --strict; {result}")
 
 
-def _closing_summary(collection: Collection, catalogue: Catalogue, totals: SiteTotals, output: str) -> str:
+def _what_was_read(collection: Collection, catalogue: Catalogue) -> str:
     pulls = sum(len(repo.pulls) for repo in catalogue.repos.values())
     return (
         f"Read {wording.count(collection.files_read, 'dump')}: {wording.count(pulls, 'pull request')} and "
         f"{wording.count(len(catalogue.items) - pulls, 'issue')} in "
         f"{wording.count(len(catalogue.repos), 'repository', 'repositories')}. "
-        f"Skipped {wording.count(collection.files_skipped, 'file')}. "
-        f"Wrote {totals.written:,} of {totals.files:,} files ({totals.bytes / 10**6:,.1f} MB) "
-        f"to {output}, and removed {totals.removed:,}."
+        f"Skipped {wording.count(collection.files_skipped, 'file')}."
     )

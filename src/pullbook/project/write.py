@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pullbook.console import Advance, Reporter
+from pullbook.console import Advance, Message, Reporter
 from pullbook.hashing import digest, encode, fingerprint, signature
 from pullbook.model.record import Record
 from pullbook.project.store import Store
@@ -33,6 +33,20 @@ class _Receipt(NamedTuple):
     size: int
 
 
+class Report(Record):
+    """What a build said, so that the next one with the same inputs can say it without the work."""
+
+    inputs: str
+    messages: list[Message]
+    what_was_read: str
+    job_summary: str | None
+
+
+class _LastBuild(Record):
+    report: Report
+    receipts: dict[str, _Receipt]  # by path
+
+
 class _Task(Record):
     """A file to make and write."""
 
@@ -50,26 +64,47 @@ class _Result(Record):
     was_written: bool  # not if the file on disk had the right bytes already
 
 
-def write_site(plan: Plan, root: str, store: Store, workers: Workers, console: Reporter) -> SiteTotals:
+def unchanged_site(inputs: str, root: str, store: Store) -> tuple[Report, SiteTotals] | None:
+    """The last build, if it had these inputs and the folder still holds what it wrote."""
+    key = _key_of_last_build(root)
+    last = store.load(key, _LastBuild) if key in store else None
+    if not last or last.report.inputs != inputs or not Output(root).has_finished(last.receipts):
+        return None
+    current = {}
+    for path, earlier in last.receipts.items():
+        if not (receipt := _receipt_if_intact(f"{root}/{path}", earlier)):
+            return None
+        current[path] = receipt
+    if current != last.receipts:
+        store.put(key, encode(_LastBuild(last.report, current)))
+    return last.report, _totals(current, written=0, removed=0)
+
+
+def write_site(
+    plan: Plan, report: Report, root: str, store: Store, workers: Workers, console: Reporter
+) -> SiteTotals:
     output = Output(root)
     with (
         output.holding(plan.paths, console),
         workers,  # after a fault they too must stop writing, before another build gets the folder
         console.progress("Writing the site", len(plan.paths)) as advance,
     ):
-        key = f"written files {digest(os.fsencode(os.path.normpath(root)))}"
-        earlier = store.load(key, dict[str, _Receipt]) if key in store else {}
+        key = _key_of_last_build(root)
+        earlier = store.load(key, _LastBuild).receipts if key in store else {}
         receipts = _Receipts(earlier, advance)
         tasks = _tasks_for_workers(plan, output, store, receipts)
         for result in workers.map(_make, tasks, weight=lambda task: task.file.weight):
             receipts.add(result)
-    store.put(key, encode(receipts.current))
-    return SiteTotals(
-        files=len(receipts.current),
-        written=receipts.written,
-        removed=output.removed,
-        bytes=sum(receipt.size for receipt in receipts.current.values()),
-    )
+    store.put(key, encode(_LastBuild(report, receipts.current)))
+    return _totals(receipts.current, receipts.written, output.removed)
+
+
+def _key_of_last_build(root: str) -> str:
+    return f"last build {digest(os.fsencode(os.path.normpath(root)))}"
+
+
+def _totals(receipts: dict[str, _Receipt], written: int, removed: int) -> SiteTotals:
+    return SiteTotals(len(receipts), written, removed, sum(receipt.size for receipt in receipts.values()))
 
 
 class _Receipts:

@@ -104,6 +104,19 @@ class Attachments:
         return None
 
 
+def state_of_saved_copies(repositories: dict[str, list[tuple[File, Repository]]]) -> list[str | None]:
+    """Changes when a listed file appears, goes or is changed."""
+    states: list[str | None] = []
+    for listed in _all_listed(repositories):
+        folder, name = listed.folder, listed.attachment.file or ""
+        try:
+            is_saved = name and _is_where_attachments_are_saved(folder, name)
+            states.append(signature(os.stat(Path(folder, name))) if is_saved else None)
+        except OSError:
+            states.append("")
+    return states
+
+
 def images_in(item: RenderedItem) -> tuple[str, ...]:
     """The addresses of those that its texts embed."""
     found = (url for event in item.all_events() for url in _IMAGE.findall(event.html or ""))

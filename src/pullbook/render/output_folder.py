@@ -113,6 +113,14 @@ class Output:
             return "staged"
         return "recorded" if path in self._recorded else "new"
 
+    def has_finished(self, paths: Iterable[str]) -> bool:
+        """Whether the last build there wrote just these files, and came to its end."""
+        try:
+            manifest = Path(self.root, MANIFEST).read_bytes()
+        except OSError:
+            return False
+        return manifest == self._manifest(paths) and not os.path.lexists(Path(self.root, _SCRATCH))
+
     def _is_staged(self, path: str) -> bool:
         top_folder = path.partition("/")[0]
         return top_folder in self._staged
@@ -213,11 +221,13 @@ class Output:
             raise PullbookError(f"{self.root} holds pullbook's {product.name}. Choose another folder with -o")
         return set(lines[1:])
 
+    def _manifest(self, paths: Iterable[str]) -> bytes:
+        return ("\n".join([self._product.heading, *sorted(paths)]) + "\n").encode()
+
     def _write_manifest(self, paths: list[str]) -> None:
-        text = "\n".join([self._product.heading, *sorted(paths)]) + "\n"
         temporary = Path(self.root, _SCRATCH, MANIFEST)
         with temporary.open("wb") as stream:
-            stream.write(text.encode())
+            stream.write(self._manifest(paths))
             stream.flush()
             os.fsync(stream.fileno())  # pages can be made again after a power cut, and this list cannot
         temporary.replace(Path(self.root, MANIFEST))

@@ -1,6 +1,6 @@
-"""Where the templates and static files are, and whether the templates have changed.
+"""Where the templates and static files are, and whether they have changed.
 
-Gives their folders and a hash of the templates, the user's own included. It does without Jinja, so that a
+Gives their folders and a hash of each, the user's own included. It does without Jinja, so that a
 build can tell cheaply that no page needs making again.
 """
 
@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from pullbook.config.settings import read_text
 from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
 
@@ -21,6 +22,14 @@ def shipped(name: str) -> Path:
 def templates_version(own_folder: str | None) -> str:
     """Changes when a template is edited, added, removed or moved."""
     folders = [shipped("templates"), Path(own_folder)] if own_folder else [shipped("templates")]
+    return _version(folders)
+
+
+def static_version(own_css: str | None) -> str:
+    return fingerprint(_version([shipped("static")]), read_text(Path(own_css)) if own_css else None)
+
+
+def _version(folders: list[Path]) -> str:
     try:
         return fingerprint([_contents(folder) for folder in folders])
     except OSError as error:

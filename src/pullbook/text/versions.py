@@ -70,6 +70,19 @@ class Version(NamedTuple):
         """What the patch releases of one version share."""
         return self.series, self.numbers[:2]
 
+    @property
+    def significant(self) -> tuple[int, ...]:
+        """Its numbers without the last zeros: 1.2 and 1.2.0 are one version."""
+        numbers = self.numbers
+        while numbers and not numbers[-1]:
+            numbers = numbers[:-1]
+        return numbers
+
+
+def version_of_title(title: str) -> Version | None:
+    """Of a milestone's title, such as "0.13", "v2.0.0" or "cuda.core 1.2"."""
+    return version_of(title.replace(" ", "-"), [])
+
 
 def version_of(tag: str, patterns: list[str]) -> Version | None:
     """None for a tag that is no release, such as `nightly`, `v1` or `v1.2-broken`."""

@@ -36,7 +36,7 @@ def test_an_unknown_event_says_what_it_could_be(pages):
 
 
 def test_what_a_link_dump_lacks_is_said_once(pages):
-    assert text(pages / "381.html").lower().count("verdicts") == 1
+    assert text(pages / "381.html").lower().count("text of comments") == 1
 
 
 def test_the_strip_has_a_tick_for_each_day_and_not_for_each_row(pages):

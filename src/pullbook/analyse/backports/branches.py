@@ -27,12 +27,15 @@ class Branch(NamedTuple):
 
 def release_branches(repo: Repo, shipped: Shipped | None) -> list[Branch]:
     """The newest line first."""
+    return judge_branches(release_branch_names(repo, shipped), repo, shipped)
+
+
+def release_branch_names(repo: Repo, shipped: Shipped | None) -> set[str]:
     bases = {base for base in repo.pulls_by_base if base and not repo.is_default_branch(base)}
     names = set(filter(is_release_branch, bases)).union(shipped.release_branches if shipped else ())
     # The work for one pull request can be named like a line: release-1.2.3 or backport-7-to-release-1.2.
     proposed = (names & repo.heads) - bases
-    lines = {name for name in names - proposed if not _WORK_BRANCH.search(name)}
-    return judge_branches(lines, repo, shipped)
+    return {name for name in names - proposed if not _WORK_BRANCH.search(name)}
 
 
 def judge_branches(names: Collection[str], repo: Repo, shipped: Shipped | None) -> list[Branch]:

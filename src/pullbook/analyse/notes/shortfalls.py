@@ -8,9 +8,8 @@ import shlex
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 
-from pullbook.analyse.backports.branches import release_branches
+from pullbook.analyse.backports.branches import release_branch_names
 from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.records import Shortfall
@@ -21,7 +20,7 @@ from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.summary import Summary
 from pullbook.model import times
 from pullbook.text.direction import isolated
-from pullbook.text.versions import Version, line_of, version_of
+from pullbook.text.versions import Version, line_of, version_of_title
 
 # The share of a period's numbers that whole dumps hold. Issues take numbers too.
 _DENSE = 0.8
@@ -84,20 +83,6 @@ def package_shortfalls(series: str | None, shipped: Shipped, findings: Findings)
         yield Shortfall(text, _command(shipped.repo, findings, "--git", "CLONE", "--release", "TAG"))
 
 
-@lru_cache(maxsize=4096)  # each milestone is compared with every other
-def _version(title: str) -> Version | None:
-    """Of a title such as "0.13", "v2.0.0" or "cuda.core 1.2"."""
-    return version_of(title.replace(" ", "-"), [])
-
-
-def _significant(version: Version) -> tuple[int, ...]:
-    """1.2 and 1.2.0 are one version."""
-    numbers = version.numbers
-    while numbers and not numbers[-1]:
-        numbers = numbers[:-1]
-    return numbers
-
-
 def _beside_release(
     release: Release, pulls: list[Summary], shipped: Shipped, findings: Findings
 ) -> Iterator[Shortfall]:
@@ -123,7 +108,7 @@ def _beside_period(
     """Counts what its branch gained since the version before. "Backlog" and the like never ship."""
     if not pulls or not any(map(str.isdigit, group.title)):
         return
-    version = _version(group.title)
+    version = version_of_title(group.title)
     patched = _branch_of(version, repo) if version and _is_patch(version) else None
     base = patched or Counter(pull.base for pull in pulls).most_common(1)[0][0]
     own = _merge_times(pulls, base, repo, findings)
@@ -157,15 +142,13 @@ def _count_within(moments: list[str], start: str, end: str | None) -> int:
 
 
 def _is_patch(version: Version) -> bool:
-    return len(_significant(version)) > 2
+    return len(version.significant) > 2
 
 
 def _branch_of(version: Version, repo: Repo) -> str | None:
     """The release branch of its line, such as `release-1.2` for 1.2.3."""
-    for branch in release_branches(repo, None):
-        if line_of(branch.name) == version.numbers[:2]:
-            return branch.name
-    return None
+    names = release_branch_names(repo, None)
+    return max((name for name in names if line_of(name) == version.numbers[:2]), default=None)
 
 
 def _merge_times(items: list[Summary], base: str | None, repo: Repo, findings: Findings) -> list[str]:
@@ -183,20 +166,16 @@ def _on_branch(items: list[Summary], base: str | None, repo: Repo, findings: Fin
 
 def _start_of(own: Version, base: str | None, end: str, repo: Repo, findings: Findings) -> str | None:
     """When the version before it was done: when it got its own branch, or else at its last merge."""
-    earlier = {
-        version: group
-        for group in repo.milestones
-        if (version := _version(group.title))
-        and version.series == own.series
-        and _significant(version) < _significant(own)
-    }
-    for version in sorted(earlier, reverse=True):
+    series = repo.milestones_by_version[own.series]
+    earlier = bisect_left(series, own.significant, key=lambda each: each[0].significant)
+    for position in reversed(range(earlier)):
+        version, group = series[position]
         if branch := _branch_of(version, repo):
             on_branch = [pull.merged_at for pull in repo.pulls_by_base[branch] if pull.merged_at]
             is_forked_off = branch != base or not _is_patch(version)
             if is_forked_off and on_branch and min(on_branch) < end:
                 return min(on_branch)
-        merges = _merge_times(earlier[version].items, base, repo, findings)
+        merges = _merge_times(group.items, base, repo, findings)
         if merges and merges[-1] < end:
             return merges[-1]
     return None

@@ -19,6 +19,7 @@ from pullbook.analyse.turns.review_state import ReviewState, Roles
 from pullbook.analyse.turns.turn import Pace, Turn, WaitsOn
 from pullbook.analyse.turns.wording import marks_unfinished
 from pullbook.config.settings import Settings
+from pullbook.merge.gaps import is_general
 from pullbook.model import times
 from pullbook.text.direction import isolated
 
@@ -127,7 +128,9 @@ def _add_details(
     is_new = item.type == "pull" and item.association in ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER", "NONE")
     turn.is_by_first_timer = is_new and state.roles.is_person(item.author) and item.author not in contributors
     turn.as_of = as_of
-    turn.pace = _pace(turn.last_act_at, as_of, settings)
+    # Its newest events may be among those that the dumps lost.
+    is_cut_off = not item.updated_at and any(gap.key == "events" and not is_general(gap) for gap in item.gaps)
+    turn.pace = "active" if is_cut_off else _pace(turn.last_act_at, as_of, settings)
 
 
 def _pace(last_act_at: str | None, as_of: str | None, settings: Settings) -> Pace:

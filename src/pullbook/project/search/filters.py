@@ -139,7 +139,7 @@ class Filters:
 
 def _inputs(project: Project) -> object:
     """All that the findings are made from."""
-    _, clones, items_version = project._opened
+    _, clones, items_version = project.inputs
     refs = [
         (each.repo, each.history.branches, each.history.tags, each.history.default_branch) for each in clones
     ]

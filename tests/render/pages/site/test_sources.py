@@ -48,3 +48,8 @@ def test_sources_starts_with_the_files_that_were_skipped():
     page = html(build(pull(1), broken="{") / "sources.html")
     first = page.css_first("main section, main dl")
     assert first.id == "skipped" and "broken" in first.text()
+
+
+def test_a_dump_that_was_cut_off_is_not_called_idle():
+    page = build(page="\n".join(LINK_DUMP.splitlines()[:200])) / LINK_DUMPS_PAGE
+    assert "No activity" not in text(page)
