@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 from contextlib import chdir, closing
 from pathlib import Path
+from threading import Event, Thread
 
 import pytest
 from clones import Repository
@@ -142,3 +143,14 @@ def test_the_dumps_setting_is_found_from_a_folder_below():
         with chdir("src"):
             assert "#7 Widen the size" in run("why", "x.c:1").stdout
         assert (the_cache().exists(), os.listdir("src")) == (True, ["x.c"])
+
+
+def test_a_cache_is_not_opened_while_another_command_replaces_it():
+    run(*NOTES)
+    opened = Event()
+    opener = Thread(target=lambda: (Store(the_cache()).close(), opened.set()))
+    with store._taking_turns(the_cache().parent):
+        opener.start()
+        assert not opened.wait(0.2)
+    opener.join()
+    assert opened.is_set()

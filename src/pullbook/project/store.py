@@ -9,7 +9,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -29,6 +29,8 @@ _TABLES = [
     "CREATE TABLE steps (name TEXT PRIMARY KEY, keys TEXT)",  # the keys that each last used, as JSON
 ]
 _SECONDS_TO_WAIT = 2  # for another command, whose writes each take a moment
+_SECONDS_FOR_A_TURN = 30
+_LOCK = "pullbook.lock"  # an empty database, as SQLite can lock a file on every system
 _BYTES_A_WRITE = 4_000_000
 _DAYS_UNUSED = 30
 
@@ -173,7 +175,8 @@ def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
             raise
     finally:
         store.close()
-    _remove(file)
+    with _taking_turns(file.parent):
+        _remove(file)
     return with_store(None if file.exists() else file, work)
 
 
@@ -188,13 +191,24 @@ def cache_file(folder: str, paths: list[str]) -> Path:
 def _open_cache(file: Path) -> sqlite3.Connection | None:
     try:
         _prepare_folder(file.parent)
-        if file.exists() and not _is_from_this_version(file):
-            _remove(file)
-        db = _connect(file)
+        with _taking_turns(file.parent):
+            if file.exists() and not _is_from_this_version(file):
+                _remove(file)
+            db = _connect(file)
         os.utime(file)
     except (sqlite3.Error, OSError):
         return None
     return db
+
+
+@contextmanager
+def _taking_turns(folder: Path) -> Iterator[None]:
+    """A cache is several files, which commands would mix up if they replaced it at the same time."""
+    with ExitStack() as stack:
+        with suppress(sqlite3.Error):  # in a folder that cannot be written, nothing is replaced either
+            lock = stack.enter_context(closing(sqlite3.connect(folder / _LOCK, timeout=_SECONDS_FOR_A_TURN)))
+            lock.execute("BEGIN EXCLUSIVE")
+        yield
 
 
 def _connect(file: Path | str) -> sqlite3.Connection:
