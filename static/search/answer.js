@@ -163,7 +163,7 @@ pullbook.answer = (() => {
       orderAskedFor(search),
       Promise.all(query.targets.map((target) => targets.items(index, target))),
     ]);
-    const score = scores.byItem;
+    const score = scores.byItem.slice();
     for (const { items, rarity } of runs) for (const item of items) score[item] += rarity;
     /** @type {Order} */
     const byScore = (a, b) => score[b] - score[a] || b - a;
@@ -183,7 +183,8 @@ pullbook.answer = (() => {
 
     const mayComeNear = model || (words.length && query.wanted.length > 1);
     const rest = mayComeNear ? others.filter((item) => score[item] && meetsTheRest[item] && !matches(item)) : [];
-    const weakest = WEAKEST_NEAR * [...full, ...rest].reduce((best, item) => Math.max(best, score[item]), 0);
+    // Without the runs, or the one item with all of a pasted text would hide the others that tell of the same.
+    const weakest = WEAKEST_NEAR * [...full, ...rest].reduce((best, item) => Math.max(best, scores.byItem[item]), 0);
     const near = rest.filter((item) => score[item] >= weakest).sort(byScore).slice(0, MOST_NEAR);
     const isLoose = Boolean(model || query.isPasted); // no word is required, so none is worth respelling
     const unknown = query.wanted.filter((_, at) => !isLoose && scores.sought[at].spellings.some((each) => !each.size));

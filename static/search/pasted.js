@@ -13,7 +13,7 @@ pullbook.pasted = (() => {
     /^-[\p{L}\p{N}]$/u, // -v
   ];
   // For runs of so many words, what the rarity of each counts for. A longer run holds many of these.
-  const RUN_WEIGHTS = new Map([[2, 0.3], [3, 0.5], [5, 0.5]]);
+  const RUN_WEIGHTS = new Map([[4, 0.3], [6, 0.5]]);
   const LONGEST_RUN = Math.max(...RUN_WEIGHTS.keys());
 
   /** @type {Pasted["looksPasted"]} */
