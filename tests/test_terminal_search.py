@@ -266,3 +266,9 @@ def test_it_answers_where_no_cache_can_be_made():
     write_texts("gear")
     Path(".pullbook-cache").write_text("a file in the way")
     assert numbers("gear") == [1]
+
+
+def test_an_exact_copy_of_a_long_text_does_not_hide_the_items_that_come_near():
+    sentence = "the gear comes loose when a long shaft turns it too fast on cold days"
+    write_texts(sentence, "loose gear", "axle")
+    assert numbers(sentence) == [1, 2]

@@ -157,9 +157,8 @@ class _Search:
 
     def _with_all_words(self) -> set[int]:
         """Any long thread has some form of each word of a sentence, so there only its opening may differ."""
-        if self._query.is_pasted:  # no word is required
-            weakest = _WEAKEST_NEAR * max(self._scores, default=0)
-            return {item for item, score in enumerate(self._scores) if score > weakest}
+        if self._query.is_pasted:  # any word will do, since one exact copy dwarfs every other score
+            return {item for item, score in enumerate(self._scores) if score}
         words = self._words
         phrases = [
             each for each in self._query.conditions if isinstance(each, Phrase) and self._may_be_lacking(each)
