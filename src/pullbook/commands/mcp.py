@@ -4,8 +4,7 @@ from importlib.util import find_spec
 
 import click
 
-from pullbook.commands.long_running import request_reader
-from pullbook.commands.options import reads_dumps
+from pullbook.commands.options import reads_dumps, request_reader
 from pullbook.errors import PullbookError
 from pullbook.project.project import Request
 

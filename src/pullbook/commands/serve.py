@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from pullbook.commands.long_running import request_reader
-from pullbook.commands.options import reads_dumps
+from pullbook.commands.options import reads_dumps, request_reader
 from pullbook.commands.printing import print_text
 from pullbook.errors import PullbookError
 from pullbook.project.project import Request
@@ -34,7 +33,7 @@ def serve(request: Request, port: int) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the folder is removed then too
     with suppress(KeyboardInterrupt), ExitStack() as stack:
         folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="pullbook-"))
-        site = LiveSite(request_reader("port"), Path(folder))
+        site = LiveSite(request_reader(), Path(folder))
         try:
             address = stack.enter_context(serving(site.reply, port)) + "/"
         except OSError as error:

@@ -105,7 +105,8 @@ class LiveSite:
             request = self._read_request()
             if request.settings.base_url:  # or else the 404 page would lead to the published site
                 request.settings.base_url = address
-            request.run(Console(), lambda project: build_site(project, Options(str(self._folder))))
+            options = Options(str(self._folder), is_preview=True)
+            request.run(Console(), lambda project: build_site(project, options))
         except (PullbookError, OSError) as error:
             message = str(error).removesuffix(".") + "."
             Console().error(message)

@@ -33,6 +33,7 @@ class Options:
     strict: bool = False
     refuse_private: bool = False
     job_summary: str | None = None  # a file for the Action
+    is_preview: bool = False  # its folder is a new one each time, and the cache need keep only the last
 
 
 def build_site(project: Project, options: Options) -> None:
@@ -66,7 +67,8 @@ def _build(project: Project, inputs: str, options: Options) -> tuple[Report, Sit
     catalogue = project.catalogue
     _check_fit_to_publish(catalogue, project.settings, options, recorder)
 
-    with store.step(f"site {digest(os.fsencode(os.path.normpath(options.output)))}"):
+    which = "preview" if options.is_preview else digest(os.fsencode(os.path.normpath(options.output)))
+    with store.step(f"site {which}"):
         index = search_index(prepared, catalogue, store, workers)
         diffs = _diffs(project, prepared)
         _check_strict(options, console, "nothing was written")

@@ -15,7 +15,7 @@ from pullbook.analyse.notes.credit import distinct
 from pullbook.analyse.notes.new_contributors import new_contributors
 from pullbook.analyse.notes.records import NoteLine, Notes, NoteSection
 from pullbook.analyse.notes.reverts import set_reverted_apart
-from pullbook.analyse.notes.sections import bump_in, concern_of, is_left_out, section_of
+from pullbook.analyse.notes.sections import bump_in, is_left_out, section_and_concern
 from pullbook.config.release_notes import (
     BREAKING,
     DOCUMENTATION,
@@ -80,9 +80,10 @@ def _sections(changes: list[Change], layout: Layout) -> list[NoteSection]:
     order = section_order(layout)
     groups: dict[_Place, list[Change]] = defaultdict(list)
     for change in changes:
-        title = MAINTENANCE if change.is_outside_packages else section_of(change, layout)
+        title, concern = section_and_concern(change, layout)
+        title = MAINTENANCE if change.is_outside_packages else title
         is_folded = change.is_outside_packages or (title in FOLDED and not layout.is_projects_own)
-        change.line.concern = "none" if is_folded else concern_of(change)
+        change.line.concern = "none" if is_folded else concern
         candidate = "" if is_folded else change.earlier_candidate or ""
         rank = order.index(title) if title in order else len(order)
         groups[_Place(is_folded, candidate, rank, title)].append(change)

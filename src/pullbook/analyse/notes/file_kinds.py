@@ -69,10 +69,12 @@ def is_documentation(path: str) -> bool:
     return _kind(path) == DOCUMENTATION
 
 
+@lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return bool(_TESTS.fullmatch(path))
 
 
+@lru_cache(maxsize=4096)
 def is_changelog(path: str) -> bool:
     return bool(_CHANGELOG.fullmatch(path))
 

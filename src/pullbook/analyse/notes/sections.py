@@ -132,15 +132,16 @@ def is_left_out(change: Change, layout: Layout) -> bool:
     return change.line.title != change.title and change.line.title.strip("\"'.").lower() == "none"
 
 
-def section_of(change: Change, layout: Layout) -> str:
-    if layout.is_projects_own:
-        return next((each.title for each in layout.sections if _takes(each, change)), usual.OTHER)
-    return _usual_section(change)
-
-
-def concern_of(change: Change) -> Concern:
-    """How surely users would miss it in a changelog. A project's release.yml has no say in that."""
+def section_and_concern(change: Change, layout: Layout) -> tuple[str, Concern]:
+    """The second is how surely users would miss it in a changelog. A release.yml has no say in that."""
     section = _usual_section(change)
+    concern = _concern(change, section)
+    if layout.is_projects_own:
+        section = next((each.title for each in layout.sections if _takes(each, change)), usual.OTHER)
+    return section, concern
+
+
+def _concern(change: Change, section: str) -> Concern:
     if section in (*usual.FOLDED, usual.DOCUMENTATION):
         return "none"
     stated = [*_by_labels(change.labels), *_by_prefix(read_prefixes(change.title))]

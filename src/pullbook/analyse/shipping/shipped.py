@@ -79,6 +79,7 @@ class Shipped:
         self.releases = Releases(history, self.graph, releases, names)
         self._package_finder = PackageFinder(self.packages, self.releases, folders)
         self._series_of: dict[int | str, frozenset[str] | None] = {}
+        self._releases_of: dict[int | str, list[Release]] = {}
         self.ends_at = times.from_seconds(max(self.graph[tip].committed for tip in history.branches.values()))
         self.pulls = {pull.number: pull for pull in repo.pulls}
         self.left_out = {item.number for item in left_out}
@@ -251,11 +252,14 @@ class Shipped:
         return self._in_each_package(original.sha, original, self._copies_of_commit.get(original.sha, []))
 
     def _in_each_package(self, change: int | str, original: Commit, backports: list[Commit]) -> list[Release]:
-        return self.releases.in_order(
-            release
-            for series in self._series_shipping(change)
-            for release in self._releases_of_change(original, backports, series)
-        )
+        """Found once, as its page, its notes, its milestone and the search all ask."""
+        if change not in self._releases_of:
+            self._releases_of[change] = self.releases.in_order(
+                release
+                for series in self._series_shipping(change)
+                for release in self._releases_of_change(original, backports, series)
+            )
+        return self._releases_of[change]
 
     def _releases_of_change(
         self, original: Commit, backports: list[Commit], series: str | None
