@@ -80,7 +80,10 @@ def test_a_path_shows_the_threads_on_its_file_and_back_keeps_the_focus(open_tab,
 def test_a_qualifier_shows_only_what_is_known_to_fit_and_counts_the_rest(open_tab, tmp_path):
     bare = {key: value for key, value in rest_pull(3).items() if key != "labels"}  # and no conversation
     dumps = write(
-        tmp_path / "dumps", pull(1), pull(2, review("ben", at(2), "APPROVED"), labels=["bug"]), bare
+        tmp_path / "dumps",
+        pull(1, reactions={"total_count": 0}),
+        pull(2, review("ben", at(2), "APPROVED"), labels=["bug"]),
+        bare,
     )
     pullbook.build([dumps], tmp_path / "site")
     tab = open_tab(f"{(tmp_path / 'site').as_uri()}/", "search.html")
@@ -88,6 +91,12 @@ def test_a_qualifier_shows_only_what_is_known_to_fit_and_counts_the_rest(open_ta
         shown = ask(tab, query)
         assert shown.results == [1] and shown.hint.startswith("Left out: 1 item for which"), query
     assert 3 not in numbers(tab, "comments:0")
+    shown = ask(tab, "reactions:0")
+    assert shown.results == [1] and shown.hint.startswith("Left out: 2 items")
     for query, expected in {"no:label OR is:open": [1, 2, 3], "no:label is:issue": []}.items():
         shown = ask(tab, query)
         assert (sorted(shown.results), shown.hint) == (expected, ""), query
+    tab.go(f"{(tmp_path / 'site').as_uri()}/{REPO}/pulls/index.html?label=(none)")
+    tab.until_text(
+        "#list .status", "1 of 3 match. For 1 other it cannot be told, as the dumps lack the data."
+    )

@@ -98,6 +98,7 @@ def search_facts_of(item: Item, rendered: RenderedItem, knows_reviews: bool) -> 
     paths = path_terms(item.files or [], (event.path for event in item.timeline))
     lacks = {
         "review-requested": item.type == "pull" and item.requested is None,
+        "reactions": item.reactions is None,
         "type": item.type == "issue" and item.issue_type is None,
     }
     return SearchFacts(

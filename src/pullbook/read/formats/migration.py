@@ -115,7 +115,7 @@ def _item(record: Json) -> Item:
         item.milestone = Milestone(int(_last_segment(record["milestone"])))
     assignees = record.get("assignees") or filter(None, [record.get("assignee")])
     item.assignees = [login for url in assignees if (login := account(url))]
-    item.reactions = _reactions(record)
+    item.reactions = _reactions(record) or ({} if "reactions" in record else None)
     item.holds = ["milestone"]
     if item.type == "pull":
         _add_pull_fields(item, record)

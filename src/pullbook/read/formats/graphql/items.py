@@ -63,7 +63,7 @@ def read_item(node: Json, format: Format) -> Item:
         author=fields.account(node, "author"),
         association=text_at(node, "authorAssociation"),
         issue_type=issue_type(node, "issueType"),
-        reactions=fields.reactions(node),
+        reactions=fields.reactions(node) or ({} if node.get("reactionGroups") is not None else None),
         created_at=times.parse(node.get("createdAt")),
         updated_at=times.parse(node.get("updatedAt")),
         merged_at=times.parse(node.get("mergedAt")),

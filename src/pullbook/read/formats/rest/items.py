@@ -32,6 +32,8 @@ def read_item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
     item = Item(format, number=record.get("number"), title=record.get("title"), reactions=reactions(record))
     _locate(item, record)
     item.association = record.get("author_association")
+    if item.reactions is None and isinstance(record.get("reactions"), dict):
+        item.reactions = {}  # known to be none
     item.issue_type = issue_type(record, "type")
     if omits_nulls or "body" in record:
         item.body = record.get("body") or ""

@@ -111,6 +111,7 @@ class Context:
         line = self._lines.get(item.key)
         if not line:
             milestone = self.catalogue.repos[item.repo].milestone(item.milestone)
+            lacks = {"label": item.labels is None, "milestone": not item.knows_milestone}
             line = self._lines[item.key] = ItemLine(
                 path=urls.item(item.repo, item.type, item.number),
                 repo=item.repo,
@@ -125,6 +126,7 @@ class Context:
                 milestone=milestone.title if milestone else None,
                 labels=[self._chips[item.repo, name] for name in item.label_names],
                 odd_author_path=self._odd_author_paths.get(item.author or ""),
+                unknown=tuple(name for name, is_lacking in lacks.items() if is_lacking),
             )
         return line
 
