@@ -28,7 +28,7 @@ TITLES = [
     "`too long` for code ".ljust(1025, "x"),
 ]
 ODD_AUTHORS = ["Cy", "cy", "aux", "a b#?%", "__proto__", "acme/team", None]
-LISTS = [f"{REPO}/pulls/index.html", f"{REPO}/issues/index.html", "_people/ana.html"]
+LISTS = [f"{REPO}/pulls/index.html", f"{REPO}/issues/index.html"]
 
 # Each row's markup by its address. Scripts write whole addresses, where templates write relative ones.
 ROWS = """rows => rows.map(original => {
@@ -107,9 +107,11 @@ def test_a_sorted_list_has_the_rows_that_the_template_drew(visit, root, path):
     assert from_script == from_template
 
 
-def test_search_results_have_the_rows_that_the_template_drew(visit, root):
-    page = visit(root, "_people/ana.html")
-    from_template = rows(page, "#list .rows li")
+def test_search_results_have_the_rows_that_the_template_drew(visit, root, site):
+    from_template = {}
+    for file in site.glob("_people/ana*.html"):
+        page = visit(root, f"_people/{file.name}")
+        from_template |= rows(page, "#list .rows li")
     page.goto(f"{root}search.html?q=author:ana")
     expect(page.locator("#status")).to_contain_text("Showing")
     while page.locator("#more").is_visible():

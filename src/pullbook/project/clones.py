@@ -1,10 +1,11 @@
 """Matches each clone to its repository, and reads its history."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, partial
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.shipped import Shipped
@@ -21,8 +22,9 @@ from pullbook.model.items import GITHUB, Item
 from pullbook.project.collect import whole_item
 from pullbook.project.store import Store
 from pullbook.project.warnings import unless_in_clones
-from pullbook.read.git.clone import Clone, Unusable, unless_unusable
+from pullbook.read.git.clone import Clone, GitFailed, Unusable, unless_unusable
 from pullbook.read.git.log import HeldBack, Merge, NothingPublished, Written, read_history, read_objects
+from pullbook.read.git.pull_heads import pull_heads
 from pullbook.read.git.refs import OnGitHub, Refs, read_refs
 from pullbook.read.git.remotes import Remote, read_remotes
 
@@ -111,6 +113,16 @@ class Opened:
     history: History
     held_back: HeldBack
     how_to_fetch: str  # the advice that gives the clone evidence of all that GitHub has
+
+    def state(self) -> object:
+        """Changes when anything does that is read from the clone. The refs stand for their commits."""
+        history = self.history
+        state = [self.repo, self.is_known_by_remote, self.refs, self.held_back, self.how_to_fetch]
+        state += [history.branches, history.tags, history.default_branch]
+        with suppress(GitFailed):
+            state.append(self.clone.read("count-objects", "--verbose"))  # a partial clone may be mended
+            state.append(pull_heads(self.clone))
+        return to_builtins(state, order="deterministic")
 
 
 def open_clones(

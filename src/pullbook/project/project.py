@@ -76,7 +76,7 @@ def _is_in_a_site(folder: str) -> bool:
     return any((above / MANIFEST).exists() for above in Path(folder).resolve().parents)
 
 
-class Inputs(NamedTuple):
+class _Inputs(NamedTuple):
     collection: Collection
     clones: list[Opened]
     items_version: str  # a hash of all that the items are made from
@@ -101,7 +101,14 @@ class Project:
     @property
     def collection(self) -> Collection:
         """Which items there are, and where their parts are stored."""
-        return self.inputs.collection
+        return self._opened.collection
+
+    @cached_property
+    def version(self) -> str:
+        """A hash of all that the findings are made from: the items, the clones and the settings."""
+        _, clones, items_version = self._opened
+        # As text, since a path need not be Unicode.
+        return fingerprint(items_version, ascii((self.settings, [each.state() for each in clones])))
 
     def render_texts(self) -> "list[Prepared]":
         """Only rendering finds the links in texts, so whoever needs those calls this before all else."""
@@ -125,13 +132,13 @@ class Project:
 
     @cached_property
     def relations(self) -> Relations:
-        kept = partial(self.store.result_of, "claims", self.inputs.items_version, shape=list[Relation])
+        kept = partial(self.store.result_of, "claims", self._opened.items_version, shape=list[Relation])
         return Relations(self.catalogue, self.collection.rules.exclude, kept)
 
     @cached_property
     def clones(self) -> dict[str, Joined]:
         """Each usable clone with what it shipped, by repository."""
-        collection, opened, version = self.inputs
+        collection, opened, version = self._opened
         return join_clones(
             opened,
             self.settings,
@@ -228,7 +235,7 @@ class Project:
         return {(entry.repo, entry.number): entry for entry in self.collection.entries}
 
     @cached_property
-    def inputs(self) -> Inputs:
+    def _opened(self) -> _Inputs:
         """The two come together, as a clone adds to link dumps and knows the titles of excluded items."""
         request, settings = self.request, self.settings
         clones = [CloneSetting.parse(each).path for each in settings.git]
@@ -249,4 +256,4 @@ class Project:
         with self.store.step("history"):
             opened = open_clones(settings.git, collection, version, self.store, self.console)
         from_clones = collection.rules.exclude, [entry.supplement for entry in collection.entries]
-        return Inputs(collection, opened, fingerprint(version, from_clones))
+        return _Inputs(collection, opened, fingerprint(version, from_clones))

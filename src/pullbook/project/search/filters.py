@@ -6,7 +6,6 @@ store, since making them takes all the summaries.
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from itertools import accumulate
 from math import inf
@@ -18,8 +17,6 @@ from pullbook.hashing import encode
 from pullbook.model.record import Record
 from pullbook.project.project import Project
 from pullbook.project.search.index import Index
-from pullbook.read.git.clone import GitFailed
-from pullbook.read.git.pull_heads import pull_heads
 from pullbook.render.outputs import Prepared
 from pullbook.render.rendered_item import SearchFacts
 from pullbook.render.search.qualifiers import SearchedItem, ValueRow, columns, value_tables
@@ -121,9 +118,7 @@ class Filters:
     @cached_property
     def _tables(self) -> _Tables:
         name = "search tables with files" if self._with_files else "search tables"
-        return self._project.store.result_of(
-            name, _inputs(self._project, self._with_files), self._made_tables, _Tables
-        )
+        return self._project.store.result_of(name, self._project.version, self._made_tables, _Tables)
 
     def _made_tables(self) -> _Tables:
         project, rows = self._project, self._index.rows
@@ -140,19 +135,6 @@ class Filters:
             {name: encode(table) for name, table in tables.items()},
             {name: encode(column) for name, column in [*numbers, comments]},
         )
-
-
-def _inputs(project: Project, with_files: bool) -> object:
-    """All that the findings are made from."""
-    _, clones, items_version = project.inputs
-    refs = [
-        (each.repo, each.history.branches, each.history.tags, each.history.default_branch) for each in clones
-    ]
-    heads = []
-    for each in clones if with_files else ():
-        with suppress(GitFailed):  # then they give no files either
-            heads.append(pull_heads(each.clone))
-    return items_version, repr(project.settings), refs, heads
 
 
 def any_of(options: list[Fitting]) -> Fitting:
