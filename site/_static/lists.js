@@ -2,7 +2,7 @@
 // Filters and sorts a whole list, of which the page holds only a part. The choice is kept in the URL, and the
 // reader's place in the history's entry.
 (() => {
-  const { STATES, load, required, element, row, rowItem, isolated, person, linkTarget } = pullbook;
+  const { STATES, counted, load, required, element, row, rowItem, isolated, person, linkTarget } = pullbook;
   const list = required("#list", HTMLElement);
   const form = required("form", HTMLFormElement, list);
   const status = required(".status", HTMLElement, list);
@@ -15,6 +15,7 @@
   const ROWS_A_STEP = 100;
   const PAUSE_BEFORE_SAVING = 150; // milliseconds; browsers limit how often the history may change
   const LOADED_AT_ONCE = 4000; // a longer list waits until someone reaches for a filter
+  const UNKNOWN_FACETS = 13; // where a stored row names them
   const NONE = "(none)";
   const STATE_OPTIONS = new Map([...Object.entries(STATES), ["unfinished", "Not finished"]]);
 
@@ -30,8 +31,10 @@
     },
     label: ({ labels }) => (labels.length ? labels.map(({ name }) => name) : [NONE]),
     milestone: ({ milestone }) => [milestone ?? NONE],
-    author: ({ author }) => [author ?? NONE],
+    author: ({ author }) => (author ? [author] : []),
   };
+  /** @type {Map<ListItem, string[]>} The filters that cannot judge an item, as its dumps do not say. */
+  const unknownFacets = new Map();
   /** @type {Record<string, (a: ListItem, b: ListItem) => number>} */
   const ORDERS = {
     "": (a, b) => a.position - b.position,
@@ -59,10 +62,23 @@
   /** @param {Choice} choice */
   const isEmpty = (choice) => !Object.values(choice).some(Boolean);
 
-  /** @param {Choice} choice */
-  function matching(choice) {
+  /** @type {(item: ListItem, facet: string) => boolean} */
+  function isUnknown(item, facet) {
+    if (facet === "state") return item.state === "unknown";
+    return facet === "author" ? !item.author : Boolean(unknownFacets.get(item)?.includes(facet));
+  }
+
+  /** @type {(item: ListItem, facet: string) => string[]} */
+  const optionsOf = (item, facet) => FACETS[facet](item).filter((value) => value !== NONE || !isUnknown(item, facet));
+
+  /**
+   * The items that are known to match, and if asked those that may.
+   * @param {Choice} choice
+   */
+  function matching(choice, withUntold = false) {
     const active = Object.keys(FACETS).filter((facet) => choice[facet]);
-    return items.filter((item) => active.every((facet) => FACETS[facet](item).includes(choice[facet])));
+    return items.filter((item) => active.every((facet) =>
+      optionsOf(item, facet).includes(choice[facet]) || (withUntold && isUnknown(item, facet))));
   }
 
   /** @type {(facet: string, value: string) => string} */
@@ -80,7 +96,9 @@
     /** @type {Map<string, number>} */
     const counts = new Map();
     if (choice[facet]) counts.set(choice[facet], 0); // what is chosen stays an option, even with no match
-    for (const value of pool.flatMap(FACETS[facet])) counts.set(value, (counts.get(value) ?? 0) + 1);
+    for (const value of pool.flatMap((item) => optionsOf(item, facet))) {
+      counts.set(value, (counts.get(value) ?? 0) + 1);
+    }
     const values = [...counts.keys()].sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
     const options = values.map((value) => new Option(`${wording(facet, value)} (${counts.get(value)})`, value));
     field(facet).replaceChildren(new Option(`Any (${pool.length})`, ""), ...options);
@@ -88,6 +106,7 @@
   }
 
   const rowCount = () => shown.querySelectorAll(".rows > li").length;
+  const links = () => [...shown.querySelectorAll("a")];
   const topOnScreen = () => list.getBoundingClientRect().top;
 
   function savePlace() {
@@ -95,7 +114,7 @@
     if (drawnFor !== location.search) return;
     /** @type {ListPlace} */
     const place = { rows: rowCount(), top: topOnScreen() };
-    history.replaceState({ place }, "");
+    history.replaceState({ place, focused: links().findIndex((link) => link === document.activeElement) }, "");
   }
 
   function savePlaceSoon() {
@@ -125,6 +144,8 @@
     status.textContent = found.length
       ? `${found.length.toLocaleString("en")} of ${items.length.toLocaleString("en")} match.`
       : "Nothing matches these filters.";
+    const untold = matching(chosen(), true).length - found.length;
+    if (untold) status.append(` For ${counted(untold, "other")} it cannot be told, as the dumps lack the data.`);
   }
 
   /**
@@ -137,13 +158,27 @@
     document.title = isPaged ? pagedTitle : pagedTitle.replace(`, page ${pageNumber.dataset.number} · `, " · ");
   }
 
+  /**
+   * What each filter says while it has no options.
+   * @param {string} text
+   */
+  function showInFilters(text) {
+    for (const facet of Object.keys(FACETS)) field(facet).options[0].text = text;
+  }
+
   async function update() {
     if (!items.length) {
       status.textContent = isEmpty(chosen()) ? "" : "Loading the whole list…";
+      showInFilters("Loading…");
       try {
         const stored = /** @type {StoredRow[]} */ (await load(list.dataset.rows ?? ""));
         items = stored.map((each, position) => ({ ...rowItem(each), position }));
+        for (const item of items) {
+          const facets = stored[item.position].at(UNKNOWN_FACETS);
+          if (facets) unknownFacets.set(item, /** @type {string[]} */ (/** @type {unknown} */ (facets)));
+        }
       } catch {
+        showInFilters("Any");
         status.textContent = "The whole list could not be loaded, so it is shown unfiltered. Reload to try again.";
         return;
       }
@@ -165,6 +200,7 @@
     const place = history.state?.place;
     if (drawnFor !== location.search) show(matching(choice).sort(ORDERS[order]), place?.rows ?? ROWS_A_STEP);
     drawnFor = location.search;
+    if (place) links()[history.state.focused]?.focus({ preventScroll: true });
     if (place) scrollBy(0, topOnScreen() - place.top);
     savePlaceSoon();
   }

@@ -20,7 +20,7 @@
   const inSite = (path) => new URL(path, pullbook.root);
 
   /**
-   * The site shows no diffs, so a line of one leads to its commit or to the changed files.
+   * The site has the diff of a whole pull request, so a line of one commit's leads to that commit.
    * @type {(tab: string, sha: string) => string}
    */
   function anchorOnItem(tab, sha) {
@@ -28,7 +28,8 @@
     if (/^#r\d+$/.test(hash)) return `#discussion_${hash.slice(1)}`; // a review comment, beside a diff
     if (!tab || (hash && !hash.startsWith("#diff-"))) return hash;
     if (SHA.test(sha)) return `#commit-${sha.slice(0, 7).toLowerCase()}`;
-    return tab.toLowerCase() === "commits" ? "" : "#files";
+    if (tab.toLowerCase() === "commits") return "";
+    return (sha ? hash.replace(/[LR].*/, "") : hash) || "#files";
   }
 
   /** @type {(map: RepoMap, address: string) => URL | null} */

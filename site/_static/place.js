@@ -8,8 +8,11 @@
   let held = null;
   let timer = 0;
 
-  const allFolds = () => [...main.querySelectorAll("details")];
-  const allMarks = () => [...main.querySelectorAll("h1, .outline, .card, .thread, .reply, .ev, .files, aside h2")];
+  // The diff, which is drawn later, keeps its own place.
+  const isDiffShown = () => main.matches(".shows-diff");
+  const allFolds = () => [...main.querySelectorAll("details")].filter((fold) => !fold.closest(".diff"));
+  const allMarks = () => [...main.querySelectorAll("h1, .outline, .card, .thread, .reply, .ev, .files, aside h2")]
+    .filter((mark) => !mark.closest(".diff"));
 
   /** @param {Element} node */
   const topOnScreen = (node) => node.getBoundingClientRect().top;
@@ -39,6 +42,7 @@
 
   function save() {
     clearTimeout(timer);
+    if (isDiffShown()) return;
     const marks = allMarks();
     const distances = marks.map((mark) => (isFoldedAway(mark) ? Infinity : Math.abs(topOnScreen(mark))));
     const nearest = distances.indexOf(Math.min(...distances));
@@ -66,8 +70,9 @@
   }
 
   function goToTarget() {
-    const target = pullbook.linkTarget();
-    if (!target) return release();
+    // Without a diff, a place in one is nearest to the list of files.
+    const target = location.hash.startsWith("#diff-") ? document.getElementById("files") : pullbook.linkTarget();
+    if (!target || isDiffShown()) return release();
     pullbook.openFoldsAround(target);
     // A search result links to a whole comment or commit, and its words may be in a fold of that.
     if (target.matches(".card, .reply, .commit")) {
@@ -77,6 +82,7 @@
   }
 
   function arrive() {
+    if (isDiffShown()) return release();
     /** @type {SavedPlace | undefined} */
     const place = history.state?.place;
     // The site may have been built again since.

@@ -1,1 +1,1 @@
-pullbook.receive(["a965082b","eJyLjlZKy8xJLVbSiTbQMYTA2NhYLgBWyQZa"])
+pullbook.receive(["d22872e7","eJyLjlYqSCzJUNKJNtAxhMDYWJ1opaLUxOSSzPy8YiwyOamJxakIcahoWWZqOVjQCCQUywUAgyAZKQ=="])

@@ -21,7 +21,7 @@ pullbook.filters = (() => {
   /** @type {(index: Index, passes: (item: ItemId) => boolean) => ItemSet} */
   const itemsWhere = (index, passes) => new Uint8Array(index.size).map((_, item) => +passes(item));
 
-  /** @type {(value: string) => (path: string) => boolean} */
+  /** @type {Filters["pathTest"]} */
   function pathTest(value) {
     const wanted = value.replace(/^\//, "");
     const isFromTop = wanted !== value;
@@ -79,19 +79,63 @@ pullbook.filters = (() => {
     }
     const numbers = await column(index, filter.name);
     const first = Math.max(filter.span.first, qualifiers.DATES.includes(filter.name) ? 1 : 0); // 0 is "no date"
-    return itemsWhere(index, (item) => first <= numbers[item] && numbers[item] <= filter.span.last);
+    const { last } = filter.span;
+    const isShort = await lackingAny(index, dataOf(filter.name)); // then its number is only the least
+    return itemsWhere(index, (item) =>
+      first <= numbers[item] && (isShort[item] ? last === Infinity : numbers[item] <= last));
+  }
+
+  /**
+   * The names under which the index lists the items that lack what a qualifier asks about.
+   * @type {(name: string, value?: string) => string[]}
+   */
+  function dataOf(name, value = "") {
+    if (name === "has" || name === "no") return [value];
+    if (name === "involves") return INVOLVEMENTS;
+    if (name === "interactions") return ["comments", "reactions"];
+    if (name === "draft") return ["is"];
+    if (name === "review" && value === "none") return ["reviewed-by"];
+    return ["is", "type"].includes(name) && ["pr", "issue", "unknown"].includes(value) ? [] : [name];
+  }
+
+  /** @type {(index: Index, names: string[]) => Promise<ItemSet>} */
+  async function lackingAny(index, names) {
+    const sets = await Promise.all(names.map((name) => withValue(index, "unknown", name)));
+    return union([new Uint8Array(index.size), ...sets]);
+  }
+
+  /** @type {Filters["untold"]} */
+  async function untold(index, filter) {
+    const passes = await passing(index, filter);
+    if ("values" in filter) {
+      const lacks = await lackingAny(index, filter.values.flatMap((value) => dataOf(filter.name, value)));
+      return itemsWhere(index, (item) => lacks[item] > passes[item]);
+    }
+    const [lacks, numbers] = await Promise.all([lackingAny(index, dataOf(filter.name)), column(index, filter.name)]);
+    return itemsWhere(index, (item) => lacks[item] > passes[item] && numbers[item] <= filter.span.last);
+  }
+
+  /** @type {Filters["untoldHint"]} */
+  async function untoldHint(index, conditions, undecided) {
+    const sets = await Promise.all(conditions.map(async ({ filter }) =>
+      intersection(index, [undecided, await untold(index, filter)])));
+    const names = new Set(conditions.filter((_, at) => sets[at].includes(1)).map(({ written }) => written));
+    if (!names.size) return "";
+    const items = counted(union(sets).filter(Boolean).length, "item");
+    return `Left out: ${items} for which ${[...names].join(" or ")} cannot be told, as the dumps lack the data.`;
   }
 
   /** @type {Filters["hintIfNone"]} */
   async function hintIfNone(index, { filter, written }) {
     if (filter.name === "is" || (await passing(index, filter)).includes(1)) return "";
     const isNeverKnown = WHY_NONE.has(filter.name) && !(await index.values(filter.name)).length;
-    return WHY_NONE.get(isNeverKnown ? filter.name : written) ?? `Nothing in these dumps fits ${written}.`;
+    const fits = filter.name !== "path" && (await untold(index, filter)).includes(1) ? "is known to fit" : "fits";
+    return WHY_NONE.get(isNeverKnown ? filter.name : written) ?? `Nothing in these dumps ${fits} ${written}.`;
   }
 
   /** @type {Filters["partialPathHint"]} */
   async function partialPathHint(index, otherwisePassing) {
-    const unknown = await withValue(index, "unknown", "files");
+    const unknown = await withValue(index, "unknown", "path");
     const isMerged = await withValue(index, "is", "merged");
     const items = [...unknown.keys()].filter((item) => unknown[item] && otherwisePassing[item]);
     const merged = items.filter((item) => isMerged[item]).length;
@@ -103,5 +147,5 @@ pullbook.filters = (() => {
     return `${start} ${lacking} are unknown; Sources says how to add them.`;
   }
 
-  return { union, intersection, column, passing, hintIfNone, partialPathHint };
+  return { union, intersection, column, passing, untold, pathTest, untoldHint, hintIfNone, partialPathHint };
 })();

@@ -67,8 +67,15 @@ pullbook.matching = (() => {
     /** @type {(word: string, accepts: (entry: Entry) => boolean) => Promise<Places>} */
     const placesWhere = async (word, accepts) => placesOf((await index.entries(word)).filter(accepts));
 
-    /** @param {string} wanted A term, or a variant of one. */
-    const exactly = (wanted) => placesWhere(wanted.split(" ")[0], ({ term }) => term === wanted);
+    /** @type {Map<string, Promise<Places>>} Pasted text repeats its words. */
+    const placesByTerm = new Map();
+
+    /** @type {Matcher["exactly"]} */
+    function exactly(wanted) {
+      const places = placesByTerm.get(wanted) ?? placesWhere(wanted.split(" ")[0], ({ term }) => term === wanted);
+      placesByTerm.set(wanted, places);
+      return places;
+    }
 
     /** @type {(word: string, isPrefix: boolean) => Promise<Hits>} */
     async function ofWord(word, isPrefix) {
@@ -145,7 +152,7 @@ pullbook.matching = (() => {
       return items;
     }
 
-    return { hits, literally, itemsAt };
+    return { hits, exactly, literally, itemsAt };
   }
 
   return { stemOf, merged, followedBy, matcher };

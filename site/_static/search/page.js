@@ -35,8 +35,9 @@
    * How the query was read, where it is more than a row of words and qualifiers.
    * @param {Run} run
    */
-  function readingOf({ query: { tree }, answer: { model, isPlain, withLine } }) {
+  function readingOf({ query: { tree, isPasted }, answer: { model, isPlain, withLine } }) {
     if (model?.title) return `Items like “${isolated(model.title)}”, by the words of its title.`;
+    if (isPasted) return `Read as pasted text${tree ? `, with ${inWords(tree)}` : ""}. No word of it is required.`;
     if (!tree) return "";
     const parts = "parts" in tree ? [tree, ...tree.parts] : [tree];
     if (isPlain && !parts.some(({ kind }) => kind === "or")) return "";
@@ -136,7 +137,7 @@
   async function search(count = RESULTS_A_PAGE) {
     const query = parseQuery(input.value);
     current = query;
-    const isEmpty = !query.tree && !query.sort && !query.similarTo;
+    const isEmpty = !query.tree && !query.isPasted && !query.sort && !query.similarTo;
     const isWordless = isEmpty && input.value.trim() && !query.hints.length;
     hint.textContent = isWordless ? "There is nothing to look for. Type a word or a number." : query.hints.join(" ");
     reading.textContent = "";
@@ -161,10 +162,13 @@
     else history.replaceState(null, "", address);
   }
 
+  const stops = () => [input, .../** @type {NodeListOf<HTMLElement>} */ (results.querySelectorAll("div > a"))];
+
   function savePlace() {
     clearTimeout(placeTimer);
+    const focused = stops().findIndex((stop) => stop === document.activeElement);
     /** @type {SearchPlace} */
-    const place = { rows: results.children.length, scrolled: scrollY };
+    const place = { rows: results.children.length, scrolled: scrollY, focused };
     if (!results.hasAttribute("aria-busy")) history.replaceState(place, "");
   }
 
@@ -179,18 +183,21 @@
     input.value = queryInAddress();
     typedAt = -Infinity;
     const isCurrent = await search(Math.max(RESULTS_A_PAGE, place?.rows ?? 0));
-    if (isCurrent && place) scrollTo(0, place.scrolled);
+    if (!isCurrent || !place) return;
+    // From file://, Back loads the page anew, so the browser does not keep the focus.
+    stops()[place.focused]?.focus({ preventScroll: true });
+    scrollTo(0, place.scrolled);
   }
 
   /** @param {KeyboardEvent} event */
   function moveByArrow(event) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (!step || event.isComposing) return;
-    const stops = [input, ...results.querySelectorAll("div > a")];
-    const at = stops.findIndex((stop) => stop === document.activeElement);
-    if (at < 0 || !stops[at + step]) return;
+    const at = stops().findIndex((stop) => stop === document.activeElement);
+    const next = stops()[at + step];
+    if (at < 0 || !next) return;
     event.preventDefault();
-    /** @type {HTMLElement} */ (stops[at + step]).focus();
+    next.focus();
   }
 
   /** Has the browser compile the word pattern and set up number formats before the first query needs them. */

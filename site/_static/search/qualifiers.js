@@ -5,6 +5,7 @@ pullbook.qualifiers = (() => {
   // 2025, 2025-01, 2025-01-31, or that with T17:04, T17:04:25 and Z or +02:00
   const TIME = /^(\d{4})(?:-(\d\d?)(?:-(\d\d?)(?:t(\d\d)(?::(\d\d)(?::(\d\d))?)?(z|[+-]\d\d(?::?\d\d)?)?)?)?)?$/;
   const AROUND_LOGIN = /^@|^app\/|\[bot\]$/g;
+  const AROUND_PATH = /^(?:\.\.?\/)+|(?::\d+(?:[-:]\d+)?:?|#l\d+(?:-l\d+)?)$/g; // ./ and :120, :120:5 or #L120
   const ANY = { first: 0, last: Infinity };
   const DATES = ["created", "merged", "closed", "updated"];
   const COUNTS = ["comments", "reactions", "interactions"];
@@ -109,6 +110,10 @@ pullbook.qualifiers = (() => {
       if (span) return { filter: { name, span } };
       if (!isDate) return { fault: "takes a number or range, such as 0, >10 or 5..20" };
       return { fault: "takes a date or range, such as 2025-01-31, >=2025-01 or 2023..2024" };
+    }
+    if (name === "path") {
+      const plain = values.map((path) => path.replace(/\\+/g, "/").replace(AROUND_PATH, "") || path);
+      return { filter: { name, values: [...new Set([...values, ...plain])] } }; // a file may really be named so
     }
     const isLogin = LOGINS.includes(name);
     return { filter: { name, values: isLogin ? values.map((login) => login.replace(AROUND_LOGIN, "")) : values } };

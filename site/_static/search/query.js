@@ -1,11 +1,15 @@
 "use strict";
 // From what was typed to a tree of conditions, an order, and hints about what could not be understood.
 pullbook.parseQuery = (() => {
-  const { terms, qualifiers, targets } = pullbook;
+  const { terms, qualifiers, targets, pasted } = pullbook;
   const PIECE = /(?:"[^"]*"?|[^\s"])+/g; // text up to a space that is not quoted
   const OPENING = /^-?\(/;
   const QUALIFIED = /^([a-z][a-z-]*):(?!\/\/|:)(.*)$/is; // but not "https://" or "std::"
   const FLAG = /^-[\p{L}\p{N}]/u; // -v leaves out "v", or is part of a pasted line
+  const FIRST_PIECE = /^\s*((?:"[^"]*"|[^\s"])+)\s/;
+  const LAST_PIECE = /\s([a-z-]+:(?:"[^"]*"|[^\s"])+|-[a-z]{3,})\s*$/i;
+  const TYPED_EXCLUSION = /^-[a-z]{3,}$/; // but not -O2 or -fPIC
+  const MOST_PASTED_WORDS = 400; // of more, the middle is dropped: the message is at one end
   const DEEPEST = 50; // brackets and NOTs in each other
   // An item has only one of these, or GitHub says so: repeating one means "or".
   const ALTERNATIVES = ["repo", "org", "author", "involves", "milestone", "base", "head"];
@@ -128,8 +132,14 @@ pullbook.parseQuery = (() => {
     return condition.kind === "phrase" ? [condition.phrase] : condition.parts.flatMap(wantedPhrases);
   }
 
-  return (typed) => {
-    const text = typed.replace(/[“”]/g, '"');
+  /** @param {string} piece */
+  function isQualifier(piece) {
+    const [, key = "", value] = QUALIFIED.exec(piece.replace(/^[-(]+/, "")) ?? [];
+    return Boolean(value && qualifiers.named(key));
+  }
+
+  /** @type {(text: string) => Query} */
+  function typedQuery(text) {
     const tokens = (text.match(PIECE) ?? []).flatMap(withBracketsApart);
     const hasOperators = tokens.some((token) => terms.OPERATORS.includes(token));
     /** @type {Query} */
@@ -179,5 +189,52 @@ pullbook.parseQuery = (() => {
     const isOnlyOperators = !query.wanted.length && hasOperators;
     if (canBeLine && line.words.length && !isOnlyOperators) query.line = line;
     return query;
+  }
+
+  /**
+   * The items that pasted text names. The #1 of a stack frame and a hash amid a log name none.
+   * @param {string[]} pieces
+   */
+  function targetsInPasted(pieces) {
+    /** @param {string} piece */
+    const isNumbered = (piece) => /^#\d/.test(piece);
+    const hasFrames = isNumbered(pieces[0]) || pieces.filter(isNumbered).length > 1;
+    const naming = pieces.filter((piece, at) => (isNumbered(piece) ? !hasFrames : !at || /[#/]/.test(piece)));
+    return targets.among(naming.filter((piece) => /\D/.test(piece)).map((piece) => piece.replace(/^\(/, "")));
+  }
+
+  /**
+   * Only the qualifiers at its ends, and exclusions after it, were typed.
+   * @type {(text: string) => Query}
+   */
+  function pastedQuery(text) {
+    const [before, after] = /** @type {string[][]} */ ([[], []]);
+    let rest = text;
+    for (let found; (found = FIRST_PIECE.exec(rest)) && isQualifier(found[1]); rest = rest.slice(found[0].length)) {
+      before.push(found[1]);
+    }
+    for (let found; (found = LAST_PIECE.exec(rest)); rest = rest.slice(0, found.index)) {
+      if (!isQualifier(found[1]) && !TYPED_EXCLUSION.test(found[1])) break;
+      after.unshift(found[1]);
+    }
+    const query = typedQuery([...before, ...after, ""].join(" "));
+    const pieces = rest.trim().split(/\s+/);
+    // An exclusion may be the last flag of a command, so a text that has it there is kept.
+    for (const part of query.tree?.kind === "and" ? query.tree.parts : [query.tree]) {
+      if (part?.kind !== "not" || !part.unless || !("written" in part.parts[0])) continue;
+      const flag = `-${part.parts[0].written}`;
+      part.unless = phraseOf(`${after[after.indexOf(flag) - 1] ?? pieces.at(-1)} ${flag}`, false);
+    }
+    const line = { ...phraseOf(rest, false), isQuoted: false };
+    line.words.splice(MOST_PASTED_WORDS / 2, Math.max(0, line.words.length - MOST_PASTED_WORDS));
+    const wanted = [...new Set(line.words.map(({ term }) => term))].map((term) => phraseOf(term, false))
+      .filter(({ words }) => words.length);
+    if (!wanted.length) return query;
+    return { ...query, isPasted: true, line, wanted, targets: targetsInPasted(pieces) };
+  }
+
+  return (typed) => {
+    const text = typed.replace(/[“”]/g, '"');
+    return pasted.looksPasted(text, isQualifier) ? pastedQuery(text) : typedQuery(text);
   };
 })();

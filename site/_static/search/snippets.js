@@ -1,8 +1,10 @@
 "use strict";
 // Draws a result: its row, with marks on what was looked for, and the passages that match best.
 pullbook.drawResult = (() => {
-  const { element, person, row, root, terms } = pullbook;
+  const { counted, element, isolated, person, row, root, terms } = pullbook;
   const MOST_SNIPPETS = 2;
+  const MOST_THREADS = 3;
+  const MOST_MARKED = 12; // runs, and as many words, of a pasted text
   const PASSAGES_TRIED = 30;
   const SNIPPET_LENGTH = 240;
   const SNIPPET_LEAD = 70; // characters before the match
@@ -138,14 +140,15 @@ pullbook.drawResult = (() => {
 
   /** @type {(item: ItemText, excerpt: Excerpt) => HTMLElement} */
   function snippet(item, excerpt) {
-    const { kind, anchor, author, text } = excerpt.passage;
+    const { kind, anchor, author, text, path } = excerpt.passage;
     const stretch = shownStretch(excerpt);
     const pieces = marked(text, excerpt.places.flat(), stretch);
     if (stretch.start > 0) pieces.unshift("… ");
     if (stretch.end < text.length) pieces.push(" …");
     const source = `${kind[0].toUpperCase()}${kind.slice(1)}${author ? ` by ${person(author)}` : ""}`;
+    const label = path ? `${source} on ${isolated(path)}` : source;
     const { href } = new URL(anchor ? `${item.path}#${anchor}` : item.path, root);
-    return element("a", { class: "snippet", href }, element("small", {}, source), ...pieces);
+    return element("a", { class: "snippet", href }, element("small", {}, label), ...pieces);
   }
 
   /** @param {Passage} passage */
@@ -154,22 +157,57 @@ pullbook.drawResult = (() => {
     return ["comment", "review", "review comment"].includes(kind) ? 2 : 3;
   }
 
+  /**
+   * The comments of each review thread on one of the paths. They follow the passage with their file.
+   * @type {(item: ItemText, paths: string[]) => Passage[][]}
+   */
+  function threadsOn({ passages }, paths) {
+    const tests = paths.map(pullbook.filters.pathTest);
+    return passages.flatMap(({ kind, text: path }, at) => {
+      if (kind !== "file" || !tests.some((fits) => fits(path.toLowerCase()))) return [];
+      const later = passages.slice(at + 1);
+      const end = later.findIndex((each) => each.kind !== "review comment");
+      return end ? [later.slice(0, end < 0 ? undefined : end).map((comment) => ({ ...comment, path }))] : [];
+    }).filter(({ length }) => length);
+  }
+
+  /** @type {(item: ItemText, threads: Passage[][]) => HTMLElement[]} */
+  function threadSnippets(item, threads) {
+    const all = threads.map(([passage]) => snippet(item, { passage, places: [], start: 0 }));
+    const rest = all.splice(MOST_THREADS);
+    if (!rest.length) return all;
+    return [...all, element("details", {}, element("summary", {}, counted(rest.length, "more thread")), ...rest)];
+  }
+
+  /** @type {(sought: Sought[]) => Sought[]} */
+  const rarest = (sought) => [...sought].sort((a, b) => b.rarity - a.rarity).slice(0, MOST_MARKED);
+
+  /** @type {(id: ItemId, answer: Answer) => Sought[]} */
+  function soughtOfPasted(id, { runs, sought }) {
+    const words = sought.filter(({ spellings }) => spellings.every((each) => each.size));
+    return [...rarest(runs.filter(({ items }) => items.has(id))), ...rarest(words)];
+  }
+
   return (id, item, { index, query, answer }) => {
     const lineSpellings = (query.line?.words ?? []).map(({ term }) => new Set([term]));
     const line = answer.withLine.has(id) ? [{ spellings: lineSpellings, rarity: WHOLE_LINE }] : [];
-    const sought = [...line, ...answer.sought];
+    const sought = [...line, ...(query.isPasted ? soughtOfPasted(id, answer) : answer.sought)];
     const named = answer.named.has(id) ? namedPassages(item, query.targets) : [];
     const others = item.passages
       .filter((each) => !named.includes(each) && (query.fields?.includes(fieldOf(each)) ?? true))
       .filter(({ text }) => text !== item.title); // as a commit's often is
-    const excerpts = [...named.map((passage) => ({ passage, places: [], start: 0 })), ...bestExcerpts(others, sought)];
+    const threads = threadsOn(item, answer.paths);
+    const inThreads = bestExcerpts(threads.flat(), sought);
+    const best = inThreads.length ? inThreads : bestExcerpts(others, sought);
+    const excerpts = [...named.map((passage) => ({ passage, places: [], start: 0 })), ...best].slice(0, MOST_SNIPPETS);
+    const otherThreads = threads.filter((thread) => !excerpts.some(({ passage }) => thread.includes(passage)));
     const dates = answer.dates.filter(({ seconds }) => seconds[id]).map(({ name, seconds }) =>
       ({ name, day: new Date(1000 * seconds[id]).toISOString().slice(0, 10) }));
     return row(item, {
       showsRepo: index.table.repos.length > 1,
       dates: dates.length ? dates : undefined,
       highlight: titleHighlighter(placesIn(item.title ?? "", sought).flat()),
-      snippets: excerpts.slice(0, MOST_SNIPPETS).map((excerpt) => snippet(item, excerpt)),
+      snippets: [...excerpts.map((excerpt) => snippet(item, excerpt)), ...threadSnippets(item, otherThreads)],
     });
   };
 })();
