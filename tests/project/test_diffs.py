@@ -147,6 +147,45 @@ def test_a_dump_with_patches_needs_no_clone(clone):
     assert (clone.path / "cog.c").read_text() == "int teeth;\nlong size;\n"
 
 
+def dumped(name, **fields):
+    url = f"https://github.com/{REPO}/pull/1/files"
+    return {"filename": name, "status": "added", "additions": 0, "deletions": 0, "html_url": url} | fields
+
+
+NEW_FILE = dumped("Icon\r", additions=1, patch="@@ -0,0 +1 @@\n+a\rb\r\n\\ No newline at end of file")
+
+
+def test_a_dumped_patch_keeps_carriage_returns_and_empty_files(clone):
+    empty = dumped("empty", sha=hashlib.sha1(b"blob 0\0").hexdigest())
+    write(Path("dumps"), pull(1), [NEW_FILE, empty])
+    Path("1.patch").write_bytes(patch(1))
+    clone.git("apply", "--cached", Path("1.patch").resolve())
+    assert [clone.git("cat-file", "-s", f":{name}") for name in ("Icon\r", "empty")] == ["4", "0"]
+
+
+@pytest.mark.parametrize(
+    "hunks", ["@@ -0,0 +1,2 @@\n+a", "+a\n+b", "@@ -0,0 +1 @@\n+a\ndiff --git a/b b/b", ""]
+)
+def test_a_damaged_patch_is_not_shown_as_the_change(hunks):
+    site = build(pull(1), [NEW_FILE, dumped("cut.c", additions=2, patch=hunks)])
+    assert diffs(site)[1]["cut.c"]["hunks"] is None
+
+
+@pytest.mark.parametrize(
+    "lacking",
+    [
+        dumped("logo.png"),
+        dumped("gear.c", status="modified", additions=9000),
+        dumped("cog.c", status="renamed", previous_filename="gear.c", additions=9000),
+    ],
+)
+def test_git_refuses_a_patch_that_lacks_a_files_lines(clone, lacking):
+    write(Path("dumps"), pull(1), [NEW_FILE, lacking])
+    Path("1.patch").write_bytes(patch(1))
+    with pytest.raises(AssertionError, match="cannot apply"):
+        clone.git("apply", Path("1.patch").resolve())
+
+
 def test_links_to_a_diff_stay_in_the_site_unless_diffs_are_off(clone):
     files, anchor = f"https://github.com/{REPO}/pull/1/files", "#diff-" + hashlib.sha256(b"a.c").hexdigest()
     body = f"{files} {files}{anchor}R1 {files}/abcdef0{anchor}R1"

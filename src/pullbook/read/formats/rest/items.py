@@ -25,6 +25,7 @@ _COUNT_KEYS = {
     "commits": "commits",
     "files": "changed_files",
 }
+_EMPTY_FILE = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"  # only this hash tells it from a binary one
 
 
 def read_item(record: Json, format: Format, omits_nulls: bool = False) -> Item:
@@ -136,11 +137,12 @@ def read_milestone(record: Json | str) -> Milestone:
 
 
 def read_changed_file(record: Json) -> ChangedFile:
+    is_empty = record.get("sha") == _EMPTY_FILE and not record.get("deletions")
     return ChangedFile(
         path=record["filename"],
         additions=record.get("additions"),
         deletions=record.get("deletions"),
         previous_path=record.get("previous_filename"),
         status=record.get("status"),
-        patch=record.get("patch"),
+        patch="" if is_empty else record.get("patch"),
     )

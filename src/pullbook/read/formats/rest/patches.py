@@ -3,6 +3,8 @@
 GitHub leaves out the patch of a file that is binary or very large, and never tells of modes.
 """
 
+import re
+
 from pullbook.model.diffs import FileDiff, Status
 from pullbook.model.items import ChangedFile
 
@@ -12,6 +14,8 @@ _STATUSES: dict[str | None, Status] = {
     "renamed": "renamed",
     "copied": "copied",
 }
+_HUNK_HEADING = re.compile(r"^@@ -[0-9]+(?:,([0-9]{1,9}))? \+[0-9]+(?:,([0-9]{1,9}))? @@.*", re.MULTILINE)
+_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t"})
 
 
 def dumped_diffs(files: list[ChangedFile] | None) -> list[FileDiff]:
@@ -22,9 +26,20 @@ def dumped_diffs(files: list[ChangedFile] | None) -> list[FileDiff]:
 
 
 def _hunks(file: ChangedFile) -> bytes | None:
-    if file.patch is not None:
-        return file.patch.removesuffix("\n").encode()
+    if patch := (file.patch or "").removesuffix("\n"):
+        return patch.encode() if _is_whole(patch) else None
     return b"" if file.additions == file.deletions == 0 else None
+
+
+def _is_whole(patch: str) -> bool:
+    """Whether each hunk has the lines that its heading counts. A cut one would pass for the whole change."""
+    lead, *parts = _HUNK_HEADING.split(patch)
+    for old, new, lines in zip(parts[::3], parts[1::3], parts[2::3], strict=True):
+        signs = "".join(re.findall(r"\n(.)", lines)).replace("\\", "")
+        counts = len(signs) - signs.count("+"), len(signs) - signs.count("-")
+        if signs.strip(" +-") or counts != (int(old or 1), int(new or 1)):
+            return False
+    return not lead
 
 
 def as_patch(diffs: list[FileDiff]) -> bytes:
@@ -47,11 +62,12 @@ def _file_patch(diff: FileDiff) -> bytes:
         lines += [f"{verb} from {_quoted(old)}", f"{verb} to {_quoted(new)}"]
     if diff.hunks:
         lines += [f"--- {before}", f"+++ {after}", diff.hunks.decode()]
-    elif diff.hunks is None or old == new:
-        lines.append(f"Files {before} and {after} differ, and the dump lacks their lines")
+    elif diff.hunks is None or (old == new and diff.file.patch is None):
+        # git refuses a patch with this form. It would pass over any other, and apply the rest in silence.
+        lines += [f"--- {before}", f"+++ {after}", "Files whose lines the dump lacks differ"]
     return "".join(f"{line}\n" for line in lines).encode()
 
 
 def _quoted(name: str) -> str:
-    escaped = name.translate({ord("\\"): "\\\\", ord('"'): '\\"', ord("\n"): "\\n", ord("\t"): "\\t"})
+    escaped = name.translate(_ESCAPES)
     return name if escaped == name else f'"{escaped}"'
