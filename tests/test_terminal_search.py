@@ -153,6 +153,13 @@ def test_a_path_shows_the_review_comment_on_that_file():
     assert (found["snippet"], found["snippet_url"]) == ("Too long.", f"{found['url']}#discussion_r7")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_query_on_standard_input_is_read_however_it_was_saved(encoding):
+    write_texts("other", "José crashes")
+    result = CliRunner().invoke(commands, ["search", "-", "dumps"], input="José\r\n".encode(encoding))
+    assert result.stdout.startswith(f"{REPO}#2 ")
+
+
 def test_the_query_can_come_from_standard_input():
     write_texts("other", TRACEBACK.format("/usr/lib", 31))
     result = CliRunner().invoke(

@@ -87,10 +87,13 @@ def test_new_line_breaks_are_white_space(clone):
     assert trail("gear.py:6-7") == [7, (8, "white_space")]
 
 
-def test_a_listed_commit_is_passed_over(clone):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp932"])
+def test_a_listed_commit_is_passed_over(clone, encoding):
     sha = clone.commit("Rename (#8)", {"gear.py": GEAR.replace("Jammed(", "JammedError(")})
     assert trail("gear.py:6") == [8]
-    clone.commit("List it", {".git-blame-ignore-revs": f"# Renaming\n{sha}\nnonsense\n{'1' * 40}\n"})
+    listed = f"{sha}\r\n# 名前、\nnonsense\n{'1' * 40}\n"
+    (clone.path / ".git-blame-ignore-revs").write_bytes(listed.encode(encoding))
+    clone.commit("List it")
     assert trail("gear.py:6") == [7, (8, "ignored")]
 
 

@@ -13,6 +13,7 @@ from pullbook.console import Console, printable
 from pullbook.project.project import Request
 from pullbook.project.search import answer
 from pullbook.project.search.answer import Answer, Result
+from pullbook.read.files.decoding import legible
 from pullbook.text import wording
 
 _STATE_COLOURS = {"open": "green", "merged": "magenta", "closed": "red"}
@@ -44,7 +45,7 @@ def search(request: Request, query: str, limit: int, as_data: bool) -> None:
         pullbook search - dumps < traceback.txt
     """
     if query == "-":
-        query = sys.stdin.buffer.read().decode(errors="replace") if sys.stdin else ""
+        query = legible(sys.stdin.buffer.read()) if sys.stdin else ""
     if not query.strip():
         raise click.UsageError("QUERY is empty. Give words or qualifiers, such as 'crash is:open'")
     console = Console()

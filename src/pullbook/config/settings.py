@@ -203,7 +203,9 @@ def read_text(file: Path) -> str:
     except OSError as error:
         raise PullbookError(f"{file}: {error.strerror}. Check the path") from None
     if text is None:
-        raise PullbookError(f"{file}: this is not a text file. Check the path")
+        raise PullbookError(
+            f"{file}: this is not text in a known encoding. Check the path, or save it as UTF-8"
+        )
     return text
 
 

@@ -43,6 +43,10 @@ def test_a_whole_changelog_passes_in_silence(check, encoding):
     assert (result.exit_code, result.stdout) == (0, "")
 
 
+def test_an_unknown_encoding_is_named_as_a_cause(check):
+    assert "save it as UTF-8" in check("1.1.0\n * 修正、 (#30)\n", encoding="cp932").stderr
+
+
 def test_omissions_and_wrong_citations_are_reported_with_their_lines(check):
     result = check("# News\n## 1.2.0\n- #2\n## 1.1.0\n- #5\n- #50\n- #6\n- #7\n- #1\n- #70, #999\n")
     assert result.exit_code == 1

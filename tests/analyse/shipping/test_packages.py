@@ -181,9 +181,13 @@ def test_a_package_inside_another_is_no_part_of_it():
     assert clone.released() == {1: ["v1.0.0"], 2: ["sdk/v1.0.0"], 3: ["sdk/log/v0.1.0"]}
 
 
-def test_a_changeset_names_a_further_package():
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-16", "\r\n"), ("utf-8-sig", "\r")])
+def test_a_changeset_names_a_further_package(encoding, newline):
     clone = Monorepo({"cli/package.json": npm("@acme/cli"), "git/package.json": npm("@acme/git")})
-    clone.land(1, files={"git/a.js": "", ".changeset/red-fox.md": '---\n"@acme/cli": patch\n---\nFix'})
+    note = Path("clone/.changeset/red-fox.md")
+    note.parent.mkdir()
+    note.write_text('---\n"@acme/cli": patch\n---\nFix', encoding, newline=newline)
+    clone.land(1, "git/a.js")
     clone.land(2, "git/b.js")
     clone.tags("@acme/git@1.0.0", "@acme/cli@1.0.0")
     assert clone.released() == {1: ["@acme/git@1.0.0", "@acme/cli@1.0.0"], 2: ["@acme/git@1.0.0"]}

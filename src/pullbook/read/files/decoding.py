@@ -49,6 +49,11 @@ def decode(data: bytes) -> str | None:
     return str(match).replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def legible(data: bytes) -> str:
+    """For input that is of use even if some of its characters are lost."""
+    return decode(data) or data.decode("utf-8-sig", errors="replace")
+
+
 def plain_json(data: bytes) -> DecodedJson | None:
     """Decodes the common case quickly: one well-formed value in UTF-8. None for anything else."""
     if _has_too_many_values(data):

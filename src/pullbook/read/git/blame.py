@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pullbook.model.history import Span
+from pullbook.read.files.decoding import legible
 from pullbook.read.git import diffs
 from pullbook.read.git.clone import Clone, GitFailed, readable_name
 from pullbook.read.git.cosmetic_changes import CommitDiff, Place, path_in
@@ -72,7 +73,7 @@ def blame(clone: Clone, tip: str, path: str, lines: list[int]) -> dict[int, Blam
     """For each line, the last commit that did more to it than re-space or move it."""
     if not lines:
         return {}
-    listed = file_text(clone, tip, ".git-blame-ignore-revs")
+    listed = legible(_content(clone, tip, ".git-blame-ignore-revs"))
     ignored = {sha.lower() for sha in _LISTED_COMMIT.findall(listed)}
     found = _last_changes(clone, [tip], path, lines)
     unsettled = dict(found)
@@ -144,9 +145,13 @@ def _run_blame(clone: Clone, settings: list[str], arguments: list[str], path: st
 
 def file_text(clone: Clone, commit: str, path: str) -> str:
     """Empty if the commit has no such file."""
+    return _content(clone, commit, path).decode(errors="replace")
+
+
+def _content(clone: Clone, commit: str, path: str) -> bytes:
     found = clone.read("ls-tree", commit, "--", path).split()
     is_file = found[1:2] == [b"blob"]
-    return clone.read("cat-file", "blob", found[2].decode()).decode(errors="replace") if is_file else ""
+    return clone.read("cat-file", "blob", found[2].decode()) if is_file else b""
 
 
 def function_lines(clone: Clone, tip: str, path: str, name: str) -> range | None:

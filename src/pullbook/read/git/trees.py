@@ -13,6 +13,7 @@ from typing import Any
 import msgspec
 
 from pullbook.model.history import Commit, Manifest, Tree
+from pullbook.read.files.decoding import legible
 from pullbook.read.git.clone import Clone, GitFailed
 
 _MANIFESTS = {
@@ -126,7 +127,7 @@ def _texts(clone: Clone, blobs: list[str]) -> dict[str, str]:
         size, at = output[at : start - 1], start
         if size.isdigit():
             at += int(size) + 1
-            texts[blob] = output[start : at - 1].decode("utf-8-sig", errors="replace")
+            texts[blob] = legible(output[start : at - 1])
     return texts
 
 
