@@ -62,8 +62,19 @@ def test_markup_in_a_formula_stays_text():
         r"\def\a{\a\a}\a",
         "{" * 900 + "x" + "}" * 900,
         "x+" * 2000,
+        r"\text{a {b} c}",
+        r"\frac{a}",
     ],
-    ids=["link", "unknown command", "unfinished", "macro", "deep", "long"],
+    ids=[
+        "link",
+        "unknown command",
+        "unfinished",
+        "macro",
+        "deep",
+        "long",
+        "braces in text",
+        "half a fraction",
+    ],
 )
 def test_what_cannot_be_typeset_is_shown_as_written(latex):
     assert render(f"```math\n{latex}\n```").css_first("pre").text() == latex

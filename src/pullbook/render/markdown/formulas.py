@@ -48,11 +48,16 @@ def _converted(latex: str, is_block: bool) -> Element | None:
 
 
 def _is_faithful(element: Element, depth: int = 0) -> bool:
-    """False if the library left a command that it does not know, or the sanitiser would remove a part."""
+    """False if the library left a command that it does not know, or the sanitiser would remove a part.
+
+    A brace as a variable is one that the library failed to pair, as it does in `\\text{a {b} c}`.
+    """
     return (
         depth < _DEEPEST
         and element.tag in MATH_TAGS
         and not {"href", "linebreak"} & element.attrib.keys()
         and not _COMMAND.search(element.text or "")
+        and not (element.tag == "mi" and element.text == "}")
+        and (element.tag != "mfrac" or len(element) == 2)
         and all(_is_faithful(child, depth + 1) for child in element)
     )
