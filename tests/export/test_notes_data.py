@@ -76,3 +76,14 @@ def test_a_faulty_template_is_named_with_its_line(template, cause):
 
 def test_only_one_form_can_be_asked_for():
     assert notes("--json", "--check", "NEWS").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("expression", "cause"),
+    [("dict(a=1, a=2)", "repeated"), ("(" * 500, "too deeply")],
+    ids=["twice", "deep"],
+)
+def test_a_template_that_python_cannot_compile_is_a_plain_error(expression, cause):
+    Path("notes.j2").write_text(f"{{{{ {expression} }}}}")
+    said = run("notes", write(Path("dumps")), "--since", "2025-01-01", "--template", "notes.j2").stderr
+    assert said.startswith("error: notes.j2: ") and cause in said

@@ -84,3 +84,7 @@ def test_citations_are_found_in_each_spelling(entry):
     address = "https://github.com/a/b/pull/12"
     text = f"## 1.1\n- {entry}\n\n## 1.0\n\n[fix]: {address}\n.. _the fix: {address}\n"
     assert cited(text) == {version_in("1.1"): [12], version_in("1.0"): []}
+
+
+def test_a_letter_that_only_folds_to_a_stages_name_is_none():
+    assert version_in("1.1 po\N{LATIN SMALL LETTER LONG S}t") == version_in("1.1")

@@ -92,6 +92,10 @@ class NotesTemplate:
             self._template = environment.from_string(read_text(Path(path)))
         except TemplateSyntaxError as error:
             raise self._error(error.lineno, str(error.message)) from None
+        except SyntaxError as error:  # in the Python that Jinja makes of it, whose lines are others
+            raise self._error(None, error.msg) from None
+        except (RecursionError, ValueError):
+            raise self._error(None, "it is nested too deeply, or has a number that is too long") from None
 
     def render(self, notes: Notes) -> str:
         data = as_data(notes)

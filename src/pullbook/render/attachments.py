@@ -126,7 +126,7 @@ def images_in(item: RenderedItem) -> tuple[str, ...]:
 def _is_where_attachments_are_saved(folder: str, name: str) -> bool:
     """A list could name any file, such as the dump of an item that is left out."""
     path = os.path.join(folder, name)
-    if os.path.islink(path) or os.path.islink(os.path.dirname(path)):
+    if "\0" in name or os.path.islink(path) or os.path.islink(os.path.dirname(path)):
         return False
     if _SAVED_NAME.fullmatch(name):
         return True

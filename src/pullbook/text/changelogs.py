@@ -18,7 +18,7 @@ _VERSION = r"""
       | - (?P<again> [0-9]{1,2} ) (?![-0-9]) )?
 """
 _DATE_AS_VERSION = r"(?P<numbers> [0-9]{4}-[0-9]{2}-[0-9]{2} (?:\.[0-9]{1,3})? )"
-_VERSIONS = [re.compile(each, re.VERBOSE | re.IGNORECASE) for each in (_VERSION, _DATE_AS_VERSION)]
+_VERSIONS = [re.compile(each, re.VERBOSE | re.IGNORECASE | re.ASCII) for each in (_VERSION, _DATE_AS_VERSION)]
 _DOTTED_DATE = re.compile(r"[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{4}|[0-9]{4}\.[0-9]{2}\.[0-9]{2}")
 # In the order in which they are released.
 _STAGES = ("dev", "alpha a", "beta b", "pre preview next", "rc c candidate", "final", "post")
@@ -48,7 +48,7 @@ _DEFINITION = re.compile(
 )
 _LINK = re.compile(
     r"""
-      \[ (?P<text>[^\[\]]*) \] (?: \( <?(?P<url>[^\s)>]*) [^)]* \) | \[ (?P<label>[^\[\]]*) \] )?
+      \[ (?P<text>[^\[\]]*) \] (?: \( <?(?P<url>[^\s)>]*+) [^)]*+ \) | \[ (?P<label>[^\[\]]*) \] )?
     | ` (?P<rst_text>[^`<]*) (?: <(?P<rst_url>[^`>]*)> )? `__?
     | \b (?P<word>[^\W_][\w-]{0,40}) _ \b
     """,
