@@ -29,11 +29,14 @@ def test_the_labels_of_a_time_axis_stay_apart(visit, days):
 
 
 @pytest.mark.parametrize("path", ["index.html", "issues/index.html", "backports/index.html"])
-def test_the_tabs_are_one_row_that_shows_the_current_one(visit, showcase_site, path):
+def test_every_link_of_the_header_is_whole_and_large_enough_to_tap(visit, showcase_site, path):
     page = visit(f"{showcase_site.as_uri()}/", f"{REPO}/{path}", **PHONE)
-    assert len({tab.bounding_box()["y"] for tab in page.locator(".tabs a").all()}) == 1
-    current = page.locator(".tabs [aria-current]").bounding_box()
-    assert 0 <= current["x"] <= 360 - current["width"]
+    assert page.locator(".tabs [aria-current]").count() == 1
+    for selector, least in ((".bar a, #q", 44), (".tabs a", 36)):
+        boxes = [link.bounding_box() for link in page.locator(selector).all()]
+        assert min(min(box["width"], box["height"]) for box in boxes) >= least
+        assert all(0 <= box["x"] <= 360 - box["width"] for box in boxes)
+    assert page.locator(".tabs a").evaluate_all("tabs => tabs.every(a => a.scrollWidth <= a.clientWidth)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
@@ -41,7 +44,7 @@ def test_search_opens_over_the_header_and_moves_nothing(visit, showcase_site):
     page = visit(f"{showcase_site.as_uri()}/", f"{REPO}/index.html", **PHONE)
     field, heading = page.locator("#q"), page.locator("h1")
     place = heading.bounding_box()
-    assert field.bounding_box()["width"] < 40
+    assert field.bounding_box()["width"] < 50
     field.click()
     assert field.bounding_box()["width"] > 300
     assert heading.bounding_box() == place

@@ -76,13 +76,16 @@ def test_the_burn_up_rises_as_items_are_opened_and_finished(site):
     assert levels("merged") == [0, 5, 10, 15, 15]
 
 
-def test_a_lane_runs_from_the_opening_to_the_end_or_to_the_newest_time():
-    lanes = html(build(*four_pulls()) / "acme/widget/milestone/1.html").css("line.lane")
+def test_a_lane_runs_from_the_opening_to_the_end_or_to_the_newest_time(site):
+    lanes = html(site / "acme/widget/milestone/1.html").css("line.lane")
     assert [(each.attributes["class"], each.attributes["x1"], each.attributes["x2"]) for each in lanes] == [
-        ("lane merged", "0.0%", "12.5%"),
-        ("lane merged", "0.0%", "50.0%"),
-        ("lane closed", "0.0%", "25.0%"),
-        ("lane open", "25.0%", "100.0%"),
+        *[
+            ("lane merged", "0.0%", "12.5%"),
+            ("lane merged", "0.0%", "50.0%"),
+            ("lane closed", "0.0%", "25.0%"),
+        ]
+        * 5,
+        *[("lane open", "25.0%", "100.0%")] * 5,
     ]
 
 

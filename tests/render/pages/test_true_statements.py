@@ -106,7 +106,7 @@ def test_every_cut_list_says_so_and_links_to_the_rest():
         )
         for n in range(1, 61)
     ]
-    site = build(*pulls)
+    site = build(*pulls, *(pull(n, milestone={"number": 2, "title": "v 2"}) for n in range(61, 67)))
 
     def offers(page):
         return [link.text() for link in html(site / page).css(".aside a, h2 a")]
@@ -122,7 +122,7 @@ def test_every_cut_list_says_so_and_links_to_the_rest():
 
 
 def test_a_row_of_a_breakdown_keeps_what_it_breaks_down():
-    site = build(*(pull(n, labels=["C++"], milestone={"number": 1, "title": "1 & 2"}) for n in (1, 2, 3)))
+    site = build(*(pull(n, labels=["C++"], milestone={"number": 1, "title": "1 & 2"}) for n in range(1, 11)))
     by_milestone = html(next((site / WIDGET).glob("labels/c_*.html"))).css_first("td a").attributes["href"]
     assert by_milestone.startswith("c_") and by_milestone.endswith(".html?milestone=1+%26+2#items")
     by_label = html(site / WIDGET / "milestone/1.html").css_first("td a.label").attributes["href"]

@@ -15,7 +15,7 @@ from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.stats import figures
 from pullbook.analyse.stats.counts import BurnUpPoint, burn_up
-from pullbook.analyse.stats.figures import Counts
+from pullbook.analyse.stats.figures import FEWEST, Counts
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.labels import Priority, priority_of
 from pullbook.analyse.turns.queue import most_pressing_first
@@ -47,7 +47,6 @@ _MOST_ELSEWHERE = 20
 _MOST_WAITING = 150
 _MOST_MOVES = 20
 _MOST_LABELS = 12
-_FEWEST_COMPARED = 3
 _MOST_LANES = 1000
 _MOST_NAMED_LANES = 40
 
@@ -164,6 +163,7 @@ class MilestonePage(ListPage):
     answer: Readiness
     outcome: MilestoneRelease | None
     owed: list[Outstanding]
+    is_finished: bool  # then its notes come before its history
     is_left_behind: bool
     as_of: str | None
     days_left: int | None  # None once it is closed
@@ -196,7 +196,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
     notes = notes_of_milestone(group, repo, context.findings, context.layout)
     panel, notes_files = notes_panel(context, repo, path, notes)
     lives = _lives(context, repo, items)
-    labels = _by_label(path, repo, items) if len(items) >= _FEWEST_COMPARED else []
+    labels = _by_label(path, repo, items) if len(items) >= FEWEST else []
     progress = burn_up(items, repo.as_of)
     outcome = milestone_release(context, repo, group, overflow)
     has_tags = is_released(context.findings.shipped.get(repo.name), group)
@@ -213,6 +213,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         counts=counts,
         answer=_readiness(group.facts, counts, has_tags, owed),
         owed=owed,
+        is_finished=not is_ahead or not (counts.unfinished or owed),
         is_left_behind=is_ahead and is_left_behind(context, repo, group),
         outcome=outcome,
         as_of=repo.as_of,
@@ -221,7 +222,7 @@ def _milestone(context: Context, repo: Repo, group: MilestoneGroup) -> Iterator[
         open_work=_open_work(context, repo, by_priority),
         blind_spots=blind_spots(waiting),
         waits_shown=min(len(waiting), _MOST_WAITING),
-        lives=Lives(lives if len(lives) >= _FEWEST_COMPARED else []),
+        lives=Lives(lives if len(lives) >= FEWEST else []),
         burn_up=BurnUp(progress) if progress else None,
         labels=overflow.cut(labels, _MOST_LABELS, "labels", "By label"),
         moved_in=overflow.cut(_moved_in(context, repo, group), _MOST_MOVES, "moves", "Moved in"),
