@@ -126,6 +126,25 @@ def test_with_a_clone_bare_cherry_picks_count_and_name_their_release():
     assert "not released yet" in rows["Change 3"]
 
 
+def test_a_branch_that_is_merged_forward_names_only_its_own_releases():
+    clone = Repository()
+    start = clone.commit("Before the branch")
+    clone.tag("v2.0.0")
+    commits = {number: clone.commit(f"Work {number}") for number in (1, 2)}
+    clone.branch("2.x", start)
+    first = clone.pick(commits[1], "-x")
+    clone.pick(commits[2], "-x")
+    clone.switch("main")
+    clone.merge("2.x")
+    clone.tag("v3.0.0")
+    clone.git("tag", "--annotate", "--message", "A patch", "v2.0.1", first)
+    dumps = [merged(number, labels=ASKS, merge_commit_sha=sha) for number, sha in commits.items()]
+    site = build(*dumps, flags=["--git", clone.path])
+    rows = {row.css_first("a").text(): row.text() for row in html(page(site, "2.x")).css("#done li")}
+    assert "shipped in v2.0.1" in rows["Change 1"]
+    assert "not released yet from this branch" in rows["Change 2"]
+
+
 @pytest.mark.parametrize("subject", ["[PR #1/1a2b3c4 backport][2.x] Reworded (#2)", "[2.x] Oil the gears"])
 def test_a_commit_that_was_made_anew_is_known_by_its_subject(subject):
     clone = Repository()

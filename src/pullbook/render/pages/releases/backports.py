@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from pullbook.analyse.backports.by_branch import Backport, PullOrCommit
 from pullbook.analyse.backports.status import BranchBackports, Original
 from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.shipping.releases import Release
+from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.model import addresses
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
@@ -79,11 +81,11 @@ class BranchPage(Page):
 
 
 def backport_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
-    writer = _LineWriter(context, repo)
     branches = []
     for ledger in context.ledgers(repo):
         if ledger.is_empty and not ledger.branch.is_live:
             continue
+        writer = _LineWriter(context, repo, ledger.branch.name)
         yield from _branch_pages(context, repo, ledger, writer)
         branches.append(_branch_line(repo, ledger, writer))
     path = urls.index(repo.name, "backports")
@@ -110,8 +112,8 @@ class Outstanding(Record):
 
 
 def outstanding(context: Context, repo: Repo, ledger: BranchBackports) -> Outstanding:
-    lines = _LineWriter(context, repo).originals([*ledger.owed, *ledger.in_progress])
     name = ledger.branch.name
+    lines = _LineWriter(context, repo, name).originals([*ledger.owed, *ledger.in_progress])
     return Outstanding(name, shortlist(lines, _MOST_SETTLED, urls.backports(repo.name, name)))
 
 
@@ -158,10 +160,19 @@ def _branch_pages(
     yield from overflow.files
 
 
+def _releases_from(shipped: Shipped, branch: str, commit: Commit) -> list[Release]:
+    """A branch that is merged forward also ships in a newer line, which its own users do not get."""
+    firsts = shipped.releases_with(commit)
+    later = (each for first in firsts for each in shipped.releases.of_older_lines(first, commit.sha))
+    releases = [*firsts, *(each for each in later if shipped.stands_in(each, commit))]
+    return [release for release in releases if shipped.is_of_line(release, branch)]
+
+
 class _LineWriter:
-    def __init__(self, context: Context, repo: Repo) -> None:
+    def __init__(self, context: Context, repo: Repo, branch: str) -> None:
         self._context = context
         self._repo = repo
+        self._branch = branch
         self._shipped = context.findings.shipped.get(repo.name)
 
     def originals(self, originals: list[Original]) -> list[BackportLine]:
@@ -196,11 +207,11 @@ class _LineWriter:
     def _add_release(self, line: BackportLine, commit: Commit | None) -> None:
         if commit and self._shipped and self._shipped.has_releases:
             shipped = self._shipped
-            releases = shipped.releases_with(commit)
+            releases = _releases_from(shipped, self._branch, commit)
             finals = [release for release in releases if release.is_final]
             line.release = (finals or releases)[0].tag if releases else None
             is_in_doubt = shipped.untold_packages(commit.sha) or shipped.may_lack_releases_on(
-                shipped.branch_with(commit)
+                shipped.branch_with(commit, self._branch)
             )
             line.is_unreleased = not (releases or is_in_doubt or line.reverted_by)
 
