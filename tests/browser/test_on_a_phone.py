@@ -48,3 +48,8 @@ def test_search_opens_over_the_header_and_moves_nothing(visit, showcase_site):
     field.click()
     assert field.bounding_box()["width"] > 300
     assert heading.bounding_box() == place
+
+
+def test_a_long_login_leaves_the_figures_of_people_in_view(visit):
+    page = visit(f"{build(pull(1, author='m' * 39)).as_uri()}/", "people.html", **PHONE)
+    assert page.locator("#people .scroll").evaluate("panel => panel.scrollWidth == panel.clientWidth")

@@ -41,6 +41,7 @@ class QueuePage(Page):
     template = "queue.html"
     as_of: str | None
     open_pulls: int
+    issues: int  # only those in a pile
     piles: list[PileOfLines]
     repos: list[QueueOfRepository]  # to which the joint queue can be narrowed
     caveat: str | None
@@ -80,6 +81,7 @@ def _queue(context: Context, path: str, turns: list[Turn], repo: Repo | None) ->
         tab="queue",
         as_of=as_of,
         open_pulls=sum(turn.item.type == "pull" and turn.item.is_open for turn in turns),
+        issues=sum(turn.item.type == "issue" for members in sorted_out.values() for turn in members),
         piles=shown,
         repos=[
             QueueOfRepository(name, by_repo[name])
