@@ -27,6 +27,7 @@ from markdown_it import MarkdownIt
 PAGES = {page.stem: page for page in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
 START_FROM_NOTHING = ["README", "guide", "fetch", "formats", "link-dumps", "export", "urls", "limits"]
 CONTINUE_THE_GUIDE = ["git", "publishing", "settings", "releases", "notes", "changelog-check", "activity"]
+CONTINUE_THE_GUIDE += ["search", "diffs", "commands"]
 GUIDES_START = [f"pullbook fetch {REPO}", f"git clone https://github.com/{REPO}.git"]
 # These call another host, open a browser, or run until they are stopped.
 NOT_RUN = re.compile(r"--api-url|--open|^pullbook (serve|mcp)")

@@ -41,7 +41,7 @@ def _digest(
     logins = (each.login for each in catalogue.people.values())
     focus = Focus(_known("label", label, labels), _known("person", person and person.lstrip("@"), logins))
     digests = [
-        DailyActivity(repo, project.findings, layout, focus).digest(period)
+        DailyActivity(repo, project.findings, layout, focus, period.since).digest(period)
         for repo in catalogue.repos.values()
     ]
     return digests_as_markdown(digests, period)

@@ -33,24 +33,12 @@ class Line:
 
 
 def locate(target: str, clones: list[str]) -> Located:
-    """A file's own name may end like a line number, so that reading comes first."""
-    if located := _find(target, clones):
-        return located
-    parts = _WITH_LINES.fullmatch(target)
-    if parts and (located := _find(parts["file"], clones)):
-        first, last = int(parts["first"]), int(parts["last"] or parts["first"])
-        if not 1 <= first <= last:
-            raise PullbookError(f"{target} names no lines. They count from 1, and the lower comes first")
-        located.lines = range(first, last + 1)
-        return located
-    file = parts["file"] if parts else target
-    for colon in reversed(list(re.finditer(r"(?<=.):(?=[^/\\])", target))):  # not that of C:\
-        file = target[: colon.start()]
-        if located := _find(file, clones):
-            located.lines = target[colon.end() :]
-            if re.fullmatch(r"[0-9:,+-]+", located.lines):
-                raise PullbookError(f"{target} names no lines. Write them like {file}:12 or {file}:12-20")
-            return located
+    """A file that is there now comes first, as looking through the history for one is slow."""
+    for is_known in (_is_there, _once_was):
+        for file, lines in _files_and_lines(target):
+            if located := next(filter(is_known, _readings(file, clones)), None):
+                located.lines = _checked(lines, file, target)
+                return located
     if clones:
         raise PullbookError(
             f"no commit of {', '.join(clones)} has {file}. Give its path from the clone's top"
@@ -58,6 +46,23 @@ def locate(target: str, clones: list[str]) -> Located:
     if _clone_around(file):
         raise PullbookError(f"no commit has {file}. Check the path")
     raise PullbookError(f"{file} is in no git clone. Name one with --git, and give the path from its top")
+
+
+def _files_and_lines(target: str) -> Iterator[tuple[str, range | str | None]]:
+    """A file's own name may end like a line number, so that reading comes first."""
+    yield target, None
+    if parts := _WITH_LINES.fullmatch(target):
+        yield parts["file"], range(int(parts["first"]), int(parts["last"] or parts["first"]) + 1)
+    for colon in reversed(list(re.finditer(r"(?<=.):(?=[^/\\])", target))):  # not that of C:\
+        yield target[: colon.start()], target[colon.end() :]
+
+
+def _checked(lines: range | str | None, file: str, target: str) -> range | str | None:
+    if isinstance(lines, range) and not 1 <= lines.start < lines.stop:
+        raise PullbookError(f"{target} names no lines. They count from 1, and the lower comes first")
+    if isinstance(lines, str) and re.fullmatch(r"[0-9:,+-]+", lines):
+        raise PullbookError(f"{target} names no lines. Write them like {file}:12 or {file}:12-20")
+    return lines
 
 
 def lines_of(located: Located, wanted: range | str) -> list[Line]:
@@ -110,10 +115,6 @@ def _earlier_numbers(old: list[str], new: list[str]) -> dict[int, int]:
     return {block.b + step: block.a + step for block in blocks for step in range(1, block.size + 1)}
 
 
-def _find(file: str, clones: list[str]) -> Located | None:
-    return next(filter(_is_known, _readings(file, clones)), None)
-
-
 def _readings(file: str, clones: list[str]) -> Iterator[Located]:
     """What the file's name could mean, the likeliest first."""
     on_disk = _absolute(file)
@@ -150,13 +151,12 @@ def _tip(clone: Clone) -> str:
     return clone.ask("rev-parse", "--revs-only", "HEAD").strip()
 
 
-def _is_known(located: Located) -> bool:
-    """Whether the file is there, or once was."""
+def _is_there(located: Located) -> bool:
+    return bool(located.tip and located.clone.read("ls-tree", located.tip, "--", located.path))
+
+
+def _once_was(located: Located) -> bool:
     clone = located.clone
-    if not located.tip:
-        return False
-    if clone.read("ls-tree", located.tip, "--", located.path):
-        return True
-    if clone.is_shallow:  # its first commit's parents are missing
+    if not located.tip or clone.is_shallow:  # a shallow clone lacks its first commit's parents
         return False
     return bool(clone.read("rev-list", "--max-count=1", "--full-history", located.tip, "--", located.path))

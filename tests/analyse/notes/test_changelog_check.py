@@ -43,6 +43,11 @@ def test_a_whole_changelog_passes_in_silence(check, encoding):
     assert (result.exit_code, result.stdout) == (0, "")
 
 
+def test_it_cannot_tell_what_a_changelog_without_numbers_forgot(check):
+    result = check("## 1.1.0\n- A cog\n- No more jams\n## 1.0.0\n- A gear\n")
+    assert (result.exit_code, result.stdout) == (1, "") and "cannot tell what NEWS forgot" in result.stderr
+
+
 def test_an_unknown_encoding_is_named_as_a_cause(check):
     assert "save it as UTF-8" in check("1.1.0\n * 修正、 (#30)\n", encoding="cp932").stderr
 

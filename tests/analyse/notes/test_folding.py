@@ -20,6 +20,8 @@ def sections(clone, dumps, release="main"):
         ("Fix comments in lambdas", "a.py", [], "Fixes"),
         ("Add a changelog command", "a.py", [], "Features"),
         ("Fix a crash", "tests/a.py .github/ci.yml CHANGES.rst", ["bug"], "Maintenance"),
+        ("Check for leaks", ".github/ci.yml", ["security"], "Maintenance"),
+        ("Check for leaks", "a.py", ["security"], "Security"),
         ("Add a guide", "docs/conf.py README.md", [], "Documentation"),
         ("Add a gear", "a.py docs/a.md tests/a.py", [], "Features"),
         ("Pin the builder", "pyproject.toml", [], "Maintenance"),

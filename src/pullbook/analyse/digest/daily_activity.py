@@ -42,7 +42,10 @@ class _Day:
 
 
 class DailyActivity:
-    def __init__(self, repo: Repo, findings: Findings, layout: Layout, focus: Focus = EVERYTHING) -> None:
+    def __init__(
+        self, repo: Repo, findings: Findings, layout: Layout, focus: Focus = EVERYTHING, since: str = ""
+    ) -> None:
+        """`since` is the first day that will be asked for."""
         self._repo = repo
         self._findings = findings
         self._layout = layout
@@ -50,7 +53,11 @@ class DailyActivity:
         self._whole_since = _whole_since(repo)
         self._by_day: dict[str, _Day] = defaultdict(_Day)
         for item in filter(focus.covers, reversed(repo.items)):
-            self._enter(item)
+            if (
+                max(item.created_at or "", item.active_at or "", item.closed_at or "", item.merged_at or "")
+                >= since
+            ):
+                self._enter(item)
         shipped = findings.shipped.get(repo.name)
         if shipped and not focus.is_narrow:
             self._enter_clone(shipped)

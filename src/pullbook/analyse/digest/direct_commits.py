@@ -7,17 +7,17 @@ from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.model import times
 
 
-def direct_commits_by_day(shipped: Shipped) -> Counter[str]:
+def direct_commits_by_day(shipped: Shipped) -> dict[str, int]:
     """As in release notes, a merge is not counted itself, and dates all that it brings in."""
     graph, tip = shipped.graph, shipped.releases.branches[shipped.default_branch]
     commits = {commit.sha: commit for commit in graph.between(None, tip)}
     direct = {each.sha for each in contents_of_commits(shipped, list(commits.values())).direct}
-    by_day: Counter[str] = Counter()
+    by_day: Counter[int] = Counter()
     for arrival in reversed(list(graph.first_parents(tip))):
         brought = [arrival.sha]
         while brought:
             if commit := commits.pop(brought.pop(), None):
                 brought += commit.parents
                 if commit.sha in direct and not commit.is_merge:
-                    by_day[times.from_seconds(arrival.committed)[:10]] += 1
-    return by_day
+                    by_day[max(arrival.committed, 0) // times.DAY] += 1
+    return {times.from_seconds(day * times.DAY)[:10]: count for day, count in by_day.items()}

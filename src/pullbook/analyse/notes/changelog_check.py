@@ -27,6 +27,7 @@ _GIVES_BACKGROUND = re.compile(
 )
 _FEWEST_WITH_TESTS = 3
 _FEWEST_IN_A_RECAP = 3  # so many citations of earlier releases are no slip
+_BARE_FOR_EACH_CITING = 4  # with more entries than that which cite nothing, any change may be one of them
 _ALREADY_SHIPPED = "had already shipped in"
 
 
@@ -51,9 +52,19 @@ def check_changelog(
             f"{path} has no section for {wanted}. Add one, or name its version with --title. "
             + (f"Its first sections are {known}" if known else "No heading in it names a version")
         )
-    return sorted(
-        [*check.omissions(sections, everything), *check.wrong_citations(sections)], key=lambda each: each.line
-    )
+    omissions = list(check.omissions(sections, everything))
+    if omissions and _seldom_cites(sections) and _seldom_cites(everything):
+        raise PullbookError(
+            f"cannot tell what {path} forgot, as its entries seldom cite a pull request or an issue. "
+            "Add their numbers, or leave out --check and compare the notes by eye"
+        )
+    return sorted([*omissions, *check.wrong_citations(sections)], key=lambda each: each.line)
+
+
+def _seldom_cites(sections: list[ChangelogSection]) -> bool:
+    entries = [entry for section in sections for entry in section.entries]
+    citing = sum(bool(entry.citations or entry.commits) for entry in entries)
+    return len(entries) - citing > _BARE_FOR_EACH_CITING * citing
 
 
 class _Check:

@@ -153,14 +153,16 @@ def _usual_section(change: Change) -> str:
     if change.is_breaking or title.is_breaking or change.line.title.lower().startswith("action required"):
         return usual.BREAKING
     by_label, by_prefix = _by_labels(change.labels), _by_prefix(title)
-    for urgent in (usual.BREAKING, usual.SECURITY):
+    by_files = section_by_files(change.paths)
+    # A new test or CI job may be labelled for the threat that it guards against.
+    for urgent in (usual.BREAKING,) if by_files == usual.MAINTENANCE else (usual.BREAKING, usual.SECURITY):
         if urgent in by_label or urgent in by_prefix:
             return urgent
     if _is_about_dependencies(change):
         return usual.DEPENDENCIES
     if _ONLY_TIDIES.match(title.words) and not change.line.issues:
         return usual.MAINTENANCE
-    if by_files := section_by_files(change.paths):
+    if by_files:
         return by_files
     if not by_prefix and _TAKES_FROM_THE_API.match(title.words):
         return usual.REMOVALS
