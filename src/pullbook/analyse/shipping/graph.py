@@ -55,7 +55,13 @@ class Graph:
 
     def leads_to(self, old: str, new: str) -> bool:
         """Whether `new` contains `old`."""
-        return self.position[old] <= self.position[new] and not self.between(new, old)
+        seen, to_visit = {new}, [new]
+        while to_visit and old not in seen:
+            commit = self[to_visit.pop()]
+            if self.position[commit.sha] > self.position[old]:  # nothing older can lead to it
+                to_visit += [parent for parent in commit.parents if parent not in seen]
+                seen.update(commit.parents)
+        return old in seen
 
     def between(self, old: str | None, new: str) -> list[Commit]:
         """What `new` has and `old` lacks, newest first, as `git rev-list old..new` gives it."""

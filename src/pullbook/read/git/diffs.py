@@ -6,6 +6,7 @@ branches.
 
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from sys import intern
 from typing import TypeVar
 
@@ -16,6 +17,8 @@ from pullbook.read.git.clone import Clone, GitFailed
 T = TypeVar("T")
 _Growth = tuple[tuple[str, int], ...]  # each path that a commit changed, with the bytes that it gained
 
+_GITS_AT_ONCE = 4
+_FEWEST_FOR_A_GIT = 250
 _COUNTS = re.compile(r"(?P<added>[0-9]+|-)\t(?P<deleted>[0-9]+|-)\t(?P<path>.*)", re.DOTALL)
 _STATUS = re.compile(r"[A-Z][0-9]*")
 
@@ -72,8 +75,19 @@ def _one_for_each(spans: Sequence[object], found: list[list[T]]) -> list[list[T]
 
 def _fields(clone: Clone, spans: Sequence[Span], errors: str, *options: str) -> Iterator[str]:
     lines = [f"{span.after} {span.before}".strip() for span in spans]
-    output = clone.read("diff-tree", "--stdin", "-r", "-z", "--root", "--always", *options, lines=lines)
+    output = _diff_tree(clone, lines, "-z", "--root", "--always", *options)
     return iter(output.decode(errors=errors).split("\0")[:-1])
+
+
+def _diff_tree(clone: Clone, lines: Sequence[str], *options: str) -> bytes:
+    """git compares on one core, so a long list is shared among several."""
+
+    def read(start: int) -> bytes:
+        return clone.read("diff-tree", "--stdin", "-r", *options, lines=lines[start : start + share])
+
+    share = max(len(lines) // _GITS_AT_ONCE + 1, _FEWEST_FOR_A_GIT)
+    with ThreadPoolExecutor(_GITS_AT_ONCE) as gits:
+        return b"".join(gits.map(read, range(0, len(lines), share)))
 
 
 def _lines(count: str) -> int:
@@ -119,7 +133,7 @@ def _growth_of_files(clone: Clone, commits: list[str], among: list[str]) -> dict
 
 def _patch_ids(clone: Clone, commits: Sequence[str]) -> dict[str, str]:
     """git's hash of each commit's change, which ignores line numbers and white space."""
-    diffs = clone.read("diff-tree", "--stdin", "-r", "--patch", "--full-index", "--no-renames", lines=commits)
+    diffs = _diff_tree(clone, commits, "--patch", "--full-index", "--no-renames")
     lines = clone.read("patch-id", "--stable", data=diffs).decode().splitlines()
     return {sha: patch for patch, sha in map(str.split, lines)}
 
