@@ -16,7 +16,7 @@ def show(*arguments):
 @pytest.fixture
 def on_terminal(monkeypatch):
     """Gives what a terminal of 80 columns gets for a dump, with its colours."""
-    monkeypatch.setattr("pullbook.commands.show._is_terminal", lambda: True)
+    monkeypatch.setattr("pullbook.commands.show.is_terminal", lambda: True)
     for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "80"}.items():
         monkeypatch.setenv(name, value)
 

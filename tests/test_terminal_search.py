@@ -174,7 +174,7 @@ def test_an_empty_query_is_wrong_usage():
 
 @pytest.mark.parametrize("flags", [(), ("--json",)])
 def test_no_text_of_a_dump_steers_the_terminal(flags, monkeypatch):
-    monkeypatch.setattr("pullbook.commands.search._is_terminal", lambda: True)
+    monkeypatch.setattr("pullbook.commands.search.is_terminal", lambda: True)
     steering = "gear \x1b[2J \x9b2J \x7f \u202e &#27;[2J \r\nacme/widget#2"
     write(Path("dumps"), issue(1, title=steering, body=steering))
     printed = re.sub(r"\x1b\[[0-9]+m", "", run("search", "gear", "dumps", *flags).stdout)

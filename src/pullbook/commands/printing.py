@@ -11,6 +11,10 @@ from pullbook.errors import PullbookError
 STDOUT = "standard output"
 
 
+def is_terminal() -> bool:
+    return bool(sys.stdout) and sys.stdout.isatty()
+
+
 def print_text(text: str) -> None:
     write([printable(text, "utf-8").encode()], output=None)
 

@@ -8,7 +8,7 @@ import click
 import msgspec
 
 from pullbook.commands.options import reads_dumps
-from pullbook.commands.printing import write
+from pullbook.commands.printing import is_terminal, write
 from pullbook.console import Console, printable
 from pullbook.project.project import Request
 from pullbook.project.search import answer
@@ -64,7 +64,7 @@ def _listing(found: Answer) -> str:
     if 0 < found.matches < len(blocks):
         blocks.insert(found.matches, click.style("Near matches, which lack some of the words:", italic=True))
     text = "".join(f"{block}\n\n" for block in blocks)
-    return text if _is_terminal() and not os.environ.get("NO_COLOR") else click.unstyle(text)
+    return text if is_terminal() and not os.environ.get("NO_COLOR") else click.unstyle(text)
 
 
 def _block(result: Result) -> str:
@@ -108,7 +108,3 @@ def _totals(found: Answer) -> str:
     if near:
         counts += f"; {near:,} {'comes' if near == 1 else 'come'} near"
     return f"{counts}. For more, raise --limit." if len(found.results) < found.total else f"{counts}."
-
-
-def _is_terminal() -> bool:
-    return bool(sys.stdout) and sys.stdout.isatty()

@@ -1,13 +1,12 @@
 """`pullbook show`: prints one item, for reading in a terminal or as Markdown, JSON or a patch."""
 
-import sys
 from contextlib import suppress
 
 import click
 
 from pullbook.analyse.summary import Summary
 from pullbook.commands.options import item_name, reads_dumps
-from pullbook.commands.printing import write
+from pullbook.commands.printing import is_terminal, write
 from pullbook.console import Console
 from pullbook.errors import PullbookError
 from pullbook.export.records import Exported, json_lines
@@ -38,7 +37,7 @@ def show(request: Request, item: ItemName | int, diff: bool, as_data: bool) -> N
     exported = request.run(Console(), lambda project: _exported(project, item))
     if as_data:
         write(json_lines([exported.record]), output=None)
-    elif _is_terminal():
+    elif is_terminal():
         from pullbook.render.terminal import for_terminal  # rich is slow to import
 
         write([for_terminal(exported)], output=None)
@@ -83,12 +82,8 @@ def _why_no_patch(project: Project, item: Summary) -> str:
 
 
 def _print_patch(patch: bytes) -> None:
-    if _is_terminal():
+    if is_terminal():
         from pullbook.render.terminal import patch_for_terminal
 
         patch = patch_for_terminal(patch)
     write([patch], output=None)
-
-
-def _is_terminal() -> bool:
-    return bool(sys.stdout) and sys.stdout.isatty()

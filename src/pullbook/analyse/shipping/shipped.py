@@ -293,6 +293,12 @@ class Shipped:
             each for series in all_series for each in self._first_with(commit, series)
         )
 
+    def releases_from(self, branch: str, commit: Commit) -> list[Release]:
+        """A branch that is merged forward also ships in a newer line, which its own users do not get."""
+        firsts = self.releases_with(commit)
+        releases = [*firsts, *self._patches_after(firsts, commit)]
+        return [release for release in releases if self.is_of_line(release, branch)]
+
     def _first_with(self, commit: Commit, series: str | None) -> list[Release]:
         found: list[Release] = []
         for each in (commit, *self.reverts.restoring(commit.sha)):

@@ -20,7 +20,6 @@ from pullbook.read.git.cosmetic_changes import CommitDiff, Place, path_in
 
 Cosmetic = Literal["white_space", "moved", "ignored"]
 
-_GITS_AT_ONCE = 4
 # One run of lines in the output of `git blame --incremental`.
 _BLAMED = re.compile(
     rb"""
@@ -77,7 +76,7 @@ def blame(clone: Clone, tip: str, path: str, lines: list[int]) -> dict[int, Blam
     ignored = {sha.lower() for sha in _LISTED_COMMIT.findall(listed)}
     found = _last_changes(clone, [tip], path, lines)
     unsettled = dict(found)
-    with ThreadPoolExecutor(_GITS_AT_ONCE) as gits:
+    with ThreadPoolExecutor(diffs.GITS_AT_ONCE) as gits:
         while unsettled:
             by_commit: dict[str, dict[int, Blamed]] = defaultdict(dict)
             for line, blamed in unsettled.items():

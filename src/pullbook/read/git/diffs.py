@@ -17,7 +17,7 @@ from pullbook.read.git.clone import Clone, GitFailed
 T = TypeVar("T")
 _Growth = tuple[tuple[str, int], ...]  # each path that a commit changed, with the bytes that it gained
 
-_GITS_AT_ONCE = 4
+GITS_AT_ONCE = 4
 _FEWEST_FOR_A_GIT = 250
 _COUNTS = re.compile(r"(?P<added>[0-9]+|-)\t(?P<deleted>[0-9]+|-)\t(?P<path>.*)", re.DOTALL)
 _STATUS = re.compile(r"[A-Z][0-9]*")
@@ -85,8 +85,8 @@ def _diff_tree(clone: Clone, lines: Sequence[str], *options: str) -> bytes:
     def read(start: int) -> bytes:
         return clone.read("diff-tree", "--stdin", "-r", *options, lines=lines[start : start + share])
 
-    share = max(len(lines) // _GITS_AT_ONCE + 1, _FEWEST_FOR_A_GIT)
-    with ThreadPoolExecutor(_GITS_AT_ONCE) as gits:
+    share = max(len(lines) // GITS_AT_ONCE + 1, _FEWEST_FOR_A_GIT)
+    with ThreadPoolExecutor(GITS_AT_ONCE) as gits:
         return b"".join(gits.map(read, range(0, len(lines), share)))
 
 

@@ -9,8 +9,6 @@ from collections.abc import Iterator
 from pullbook.analyse.backports.by_branch import Backport, PullOrCommit
 from pullbook.analyse.backports.status import BranchBackports, Original
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.shipping.releases import Release
-from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.model import addresses
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
@@ -160,14 +158,6 @@ def _branch_pages(
     yield from overflow.files
 
 
-def _releases_from(shipped: Shipped, branch: str, commit: Commit) -> list[Release]:
-    """A branch that is merged forward also ships in a newer line, which its own users do not get."""
-    firsts = shipped.releases_with(commit)
-    later = (each for first in firsts for each in shipped.releases.of_older_lines(first, commit.sha))
-    releases = [*firsts, *(each for each in later if shipped.stands_in(each, commit))]
-    return [release for release in releases if shipped.is_of_line(release, branch)]
-
-
 class _LineWriter:
     def __init__(self, context: Context, repo: Repo, branch: str) -> None:
         self._context = context
@@ -207,7 +197,7 @@ class _LineWriter:
     def _add_release(self, line: BackportLine, commit: Commit | None) -> None:
         if commit and self._shipped and self._shipped.has_releases:
             shipped = self._shipped
-            releases = _releases_from(shipped, self._branch, commit)
+            releases = shipped.releases_from(self._branch, commit)
             finals = [release for release in releases if release.is_final]
             line.release = (finals or releases)[0].tag if releases else None
             is_in_doubt = shipped.untold_packages(commit.sha) or shipped.may_lack_releases_on(
