@@ -135,3 +135,19 @@ def test_label_changes_by_nobody_known_are_someones():
 def test_label_changes_without_anchors_share_a_line_only_if_made_together(later, lines):
     first = Event("labeled", actor="ana", at=at(2), label="a")
     assert label_lines(first, Event("labeled", actor="ana", at=later, label="b")) == lines
+
+
+@pytest.mark.parametrize(
+    ("body", "is_long"),
+    [
+        (f"<details><summary>Log</summary>\n\n{LONG_TEXT}</details>", False),
+        (f"<details>\n\n<details open>\n\nShort.</details>\n\n{LONG_TEXT}</details>", False),
+        (f"```\n{LONG_TEXT}```", False),
+        (f"<details open>\n\n{LONG_TEXT}</details>", True),
+        (f"<details>Short.</details>\n\n{LONG_TEXT}", True),
+    ],
+    ids=["closed", "nested", "scrolling", "open", "after a fold"],
+)
+def test_only_what_is_in_sight_makes_a_page_long(body, is_long):
+    page = build(pull(1, body=body, merged_at=at(3))) / REPO / "pull/1.html"
+    assert bool(html(page).css(".outline")) == is_long

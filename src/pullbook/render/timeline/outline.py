@@ -4,6 +4,7 @@ Takes the item and its arranged timeline, and gives links to those places for te
 short timeline gets none.
 """
 
+import re
 from collections.abc import Sequence
 
 from pullbook.model.items import Event, dismissed_reviews
@@ -18,8 +19,11 @@ from pullbook.text import wording
 _LINES_OF_A_LONG_PAGE = 150  # about four screens
 _CHARACTERS_IN_A_LINE = 120  # of HTML
 _LINES_AROUND_A_TEXT = 3  # its byline and margins
+_MOST_LINES_OF_CODE = 24  # a longer block scrolls
 _MOST_DECISIONS_SHOWN = 8
 _MOST_THREADS_UNFOLDED = 5
+_FOLD_TAG = re.compile("(</?details[^>]*>)")
+_CODE_BLOCK = re.compile("<pre.*?</pre>", re.DOTALL)
 
 
 class OutlineEntry(Record):
@@ -59,7 +63,7 @@ def outline(item: RenderedItem, timeline: Sequence[Element]) -> Outline | None:
 def _lines_shown(element: Element) -> int:
     """Roughly, on a wide screen and before any fold is opened."""
     if isinstance(element, Card):
-        html = element.html or ""
+        html = _in_sight(element.html or "")
         return _LINES_AROUND_A_TEXT + html.count("\n") + len(html) // _CHARACTERS_IN_A_LINE
     if isinstance(element, ReviewThread):
         if not element.is_open:
@@ -67,6 +71,21 @@ def _lines_shown(element: Element) -> int:
         hunk = sum(len(run.text.splitlines()) for run in element.hunk)
         return 2 + hunk + sum(map(_lines_shown, element.replies))
     return 0 if element.form == "anchor" else 1
+
+
+def _in_sight(html: str) -> str:
+    """Without what is in closed folds, and with a block of code as the blank lines that it takes up."""
+    html = _CODE_BLOCK.sub(lambda code: "\n" * min(code[0].count("\n"), _MOST_LINES_OF_CODE), html)
+    shown = ""
+    are_open: list[bool] = []  # the folds around a piece
+    for piece in _FOLD_TAG.split(html):
+        if piece.startswith("<details"):
+            are_open.append("open" in piece)
+        elif piece == "</details>":
+            del are_open[-1:]
+        elif all(are_open):
+            shown += piece
+    return shown
 
 
 def _decisions_and_last_comment(item: RenderedItem) -> list[OutlineEntry]:
