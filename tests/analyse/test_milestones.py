@@ -31,7 +31,7 @@ def test_open_work_is_by_priority_with_why_it_waits_and_how_long():
     )
     assert [node.text().strip() for node in html(site / PAGE).css("#open li > p")] == [
         "Author’s move waits on ana for 10 days",
-        "Reviewers’ move waits on any reviewer for 19 days",
+        "Never answered waits on any reviewer for 19 days",
         "Cannot tell whose move",
         "Ready to merge waits on ben for 5 days",
         "Blocked  for 3 days",

@@ -48,6 +48,7 @@ MEASURES = {
 MOVES = {
     "author": "Author’s move",
     "reviewers": "Reviewers’ move",
+    "unanswered": "Never answered",
     "merger": "Ready to merge",
     "blocker": "Blocked",
     "fix": "Has a fix",

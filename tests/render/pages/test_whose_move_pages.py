@@ -50,3 +50,11 @@ def test_repositories_that_need_attention_lead_and_the_joint_queue_narrows_to_ea
     joint = next(page for page in site.rglob("*.html") if html(page).css(".narrow"))
     assert texts(joint, ".narrow li") == ["acme/small 1"]
     assert broken_links(site) == []
+
+
+def test_a_pull_request_that_was_never_answered_is_called_so_on_every_page():
+    site = build(pull(1, created_at=at(18), milestone={"number": 1, "title": "1.0"}))
+    assert texts(site / REPO / "queue/index.html", ".piles a") == ["Never answered 1"]
+    assert texts(site / REPO / "index.html", ".turns .why") == ["Never answered"]
+    assert texts(site / REPO / "milestone/1.html", ".turns .why") == ["Never answered"]
+    assert texts(site / REPO / "pull/1.html", ".turn b") == ["Never answered"]

@@ -90,7 +90,7 @@ def _pile_of(turn: Turn) -> Pile:
         return Pile.READY
     if turn.on == "triage":
         return Pile.TRIAGE
-    if turn.on == "reviewers" and turn.is_unanswered:
+    if turn.move == "unanswered":
         return Pile.UNANSWERED
     if turn.on == "blocker":
         return Pile.BLOCKED

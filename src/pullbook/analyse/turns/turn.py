@@ -29,3 +29,8 @@ class Turn:
     last_act_at: str | None = None  # by a person
     pace: Pace = "active"
     as_of: str | None = None
+
+    @property
+    def move(self) -> str:
+        """As the pages name it. They tell a first answer that is still due from any other review."""
+        return "unanswered" if self.on == "reviewers" and self.is_unanswered else self.on

@@ -36,6 +36,7 @@ class TurnLine(Record):
     lines_changed: int | None
     others: list[OtherPeople]  # who has it, beside those whose move it is
     on: str
+    move: str
     who: list[PersonLink]
     waits_on_unnamed_team: bool  # and on nobody else
     since: str | None
@@ -73,6 +74,7 @@ def turn_line(context: Context, turn: Turn, seen_from: Repo | None) -> TurnLine:
             OtherPeople(role, links(people)) for role, people in roles.items() if set(people) - set(turn.who)
         ],
         on=turn.on,
+        move=turn.move,
         who=links(turn.who),
         waits_on_unnamed_team=list(turn.who) == [UNNAMED_TEAM],
         since=turn.since,
