@@ -87,12 +87,18 @@ def status_by_branch(repo: Repo, findings: Findings) -> list[BranchBackports]:
     return _StatusFinder(repo, findings).of_each_branch()
 
 
+def outstanding_by_original(branches: list[BranchBackports]) -> dict[PullOrCommit, dict[str, BackportStatus]]:
+    """The live branches that are still waiting for each."""
+    waiting: dict[PullOrCommit, dict[str, BackportStatus]] = defaultdict(dict)
+    for of_branch in branches:
+        if of_branch.branch.is_live:
+            for original in (*of_branch.owed, *of_branch.in_progress):
+                waiting[original.change][of_branch.branch.name] = original.status
+    return dict(waiting)
+
+
 def count_outstanding(branches: list[BranchBackports]) -> int:
-    """The originals that a live branch is still waiting for."""
-    live = [of_branch for of_branch in branches if of_branch.branch.is_live]
-    return len(
-        {original.change for of_branch in live for original in (*of_branch.owed, *of_branch.in_progress)}
-    )
+    return len(outstanding_by_original(branches))
 
 
 class _StatusFinder:

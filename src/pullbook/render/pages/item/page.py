@@ -17,6 +17,7 @@ from pullbook.render.local_links import LocalLinks
 from pullbook.render.outputs import Site, SiteFile
 from pullbook.render.pages.item.sidebar import ItemSidebar, item_sidebar
 from pullbook.render.pages.item.surroundings import FromClone, Surroundings, surroundings
+from pullbook.render.pages.releases.backports import AwaitedBackport
 from pullbook.render.pages.releases.shipped_in import Shipment
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.rows import Shortlist
@@ -78,6 +79,7 @@ class ItemPage(Page, kw_only=True):
     description: str
     header: ItemHeader
     shipment: Shipment | None
+    awaited_backports: list[AwaitedBackport]
     turn: TurnLine | None
     blind_spots: str | None
     strip: Strip | None
@@ -122,6 +124,7 @@ def _page(site: Site, path: str, item: RenderedItem, around: Surroundings) -> It
         description=f"{header.state_wording}. Opened by {isolated(words.person(item.author))}. {item.teaser}",
         header=header,
         shipment=around.shipment,
+        awaited_backports=around.awaited_backports,
         turn=around.turn,
         blind_spots=around.blind_spots,
         strip=lifecycle_strip(

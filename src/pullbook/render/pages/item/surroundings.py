@@ -16,6 +16,7 @@ from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import StoredDiff
 from pullbook.render.pages.item.related import Related, related_to
+from pullbook.render.pages.releases.backports import AwaitedBackport, awaited_backports
 from pullbook.render.pages.releases.shipped_in import Shipment, shipment_of
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_line
@@ -56,6 +57,7 @@ class Surroundings(Record, kw_only=True):
     repo: Nav
     state: str  # as it is shown
     shipment: Shipment | None
+    awaited_backports: list[AwaitedBackport]
     turn: TurnLine | None
     blind_spots: str | None
     link_targets: dict[str, str]
@@ -82,6 +84,7 @@ def surroundings(context: Context, item: Summary) -> Surroundings:
         repo=context.nav(repo),
         state=item.shown_state,
         shipment=shipment_of(context, item),
+        awaited_backports=awaited_backports(context, item),
         turn=turn_line(context, turn, repo) if turn else None,
         blind_spots=blind_spots([turn]) if turn else None,
         link_targets=_link_targets(context, item),

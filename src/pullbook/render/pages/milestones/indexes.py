@@ -8,15 +8,16 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.catalogue import MilestoneGroup, Repo
 from pullbook.analyse.stats.figures import count_states
 from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
+from pullbook.render.pages.milestones.versions import is_released
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import Listing, in_pages, plain_list
-from pullbook.render.pages.shared.rows import GroupLine, label_line, milestone_line
+from pullbook.render.pages.shared.rows import GroupLine, label_line
 from pullbook.render.templating import Nav, Page, page_file
 from pullbook.text import wording
 
@@ -30,7 +31,7 @@ class MilestonesPage(Page):
     template = "milestones.html"
     listing: Listing[GroupLine]
     current: list[GroupLine]
-    closed: list[GroupLine]
+    closed: list[GroupLine]  # or released
     rest: GroupLine | None  # the items in none
     as_of: str | None
 
@@ -41,9 +42,19 @@ class LabelsPage(Page):
     rest: GroupLine | None  # the items with none
 
 
+def milestone_line(context: Context, repo: Repo, group: MilestoneGroup) -> GroupLine:
+    path = urls.milestone(repo.name, group.facts)
+    line = GroupLine(group.title, path, count_states(group.items), milestone=group.facts)
+    if group.facts.state == "closed":
+        line.ending = "closed"
+    elif is_released(context.findings.shipped.get(repo.name), group):
+        line.ending = "released"
+    return line
+
+
 def milestones_of_repository(context: Context, repo: Repo) -> Iterator[SiteFile]:
     nav, items = context.nav(repo), repo.without_milestone
-    lines = [milestone_line(repo, group) for group in repo.milestones]
+    lines = [milestone_line(context, repo, group) for group in repo.milestones]
     rest = GroupLine("No milestone", urls.milestone(repo.name, None), count_states(items))
     yield from milestone_index(urls.index(repo.name, "milestones"), lines, repo.as_of, nav, rest)
     yield from plain_list(
@@ -68,14 +79,15 @@ def milestone_index(
     repo: Nav | None = None,
     rest: GroupLine | None = None,
 ) -> Iterator[SiteFile]:
-    for listing in in_pages(path, lines, _GROUPS_A_PAGE):
+    current_first = sorted(lines, key=lambda line: bool(line.ending))
+    for listing in in_pages(path, current_first, _GROUPS_A_PAGE):
         page = MilestonesPage(
             heading="Milestones",
             repo=repo,
             tab="milestones",
             listing=listing,
-            current=[line for line in listing.entries if not line.is_closed],
-            closed=[line for line in listing.entries if line.is_closed],
+            current=[line for line in listing.entries if not line.ending],
+            closed=[line for line in listing.entries if line.ending],
             rest=rest,
             as_of=as_of,
         )
@@ -90,12 +102,12 @@ def label_index(
 
 
 def most_pressing(milestones: list[GroupLine]) -> list[GroupLine]:
-    """Those with work left, by due date and version; then the finished ones. Closed ones come last."""
+    """Those with work left, by due date and version; then the finished ones; then the released or closed."""
     with_items = [line for line in milestones if line.counts.total]
-    under_way = [line for line in with_items if line.counts.unfinished and not line.is_closed]
-    finished = [line for line in with_items if not line.counts.unfinished and not line.is_closed]
-    closed = [line for line in with_items if line.is_closed]
-    return _soonest_first(under_way) + finished + closed
+    under_way = [line for line in with_items if line.counts.unfinished and not line.ending]
+    finished = [line for line in with_items if not line.counts.unfinished and not line.ending]
+    ended = [line for line in with_items if line.ending]
+    return _soonest_first(under_way) + finished + ended
 
 
 class _Urgency(NamedTuple):

@@ -7,8 +7,9 @@ Takes each branch's status from analyse/backports/, where the rules are, and giv
 from collections.abc import Iterator
 
 from pullbook.analyse.backports.by_branch import Backport, PullOrCommit
-from pullbook.analyse.backports.status import BranchBackports, Original
+from pullbook.analyse.backports.status import BackportStatus, BranchBackports, Original
 from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.summary import Summary
 from pullbook.model import addresses
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
@@ -113,6 +114,21 @@ def outstanding(context: Context, repo: Repo, ledger: BranchBackports) -> Outsta
     name = ledger.branch.name
     lines = _LineWriter(context, repo, name).originals([*ledger.owed, *ledger.in_progress])
     return Outstanding(name, shortlist(lines, _MOST_SETTLED, urls.backports(repo.name, name)))
+
+
+class AwaitedBackport(Record):
+    """A line on the original's own page."""
+
+    branch: str  # empty if its label names none
+    path: str
+    is_in_progress: bool
+
+
+def awaited_backports(context: Context, item: Summary) -> list[AwaitedBackport]:
+    return [
+        AwaitedBackport(branch, urls.backports(item.repo, branch), status is BackportStatus.IN_PROGRESS)
+        for branch, status in context.awaited_backports(item).items()
+    ]
 
 
 def _branch_line(repo: Repo, ledger: BranchBackports, writer: "_LineWriter") -> BranchLine:

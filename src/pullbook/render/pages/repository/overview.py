@@ -17,8 +17,13 @@ from pullbook.model.items import OpenCounts
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
-from pullbook.render.pages.milestones.indexes import MilestoneReminder, milestone_reminders, most_pressing
-from pullbook.render.pages.milestones.versions import is_left_behind, is_released
+from pullbook.render.pages.milestones.indexes import (
+    MilestoneReminder,
+    milestone_line,
+    milestone_reminders,
+    most_pressing,
+)
+from pullbook.render.pages.milestones.versions import is_left_behind
 from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
 from pullbook.render.pages.releases.unreleased import Waiting, doubt_about, waiting_by_package
 from pullbook.render.pages.repository.trend import Trend, trend_of
@@ -30,7 +35,6 @@ from pullbook.render.pages.shared.rows import (
     Shortlist,
     label_line,
     largest_first,
-    milestone_line,
     shortlist,
 )
 from pullbook.render.pages.shared.whose_move import TurnLine, turn_lines
@@ -203,12 +207,7 @@ def _card(waiting: Waiting) -> Unreleased:
 
 
 def _next_milestones(context: Context, repo: Repo, most: int) -> Shortlist[GroupLine]:
-    shipped = context.findings.shipped.get(repo.name)
-    ahead = [
-        group
-        for group in repo.milestones
-        if not is_released(shipped, group) and not is_left_behind(context, repo, group)
-    ]
-    lines = most_pressing([milestone_line(repo, group) for group in ahead])
-    shown = [line for line in lines if not line.is_closed][:most]
+    kept_up = [group for group in repo.milestones if not is_left_behind(context, repo, group)]
+    lines = most_pressing([milestone_line(context, repo, group) for group in kept_up])
+    shown = [line for line in lines if not line.ending][:most]
     return Shortlist(shown, len(repo.milestones), urls.index(repo.name, "milestones"))

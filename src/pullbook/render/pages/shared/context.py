@@ -9,7 +9,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pullbook.analyse.backports.branches import release_branches
-from pullbook.analyse.backports.status import BranchBackports, status_by_branch
+from pullbook.analyse.backports.status import (
+    BackportStatus,
+    BranchBackports,
+    outstanding_by_original,
+    status_by_branch,
+)
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.relations.linked import Linked, find_linked
@@ -55,6 +60,7 @@ class Context:
         self._ledgers = {
             name: status_by_branch(repo, self.findings) for name, repo in self.catalogue.repos.items()
         }
+        self._awaited = {name: outstanding_by_original(each) for name, each in self._ledgers.items()}
         self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
         self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
         self._person_paths = {login: person_path(self.catalogue, login) for login in self.catalogue.people}
@@ -89,6 +95,10 @@ class Context:
 
     def ledgers(self, repo: Repo) -> list[BranchBackports]:
         return self._ledgers[repo.name]
+
+    def awaited_backports(self, item: Summary) -> dict[str, BackportStatus]:
+        """By each live branch that still waits for one of it."""
+        return self._awaited[item.repo].get(item.key, {})
 
     def scope(self, repo: Repo, qualifier: str) -> str:
         """The search for one repository's items with that qualifier."""

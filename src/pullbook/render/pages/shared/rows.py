@@ -4,9 +4,9 @@ They hold only what a row prints, so that a page is made again only when somethi
 """
 
 from collections.abc import Sequence
-from typing import Generic, TypeVar
+from typing import Generic, Literal, TypeVar
 
-from pullbook.analyse.catalogue import MilestoneGroup, Repo
+from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.stats.figures import Counts, count_states
 from pullbook.analyse.summary import Summary
 from pullbook.model.items import Label, Milestone
@@ -73,10 +73,7 @@ class GroupLine(Record):
     colour: str | None = None
     note: str | None = None
     milestone: Milestone | None = None
-
-    @property
-    def is_closed(self) -> bool:
-        return self.milestone is not None and self.milestone.state == "closed"
+    ending: Literal["closed", "released"] | None = None  # released: tagged, though not closed on GitHub
 
 
 class Shortlist(Record, Generic[T]):
@@ -93,11 +90,6 @@ class Shortlist(Record, Generic[T]):
 
 def shortlist(entries: Sequence[T], most: int, rest_path: str) -> Shortlist[T]:
     return Shortlist(list(entries[:most]), len(entries), rest_path)
-
-
-def milestone_line(repo: Repo, group: MilestoneGroup) -> GroupLine:
-    counts = count_states(group.items)
-    return GroupLine(group.title, urls.milestone(repo.name, group.facts), counts, milestone=group.facts)
 
 
 def label_line(repo: Repo, label: Label, items: Sequence[Summary]) -> GroupLine:

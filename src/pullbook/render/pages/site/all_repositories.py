@@ -17,10 +17,10 @@ from pullbook.analyse.summary import Summary
 from pullbook.model.record import Record
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile
-from pullbook.render.pages.milestones.indexes import label_index, milestone_index
+from pullbook.render.pages.milestones.indexes import label_index, milestone_index, milestone_line
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import ItemList, Listing, ListPage, Overflow, in_pages
-from pullbook.render.pages.shared.rows import GroupLine, Shortlist, label_line, largest_first, milestone_line
+from pullbook.render.pages.shared.rows import GroupLine, Shortlist, label_line, largest_first
 from pullbook.render.templating import Page, page_file
 
 _MOST_PARTS = 60
@@ -67,7 +67,7 @@ def pages_of_all_repositories(context: Context) -> Iterator[SiteFile]:
     )
     yield from label_index(urls.ALL_LABELS, largest_first(joined_labels(context)))
     for of, by_name in (
-        ("milestones", _milestones_by_name(catalogue)),
+        ("milestones", _milestones_by_name(context)),
         ("labels", _labels_by_name(catalogue)),
     ):
         for name, namesakes in by_name.items():
@@ -92,21 +92,21 @@ def repository_line(repo: Repo) -> RepositoryLine:
 
 
 def joined_milestones(context: Context) -> list[GroupLine]:
-    return [
-        _joined_line(context, "milestones", each) for each in _milestones_by_name(context.catalogue).values()
-    ]
+    return [_joined_line(context, "milestones", each) for each in _milestones_by_name(context).values()]
 
 
 def joined_labels(context: Context) -> list[GroupLine]:
     return [_joined_line(context, "labels", each) for each in _labels_by_name(context.catalogue).values()]
 
 
-def _milestones_by_name(catalogue: Catalogue) -> dict[str, list[_Namesake]]:
+def _milestones_by_name(context: Context) -> dict[str, list[_Namesake]]:
     by_name = defaultdict(list)
-    for repo in largest_repos(catalogue):
+    for repo in largest_repos(context.catalogue):
         for group in repo.milestones:
             if group.items:
-                by_name[group.title].append(_Namesake(repo, milestone_line(repo, group), group.items))
+                by_name[group.title].append(
+                    _Namesake(repo, milestone_line(context, repo, group), group.items)
+                )
     return by_name
 
 
@@ -128,6 +128,7 @@ def _joined_line(context: Context, of: str, namesakes: list[_Namesake]) -> Group
         counts=count_states([item for each in namesakes for item in each.items]),
         colour=first.line.colour,
         note=f"{len(namesakes)} repositories",
+        ending=first.line.ending if all(each.line.ending for each in namesakes) else None,
     )
 
 

@@ -208,7 +208,7 @@ def _milestones(context: Context) -> Shortlist[GroupLine]:
     if repo := context.only_repo:
         shown = most_pressing(lines)[:_MOST_MILESTONES]
         return Shortlist(shown, len(repo.milestones), urls.index(repo.name, "milestones"))
-    lines.sort(key=lambda line: (-line.counts.unfinished, -line.counts.total))
+    lines.sort(key=lambda line: (bool(line.ending), -line.counts.unfinished, -line.counts.total))
     return shortlist(lines, _MOST_MILESTONES, urls.ALL_MILESTONES)
 
 
