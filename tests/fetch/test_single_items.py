@@ -122,8 +122,9 @@ def test_linked_goes_one_step_and_past_nothing_excluded_or_private(github, repo,
 
 def test_from_passes_over_whole_items_and_linked_works_from_a_name(github, repo, fetch, dumps):
     with_a_whole_story(repo)
-    fetch("--linked", names=["acme/widgets#2"])
+    said = fetch("--linked", names=["acme/widgets#2"])
     assert dumps.numbers() == [1, 2]
+    assert said.count(" holds ") == 1 and "acme/widgets: 2 new. " in said
     github.next_day()
     assert "no item only in part" in fetch("--from", "dumps", names=[])
     assert not github.requests

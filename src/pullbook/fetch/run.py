@@ -5,6 +5,7 @@ fails is noted, and reported when the rest is done.
 """
 
 import shlex
+from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property
@@ -45,8 +46,10 @@ def fetch_all(options: FetchOptions, survey: Surveyor, exclude: Exclusions) -> N
     run = _Run(console)
     is_part = False
     try:
-        with closing(Client(endpoint, token, console, options.pause_on_quota)) as client:
-            updater = Updater(options, exclude, client, token, console)
+        with (
+            closing(Client(endpoint, token, console, options.pause_on_quota)) as client,
+            closing(Updater(options, exclude, client, token, console)) as updater,
+        ):
             run.fetch_repositories(updater, options.repositories)
             named = [(item, Cause.NAMED) for item in options.items]
             run.fetch_items(updater, named + [(item, Cause.PARTIAL) for item in dumps.partial])
@@ -165,6 +168,14 @@ class Updater:
         self._client = client
         self._token = token
         self._console = console
+        # By folder, as one run can save to a repository more than once.
+        self._tallies: dict[Path, Counter[str]] = defaultdict(Counter)
+        self._summaries: dict[Path, str] = {}
+
+    def close(self) -> None:
+        """Says what the whole run did to each repository."""
+        for summary in self._summaries.values():
+            self._console.info(summary)
 
     def sync(self, name: str) -> Generator[SyncStep, None, None]:
         about = self._look_up(name)
@@ -255,7 +266,8 @@ class Updater:
         finally:
             if is_known or folder.path.exists():  # asking for an item that is not there leaves nothing
                 folder.save_state()
-                self._console.info(_summary(folder, saver))
+                self._tallies[folder.path].update(saver.tally)
+                self._summaries[folder.path] = _summary(folder, self._tallies[folder.path])
 
 
 def _check_host(wanted: str | None, served: str) -> None:
@@ -295,8 +307,8 @@ def _renewed(state: Json, about: Json) -> Json:
     }
 
 
-def _summary(folder: DumpFolder, saver: ItemSaver) -> str:
+def _summary(folder: DumpFolder, saved: Counter[str]) -> str:
     held = " and ".join(kind.counted(len(folder.saved[kind.subfolder])) for kind in ITEM_KINDS)
-    tally = {**saver.tally, "failed": len(folder.state["failed"])}
+    tally = {**saved, "failed": len(folder.state["failed"])}
     changes = ", ".join(f"{count:,} {what}" for what, count in tally.items() if count) or "no changes"
     return f"{folder.state['data']['nameWithOwner']}: {changes}. {folder.path} holds {held}."
