@@ -62,6 +62,7 @@ class Manifest(Record):
     version: str | None = None
     is_private: bool = False  # it is never published
     builds_on_others: bool = False  # other packages of the repository are compiled into it
+    unparsed: str | None = None  # its text if it is broken, which leaves all else but the folder unknown
 
 
 class Tree(Record):

@@ -40,6 +40,12 @@ def kept_folders(opened: Opened, store: Store, releases: list[Release], tip: str
 
 def check_packages(clones: list[tuple[Opened, Shipped]], settings: Settings, console: Reporter) -> None:
     for opened, shipped in clones:
+        unparsed = {path: tag for each in shipped.packages.values() for tag, path in each.unparsed.items()}
+        for path, tag in unparsed.items():
+            console.info(
+                f"{opened.clone.path}: {path} cannot be parsed at {tag}, so only other tags can show that "
+                "package's folders. To be sure of them, give them under `[packages]` in pullbook.toml."
+            )
         if unknown := [package for package in shipped.packages.values() if package.folders is None]:
             names = ", ".join(each.name for each in unknown[:5]) + (", …" if unknown[5:] else "")
             console.info(

@@ -271,3 +271,34 @@ def test_a_change_to_no_package_is_folded(cuda):
     shown, folded = result.split("<details>", 1)
     assert "Change number 2" in shown
     assert "Change number 4" in folded
+
+
+@pytest.mark.parametrize(
+    ("tag", "path", "text"),
+    [
+        ("radar-v1.1.0", "scanner/package.json", '{"name": "radar",}'),
+        ("radar-v1.1.0", "scanner/Cargo.toml", '[package\nname = "radar"'),
+        ("radar-v1.1.0", "release-please-config.json", '{"packages": {"scanner": {"component": "radar"}}'),
+        ("v1.1.0", "scanner/pyproject.toml", "<<<<<<< HEAD"),
+        ("v1.1.0", "package.json", ""),
+    ],
+)
+def test_a_broken_manifest_is_named_and_no_folder_is_guessed_in_its_place(tag, path, text):
+    clone = Monorepo({path: text, "radar/a": "", "legs/a": ""})
+    clone.land(3, "scanner/beam")
+    clone.land(4, "legs/knee")
+    clone.tags(tag, "legs-v1.0.1")
+    assert clone.released() == {3: None, 4: ["legs-v1.0.1"]}
+    assert f"{path} cannot be parsed at {tag}" in clone.notes("--release", tag).stderr
+    Path("pullbook.toml").write_text(f'[packages]\n"{tag.removesuffix("1.1.0")}" = ["scanner/"]')
+    assert clone.released()[3] == [tag] and "parsed" not in clone.notes("--release", tag).stderr
+
+
+def test_a_manifest_that_is_broken_at_one_tag_leaves_the_others_to_tell():
+    clone = Monorepo({"package.json": "{", "legs/a": "", "tests/bad/package.json": "{"})
+    clone.land(3, "beam")
+    clone.tags("v1.0.0", "legs-v1.0.0")
+    clone.land(4, files={"package.json": npm("widget")})
+    clone.tags("v1.1.0")
+    assert clone.released() == {3: ["v1.0.0"], 4: ["v1.1.0"]}
+    assert clone.notes("--release", "v1.1.0").stderr.count("cannot be parsed") == 1

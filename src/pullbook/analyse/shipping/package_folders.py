@@ -1,7 +1,8 @@
 """Finds the folders of the package behind each series of tags, such as `cuda_core/` for `cuda-core-v0.3.1`.
 
 It takes the files at each tag, as packages move and are renamed. A series for which they give no evidence
-gets no folders, and nothing is then said to have shipped in it.
+gets no folders, and nothing is then said to have shipped in it. Nor is a tag evidence where a manifest that
+cannot be parsed might have said otherwise.
 """
 
 import re
@@ -26,6 +27,7 @@ class PackageFolders(Record):
     """Plain data, which a cache can keep."""
 
     by_tag: dict[str, list[str]] = {}  # only where there is evidence
+    unparsed: dict[str, str] = {}  # by tag: the path of a broken manifest that left it without evidence
     now: dict[str, list[str]] = {}  # by series: on the default branch
     gone: list[str] = []  # the folders that it no longer has
     names: dict[str, list[str]] = {}  # by series: what the manifests in its folders call it
@@ -49,14 +51,41 @@ def find_folders(versions: dict[str, Version], trees: Iterable[Tree], repo: str)
         folders = _by_name(series, tree) if series in prefixes else []
         if not folders and (series not in prefixes or plain_name(series) == plain_name(basename(repo))):
             folders = _of_main_series(version, prefixes - {series}, tree)
-        if not folders:
+        broken = _broken(series if series in prefixes else "", tree)
+        if not folders and broken:
+            found.unparsed[tag] = broken[0]
+        elif not folders:
             folders = _by_version(version, prefixes, tree, versions_before.get(series, set()))
             versions_before[series] = {(each.folder, each.version) for each in tree.manifests.values()}
         if folders:
             found.by_tag[tag] = folders
             names[series].update(each.name for each in tree.manifests.values() if each.folder in folders)
+    _fill_in_unparsed(found, versions)
     found.names = {series: sorted(filter(None, each)) for series, each in names.items()}
     return found
+
+
+def _broken(series: str, tree: Tree) -> list[str]:
+    """The paths of the manifests that cannot be parsed, and may be this series'."""
+    return [
+        path
+        for path, each in tree.manifests.items()
+        if each.unparsed is not None
+        and not _NOT_SHIPPED.search(each.folder)
+        and plain_name(series) in plain_name(each.unparsed)
+    ]
+
+
+def _fill_in_unparsed(found: PackageFolders, versions: dict[str, Version]) -> None:
+    """Such a tag gets the folders of the one before it in its series, or else of the one after."""
+    for tags in (versions, reversed(versions)):
+        nearest: dict[str, list[str]] = {}
+        for tag in tags:
+            series = versions[tag].series
+            if tag in found.by_tag:
+                nearest[series] = found.by_tag[tag]
+            elif tag in found.unparsed and series in nearest:
+                found.by_tag[tag] = nearest[series]
 
 
 def _by_name(series: str, tree: Tree) -> list[str]:
@@ -69,6 +98,8 @@ def _by_name(series: str, tree: Tree) -> list[str]:
         yield [each.folder for each in manifests if plain_name(each.name) == name]
         yield [each.folder for each in manifests if plain_name(basename(each.name)) == name]
         yield [each.folder for each in manifests if plain_name(basename(each.folder)) == name]
+        if _broken(series, tree):
+            return
         yield [folder for folder in tree.folders if plain_name(folder) == name]
         shallow = (folder for folder in tree.folders if folder.count("/") == 1)
         yield [
@@ -86,12 +117,16 @@ def _by_name(series: str, tree: Tree) -> list[str]:
 def _of_main_series(version: Version, others: set[str], tree: Tree) -> list[str]:
     """Tags that name no package are of the one at the top, or else of those with no tags of their own."""
     at_top = [each for each in tree.manifests.values() if each.folder == TOP]
+    if any(each.unparsed is not None for each in at_top):
+        return []
     if any(each.builds_on_others for each in at_top):
         return [EVERYTHING]
     is_package = any(not each.is_private or _has_version(each, version) for each in at_top)
     if is_package or tree.has_build_file or tree.folders & {"src", "lib", "include"}:
         return [TOP]
     untagged = [each for each in _untagged(others, tree) if not each.is_private]
+    if any(each.unparsed is not None for each in untagged):
+        return []
     fitting = [each for each in untagged if each.version is None or _has_version(each, version)]
     # A manifest that does not lie beside the tagged packages is more likely a tool's or a binding's.
     parents = {dirname(folder) for series in others for folder in _by_name(series, tree)}

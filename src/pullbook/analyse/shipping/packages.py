@@ -24,6 +24,7 @@ class Package:
     names: set[str] = field(default_factory=set)  # all that it goes by, as `plain_name` spells them
     top_in: set[str] = field(default_factory=set)  # the tags at which it was the top of the repository
     is_removed: bool = False  # the default branch has none of its folders, so it gets no more releases
+    unparsed: dict[str, str] = field(default_factory=dict)  # by tag: a broken manifest that hid its folders
 
     @cached_property
     def lines(self) -> set[tuple[int, ...]]:
@@ -61,6 +62,10 @@ def find_packages(
         names = {series, *found.names.get(series, ()), *map(basename, folders)}
         package = Package(series, series, tuple(sorted(folders)) or None, own, set(map(plain_name, names)))
         package.top_in = {release.tag for release in own if TOP in folders_at(release)}
+        if series not in given:
+            package.unparsed = {
+                each.tag: found.unparsed[each.tag] for each in own if each.tag in found.unparsed
+            }
         if later := next((each for each in packages if _became(package, each)), None):
             _join(package, later)
         else:
@@ -103,6 +108,7 @@ def _join(old: Package, new: Package) -> None:
     new.releases = sorted([*old.releases, *new.releases], key=lambda each: each.at)
     new.folders = tuple(sorted({*(old.folders or ()), *(new.folders or ())}))
     new.names |= old.names
+    new.unparsed = old.unparsed | new.unparsed
     new.top_in |= old.top_in if old.folders else {release.tag for release in old.releases}
 
 

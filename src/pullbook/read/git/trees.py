@@ -54,7 +54,7 @@ def trees_at(clone: Clone, commits: list[str], with_content: bool) -> Iterator[T
             if is_folder:
                 (tree.folders.add if blob else tree.folders.discard)(path)
             elif path == _RELEASE_PLEASE:
-                tree.components = _components(texts.get(blob, ""))
+                _set_components(tree, texts.get(blob))
             elif path in _BUILD_FILES:
                 tree.has_build_file = bool(blob)
             elif blob and (manifest := _manifest(path, texts.get(blob))):
@@ -132,7 +132,7 @@ def _texts(clone: Clone, blobs: list[str]) -> dict[str, str]:
 
 
 def _manifest(path: str, text: str | None) -> Manifest | None:
-    """None for a file that only configures a workspace or a tool, and for one that is broken."""
+    """None for a file that only configures a workspace or a tool."""
     folder, file = split(path)
     if text is None or file == "setup.py":
         return Manifest(folder)
@@ -144,7 +144,7 @@ def _manifest(path: str, text: str | None) -> Manifest | None:
         if not isinstance(facts.get("name"), str):
             return None
     except (ValueError, AttributeError, RecursionError):
-        return None
+        return Manifest(folder, unparsed=text)
     version = facts.get("version")
     return Manifest(
         folder,
@@ -164,11 +164,14 @@ def _facts(file: str, text: str) -> Any:
     return table.get("package") or table.get("project") or table.get("tool", {}).get("poetry", {})
 
 
-def _components(text: str) -> dict[str, str]:
+def _set_components(tree: Tree, text: str | None) -> None:
     """The folder of each name that release-please puts in tags."""
+    tree.manifests.pop(_RELEASE_PLEASE, None)
     try:
-        packages = msgspec.json.decode(text)["packages"].items()
+        packages = msgspec.json.decode(text or "{}").get("packages", {}).items()
         named = {each.get("component") or each.get("package-name"): folder for folder, each in packages}
-    except (ValueError, LookupError, AttributeError, TypeError, RecursionError):
-        return {}
-    return {str(name): "" if folder == "." else folder.strip("/") for name, folder in named.items() if name}
+    except (ValueError, AttributeError, TypeError, RecursionError):
+        tree.manifests[_RELEASE_PLEASE], named = Manifest("", unparsed=text), {}
+    tree.components = {
+        str(name): "" if folder == "." else folder.strip("/") for name, folder in named.items() if name
+    }
