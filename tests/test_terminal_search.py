@@ -7,18 +7,20 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from clones import Repository
-from dumps import REPO, at, comment, inline, issue, merged, pull, rest_pull, run, write
+from dumps import REPO, at, build, comment, commit, inline, issue, merged, pull, rest_pull, run, write
 from hypothesis import given
 from hypothesis import strategies as st
 from search_cases import check, write_project
+from sites import text
 
 from pullbook.cli import commands
 from pullbook.config.settings import Settings
 from pullbook.console import Silent
 from pullbook.project import store
 from pullbook.project.project import Request
-from pullbook.project.search import index
+from pullbook.project.search import documents, index
 from pullbook.project.search.answer import search
+from pullbook.render.markdown.source_text import Home
 
 TRACEBACK = """Traceback (most recent call last):
   File "{}/app/run.py", line {}, in go
@@ -279,3 +281,23 @@ def test_an_exact_copy_of_a_long_text_does_not_hide_the_items_that_come_near():
     sentence = "the gear comes loose when a long shaft turns it too fast on cold days"
     write_texts(sentence, "loose gear", "axle")
     assert numbers(sentence) == [1, 2]
+
+
+@pytest.mark.parametrize("query", ["is:merged", "path:src"])
+def test_what_is_said_about_a_clone_is_the_same_with_and_without_the_cache(query):
+    write(Path("dumps"), merged(1, Repository().commit("A change (#1)")))
+    said = [run("search", query, "dumps", "--git", "clone").stderr for _ in range(2)]
+    assert [each.count("warning: clone: no tag reads as a version") for each in said] == [1, 1]
+
+
+def test_a_bare_address_is_indexed_as_the_page_shows_it():
+    here, there = f"https://github.com/{REPO}", "https://github.com/acme/cog"
+    body = (
+        f"See {here}/pull/7#issuecomment-5, <{there}/issues/8> and **{here}/commit/{'ab12' * 10}**. "
+        f"Not `{here}/pull/9`, [{here}/pull/10](x) or ({here}/wiki)."
+    )
+    dump = pull(1, commit("1a2b3c4d", f"Mend it\n\nAfter {here}/pull/11."), body=body)
+    page = build(dump) / REPO / "pull/1.html"
+    assert results("see")[0]["snippet"].startswith("See #7 (comment), acme/cog#8 and ab12ab1. Not https")
+    assert results("mend")[0]["snippet"] == "Mend it After #11."
+    assert documents._shown(body, Home("github.com", REPO)) in text(page)

@@ -1,12 +1,13 @@
 """One item as the terminal's search sees it: its texts without their markup, and the tokens made of them.
 
 The site takes its words from rendered pages. That would make a first search as slow as a build, so here a
-pattern drops what a page does not show: addresses of links, tags and hidden comments.
+pattern drops what a page does not show: addresses of links, tags and hidden comments. It shortens the bare
+address of an item or a commit, as a page does.
 """
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from html import unescape
 
 from msgspec.structs import replace
@@ -16,6 +17,8 @@ from pullbook.analyse.summary import NOISE
 from pullbook.model.addresses import item_url
 from pullbook.model.items import Item, State, all_events
 from pullbook.model.record import Record
+from pullbook.render.markdown.references import url_label
+from pullbook.render.markdown.source_text import Home
 from pullbook.render.rendered_item import SearchFacts, search_facts_of
 from pullbook.render.search.terms import pieces, words_of_piece
 
@@ -27,6 +30,7 @@ _TAGS = (
 )
 _MORE_TAGS = "source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|tt|ul|video"
 _ADDRESS = r"\( (?: [^()\n] | \([^()\n]*\) ){0,2000}+ \)"
+_URL = r"""https?://[^\s<>"]*[^\s<>".,:;!?)\]'*_~]"""  # punctuation at the end belongs to the sentence
 _MARKUP = re.compile(
     rf"""
       ^[ >]*+ (?P<fence>```++|~~~++) [^`\n]*+ \n (?P<block>.*?) (?: ^[ >]*+(?P=fence) | \Z )
@@ -35,6 +39,7 @@ _MARKUP = re.compile(
     | !\[ [^\[\]\n]*+ \] {_ADDRESS}                                 # an image
     | (?<![\w\]]) \[ (?P<link> (?: [^\[\]] | \[[^\[\]]*+\] ){{0,500}}+ ) \] {_ADDRESS}
     | ^\[ [^\]\n]++ \]: [ ]*+ https?://\S++                         # the address of a link by reference
+    | <(?P<bracketed_url> https?://[^\s<>]++ )> | (?P<url> {_URL} )
     | (?P<tag> </? (?:{_TAGS}|{_MORE_TAGS}) (?: \s [^<>]*+ | / )? > )
     | (?P<entity> &\#?\w++; )
     | \\ (?P<escaped> [!-/:-@\[-`{{-~] )
@@ -123,31 +128,41 @@ def _may_mention(markdown: str | None) -> bool:
 
 
 def _passages(item: Item) -> Iterator[Passage]:
+    home = Home(item.host, item.repo or "")
     description = item.body or ""
-    yield Passage("description", description if item.excerpt else _shown(description), item.author)
+    yield Passage("description", description if item.excerpt else _shown(description, home), item.author)
     for event in item.timeline:
         if event.kind == "review_thread":
             first = event.comments[0].anchor if event.comments else None
             yield Passage("file", event.path or "", anchor=first)
         for each in (event, *(event.comments or ())):
+            message = re.sub(_URL, lambda url: _shortened(url[0], home), each.message or "")
             if each.kind == "committed":
-                yield Passage("commit", each.message or "", each.authors[0] if each.authors else None)
+                yield Passage("commit", message, each.authors[0] if each.authors else None)
             elif each.kind == "merged" and each.message:
-                yield Passage("comment", each.message, each.actor, each.anchor)
+                yield Passage("comment", message, each.actor, each.anchor)
             elif each.body and each.kind not in ("opened", *NOISE):
                 kind = _KINDS.get(each.kind, "comment")
-                yield Passage(kind, _shown(each.body), each.actor, each.anchor, event.path)
+                yield Passage(kind, _shown(each.body, home), each.actor, each.anchor, event.path)
     yield Passage("files", " ".join(file.path for file in item.files or ()))
     yield Passage("branches", " → ".join(filter(None, (item.head, item.base))))
 
 
-def _shown(markdown: str) -> str:
-    return _MARKUP.sub(_shown_part, markdown.replace("\r\n", "\n"))
+def _shown(markdown: str, home: Home | None) -> str:
+    """Without a home, as in a link's text, addresses stay whole."""
+    return _MARKUP.sub(partial(_shown_part, home), markdown.replace("\r\n", "\n"))
 
 
-def _shown_part(found: re.Match[str]) -> str:
+def _shown_part(home: Home | None, found: re.Match[str]) -> str:
     if inner := found["link"] or found["stressed"]:
-        return _shown(inner)
+        return _shown(inner, None if found["link"] else home)
+    if url := found["url"] or found["bracketed_url"]:
+        return _shortened(url, home) if home else url
     if found["entity"]:
         return unescape(found[0])
     return found["block"] or found["span"] or found["escaped"] or " "
+
+
+def _shortened(url: str, home: Home) -> str:
+    label = url_label(url, home)
+    return re.sub("</?code>", "", label) if label else url

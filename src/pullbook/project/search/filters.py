@@ -6,13 +6,14 @@ store, since making them takes all the summaries.
 
 import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import accumulate
 from math import inf
 from typing import NamedTuple
 
 import msgspec
 
+from pullbook.console import Message, Recorder
 from pullbook.hashing import encode
 from pullbook.model.record import Record
 from pullbook.project.project import Project
@@ -38,6 +39,7 @@ class _Tables(Record):
 
     values: dict[str, bytes]
     columns: dict[str, bytes]
+    messages: list[Message]  # about the clones, which only making the tables reads
 
 
 class Filters:
@@ -118,9 +120,13 @@ class Filters:
     @cached_property
     def _tables(self) -> _Tables:
         name = "search tables with files" if self._with_files else "search tables"
-        return self._project.store.result_of(name, self._project.version, self._made_tables, _Tables)
+        project, version = self._project, self._project.version
+        project.console = recorder = Recorder(project.console)
+        tables = project.store.result_of(name, version, partial(self._made_tables, recorder), _Tables)
+        recorder.catch_up(tables.messages)
+        return tables
 
-    def _made_tables(self) -> _Tables:
+    def _made_tables(self, recorder: Recorder) -> _Tables:
         project, rows = self._project, self._index.rows
         if self._with_files:
             project.read_changed_files()
@@ -134,6 +140,7 @@ class Filters:
         return _Tables(
             {name: encode(table) for name, table in tables.items()},
             {name: encode(column) for name, column in [*numbers, comments]},
+            recorder.messages,
         )
 
 
