@@ -1,7 +1,7 @@
 from pathlib import Path
 
 import pytest
-from dumps import SAMPLES, build, pull, run
+from dumps import SAMPLES, at, build, pull, run, write
 from sites import text
 
 from pullbook.config.settings import find_settings_file, load_settings
@@ -60,3 +60,29 @@ def test_the_nearest_settings_above_name_dumps_from_their_own_folder(written, mo
     file = find_settings_file()
     assert Path(file) == Path("../../pullbook.toml")
     assert list(map(Path, load_settings(file).dumps)) == [Path("../../saved")]
+
+
+@pytest.mark.parametrize(("words", "encoding"), [("版本", "gbk"), ("Привет", "cp1251"), ("café", "cp1252")])
+@pytest.mark.parametrize(
+    ("file", "content", "arguments"),
+    [
+        ("own.css", 'h1::after { content: "%s" }', ["build"]),
+        ("own/home.html", "<p>%s</p>", ["build"]),
+        ("release.yml", "changelog: {categories: [{title: %s, labels: ['*']}]}", ["build"]),
+        ("notes.md", "# %s", ["notes", "--since", "2025-01-01", "--template", "notes.md"]),
+    ],
+)
+def test_a_file_in_a_code_page_is_refused_rather_than_misread(file, content, arguments, words, encoding):
+    write(Path("own"))
+    Path("own.css").touch()
+    Path("release.yml").write_text("changelog: {}")
+    Path("pullbook.toml").write_text('css = "own.css"\ntemplates = "own"\nrelease_notes = "release.yml"')
+    Path(file).write_text(content % words, encoding)
+    result = run(*arguments, write(Path("dumps"), pull(1, merged_at=at(2))))
+    assert result.exit_code == 1 and f"{Path(file)}: this is not text in UTF-8" in result.stderr
+
+
+def test_settings_in_a_code_page_still_open_and_say_how_they_were_read():
+    Path("pullbook.toml").write_text('title = "Café"', "cp1252")
+    assert "read as Windows-1252" in run("build", write(Path("dumps"), pull(1))).stderr
+    assert text("site/index.html", "h1") == "Café"

@@ -84,7 +84,7 @@ def notes(
 def _check(request: Request, scope: Scope, title: str | None, path: str) -> None:
     from pullbook.analyse.notes.changelog_check import check_changelog  # its patterns take time to compile
 
-    text = read_text(Path(path))
+    text = read_text(Path(path), only_unicode=False)  # only its numbers and versions count
 
     def problems(project: Project) -> list[str]:
         if isinstance(scope, OfPeriod) and len(project.catalogue.repos) > 1:

@@ -84,7 +84,7 @@ def load_settings(config: str | None) -> Settings:
     if config is None and not os.path.lexists(file):
         return Settings()
     try:
-        settings = _settings_in(tomllib.loads(read_text(file)))
+        settings = _settings_in(tomllib.loads(read_text(file, only_unicode=False)))
     except ValueError as error:
         raise PullbookError(f"{file}: {in_plain_words(error)}. Correct it") from None
     except RecursionError:
@@ -197,15 +197,14 @@ def checked_base_url(url: str) -> str:
     return url.rstrip("/") + "/"
 
 
-def read_text(file: Path) -> str:
+def read_text(file: Path, only_unicode: bool = True) -> str:
+    """Most bytes are valid Windows-1252, so allowing that misreads other code pages without a sign."""
     try:
-        text = decode(file.read_bytes())
+        text = decode(file.read_bytes(), only_unicode)
     except OSError as error:
         raise PullbookError(f"{file}: {error.strerror}. Check the path") from None
     if text is None:
-        raise PullbookError(
-            f"{file}: this is not text in a known encoding. Check the path, or save it as UTF-8"
-        )
+        raise PullbookError(f"{file}: this is not text in UTF-8. Check the path, or save it as UTF-8")
     return text
 
 

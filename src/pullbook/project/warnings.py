@@ -16,7 +16,7 @@ from msgspec.structs import astuple
 
 from pullbook.analyse.relations.wording import claims
 from pullbook.config.exclusions import Exclusions
-from pullbook.config.settings import DEFAULT_FILE, load_settings
+from pullbook.config.settings import DEFAULT_FILE, load_settings, read_text
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.merge.exclusions import targets_of
@@ -93,6 +93,7 @@ def report_stray_settings(
     paths: list[str], dump_folders: Iterable[str], config: str | None, exclude: Exclusions, console: Reporter
 ) -> None:
     """A hint, or a warning if the file would leave out something that the settings in use do not."""
+    _report_code_page(Path(config or DEFAULT_FILE), console)
     in_use = os.path.realpath(config or DEFAULT_FILE)
     for folder in sorted(_folders_to_search(paths, dump_folders)):
         file = folder / DEFAULT_FILE
@@ -103,6 +104,15 @@ def report_stray_settings(
             console.warn(f"{file} is not used, so what its [exclude] names is not left out. {remedy}.")
         else:
             console.info(f"{file} is not used: settings are not read from among the dumps. {remedy}.")
+
+
+def _report_code_page(settings: Path, console: Reporter) -> None:
+    """Settings in Windows-1252 must go on opening, but nothing tells them from those in another code page."""
+    try:
+        if settings.is_file():
+            read_text(settings)
+    except PullbookError:
+        console.warn(f"{settings} is not in UTF-8, so it was read as Windows-1252. Save it as UTF-8.")
 
 
 def _folders_to_search(paths: list[str], dump_folders: Iterable[str]) -> set[Path]:

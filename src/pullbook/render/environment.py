@@ -8,6 +8,7 @@ import base64
 import hashlib
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from pullbook.code_version import code_version
+from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
 from pullbook.render import urls, words
 from pullbook.render.outputs import Site
@@ -80,8 +82,19 @@ def _loader(own_folder: str | None) -> jinja2.BaseLoader:
     defaults = jinja2.FileSystemLoader(shipped("templates"))
     if not own_folder:
         return defaults
-    own = jinja2.FileSystemLoader(own_folder, encoding="utf-8-sig")
+    own = _OwnLoader(own_folder, encoding="utf-8-sig")
     return jinja2.ChoiceLoader([own, defaults, jinja2.PrefixLoader({"default": defaults})])
+
+
+class _OwnLoader(jinja2.FileSystemLoader):
+    def get_source(
+        self, environment: jinja2.Environment, template: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        try:
+            return super().get_source(environment, template)
+        except UnicodeDecodeError:
+            file = Path(self.searchpath[0], template)
+            raise PullbookError(f"{file}: this is not text in UTF-8. Save it as UTF-8") from None
 
 
 def bytecode_cache() -> jinja2.BytecodeCache | None:

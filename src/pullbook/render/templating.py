@@ -54,7 +54,7 @@ def render_page(site: Site, path: str, page: Page, stored: bytes = b"") -> bytes
             )
         )
     except Exception as error:
-        if not site.own_templates:
+        if not site.own_templates or isinstance(error, PullbookError):
             raise
         raise PullbookError(_blame(error, site.own_templates, path)) from None
     return text.encode()

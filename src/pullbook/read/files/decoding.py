@@ -35,13 +35,14 @@ class DecodedJson(NamedTuple):
     damage: Damage | None = None  # what was wrong after the last good value
 
 
-def decode(data: bytes) -> str | None:
+def decode(data: bytes, only_unicode: bool = False) -> str | None:
     """Text with "\\n" line ends; None for a binary file, or one in another encoding."""
     from charset_normalizer import from_bytes  # slow to import, and plain JSON does without it
 
     # Only the validity of the bytes counts. By its looks, or by what a page declares, unusual UTF-8 would be
     # taken for something else. Almost any bytes are valid UTF-16, but real text in it has nulls.
-    encodings = _WIDE_ENCODINGS if b"\0" in data[:400] else _NARROW_ENCODINGS
+    narrow = ["utf_8"] if only_unicode else _NARROW_ENCODINGS
+    encodings = _WIDE_ENCODINGS if b"\0" in data[:400] else narrow
     matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False)
     match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None or "\0" in str(match)[:400]:
