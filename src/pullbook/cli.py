@@ -11,7 +11,7 @@ import click
 
 from pullbook.commands.printing import STDOUT, cannot_write
 from pullbook.console import Console
-from pullbook.errors import PullbookError
+from pullbook.errors import PullbookError, with_full_stop
 
 # Each is the function of that name, in the module of that name in `commands/`.
 COMMANDS = ("build", "digest", "export", "fetch", "mcp", "notes", "search", "serve", "show", "why")
@@ -34,7 +34,7 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except PullbookError as error:
-            Console().error(str(error).removesuffix(".") + ".")
+            Console().error(with_full_stop(error))
             ctx.exit(1)
         except MemoryError:
             Console().error(_OUT_OF_MEMORY + ".")

@@ -15,7 +15,7 @@ _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BETWEEN_FRAMES = 0.1
 
 
-def printable(text: str, encoding: str | None) -> str:
+def printable(text: str, encoding: str | None = "utf-8") -> str:
     """Text that can neither steer a terminal nor fail to encode for it."""
     text = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
     return text.encode(encoding or "ascii", "backslashreplace").decode(encoding or "ascii")
@@ -28,11 +28,11 @@ class Reporter:
         self.warnings = 0
 
     def info(self, text: str) -> None:
-        logging.getLogger("pullbook").info("%s", printable(text, "utf-8"))
+        logging.getLogger("pullbook").info("%s", printable(text))
 
     def warn(self, text: str) -> None:
         self.warnings += 1
-        logging.getLogger("pullbook").warning("%s", printable(text, "utf-8"))
+        logging.getLogger("pullbook").warning("%s", printable(text))
 
     def progress(self, task: str, total: int | None) -> AbstractContextManager[Advance]:
         return nullcontext(lambda count: None)
@@ -59,11 +59,11 @@ class Recorder(Reporter):
         self._console = console
 
     def info(self, text: str) -> None:
-        self.messages.append((False, printable(text, "utf-8")))
+        self.messages.append((False, printable(text)))
         self._console.info(text)
 
     def warn(self, text: str) -> None:
-        self.messages.append((True, printable(text, "utf-8")))
+        self.messages.append((True, printable(text)))
         self._console.warn(text)
 
     def progress(self, task: str, total: int | None) -> AbstractContextManager[Advance]:

@@ -18,3 +18,7 @@ class TemporaryFolderFull(PullbookError):
             "cannot write to the temporary folder: the disk is full or failing. "
             f"Free some space, or name another folder in the environment variable {variable}"
         )
+
+
+def with_full_stop(error: Exception) -> str:
+    return str(error).removesuffix(".") + "."

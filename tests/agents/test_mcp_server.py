@@ -96,6 +96,7 @@ def test_a_long_answer_comes_in_pages_and_a_wrong_question_gets_its_cause(agent)
     assert "ends on page 2" in agent.ask("show", is_error=True, item=9, page=3)
     assert "is not like" in agent.ask("show", is_error=True, item="gear")
     assert "Give one of" in agent.ask("notes", is_error=True)
+    assert "`from_tag` goes with `release`" in agent.ask("notes", is_error=True, milestone="2", from_tag="v1")
     assert "nothing of a/b" in agent.ask("queue", is_error=True, repo="a/b")
 
 

@@ -33,7 +33,7 @@ def quoted_as_page(text: str, page: int, last_page: int) -> str:
 def _quoted_pages(text: str) -> list[list[str]]:
     pages: list[list[str]] = [[]]
     room = PAGE_CHARACTERS
-    for line in printable(text.replace("\r\n", "\n"), "utf-8").splitlines():
+    for line in printable(text.replace("\r\n", "\n")).splitlines():
         for start in range(0, len(line) or 1, _LONGEST_LINE):
             quoted = f"> {line[start : start + _LONGEST_LINE]}\n"
             if len(quoted) > room:

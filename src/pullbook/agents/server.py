@@ -5,6 +5,7 @@ count at once, and nothing is held open between calls.
 """
 
 import math
+import re
 import threading
 from collections.abc import Callable
 from datetime import date
@@ -18,19 +19,21 @@ from mcp.types import ToolAnnotations
 from pydantic import Field
 
 from pullbook.agents.replies import NOTICE, quoted_as_page, quoted_page
-from pullbook.analyse.notes.scopes import OfMilestone, OfPeriod, OfRelease, Scope, notes_for
+from pullbook.analyse.notes.options import scope_of
+from pullbook.analyse.notes.scopes import OfRelease, Scope, notes_for
 from pullbook.analyse.turns.queue import piles
 from pullbook.console import Console, Recorder, Reporter, printable
-from pullbook.errors import PullbookError
+from pullbook.errors import PullbookError, with_full_stop
 from pullbook.export import why_text
 from pullbook.export.agenda import agenda
 from pullbook.export.notes_text import as_markdown
-from pullbook.model.item_names import ItemName
+from pullbook.model.item_names import name_or_number
 from pullbook.project.project import Project, Request
-from pullbook.project.search.answer import Result
 from pullbook.project.search.answer import search as search_project
+from pullbook.project.search.listing import listing
 from pullbook.project.why import explain
 from pullbook.render.transcript import transcript
+from pullbook.text.wording import sentence
 
 Page = Annotated[int, Field(ge=1, description="Which page of a long answer.")]
 Repo = Annotated[str | None, Field(description="OWNER/REPO, to ask about only one of several.")]
@@ -58,11 +61,8 @@ def make_server(read_request: Callable[[], Request]) -> MCPServer:
             with one_at_a_time:
                 return answer(read_request(), console)
         except PullbookError as error:
-            message = printable(str(error).removesuffix("."), "utf-8")
-            warnings = _warnings(console)
-            raise ToolError(
-                f"{message}.\n{quoted_page(warnings, 1)}" if warnings else f"{message}."
-            ) from None
+            message, warnings = printable(with_full_stop(error)), _warnings(console)
+            raise ToolError(f"{message}\n{quoted_page(warnings, 1)}" if warnings else message) from None
 
     def paged(whole: Callable[[Request, Reporter], str], page: int) -> str:
         def answer(request: Request, console: Recorder) -> str:
@@ -92,7 +92,7 @@ def make_server(read_request: Callable[[], Request]) -> MCPServer:
             totals = (
                 f"{found.matches:,} found, and {found.total - found.matches:,} that lack some of the words."
             )
-            text = "\n\n".join([totals, *found.hints, *map(_result, found.results)])
+            text = "\n\n".join([totals, *found.hints, listing(found)]).rstrip()
             last_page = max(math.ceil(found.total / _RESULTS_A_PAGE), 1)
             return quoted_as_page(_warnings(console) + text, page, last_page)
 
@@ -128,20 +128,13 @@ def make_server(read_request: Callable[[], Request]) -> MCPServer:
         page: Page = 1,
     ) -> str:
         """Get release notes. Give one of `milestone`, `release` and `since`."""
-        scopes: list[Scope] = []
-        if milestone:
-            scopes.append(OfMilestone(milestone))
-        if release:
-            scopes.append(OfRelease(release, from_tag))
-        if since:
-            scopes.append(OfPeriod(str(since), str(until) if until else None, None))
-        if len(scopes) != 1:
-            raise ToolError("Give one of `milestone`, `release` and `since`.")
-        if from_tag and not release:
-            raise ToolError("`from_tag` goes with `release`.")
-        if until and not (since and since <= until):
-            raise ToolError("`until` goes with a `since` that is no later.")
-        return ask(partial(_notes, scopes[0], repo), page)
+        days = (str(day) if day else None for day in (since, until))
+        try:
+            scope = scope_of(milestone, release, from_tag, *days)
+        except ValueError as error:
+            as_arguments = re.sub(r"--(\w+)", r"`\1`", str(error).replace("--from", "--from_tag"))
+            raise ToolError(f"{sentence(as_arguments)}.") from None
+        return ask(partial(_notes, scope, repo), page)
 
     @tool()
     def queue(repo: Repo = None, page: Page = 1) -> str:
@@ -159,31 +152,8 @@ def _warnings(console: Recorder) -> str:
     return "".join(warnings) + "\n" if warnings else ""
 
 
-def _result(result: Result) -> str:
-    state = "state unknown" if result.state == "unknown" else result.state
-    facts = [
-        "pull request" if result.type == "pull" else "issue",
-        f"{state} (inferred)" if result.is_state_inferred else state,
-        result.author,
-        (result.created_at or "")[:10],
-        "lacks some of the words" if result.is_near else None,
-    ]
-    source = " by ".join(filter(None, (result.snippet_kind, result.snippet_author)))
-    lines = [
-        f"{result.repo}#{result.number} {result.title or 'Untitled'}",
-        ", ".join(filter(None, facts)),
-        result.snippet and f"{source}: {result.snippet}",
-        result.snippet_url or result.url,
-    ]
-    return "\n".join(filter(None, lines))
-
-
 def _item(written: str, project: Project) -> str:
-    number = written.removeprefix("#")
-    name = int(number) if number.isdecimal() else ItemName.parse(written)
-    if name is None:
-        raise PullbookError(f"{written!r} is not like OWNER/REPO#12, an item's URL or a number")
-    return transcript(next(project.exported(project.find(name)))).decode()
+    return transcript(next(project.exported(project.find(name_or_number(written))))).decode()
 
 
 def _notes(scope: Scope, repo: str | None, project: Project) -> str:

@@ -8,7 +8,7 @@ import click
 from pullbook.analyse.digest.daily_activity import DailyActivity
 from pullbook.analyse.digest.periods import period_between
 from pullbook.analyse.digest.records import Focus
-from pullbook.commands.options import check_order, day, reads_dumps
+from pullbook.commands.options import day, reads_dumps
 from pullbook.commands.printing import print_text
 from pullbook.console import Console
 from pullbook.errors import PullbookError
@@ -26,7 +26,8 @@ def digest(
     request: Request, since: str | None, until: str | None, label: str | None, person: str | None
 ) -> None:
     """Print what happened in the last 7 days of the dumps, or in any others, as Markdown."""
-    check_order(since, until)
+    if since and until and until < since:
+        raise click.UsageError(f"--until {until} is before --since {since}")
     print_text(request.run(Console(), lambda project: _digest(project, since, until, label, person)))
 
 

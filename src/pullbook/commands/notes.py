@@ -4,9 +4,10 @@ from pathlib import Path
 
 import click
 
+from pullbook.analyse.notes.options import scope_of
 from pullbook.analyse.notes.records import Notes
-from pullbook.analyse.notes.scopes import OfMilestone, OfPeriod, OfRelease, Scope, notes_for
-from pullbook.commands.options import check_order, day, reads_dumps
+from pullbook.analyse.notes.scopes import OfPeriod, Scope, notes_for
+from pullbook.commands.options import day, reads_dumps
 from pullbook.commands.printing import print_text, write
 from pullbook.config.settings import read_text
 from pullbook.console import Console
@@ -44,21 +45,10 @@ def notes(
     changelog: str | None,
 ) -> None:
     """Print the release notes of a milestone, a release or a period, or check a changelog against them."""
-
-    scopes: list[Scope] = []
-    if milestone:
-        scopes.append(OfMilestone(milestone))
-    if release:
-        scopes.append(OfRelease(release, from_tag))
-    if since:
-        scopes.append(OfPeriod(since, until, base))
-    if len(scopes) != 1:
-        raise click.UsageError("give one of --milestone, --release and --since")
-    if from_tag and not release:
-        raise click.UsageError("--from goes with --release")
-    if (until or base) and not since:
-        raise click.UsageError("--until and --base go with --since")
-    check_order(since, until)
+    try:
+        scope = scope_of(milestone, release, from_tag, since, until, base)
+    except ValueError as error:
+        raise click.UsageError(str(error)) from None
     if release and not request.settings.git:
         raise click.UsageError("--release needs a clone: give --git CLONE. Without one, use --since")
     if sum([as_data, template is not None, changelog is not None]) > 1:
@@ -66,7 +56,6 @@ def notes(
     if title is not None and not title.strip():
         raise click.UsageError("--title is empty. Give a name such as v2.1.0")
 
-    scope = scopes[0]
     if changelog is not None:
         _check(request, scope, title, changelog)
         return

@@ -11,7 +11,7 @@ import click
 from pullbook.config.settings import find_settings_file, load_settings
 from pullbook.errors import PullbookError
 from pullbook.model import addresses
-from pullbook.model.item_names import ItemName
+from pullbook.model.item_names import ItemName, name_or_number
 from pullbook.project.project import Request
 from pullbook.project.workers import default_jobs
 
@@ -97,13 +97,10 @@ def _repo_names(ctx: click.Context, parameter: click.Parameter, value: Any) -> A
 
 
 def item_name(ctx: click.Context, parameter: click.Parameter, value: str | None) -> ItemName | int | None:
-    if value is None:
-        return None
-    if name := ItemName.parse(value):
-        return name
-    if value.removeprefix("#").isdecimal():
-        return int(value.removeprefix("#"))
-    raise click.BadParameter(f"{value!r} is not like OWNER/REPO#12, an item's URL or a number")
+    try:
+        return None if value is None else name_or_number(value)
+    except PullbookError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def day(ctx: click.Context, parameter: click.Parameter, value: str | None) -> str | None:
@@ -113,8 +110,3 @@ def day(ctx: click.Context, parameter: click.Parameter, value: str | None) -> st
         return date.fromisoformat(value).isoformat()
     except ValueError:
         raise click.BadParameter(f"{value!r} is not a day like 2026-08-31") from None
-
-
-def check_order(since: str | None, until: str | None) -> None:
-    if since and until and until < since:
-        raise click.UsageError(f"--until {until} is before --since {since}")

@@ -16,7 +16,7 @@ def is_terminal() -> bool:
 
 
 def print_text(text: str) -> None:
-    write([printable(text, "utf-8").encode()], output=None)
+    write([printable(text).encode()], output=None)
 
 
 def write(lines: Iterable[bytes], output: str | None) -> None:

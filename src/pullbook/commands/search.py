@@ -9,15 +9,13 @@ import msgspec
 
 from pullbook.commands.options import reads_dumps
 from pullbook.commands.printing import is_terminal, write
-from pullbook.console import Console, printable
+from pullbook.console import Console
 from pullbook.project.project import Request
 from pullbook.project.search import answer
-from pullbook.project.search.answer import Answer, Result
+from pullbook.project.search.answer import Answer
+from pullbook.project.search.listing import listing
 from pullbook.read.files.decoding import legible
 from pullbook.text import wording
-
-_STATE_COLOURS = {"open": "green", "merged": "magenta", "closed": "red"}
-_INDENT = "    "
 
 
 class _QueryFirst(click.Command):
@@ -55,49 +53,9 @@ def search(request: Request, query: str, limit: int, as_data: bool) -> None:
     if as_data:  # in ASCII, so that no control character reaches a terminal
         write((json.dumps(msgspec.to_builtins(each)).encode() + b"\n" for each in found.results), output=None)
     else:
-        write([_listing(found).encode()], output=None)
+        in_colour = is_terminal() and not os.environ.get("NO_COLOR")
+        write([listing(found, in_colour).encode()], output=None)
     console.info(_totals(found))
-
-
-def _listing(found: Answer) -> str:
-    blocks = [_block(each) for each in found.results]
-    if 0 < found.matches < len(blocks):
-        blocks.insert(found.matches, click.style("Near matches, which lack some of the words:", italic=True))
-    text = "".join(f"{block}\n\n" for block in blocks)
-    return text if is_terminal() and not os.environ.get("NO_COLOR") else click.unstyle(text)
-
-
-def _block(result: Result) -> str:
-    word = "state unknown" if result.state == "unknown" else result.state
-    state = click.style(word, fg=_STATE_COLOURS.get(result.state, "yellow"))
-    kind = "pull request" if result.type == "pull" else "issue"
-    facts = [
-        kind,
-        state + (" (inferred)" if result.is_state_inferred else ""),
-        _safe(result.author or ""),
-        _safe(result.created_at or "")[:10],
-    ]
-    title = click.style(_safe(result.title or "Untitled"), bold=True)
-    lines = [f"{result.repo}#{result.number} {title}", _INDENT + ", ".join(filter(None, facts))]
-    if result.snippet:
-        lines.append(_INDENT + _snippet(result))
-    lines.append(_INDENT + click.style(_safe(result.snippet_url or result.url), fg="blue"))
-    return "\n".join(lines)
-
-
-def _snippet(result: Result) -> str:
-    source = " by ".join(filter(None, ((result.snippet_kind or "").capitalize(), result.snippet_author)))
-    text = click.style(_safe(f"{source}: "), dim=True)
-    done = 0
-    for start, end in result.highlights:
-        text += _safe(result.snippet[done:start]) + click.style(_safe(result.snippet[start:end]), bold=True)
-        done = end
-    return text + _safe(result.snippet[done:])
-
-
-def _safe(text: str) -> str:
-    """On one line, and with no control character that could steer the terminal."""
-    return printable(text.replace("\n", " ").replace("\t", " "), "utf-8")
 
 
 def _totals(found: Answer) -> str:

@@ -6,6 +6,7 @@
 import re
 from typing import NamedTuple
 
+from pullbook.errors import PullbookError
 from pullbook.model import addresses
 
 _ITEM_NAME = re.compile(rf"(?P<repo>{addresses.REPO})#0*(?P<number>[1-9][0-9]{{0,8}})")
@@ -27,6 +28,15 @@ class ItemName(NamedTuple):
     @property
     def key(self) -> tuple[str, int]:
         return self.repo.lower(), self.number
+
+
+def name_or_number(text: str) -> ItemName | int:
+    """An ITEM, as the commands and a coding agent give it."""
+    if name := ItemName.parse(text):
+        return name
+    if text.removeprefix("#").isdecimal():
+        return int(text.removeprefix("#"))
+    raise PullbookError(f"{text!r} is not like OWNER/REPO#12, an item's URL or a number")
 
 
 class Survey(NamedTuple):

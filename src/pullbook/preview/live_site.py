@@ -13,7 +13,7 @@ from typing import NamedTuple, NoReturn
 
 from pullbook.config.settings import DEFAULT_FILE
 from pullbook.console import Console, printable
-from pullbook.errors import PullbookError
+from pullbook.errors import PullbookError, with_full_stop
 from pullbook.preview.github_pages import HTML, TEXT, PagesSite, Reply
 from pullbook.preview.watching import watching
 from pullbook.project.project import Request
@@ -108,7 +108,7 @@ class LiveSite:
             options = Options(str(self._folder), is_preview=True)
             request.run(Console(), lambda project: build_site(project, options))
         except (PullbookError, OSError) as error:
-            message = str(error).removesuffix(".") + "."
+            message = with_full_stop(error)
             Console().error(message)
             self._show(_notice(HTTPStatus.INTERNAL_SERVER_ERROR, "The site cannot be built", message))
         else:
@@ -125,6 +125,4 @@ def _inputs(request: Request) -> list[str | Path]:
 
 
 def _notice(status: HTTPStatus, heading: str, detail: str = "") -> Reply:
-    return Reply(
-        status, _NOTICE.format(heading=heading, detail=html.escape(printable(detail, "utf-8"))).encode()
-    )
+    return Reply(status, _NOTICE.format(heading=heading, detail=html.escape(printable(detail))).encode())

@@ -26,7 +26,6 @@ from pullbook.render.transcript import below_the_title
 _WIDEST = 110  # longer lines are hard to read
 _HUNK_LINES = 6  # a thread is about the end of its hunk, which can be a whole new file
 _HTML_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_STATE_COLOURS = {"open": "green", "merged": "magenta", "closed": "red"}
 # Only the terminal's own colours and no backgrounds, which suits light and dark ones alike.
 _THEME = Theme(
     {
@@ -78,31 +77,29 @@ def for_terminal(exported: Exported) -> bytes:
     console.width = min(console.width, _WIDEST)
     markdown = "\n\n".join(below_the_title(exported.record, _abridged(exported.item)))
     with console.capture() as captured:
-        for part in (*_header(exported.record), _Conversation(_safe(markdown))):
+        for part in (*_header(exported.record), _Conversation(printable(markdown))):
             for line in console.render_lines(part, pad=False, new_lines=True):
                 # Again, as Markdown can write a control character as an entity.
-                console.print(Segments(Segment(_safe(each.text), each.style) for each in line), crop=False)
+                console.print(
+                    Segments(Segment(printable(each.text), each.style) for each in line), crop=False
+                )
     return captured.get().encode(console.encoding, "replace")
 
 
 def patch_for_terminal(patch: bytes) -> bytes:
     console = Console()
-    text = _safe(patch.decode(errors="backslashreplace").replace("\r\n", "\n"))
+    text = printable(patch.decode(errors="backslashreplace").replace("\r\n", "\n"))
     with console.capture() as captured:
         console.print(Syntax(text, "diff", theme="ansi_light").highlight(text), soft_wrap=True, end="")
     return captured.get().encode(console.encoding, "replace")
 
 
-def _safe(text: str) -> str:
-    return printable(text, "utf-8")
-
-
 def _header(record: ExportRecord) -> Iterator[Text | Table]:
     name = f"{record['repo']}#{record['number']}"
-    yield Text.assemble((_safe(record["title"] or "Untitled"), "bold"), " ", (name, "dim"))
+    yield Text.assemble((printable(record["title"] or "Untitled"), "bold"), " ", (name, "dim"))
     state = "deleted" if record.get("deleted") else record["state"]
     mark = " (inferred)" if "state" in record["inferred"] else ""
-    colour = _STATE_COLOURS.get(state, "yellow")
+    colour = words.terminal_colour(state)
     wording = words.STATES.get(state, state.capitalize())
     yield Text.assemble((wording, f"bold {colour}"), f"{mark} ", (record["url"], "blue"))
     table = Table.grid(padding=(0, 2))
@@ -110,7 +107,7 @@ def _header(record: ExportRecord) -> Iterator[Text | Table]:
     table.add_column(overflow="fold")
     for heading, value in _facts(record).items():
         if value:
-            table.add_row(heading, Text(_safe(value if isinstance(value, str) else ", ".join(value))))
+            table.add_row(heading, Text(printable(value if isinstance(value, str) else ", ".join(value))))
     yield table
     yield Text()
 

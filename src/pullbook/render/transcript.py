@@ -29,7 +29,7 @@ def transcript(exported: Exported) -> bytes:
         f"# {lightly_escaped(record['repo'])}#{record['number']}: {title}",
         *below_the_title(record, item),
     ]
-    return printable("\n\n".join(blocks) + "\n", "utf-8").encode()
+    return printable("\n\n".join(blocks) + "\n").encode()
 
 
 def below_the_title(record: ExportRecord, item: Item) -> list[str]:

@@ -128,6 +128,10 @@ def hue(name: str | None) -> int:
     return zlib.crc32((name or "").lower().encode()) % _HUES
 
 
+def terminal_colour(state: str) -> str:
+    return {"open": "green", "merged": "magenta", "closed": "red"}.get(state, "yellow")
+
+
 def title_parts(title: str | None) -> list[TitlePart]:
     """Text and code spans in turn, the only markup that GitHub shows in a title."""
     if not title or "`" not in title or len(title) > LONGEST_TITLE:

@@ -283,7 +283,7 @@ def test_a_period_has_notes_for_each_repository_that_changed():
         ("", "give one of"),
         ("--milestone 2.0 --since 2025-03-01", "give one of"),
         ("--milestone 2.0 --from v1.0", "--from goes with --release"),
-        ("--milestone 2.0 --base main", "go with --since"),
+        ("--milestone 2.0 --base main", "--base goes with --since"),
         ("--since March", "not a day like"),
         ("--since 2025-03-02 --until 2025-03-01", "is before --since"),
         ("--release v1.0", "give --git CLONE"),
