@@ -34,11 +34,16 @@ class Line:
 
 def locate(target: str, clones: list[str]) -> Located:
     """A file that is there now comes first, as looking through the history for one is slow."""
-    for is_known in (_is_there, _once_was):
-        for file, lines in _files_and_lines(target):
-            if located := next(filter(is_known, _readings(file, clones)), None):
-                located.lines = _checked(lines, file, target)
-                return located
+    absent: dict[tuple[Path, str, str], tuple[Located, str]] = {}  # several readings can lead to one file
+    for file, lines in _files_and_lines(target):
+        for located in _readings(file, clones):
+            located.lines = lines
+            if _is_there(located):
+                return _checked(located, file, target)
+            absent.setdefault((located.clone.git_folder, located.tip, located.path), (located, file))
+    for located, name in absent.values():
+        if _once_was(located):
+            return _checked(located, name, target)
     if clones:
         raise PullbookError(
             f"no commit of {', '.join(clones)} has {file}. Give its path from the clone's top"
@@ -57,25 +62,25 @@ def _files_and_lines(target: str) -> Iterator[tuple[str, range | str | None]]:
         yield target[: colon.start()], target[colon.end() :]
 
 
-def _checked(lines: range | str | None, file: str, target: str) -> range | str | None:
+def _checked(located: Located, file: str, target: str) -> Located:
+    lines = located.lines
     if isinstance(lines, range) and not 1 <= lines.start < lines.stop:
         raise PullbookError(f"{target} names no lines. They count from 1, and the lower comes first")
     if isinstance(lines, str) and re.fullmatch(r"[0-9:,+-]+", lines):
         raise PullbookError(f"{target} names no lines. Write them like {file}:12 or {file}:12-20")
-    return lines
+    return located
 
 
 def lines_of(located: Located, wanted: range | str) -> list[Line]:
     """Numbered as the user's editor shows them, which may differ from the last commit."""
     if located.on_disk and located.on_disk.is_dir():
         raise PullbookError(f"{located.path} is a folder. Name a file, or leave out the lines")
-    found = located.clone.read("ls-tree", located.tip, "--", located.path).split()
-    if found[1:2] != [b"blob"]:
+    content = located.clone.file(located.tip, located.path)
+    if content is None:
         raise PullbookError(
             f"the last commit has no file {located.path}. Leave out the lines to see its history"
         )
-    committed = _split(located.clone.read("cat-file", "blob", found[2].decode()))
-    current = committed
+    committed = current = _split(content)
     if located.on_disk and located.on_disk.is_file() and not located.on_disk.is_symlink():
         try:
             current = _split(located.on_disk.read_bytes())

@@ -72,7 +72,7 @@ def blame(clone: Clone, tip: str, path: str, lines: list[int]) -> dict[int, Blam
     """For each line, the last commit that did more to it than re-space or move it."""
     if not lines:
         return {}
-    listed = legible(_content(clone, tip, ".git-blame-ignore-revs"))
+    listed = legible(clone.file(tip, ".git-blame-ignore-revs") or b"")
     ignored = {sha.lower() for sha in _LISTED_COMMIT.findall(listed)}
     found = _last_changes(clone, [tip], path, lines)
     unsettled = dict(found)
@@ -144,13 +144,7 @@ def _run_blame(clone: Clone, settings: list[str], arguments: list[str], path: st
 
 def file_text(clone: Clone, commit: str, path: str) -> str:
     """Empty if the commit has no such file."""
-    return _content(clone, commit, path).decode(errors="replace")
-
-
-def _content(clone: Clone, commit: str, path: str) -> bytes:
-    found = clone.read("ls-tree", commit, "--", path).split()
-    is_file = found[1:2] == [b"blob"]
-    return clone.read("cat-file", "blob", found[2].decode()) if is_file else b""
+    return (clone.file(commit, path) or b"").decode(errors="replace")
 
 
 def function_lines(clone: Clone, tip: str, path: str, name: str) -> range | None:

@@ -88,6 +88,22 @@ class Clone:
             given = data or "".join(f"{line}\n" for line in lines).encode()
             return _git(["-C", folder, *arguments], borrowing | _WITHOUT_CONFIGURATION, given)
 
+    def objects(self, hashes: Iterable[str]) -> Iterator[tuple[str, str, bytes]]:
+        """The hash, kind and content of each that the clone has."""
+        output = self.read("cat-file", "--batch", lines=hashes)
+        start = 0
+        while start < len(output):
+            end = output.index(b"\n", start) + 1
+            sha, kind, *size = output[start:end].decode().split()
+            start = end + int(size[0]) + 1 if size else end
+            if size:
+                yield sha, kind, output[end : start - 1]
+
+    def file(self, commit: str, path: str) -> bytes | None:
+        """None if the commit has no such file."""
+        found = self.read("ls-tree", commit, "--", path).split()
+        return self.read("cat-file", "blob", found[2].decode()) if found[1:2] == [b"blob"] else None
+
 
 @contextmanager
 def unless_unusable(clone: Clone, console: Reporter) -> Iterator[None]:

@@ -12,15 +12,28 @@ from typing import TypeVar
 
 from pullbook.model.history import Span
 from pullbook.model.items import ChangedFile
+from pullbook.model.record import Record
 from pullbook.read.git.clone import Clone, GitFailed
 
 T = TypeVar("T")
 _Growth = tuple[tuple[str, int], ...]  # each path that a commit changed, with the bytes that it gained
 
 GITS_AT_ONCE = 4
+FOLDER_MODE = "040000"
 _FEWEST_FOR_A_GIT = 250
 _COUNTS = re.compile(r"(?P<added>[0-9]+|-)\t(?P<deleted>[0-9]+|-)\t(?P<path>.*)", re.DOTALL)
 _STATUS = re.compile(r"[A-Z][0-9]*")
+
+
+class TreeChange(Record):
+    path: str
+    old: str  # a hash, which is all zeros where the path does not exist
+    new: str
+    is_folder: bool
+
+    @property
+    def is_gone(self) -> bool:
+        return not self.new.strip("0")
 
 
 def counted_files(clone: Clone, spans: Sequence[Span], errors: str = "replace") -> list[list[ChangedFile]]:
@@ -66,6 +79,19 @@ def changed_paths(clone: Clone, spans: Sequence[Span]) -> list[tuple[str, ...]]:
     return [tuple(paths) for paths in _one_for_each(spans, found)]
 
 
+def tree_changes(clone: Clone, spans: Sequence[Span], *options: str) -> list[list[TreeChange]]:
+    """For each span, what differs, by git's hashes. It needs no file's content."""
+    fields = _fields(clone, spans, "replace", "--raw", "--no-renames", *options)
+    found: list[list[TreeChange]] = []
+    for field in fields:
+        if field.startswith(":"):
+            old_mode, new_mode, old, new, _status = field[1:].split()
+            found[-1].append(TreeChange(next(fields), old, new, FOLDER_MODE in (old_mode, new_mode)))
+        else:
+            found.append([])
+    return _one_for_each(spans, found)
+
+
 def _one_for_each(spans: Sequence[object], found: list[list[T]]) -> list[list[T]]:
     """git passes over a commit that it lacks without a word."""
     if len(found) != len(spans):
@@ -109,24 +135,16 @@ def same_patches(clone: Clone, commits: list[str], among: list[str]) -> dict[str
 def _growth_of_files(clone: Clone, commits: list[str], among: list[str]) -> dict[str, _Growth]:
     """Of `commits`, and of those of `among` that touch the same files as one of them."""
     both = commits + among
-    fields = _fields(clone, [Span("", sha) for sha in both], "replace", "--raw", "--no-renames")
-    found: list[list[tuple[str, str, str]]] = []
-    for field in fields:
-        if field.startswith(":"):
-            *_modes, old, new, _status = field.split()
-            found[-1].append((next(fields), old, new))
-        else:
-            found.append([])
-    changes = dict(zip(both, _one_for_each(both, found), strict=True))
-    paths = {sha: tuple(path for path, _, _ in files) for sha, files in changes.items()}
+    changes = dict(zip(both, tree_changes(clone, [Span("", sha) for sha in both]), strict=True))
+    paths = {sha: tuple(file.path for file in files) for sha, files in changes.items()}
     wanted = {paths[sha] for sha in commits}
     changes = {sha: files for sha, files in changes.items() if paths[sha] in wanted}
 
-    blobs = list({blob for files in changes.values() for _, *ends in files for blob in ends})
+    blobs = list({blob for files in changes.values() for file in files for blob in (file.old, file.new)})
     lines = clone.read("cat-file", "--batch-check=%(objectsize)", lines=blobs).decode().splitlines()
     size = {blob: int(line) if line.isdecimal() else 0 for blob, line in zip(blobs, lines, strict=True)}
     return {
-        sha: tuple((path, size[new] - size[old]) for path, old, new in files)
+        sha: tuple((file.path, size[file.new] - size[file.old]) for file in files)
         for sha, files in changes.items()
     }
 

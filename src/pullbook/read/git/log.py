@@ -20,8 +20,6 @@ _SIGNATURE = re.compile(
     rb"^(?:committer|tagger) .*?<(?P<address>[^<>]*)> (?P<time>[0-9]{1,12}) [+-][0-9]+$", re.MULTILINE
 )
 _ENCODING = re.compile(rb"^encoding ([\w-]+)$", re.MULTILINE)
-
-
 _FIELDS = ("%H", "%P", "%ct", "%at", "%an", "%ae", "%s", "%b")
 _HASH = re.compile("[0-9a-f]{7,64}")
 _LONGEST_SUBJECT = 300
@@ -91,16 +89,8 @@ class Written(NamedTuple):
 def read_objects(clone: Clone, hashes: Collection[str]) -> dict[str, Written]:
     """Those that the clone has."""
     wanted = list(filter(_WHOLE_HASH.fullmatch, hashes))
-    output = clone.read("cat-file", "--batch", lines=wanted) if wanted else b""
-    found = {}
-    start = 0
-    while start < len(output):
-        end = output.index(b"\n", start) + 1
-        sha, kind, *size = output[start:end].decode().split()
-        start = end + int(size[0]) + 1 if size else end
-        if kind in ("commit", "tag"):
-            found[sha] = _written(output[end : start - 1])
-    return found
+    found = clone.objects(wanted) if wanted else ()
+    return {sha: _written(content) for sha, kind, content in found if kind in ("commit", "tag")}
 
 
 def _written(content: bytes) -> Written:

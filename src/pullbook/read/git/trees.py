@@ -12,9 +12,10 @@ from typing import Any
 
 import msgspec
 
-from pullbook.model.history import Commit, Manifest, Tree
+from pullbook.model.history import Commit, Manifest, Span, Tree
 from pullbook.read.files.decoding import legible
 from pullbook.read.git.clone import Clone, GitFailed
+from pullbook.read.git.diffs import FOLDER_MODE, TreeChange, tree_changes
 
 _MANIFESTS = {
     "package.json",
@@ -34,7 +35,6 @@ _BUILD_FILES = {
     "build.gradle",
     "build.gradle.kts",
 }
-_FOLDER_MODE, _NO_MODE = "040000", "000000"
 
 _GO_MODULE = re.compile(r"^module\s+\"?(?P<name>\S+?)(?:/v[0-9]+)?\"?\s*$", re.MULTILINE)
 _YAML_FIELD = re.compile(r"^(name|version):\s*['\"]?([^\s'\"]+)", re.MULTILINE)
@@ -44,20 +44,22 @@ _CHANGESET_LINE = re.compile(r"^['\"]?([^\s'\"]+)['\"]?\s*:\s*['\"]?(?:major|min
 def trees_at(clone: Clone, commits: list[str], with_content: bool) -> Iterator[Tree]:
     """One for each commit. It is the same object each time, changed. Without content, manifests are blank."""
     changes = _changes(clone, commits)
-    blobs = {blob for change in changes for path, _, blob in change if blob and _is_about_packages(path)}
-    texts = _texts(clone, sorted(blobs)) if with_content else {}
+    present = (each for of_commit in changes for each in of_commit if not each.is_gone)
+    blobs = {each.new for each in present if _is_about_packages(each.path)}
+    texts = _texts(clone, blobs) if with_content else {}
     if with_content and len(texts) < len(blobs):
         raise GitFailed("a manifest is missing")
     tree = Tree()
-    for change in changes:
-        for path, is_folder, blob in change:
-            if is_folder:
-                (tree.folders.add if blob else tree.folders.discard)(path)
+    for of_commit in changes:
+        for change in of_commit:
+            path = change.path
+            if change.is_folder:
+                (tree.folders.discard if change.is_gone else tree.folders.add)(path)
             elif path == _RELEASE_PLEASE:
-                _set_components(tree, texts.get(blob))
+                _set_components(tree, texts.get(change.new))
             elif path in _BUILD_FILES:
-                tree.has_build_file = bool(blob)
-            elif blob and (manifest := _manifest(path, texts.get(blob))):
+                tree.has_build_file = not change.is_gone
+            elif not change.is_gone and (manifest := _manifest(path, texts.get(change.new))):
                 tree.manifests[path] = manifest
             else:
                 tree.manifests.pop(path, None)
@@ -66,69 +68,44 @@ def trees_at(clone: Clone, commits: list[str], with_content: bool) -> Iterator[T
 
 def named_in_changesets(clone: Clone, commits: list[Commit]) -> dict[str, list[str]]:
     """By commit, the packages that the notes which it adds to `.changeset/` are about."""
-    lines = [" ".join((commit.sha, *commit.parents[:1])) for commit in commits]
-    options = ("--stdin", "-r", "-z", "--root", "--no-renames", "--diff-filter=AM")
-    added: list[tuple[str, str]] = []
-    for sha, entries in _raw_diffs(clone.read("diff-tree", *options, "--", ".changeset", lines=lines)):
-        added += [(sha, blob) for path, _, blob in entries if re.fullmatch(r"[^/]+/[^/]+\.md", path)]
-    texts = _texts(clone, sorted({blob for _, blob in added}))
+    spans = [Span(commit.parents[0] if commit.parents else "", commit.sha) for commit in commits]
+    changes = tree_changes(clone, spans, "--", ".changeset")
+    added = [
+        (commit.sha, each.new)
+        for commit, of_commit in zip(commits, changes, strict=True)
+        for each in of_commit
+        if not each.is_gone and re.fullmatch(r"[^/]+/[^/]+\.md", each.path)
+    ]
+    texts = _texts(clone, {blob for _, blob in added})
     named: dict[str, list[str]] = {}
     for sha, blob in added:
         named.setdefault(sha, []).extend(_CHANGESET_LINE.findall(texts.get(blob, "")))
     return named
 
 
-_Entry = tuple[str, bool, str]  # a path, whether it is a folder, and its hash, which is empty once it is gone
-
-
-def _changes(clone: Clone, commits: list[str]) -> list[list[_Entry]]:
+def _changes(clone: Clone, commits: list[str]) -> list[list[TreeChange]]:
     """Of folders, and of the files that matter here."""
     listed = clone.read("ls-tree", "-r", "-t", "-z", commits[0]).decode(errors="replace").split("\0")[:-1]
     first = []
     for line in listed:
         facts, path = line.split("\t", 1)
         mode, _, sha = facts.split()
-        first.append((path, mode == _FOLDER_MODE, sha))
-    lines = [f"{after} {before}" for before, after in pairwise(commits)]
-    output = clone.read("diff-tree", "--stdin", "-r", "-t", "-z", "--always", "--no-renames", lines=lines)
-    changes = [first, *(entries for _, entries in _raw_diffs(output))]
-    if len(changes) != len(commits):
-        raise GitFailed("a commit is missing")
-    return [
-        [entry for entry in change if entry[1] or entry[0] in _BUILD_FILES or _is_about_packages(entry[0])]
-        for change in changes
-    ]
+        first.append(TreeChange(path, "0", sha, mode == FOLDER_MODE))
+    later = tree_changes(clone, [Span(*pair) for pair in pairwise(commits)], "-t")
+    return [list(filter(_matters, of_commit)) for of_commit in (first, *later)]
 
 
-def _raw_diffs(output: bytes) -> list[tuple[str, list[_Entry]]]:
-    found: list[tuple[str, list[_Entry]]] = []
-    fields = iter(output.decode(errors="replace").split("\0")[:-1])
-    for field in fields:
-        if field.startswith(":"):
-            old_mode, mode, _, sha, _ = field[1:].split()
-            found[-1][1].append(
-                (next(fields), _FOLDER_MODE in (old_mode, mode), "" if mode == _NO_MODE else sha)
-            )
-        else:
-            found.append((field, []))
-    return found
+def _matters(change: TreeChange) -> bool:
+    return change.is_folder or change.path in _BUILD_FILES or _is_about_packages(change.path)
 
 
 def _is_about_packages(path: str) -> bool:
     return path == _RELEASE_PLEASE or path.rpartition("/")[2] in _MANIFESTS
 
 
-def _texts(clone: Clone, blobs: list[str]) -> dict[str, str]:
+def _texts(clone: Clone, blobs: set[str]) -> dict[str, str]:
     """By hash, for those that the clone has."""
-    output = clone.read("cat-file", "--batch=%(objectsize)", lines=blobs)
-    texts, at = {}, 0
-    for blob in blobs:
-        start = output.index(b"\n", at) + 1
-        size, at = output[at : start - 1], start
-        if size.isdigit():
-            at += int(size) + 1
-            texts[blob] = legible(output[start : at - 1])
-    return texts
+    return {sha: legible(content) for sha, _, content in clone.objects(blobs)}
 
 
 def _manifest(path: str, text: str | None) -> Manifest | None:
