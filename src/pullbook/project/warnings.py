@@ -1,6 +1,8 @@
-"""Finds the entries of `[exclude]` that match nothing, since a slip there publishes what was to be hidden.
+"""Warns of three mistakes in the inputs that would otherwise go unseen.
 
-The warnings are for the terminal alone. On the site they would give the names away.
+They are undated dumps that disagree, a pullbook.toml among the dumps that is not used, and entries of
+`[exclude]` that match nothing. The last are for the terminal alone: on the site they would give the names
+away.
 """
 
 import os
@@ -30,6 +32,8 @@ from pullbook.model.sources import File, Notice
 from pullbook.project.store import Store
 
 _NUMBERS_NAMED = 5
+_NEAR = 0.75  # how alike two names must be for one to pass as a slip of the other
+_COMMENT_PREFIXES = ("issuecomment-", "discussion_r", "pullrequestreview-", "commitcomment-")
 
 
 class _Pair(NamedTuple):
@@ -66,16 +70,18 @@ def conflict_notices(groups: dict[ItemKey, list[Found]], store: Store) -> list[N
     for pair, dispute in disputes.items():
         used, overruled = files[pair.used], files[pair.overruled]
         if used is overruled:
-            notices.append(Notice(used, _text("two of its entries", pair.repo, dispute), pair.repo))
+            notices.append(Notice(used, _disagreement("two of its entries", pair.repo, dispute), pair.repo))
         elif used.name == overruled.name:  # the site shows the text, so it cannot have a path
-            text = _text(f"it and another {used.name}", pair.repo, dispute)
+            text = _disagreement(f"it and another {used.name}", pair.repo, dispute)
             notices += [Notice(used, text, pair.repo), Notice(overruled, text, pair.repo)]
         else:
-            notices.append(Notice(used, _text(f"it and {overruled.name}", pair.repo, dispute), pair.repo))
+            notices.append(
+                Notice(used, _disagreement(f"it and {overruled.name}", pair.repo, dispute), pair.repo)
+            )
     return notices
 
 
-def _text(who: str, repo: str, dispute: _Dispute) -> str:
+def _disagreement(who: str, repo: str, dispute: _Dispute) -> str:
     numbers = sorted(dispute.numbers)
     items = ", ".join(f"#{number}" for number in numbers[:_NUMBERS_NAMED])
     if len(numbers) > _NUMBERS_NAMED:
@@ -131,10 +137,6 @@ def _may_hide_more(file: Path, in_use: Exclusions) -> bool:
     except PullbookError:
         return True
     return any(set(theirs) - set(ours) for theirs, ours in zip(astuple(unused), astuple(in_use), strict=True))
-
-
-_NEAR = 0.75  # how alike two names must be for one to pass as a slip of the other
-_COMMENT_PREFIXES = ("issuecomment-", "discussion_r", "pullrequestreview-", "commitcomment-")
 
 
 class _Inventory:

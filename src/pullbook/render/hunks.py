@@ -24,7 +24,7 @@ def diff_runs(diff: str) -> list[DiffRun]:
     return [DiffRun(kind, "\n".join(run) + "\n") for kind, run in runs]
 
 
-def commented_lines(hunk: str, span: int) -> list[str]:
+def replaced_lines(hunk: str, span: int) -> list[str]:
     """The last `span` lines of the new side, which a suggestion replaces."""
     if not hunk:
         return []

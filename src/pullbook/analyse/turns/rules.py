@@ -22,6 +22,7 @@ from pullbook.config.settings import Settings
 from pullbook.merge.gaps import is_general
 from pullbook.model import times
 from pullbook.text.direction import isolated
+from pullbook.text.wording import listed
 
 
 class Wait(NamedTuple):
@@ -326,5 +327,4 @@ def _actors(acts: list[Act]) -> list[str]:
 
 
 def _named(acts: list[Act]) -> str:
-    *others, last = map(isolated, _actors(acts))
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(_actors(acts))

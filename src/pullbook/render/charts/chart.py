@@ -88,13 +88,13 @@ class Calendar:
         self._first = first
         self._span = max(last - first, _HOUR)
         labels = _round_times(first, first + self._span)
-        self.ticks = legible([Tick(self.place(moment), text) for moment, text in labels.items()])
+        self.ticks = spaced_out([Tick(self.place(moment), text) for moment, text in labels.items()])
 
     def place(self, moment: float) -> float:
         return round(100 * max(0, moment - self._first) / self._span, 2)
 
 
-def legible(ticks: list[Tick]) -> list[Tick]:
+def spaced_out(ticks: list[Tick]) -> list[Tick]:
     """Every second or third, if that is what keeps the labels of a time axis apart on a phone."""
     inside = [tick for tick in ticks if tick.at <= _LAST_PLACE]
     step = 1

@@ -40,7 +40,7 @@ def activity_chart(activity: Activity) -> Chart:
     return Chart(
         title=f"Pull requests opened and merged, by {unit}",
         summary=f"{sum(opened):,} opened and {sum(merged):,} merged since {names[0]}",
-        x_ticks=chart.legible(ticks),
+        x_ticks=chart.spaced_out(ticks),
         y_ticks=scale.ticks,
         marks=[Mark("area opened", bars(opened, -width)), Mark("area merged", bars(merged, 0))],
         legend=[Series("opened", "Opened"), Series("merged", "Merged")],

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from pygments.token import Comment, Generic, Keyword, Name, Number, String
 
 from pullbook import limits
-from pullbook.render.hunks import commented_lines, diff_runs
+from pullbook.render.hunks import diff_runs, replaced_lines
 from pullbook.render.markdown.references import escape
 from pullbook.render.markdown.source_text import SourceText
 
@@ -100,7 +100,7 @@ def _replaced_lines(source: SourceText) -> list[str]:
     if not source.hunk or source.span < 1:
         return []
     is_on_removed_line = source.hunk.rpartition("\n")[2].startswith("-")
-    lines = commented_lines(source.hunk, source.span)
+    lines = replaced_lines(source.hunk, source.span)
     return lines if len(lines) == source.span and not is_on_removed_line else []
 
 

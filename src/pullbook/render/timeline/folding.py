@@ -125,7 +125,7 @@ def _with_folds(steps: list[Step]) -> Iterator[Step]:
     is_long = len(steps) > _LONG_TIMELINE
 
     def run_of(step: Step) -> str | None:
-        # A short timeline has room to show its machinery, so there only events_by_line of one kind fold.
+        # A short timeline has room to show its machinery, so there only runs of one kind fold.
         return "machinery" if is_long and step.folds_as else step.folds_as
 
     for can_fold, group in groupby(steps, run_of):
