@@ -301,3 +301,9 @@ def test_a_bare_address_is_indexed_as_the_page_shows_it():
     assert results("see")[0]["snippet"].startswith("See #7 (comment), acme/cog#8 and ab12ab1. Not https")
     assert results("mend")[0]["snippet"] == "Mend it After #11."
     assert documents._shown(body, Home("github.com", REPO)) in text(page)
+
+
+def test_a_query_that_is_not_quoted_gets_advice():
+    write_texts("Large gears overflow")
+    result = run("search", "large", "gears", "dumps")
+    assert result.exit_code == 1 and "gears: no such dump" in result.stderr and "quote" in result.stderr

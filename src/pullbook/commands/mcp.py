@@ -15,7 +15,7 @@ def mcp(request: Request) -> None:
     """Serve search, items, why, release notes and the queue to a coding agent, which starts this command."""
     if not find_spec("mcp"):
         raise PullbookError(
-            "this command needs the MCP SDK. Install pullbook with its extra: `pullbook[mcp]`"
+            'this command needs the MCP SDK. Add it with `pip install "path/to/pullbook[mcp]"`'
         )
     from pullbook.agents.server import make_server
 

@@ -10,6 +10,7 @@ import msgspec
 from pullbook.commands.options import reads_dumps
 from pullbook.commands.printing import is_terminal, write
 from pullbook.console import Console
+from pullbook.errors import PullbookError
 from pullbook.project.project import Request
 from pullbook.project.search import answer
 from pullbook.project.search.answer import Answer
@@ -46,6 +47,11 @@ def search(request: Request, query: str, limit: int, as_data: bool) -> None:
         query = legible(sys.stdin.buffer.read()) if sys.stdin else ""
     if not query.strip():
         raise click.UsageError("QUERY is empty. Give words or qualifiers, such as 'crash is:open'")
+    first_path = next(iter(click.get_current_context().params["paths"]), None)
+    if first_path and not os.path.lexists(first_path):
+        raise PullbookError(
+            f"{first_path}: no such dump or folder. Check the path, or quote a query of several words"
+        )
     console = Console()
     found = request.run(console, lambda project: answer.search(project, query, limit))
     for hint in found.hints:
