@@ -28,6 +28,9 @@ def sections(clone, dumps, release="main"):
         ("Support Python 3.14", "pyproject.toml", [], "Features"),
         ("Drop the old headers", "a.h", ["cleanup"], "Removals and deprecations"),
         ("Move the gear", "a.py CHANGES.md", [], "Other changes"),
+        ("build, ci: Enlarge the table", "configure.ac", ["build", "performance"], "Performance"),
+        ("ci: Cache the table", "configure.ac", ["performance"], "Maintenance"),
+        ("After the release: bump version", "configure.ac CHANGES.md", [], "Maintenance"),
     ],
 )
 def test_files_and_titles_decide_what_is_folded(title, paths, labels, section):

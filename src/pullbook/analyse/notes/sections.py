@@ -34,8 +34,9 @@ _BUMP = re.compile(
 )
 _TAKES_FROM_THE_API = re.compile(r"(?i:remove|drop|delete|deprecate)\w* .*\b(?:API|public)\b")
 _PREPARES_A_RELEASE = re.compile(
-    r"(?:prep(?:are)?|(?:getting )?ready|update for)\b.*(?:release|[0-9]\.[0-9])|(?:release|version) v?[0-9]"
-    r"|(?:bump|set|update) (?:the )?version\b|version packages",
+    r"(?:[\w ]+: )?"  # several words are no prefix, as in "release cleanup: bump version"
+    r"(?:(?:prep(?:are)?|(?:getting )?ready|update for)\b.*(?:release|[0-9]\.[0-9])"
+    r"|(?:release|version) v?[0-9]|(?:bump|set|update) (?:the )?version\b|version packages)",
     re.IGNORECASE,
 )
 _NAMES_A_TOOL = re.compile(
@@ -166,6 +167,8 @@ def _usual_section(change: Change) -> str:
         return by_files
     if not by_prefix and _TAKES_FROM_THE_API.match(title.words):
         return usual.REMOVALS
+    if usual.PERFORMANCE in by_label and "build" in title.prefixes:  # a build can decide how fast it runs
+        return usual.PERFORMANCE
     by_issue = _by_labels(change.issue_labels)
     stated = [each for each in by_label if each in _KINDS] or by_prefix
     stated = stated or [each for each in by_issue if each in (*_KINDS, usual.PERFORMANCE)]
