@@ -160,7 +160,11 @@ def measure(repo, clone, project, show_misses):
         named = [(tag, number) for number, found in released.items() for tag in found if tag in tags]
         for release in shipped.releases.oldest_first:
             if release.tag in tags:
-                lines += [(release.tag, pull.number) for pull in contents_of_release(shipped, release).pulls]
+                lines += [
+                    (release.tag, number)
+                    for number in contents_of_release(shipped, release.tag).commits_of
+                    if number in shipped.pulls
+                ]
     wrong_tags, wrong_lines = ([each for each in pairs if is_anothers(*each)] for pairs in (named, lines))
     figures = (len(cited) - len(missed), cited), (len(wrong_tags), named), (len(wrong_lines), lines)
     shares = [

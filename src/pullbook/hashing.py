@@ -1,12 +1,14 @@
 """The hashes that key the store, and that tell whether anything has changed."""
 
 import os
+from operator import attrgetter
 from typing import IO
 
 import msgspec
 import xxhash
 
 encode = msgspec.msgpack.Encoder().encode
+_encode_to_hash = msgspec.msgpack.Encoder(enc_hook=attrgetter("version")).encode
 
 
 def digest(data: bytes) -> str:
@@ -21,7 +23,8 @@ def digest_of_stream(stream: IO[bytes]) -> str:
 
 
 def fingerprint(*values: object) -> str:
-    return digest(encode(values))
+    """For an object that is not plain data, its `version` stands. A set has another order in each process."""
+    return digest(_encode_to_hash(values))
 
 
 def signature(status: os.stat_result) -> str:

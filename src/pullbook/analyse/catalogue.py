@@ -84,6 +84,8 @@ class Repo:
         self.private = next((each.private for each in reversed(witnesses) if each.private is not None), False)
         stated = next((each.default_branch for each in reversed(witnesses) if each.default_branch), None)
         self.default_branch = stated or _likely_default_branch(self.pulls)
+        # `main` and `master` always count, because the default branch may since have been renamed.
+        self.default_branches = (self.default_branch or "main", "main", "master")
 
         self.labels = _label_groups(self.items, oldest_first, facts)
         self._milestones = _MilestoneIndex(_milestones_seen(oldest_first, facts))
@@ -140,8 +142,7 @@ class Repo:
         return self._milestones.find(said)
 
     def is_default_branch(self, base: str | None) -> bool:
-        """`main` and `master` always count, because the default branch may since have been renamed."""
-        return base is not None and (base == self.default_branch or base in ("main", "master"))
+        return base in self.default_branches
 
 
 def _dumped_at(witness: Summary | Repository) -> str:

@@ -1,12 +1,12 @@
 """All that is worked out across items, for the pages and the exports to draw on."""
 
-from collections.abc import Iterable
+import operator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, ParamSpec, Protocol, TypeVar, TypeVarTuple, cast
 
-from pullbook.analyse.catalogue import Catalogue, Repo
-from pullbook.analyse.notes.credit import Authorship
+from pullbook.analyse.catalogue import Catalogue
 from pullbook.analyse.relations.index import KINDS, Relation, Relations
 from pullbook.analyse.relations.reverting import whole_revert_of
 from pullbook.analyse.shipping.shipped import Shipped
@@ -17,12 +17,17 @@ from pullbook.config.settings import Settings
 from pullbook.model.items import ChangedFile, Milestone
 from pullbook.model.record import Record
 
+T = TypeVar("T")
+Arguments = ParamSpec("Arguments")
+Names = TypeVarTuple("Names")
 
-class LandingTimes(NamedTuple):
-    """When pull requests landed on one branch, oldest first."""
 
-    of_all: list[str]
-    without_milestone: list[str]
+class Keep(Protocol):
+    """Calls a pure function, unless a cache has its result. All that it reads must be in its arguments."""
+
+    def __call__(
+        self, function: Callable[Arguments, T], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> T: ...
 
 
 class Waiting(Record):
@@ -55,9 +60,14 @@ class Findings:
     shipped: dict[str, Shipped]  # for each repository that has a usable clone
     settings: Settings
     files: dict[Key, list[ChangedFile]] = field(default_factory=dict)  # those that a clone adds
-    # By repository and branch. `landed.landing_times` fills it, as they are asked for.
-    landing_times: dict[tuple[str, str | None], LandingTimes] = field(default_factory=dict, init=False)
-    _authorships: dict[str, Authorship] = field(default_factory=dict, init=False)
+    keep: Keep = operator.call
+    _worked_out: dict[object, Any] = field(default_factory=dict, init=False)
+
+    def once(self, work_out: Callable[["Findings", *Names], T], *names: *Names) -> T:
+        """For what reads all the items, and many pages ask for. `names` say which, such as a repository."""
+        if (work_out, names) not in self._worked_out:
+            self._worked_out[work_out, names] = work_out(self, *names)
+        return cast(T, self._worked_out[work_out, names])
 
     @cached_property
     def turns(self) -> dict[Key, Turn]:
@@ -99,9 +109,3 @@ class Findings:
         if not revert or number in shipped.left_out:
             return None
         return f"{item.repo}#{number}" if number else revert.sha
-
-    def authorship(self, repo: Repo) -> Authorship:
-        """Made once, as it reads the whole history."""
-        if repo.name not in self._authorships:
-            self._authorships[repo.name] = Authorship(repo, self.catalogue, self.shipped.get(repo.name))
-        return self._authorships[repo.name]

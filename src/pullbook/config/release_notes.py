@@ -3,13 +3,14 @@
 Without that file it gives the usual sections, each with the labels and title prefixes that lead to it.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
 
 from pullbook.config.settings import in_plain_words, read_text
 from pullbook.errors import PullbookError
+from pullbook.hashing import fingerprint
 from pullbook.model.items import BOT_SUFFIX
 
 BREAKING = "Breaking changes"
@@ -38,12 +39,18 @@ class Section:
     excluded_authors: frozenset[str] = frozenset()
 
 
-@dataclass
 class Layout:
-    sections: list[Section] = field(default_factory=lambda: _usual_sections())
-    excluded_labels: frozenset[str] = frozenset()
-    excluded_authors: frozenset[str] = frozenset()
-    is_projects_own: bool = False  # then only labels count, and only as they are written
+    def __init__(
+        self,
+        own_sections: list[Section] | None = None,
+        excluded_labels: frozenset[str] = frozenset(),
+        excluded_authors: frozenset[str] = frozenset(),
+    ) -> None:
+        self.sections = own_sections or _usual_sections()
+        self.excluded_labels = excluded_labels
+        self.excluded_authors = excluded_authors
+        self.is_projects_own = bool(own_sections)  # then only labels count, and only as they are written
+        self.version = fingerprint(msgspec.to_builtins(vars(self), order="deterministic"))
 
 
 def load_layout(path: str | None) -> Layout:
@@ -56,11 +63,8 @@ def load_layout(path: str | None) -> Layout:
             f"{path}: {in_plain_words(error)}. Correct it; it must be in the format of GitHub's release.yml"
         ) from None
     exclude = changelog.exclude or _Exclude()
-    layout = Layout(excluded_labels=_lower(exclude.labels), excluded_authors=_logins(exclude.authors))
-    if changelog.categories:
-        layout.is_projects_own = True
-        layout.sections = [_section_of(category) for category in changelog.categories]
-    return layout
+    sections = [_section_of(category) for category in changelog.categories or ()]
+    return Layout(sections, _lower(exclude.labels), _logins(exclude.authors))
 
 
 def _usual_sections() -> list[Section]:

@@ -6,9 +6,16 @@
 from collections.abc import Iterator
 
 from pullbook.analyse.digest.periods import Period, day_name
-from pullbook.analyse.digest.records import Digest, DigestCounts, Discussion, Focus, Week, digest_counts
-from pullbook.analyse.shipping.releases import Release
-from pullbook.analyse.summary import Summary
+from pullbook.analyse.digest.records import (
+    Digest,
+    DigestCounts,
+    DigestItem,
+    Discussion,
+    Focus,
+    Tagged,
+    Week,
+    digest_counts,
+)
 from pullbook.export.notes_text import mention, section_blocks
 from pullbook.model import addresses
 from pullbook.text.direction import isolated
@@ -103,7 +110,7 @@ def _week(digest: Digest, week: Week, heading: str) -> Iterator[str]:
     if week.direct_commits and week.period != digest.period:  # or else the headline has said it
         yield _tally("commit", {"pushed directly": week.direct_commits})
     yield from section("New contributors", [mention(login) for login in week.notes.new_contributors])
-    yield from section("Liveliest discussions", [_discussion(each) for each in week.discussions])
+    yield from section("Liveliest discussions", [_discussion(digest, each) for each in week.discussions])
     lists = {
         "New pull requests": week.opened_pulls,
         "Closed unmerged": week.closed_pulls,
@@ -111,20 +118,22 @@ def _week(digest: Digest, week: Week, heading: str) -> Iterator[str]:
         "Closed issues": week.closed,
     }
     for title, items in lists.items():
-        yield from section(f"{title} ({len(items):,})", [_item(item) for item in items])
+        yield from section(f"{title} ({len(items):,})", [_item(digest, item) for item in items])
 
 
-def _release(digest: Digest, release: Release) -> str:
+def _release(digest: Digest, release: Tagged) -> str:
     url = addresses.release_url(digest.host, digest.repo, release.tag)
     return f"[{as_text(release.tag)}]({url}), {day_name(release.at)}"
 
 
-def _discussion(discussion: Discussion) -> str:
-    return f"{_item(discussion.item)}: {discussion.comments:,} comments by {discussion.people:,} people"
+def _discussion(digest: Digest, discussion: Discussion) -> str:
+    return (
+        f"{_item(digest, discussion.item)}: {discussion.comments:,} comments by {discussion.people:,} people"
+    )
 
 
-def _item(item: Summary) -> str:
-    url = addresses.item_url(item.host, item.repo, item.type, item.number)
+def _item(digest: Digest, item: DigestItem) -> str:
+    url = addresses.item_url(digest.host, digest.repo, item.type, item.number)
     return f"{with_code_spans(item.title or 'Untitled')} ([#{item.number}]({url}))"
 
 

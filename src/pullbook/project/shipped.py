@@ -9,7 +9,9 @@ from pullbook.analyse.backports.cherry_picks import SamePatches
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.relations.index import Relations
 from pullbook.analyse.shipping.changed_paths import Paths
-from pullbook.analyse.shipping.shipped import Placement, Shipped
+from pullbook.analyse.shipping.placement import Placement
+from pullbook.analyse.shipping.released import CloneReader
+from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.shipping.working_branches import find_squashes, with_squashes_as_merges
 from pullbook.analyse.summary import Summary, summarise
 from pullbook.config.settings import Settings
@@ -130,19 +132,13 @@ def join_clones(
         repo = catalogue.repos[opened.repo]
         with unless_unusable(opened.clone, console):
             left_out = _left_out(repo, collection, store)
-            kept = partial(
-                _kept_placement,
-                opened,
-                (items_version, settings.release_tags, settings.packages),
-                store,
-                console,
-            )
-            read_paths = partial(_kept_paths, opened, store)
             history = _with_squashes(opened, repo, items_version, store)
-            read_folders = partial(kept_folders, opened, store)
-            shipped = Shipped(
-                repo, history, catalogue, relations, left_out, settings, kept, read_paths, read_folders
+            read = CloneReader(
+                paths=partial(_kept_paths, opened, store),
+                folders=partial(kept_folders, opened, store),
+                placement=partial(_kept_placement, opened, store, console),
             )
+            shipped = Shipped(repo, history, catalogue, relations, left_out, settings, read)
             # The settings can exclude a pull request that only the history knows.
             shipped.left_out.update(
                 filter(partial(collection.rules.exclude.covers, repo.name), shipped.absent)
@@ -215,11 +211,8 @@ def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]
 
 
 def _kept_placement(
-    opened: Opened, items: object, store: Store, console: Reporter, place: Callable[[SamePatches], Placement]
+    opened: Opened, store: Store, console: Reporter, inputs: str, place: Callable[[SamePatches], Placement]
 ) -> Placement:
-    """`items` stands for all that is read besides the history, for which its refs stand."""
-    history = opened.history
-    inputs = items, history.branches, history.tags, history.default_branch
     find_patches = partial(_stored_same_patches, opened.clone, store)
     try:
         return store.result_of(f"placement {opened.repo}", inputs, lambda: place(find_patches), Placement)

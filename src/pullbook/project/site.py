@@ -1,7 +1,7 @@
 """The build of a site, from top to bottom: render, check that it is fit to publish, plan and write."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pullbook import limits
@@ -73,8 +73,9 @@ def _build(project: Project, inputs: str, options: Options) -> tuple[Report, Sit
         diffs = _diffs(project, prepared)
         _check_strict(options, console, "nothing was written")
         attachments = Attachments(collection.repositories, catalogue)
-        context = Context(project.settings, collection, project.findings, attachments, project.layout, diffs)
-        summary = job_summary(project.findings, project.layout) if options.job_summary else None
+        findings = replace(project.findings, keep=store.keep_result)
+        context = Context(project.settings, collection, findings, attachments, project.layout, diffs)
+        summary = job_summary(findings, project.layout) if options.job_summary else None
         report = Report(inputs, recorder.messages, _what_was_read(collection, catalogue), summary)
         plan = plan_site(context, prepared, index)
         return report, write_site(plan, report, options.output, store, workers, console)

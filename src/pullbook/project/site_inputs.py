@@ -3,8 +3,6 @@
 If a page comes to read anything else, that must be added here.
 """
 
-import msgspec
-
 from pullbook.hashing import fingerprint
 from pullbook.project.project import Project
 from pullbook.render.attachments import state_of_saved_copies
@@ -15,7 +13,7 @@ def site_inputs(project: Project, options: object) -> str:
     settings = project.settings
     return fingerprint(
         options,
-        msgspec.to_builtins(project.layout, order="deterministic"),
+        project.layout,
         project.version,
         templates_version(settings.templates),
         static_version(settings.css),

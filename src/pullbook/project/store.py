@@ -11,7 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import ParamSpec, TypeVar, cast
 
 import msgspec
 import xxhash
@@ -23,6 +23,7 @@ from pullbook.model import times
 from pullbook.model.sources import CACHE_TAG
 
 T = TypeVar("T")
+Arguments = ParamSpec("Arguments")
 
 _TABLES = [
     "CREATE TABLE blobs (key TEXT PRIMARY KEY, checksum INTEGER, value BLOB)",
@@ -74,6 +75,17 @@ class Store:
             result = work()
             with suppress(UnicodeEncodeError):  # a file's name need not be Unicode
                 self.put(key, encode(result))
+        return result
+
+    def keep_result(
+        self, function: Callable[Arguments, T], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> T:
+        """Calls a pure function, unless the cache has its result for these arguments."""
+        key = f"call {fingerprint(function.__module__, function.__name__, args, kwargs)}"
+        if key in self:
+            return self.load(key, cast(type[T], function.__annotations__["return"]))
+        result = function(*args, **kwargs)
+        self.put(key, encode(result))
         return result
 
     def __contains__(self, key: str) -> bool:

@@ -16,7 +16,7 @@ _REFERENCE = re.compile(
     r"|\b(?i:GH)-)"  # GH-12 or gh-12
     r"([0-9]{1,9})\b"
 )
-_NUMBERED = re.compile("[#/-][0-9]")  # each reference has this, which is far quicker to look for
+NUMBERED = re.compile("[#/-][0-9]")  # each reference has this, which is far quicker to look for
 _ITEM = rf"(?:(?:PRs?|pull requests?) )?{_REFERENCE.pattern}"  # PR #12
 _SEPARATOR = r"(?:[ ,/&+]|and){1,7}"
 
@@ -31,7 +31,7 @@ class Reference(NamedTuple):
 
 
 def references_in(text: str) -> list[Reference]:
-    if not _NUMBERED.search(text):
+    if not NUMBERED.search(text):
         return []
     return [
         Reference(repo_in_url or named_repo or None, int(number))

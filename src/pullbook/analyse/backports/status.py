@@ -82,7 +82,7 @@ class BranchBackports:
             self.not_owed.append(original)
 
 
-def status_by_branch(repo: Repo, findings: Findings) -> list[BranchBackports]:
+def status_by_branch(findings: Findings, repo: Repo) -> list[BranchBackports]:
     """Live branches first, each kind from the newest line down. What names no branch has one too."""
     return _StatusFinder(repo, findings).of_each_branch()
 

@@ -6,17 +6,17 @@ days. It also says where the dumps cannot speak for the period.
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.digest.direct_commits import direct_commits_by_day
 from pullbook.analyse.digest.periods import Period, day_name
-from pullbook.analyse.digest.records import EVERYTHING, Digest, Discussion, Focus, Week
+from pullbook.analyse.digest.records import EVERYTHING, Digest, DigestItem, Discussion, Focus, Tagged, Week
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.scopes import notes_of_pulls
 from pullbook.analyse.shipping.landed import landed_at
-from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.stats.completeness import is_selection
 from pullbook.analyse.summary import Summary
@@ -37,7 +37,7 @@ class _Day:
     direct_commits: int = 0
     opened: list[Summary] = field(default_factory=list)
     closed: list[Summary] = field(default_factory=list)
-    releases: list[Release] = field(default_factory=list)
+    releases: list[Tagged] = field(default_factory=list)
     comments: dict[int, list[Act]] = field(default_factory=dict)  # by an item's number
 
 
@@ -87,7 +87,7 @@ class DailyActivity:
             weeks=[week for week in reversed(weeks) if not week.is_empty],
             is_partial=self._is_partial(period),
             is_sample=self._is_sample(period),
-            caveats=self._caveats(period, weeks),
+            caveats=self._caveats(period, [self._by_day[day] for day in days]),
         )
 
     def _on(self, time: str | None) -> _Day:
@@ -110,12 +110,12 @@ class DailyActivity:
 
     def _enter_clone(self, shipped: Shipped) -> None:
         for release in shipped.releases.oldest_first:
-            self._on(release.at).releases.append(release)
+            self._on(release.at).releases.append(Tagged(release.tag, release.at))
         # Where the dumps lack pull requests, their commits would pass for direct ones.
         if self._whole_since is None or not self._repo.items:
             return
         first_day = self._whole_since or (self._repo.items[-1].created_at or "")[:10]
-        for day, commits in direct_commits_by_day(shipped).items():
+        for day, commits in self._findings.keep(direct_commits_by_day, shipped).items():
             if first_day <= day <= (self._repo.as_of or "")[:10]:
                 self._on(day).direct_commits = commits
 
@@ -124,14 +124,14 @@ class DailyActivity:
         return Week(
             period=period,
             is_partial=self._is_partial(period),
-            merged=merged,
+            merged=_named(merged),
             notes=notes_of_pulls(period.name, merged, self._repo, self._findings, self._layout),
             releases=[release for day in days for release in day.releases],
-            opened_pulls=[pull for day in days for pull in day.opened_pulls],
-            closed_pulls=[pull for day in days for pull in day.closed_pulls],
+            opened_pulls=_named(pull for day in days for pull in day.opened_pulls),
+            closed_pulls=_named(pull for day in days for pull in day.closed_pulls),
             direct_commits=sum(day.direct_commits for day in days),
-            opened=[issue for day in days for issue in day.opened],
-            closed=[issue for day in days for issue in day.closed],
+            opened=_named(issue for day in days for issue in day.opened),
+            closed=_named(issue for day in days for issue in day.closed),
             discussions=self._liveliest(days),
         )
 
@@ -145,7 +145,9 @@ class DailyActivity:
             people = len({act.actor for act in acts})
             if len(acts) >= _FEWEST_COMMENTS and people >= _FEWEST_PEOPLE:
                 item = self._findings.catalogue.items[self._repo.name, number]
-                found.append(Discussion(item, len(acts), people, acts[0].anchor))
+                found.append(
+                    Discussion(DigestItem(number, item.type, item.title), len(acts), people, acts[0].anchor)
+                )
         found.sort(key=lambda each: (-each.comments, -each.people, each.item.number))
         return found[:_MOST_DISCUSSIONS]
 
@@ -155,7 +157,7 @@ class DailyActivity:
     def _is_sample(self, period: Period) -> bool:
         return self._whole_since is None or period.since < self._whole_since
 
-    def _caveats(self, period: Period, weeks: list[Week]) -> list[str]:
+    def _caveats(self, period: Period, days: list[_Day]) -> list[str]:
         """Those of a past period say nothing that a newer dump would change."""
         caveats = []
         if self._repo.as_of and self._is_partial(period):
@@ -168,10 +170,14 @@ class DailyActivity:
             )
         if self._focus.label and any(item.labels is None for item in self._repo.items):
             caveats.append("The dumps lack the labels of some items, which are left out.")
-        ended = (item for week in weeks for item in (*week.merged, *week.closed_pulls, *week.closed))
+        ended = (item for day in days for item in (*day.merged, *day.closed_pulls, *day.closed))
         if any(_DEDUCIBLE.intersection(item.inferred) for item in ended):
             caveats.append("The dumps do not state every merge and close, so some are deduced.")
         return caveats
+
+
+def _named(items: Iterable[Summary]) -> list[DigestItem]:
+    return [DigestItem(item.number, item.type, item.title) for item in items]
 
 
 def _whole_since(repo: Repo) -> str | None:

@@ -3,15 +3,15 @@
 from collections import Counter
 
 from pullbook.analyse.shipping.contents import contents_of_commits
-from pullbook.analyse.shipping.shipped import Shipped
+from pullbook.analyse.shipping.released import ReleasedHistory
 from pullbook.model import times
 
 
-def direct_commits_by_day(shipped: Shipped) -> dict[str, int]:
+def direct_commits_by_day(history: ReleasedHistory) -> dict[str, int]:
     """As in release notes, a merge is not counted itself, and dates all that it brings in."""
-    graph, tip = shipped.graph, shipped.releases.branches[shipped.default_branch]
+    graph, tip = history.graph, history.releases.branches[history.default_branch]
     commits = {commit.sha: commit for commit in graph.between(None, tip)}
-    direct = {each.sha for each in contents_of_commits(shipped, list(commits.values())).direct}
+    direct = {each.sha for each in contents_of_commits(history, list(commits.values())).direct}
     by_day: Counter[int] = Counter()
     for arrival in reversed(list(graph.first_parents(tip))):
         brought = [arrival.sha]

@@ -7,12 +7,25 @@ from typing import NamedTuple
 
 from pullbook.analyse.digest.periods import Period
 from pullbook.analyse.notes.records import Notes
-from pullbook.analyse.shipping.releases import Release
 from pullbook.analyse.summary import Summary
+from pullbook.model.items import ItemType
+
+
+class DigestItem(NamedTuple):
+    """Without its present state, so that a past week stays as it is."""
+
+    number: int
+    type: ItemType
+    title: str | None
+
+
+class Tagged(NamedTuple):
+    tag: str
+    at: str
 
 
 class Discussion(NamedTuple):
-    item: Summary
+    item: DigestItem
     comments: int
     people: int
     anchor: str | None  # of the week's first comment
@@ -35,14 +48,14 @@ class Week(NamedTuple):
 
     period: Period
     is_partial: bool  # the dumps end before it does
-    merged: list[Summary]
+    merged: list[DigestItem]
     notes: Notes
-    releases: list[Release]
-    opened_pulls: list[Summary]
-    closed_pulls: list[Summary]  # unmerged
+    releases: list[Tagged]
+    opened_pulls: list[DigestItem]
+    closed_pulls: list[DigestItem]  # unmerged
     direct_commits: int
-    opened: list[Summary]  # issues
-    closed: list[Summary]  # issues
+    opened: list[DigestItem]  # issues
+    closed: list[DigestItem]  # issues
     discussions: list[Discussion]
 
     @property

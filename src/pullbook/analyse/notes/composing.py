@@ -1,4 +1,4 @@
-"""Turns a list of changes into finished notes: each change once, in its section, with thanks.
+"""Turns the facts of some changes into finished notes: each change once, in its section, with thanks.
 
 This is the order in which the other modules' rules apply. What a reader would skim, such as dependency bumps,
 shares one line.
@@ -8,11 +8,9 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
-from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.findings import Findings
-from pullbook.analyse.notes.changes import Change, add_files_and_issues, join_backports, one_for_each_original
+from pullbook.analyse.notes.changes import Change, changes_of, join_backports
 from pullbook.analyse.notes.credit import distinct
-from pullbook.analyse.notes.new_contributors import new_contributors
+from pullbook.analyse.notes.facts import ChangeFacts
 from pullbook.analyse.notes.records import NoteLine, Notes, NoteSection
 from pullbook.analyse.notes.reverts import set_reverted_apart
 from pullbook.analyse.notes.sections import bump_in, is_left_out, section_and_concern
@@ -49,14 +47,13 @@ class _Place(NamedTuple):
         return f"{self.title} already in {self.earlier_candidate}" if self.earlier_candidate else self.title
 
 
-def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, layout: Layout) -> Notes:
-    """`changes` is oldest first."""
-    newcomers = new_contributors(changes, repo, findings)
-    changes = [part for change in changes for part in one_for_each_original(change, repo, findings)]
-    for change in changes:
-        add_files_and_issues(change, repo, findings)
+def compose(
+    title: str, host: str, repo: str, landed: list[ChangeFacts], newcomers: list[str], layout: Layout
+) -> Notes:
+    """`landed` is oldest first. It reads nothing but its arguments, so that its result can be kept."""
+    changes = [change for facts in landed for change in changes_of(facts, repo)]
     # Pairs come first, so that a revert which is left out still takes its feature with it.
-    standing, reverted = set_reverted_apart(join_backports(changes, repo), repo, findings)
+    standing, reverted = set_reverted_apart(join_backports(changes, repo), repo)
     listed = [change for change in standing if not is_left_out(change, layout)]
 
     sections = _sections(listed, layout)
@@ -66,7 +63,7 @@ def compose(title: str, changes: list[Change], repo: Repo, findings: Findings, l
     thanks = _everyone([change.line for change in listed])
     logins = {credit.login for credit in thanks}
     newcomers = [login for login in newcomers if login in logins]
-    return Notes(title, repo.host, repo.name, sections, thanks, newcomers, len(standing) - len(listed))
+    return Notes(title, host, repo, sections, thanks, newcomers, len(standing) - len(listed))
 
 
 def section_order(layout: Layout) -> list[str]:
@@ -81,10 +78,10 @@ def _sections(changes: list[Change], layout: Layout) -> list[NoteSection]:
     groups: dict[_Place, list[Change]] = defaultdict(list)
     for change in changes:
         title, concern = section_and_concern(change, layout)
-        title = MAINTENANCE if change.is_outside_packages else title
-        is_folded = change.is_outside_packages or (title in FOLDED and not layout.is_projects_own)
+        title = MAINTENANCE if change.facts.is_outside_packages else title
+        is_folded = change.facts.is_outside_packages or (title in FOLDED and not layout.is_projects_own)
         change.line.concern = "none" if is_folded else concern
-        candidate = "" if is_folded else change.earlier_candidate or ""
+        candidate = "" if is_folded else change.facts.earlier_candidate or ""
         rank = order.index(title) if title in order else len(order)
         groups[_Place(is_folded, candidate, rank, title)].append(change)
     return [

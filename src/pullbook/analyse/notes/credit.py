@@ -7,6 +7,7 @@ commits, so that nobody is thanked twice.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 from pullbook.analyse.catalogue import Catalogue, Repo
 from pullbook.analyse.coding_agents import owner_of
@@ -32,7 +33,7 @@ class Authorship:
         self._usual_name: dict[str, str] = {}  # by login
         self._login: dict[str, str] = {}  # by name, in lower case
         self._first_commit: dict[str, Commit] = {}  # by name or login, in lower case
-        self._credits: dict[object, list[Credit]] = {}  # the same people write most pull requests
+        self._credited = cache(self._beside)  # the same people write most changes
         self._learn_from_pulls(repo.pulls)
         for commit in shipped.graph.oldest_first if shipped else ():
             if commit.login:
@@ -42,24 +43,25 @@ class Authorship:
 
     def of_pull(self, pull: Summary) -> list[Credit]:
         """Its author first, or whoever had a coding agent write it. Bots and deleted users are left out."""
-        commits = self._commits(pull.number)
+        commits = self.commits_of(pull.number)
         helpers = [each for commit in commits for each in commit.co_authors] if commits else pull.co_authors
-        people = owner_of(pull, self._catalogue.is_person), tuple(self._writers(pull)), tuple(helpers)
-        if people not in self._credits:
-            self._credits[people] = self._beside(*people)
-        return list(self._credits[people])
+        return self._credited(
+            owner_of(pull, self._catalogue.is_person), tuple(self._writers(pull)), tuple(helpers)
+        )
 
-    def of_commits(self, commits: list[Commit], opened_by: str | None = None) -> list[Credit]:
-        written = [commit for commit in commits if not commit.is_merge]
-        writers = [Credit(commit.author, commit.login) for commit in written]
-        return self._beside(opened_by, writers, [each for commit in written for each in commit.co_authors])
+    def of_commit(self, commit: Commit) -> list[Credit]:
+        return self._credited(None, (Credit(commit.author, commit.login),), commit.co_authors)
+
+    def of_commits(self, commits: list[Commit], opened_by: str | None) -> list[Credit]:
+        writers = [Credit(commit.author, commit.login) for commit in commits]
+        return self._beside(opened_by, writers, [each for commit in commits for each in commit.co_authors])
 
     def first_commit(self, login: str, number: int) -> Commit | None:
         """The oldest in the clone by the author of this pull request, under any name known for them."""
         if not self._shipped:
             return None
         names = {login, self._usual_name.get(login, login)}
-        writers = [Credit(commit.author, commit.login) for commit in self._commits(number)]
+        writers = [Credit(commit.author, commit.login) for commit in self.commits_of(number)]
         names.update(each.name for each in writers if self._could_be(each, login))
         firsts = filter(None, (self._first_commit.get(name.lower()) for name in names))
         position = self._shipped.graph.position
@@ -83,12 +85,13 @@ class Authorship:
             if is_theirs and all(count < most for _, count in others):
                 self._login[name] = login
 
-    def _commits(self, number: int) -> list[Commit]:
+    def commits_of(self, number: int) -> list[Commit]:
+        """A pull request's, from the clone: oldest first, and without merges."""
         commits = self._shipped.commits_of.get(number, []) if self._shipped else []
         return [commit for commit in reversed(commits) if not commit.is_merge]
 
     def _writers(self, pull: Summary) -> list[Credit]:
-        from_clone = [Credit(commit.author, commit.login) for commit in self._commits(pull.number)]
+        from_clone = [Credit(commit.author, commit.login) for commit in self.commits_of(pull.number)]
         return from_clone or list(pull.commit_authors)
 
     def _beside(

@@ -6,18 +6,15 @@ An issue's labels say what kind of change its fix is, and a changelog often cite
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from weakref import WeakKeyDictionary
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.records import NoteLink
 from pullbook.analyse.relations.closing import ClosingResult, closing_result
 from pullbook.analyse.summary import Summary
-from pullbook.text.references import ITEMS, references_in
+from pullbook.text.references import ITEMS, NUMBERED, references_in
 
 _CLOSES = re.compile(rf"\b(?i:close[sd]?|fix(?:e[sd])?|resolve[sd]?):? {ITEMS}")
-_ClosedIssues = dict[NoteLink, list[Summary]]
-_closed_issues: WeakKeyDictionary[Repo, _ClosedIssues] = WeakKeyDictionary()  # a site asks for each release
 
 
 def fixes_of(issue: Summary, findings: Findings) -> Iterator[Summary]:
@@ -37,14 +34,10 @@ def fixes_of(issue: Summary, findings: Findings) -> Iterator[Summary]:
     yield from (pull for pull in found if pull and pull.repo == issue.repo and pull.type == "pull")
 
 
-def issues_closed_by(source: NoteLink, repo: Repo, findings: Findings) -> list[Summary]:
-    if repo not in _closed_issues:
-        _closed_issues[repo] = _by_their_fixes(repo, findings)
-    return _closed_issues[repo].get(source, [])
-
-
 def issues_named_in(title: str, repo: Repo, findings: Findings) -> list[Summary]:
     """The closed issues that it says it fixes. For a commit on a release branch, GitHub closes none."""
+    if not NUMBERED.search(title):
+        return []
     references = [each for found in _CLOSES.finditer(title) for each in references_in(found["references"])]
     items = (findings.catalogue.find(each.repo or repo.name, each.number) for each in references)
     return [
@@ -54,9 +47,9 @@ def issues_named_in(title: str, repo: Repo, findings: Findings) -> list[Summary]
     ]
 
 
-def _by_their_fixes(repo: Repo, findings: Findings) -> _ClosedIssues:
+def issues_by_their_fixes(repo: Repo, findings: Findings) -> dict[NoteLink, list[Summary]]:
     shipped = findings.shipped.get(repo.name)
-    closed: _ClosedIssues = defaultdict(list)
+    closed = defaultdict(list)
     for issue in reversed(repo.issues):
         sources = {NoteLink(pull.number) for pull in fixes_of(issue, findings)}
         if shipped and not sources and (commit := shipped.commit_behind(issue)):

@@ -5,11 +5,12 @@ nearly whole dumps vouch for the time before.
 """
 
 from bisect import bisect_right
+from collections.abc import Container
 from itertools import islice
 
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.notes.changes import Change
+from pullbook.analyse.notes.facts import ChangeFacts, ChangeFactsFinder
 from pullbook.analyse.shipping.landed import landed_at
 from pullbook.model import times
 from pullbook.model.items import by_name
@@ -18,32 +19,31 @@ _FIRST_TIME = ("FIRST_TIME_CONTRIBUTOR", "FIRST_TIMER")
 _NEARLY_ALL = 0.95  # of the numbers: deleted items and spam leave holes in the fullest backup
 
 
-def new_contributors(changes: list[Change], repo: Repo, findings: Findings) -> list[str]:
-    numbers = {source.number for change in changes for source in change.line.sources}
-    commits = {commit.sha for change in changes for commit in change.commits}
-    firsts: dict[str, Change] = {}
-    for change in changes:
-        login = change.line.authors[0].login if change.line.authors else None
-        if login and login.lower() == (change.author or "").lower() and change.source.number:
-            firsts.setdefault(login, change)
+def new_contributors(changes: list[ChangeFacts], repo: Repo, findings: Findings) -> list[str]:
+    pulls = {change.source.number: change for change in changes if change.source.number}
+    firsts: dict[str, int] = {}
+    for number, change in pulls.items():
+        authors = change.description.authors
+        login = authors[0].login if authors and not change.originals else None
+        if login and login.lower() == (change.author or "").lower():
+            firsts.setdefault(login, number)
 
     found = []
-    for login, change in firsts.items():
-        first_pull = _first_landed(login, repo, findings)
-        if change.line.shipped_in or change.originals or (first_pull and first_pull not in numbers):
+    for login, number in firsts.items():
+        first_pull = findings.once(_first_landed, login, repo)
+        if pulls[number].shipped_in or (first_pull and first_pull not in pulls):
             continue
-        number = change.source.number or 0
-        if first_commit := findings.authorship(repo).first_commit(login, number):
-            is_new = first_commit.sha in commits
+        if first_commit := findings.once(ChangeFactsFinder, repo).authorship.first_commit(login, number):
+            is_new = any(first_commit.sha in change.commits for change in changes)
         else:
-            is_stated = change.pull is not None and change.pull.association in _FIRST_TIME
-            is_new = is_stated or _covers_time_before(number, numbers, repo)
+            pull = findings.catalogue.items.get((repo.name, number))
+            is_new = (pull and pull.association) in _FIRST_TIME or _covers_time_before(number, pulls, repo)
         if is_new:
             found.append(login)
     return sorted(found, key=by_name)
 
 
-def _first_landed(login: str, repo: Repo, findings: Findings) -> int | None:
+def _first_landed(findings: Findings, login: str, repo: Repo) -> int | None:
     person = findings.catalogue.people.get(login.lower())
     moments: dict[int, str] = {}
     for item in reversed(person.authored) if person else ():
@@ -54,7 +54,7 @@ def _first_landed(login: str, repo: Repo, findings: Findings) -> int | None:
     return min(moments, key=lambda number: (moments[number], number), default=None)
 
 
-def _covers_time_before(number: int, listed: set[int | None], repo: Repo) -> bool:
+def _covers_time_before(number: int, listed: Container[int], repo: Repo) -> bool:
     """In a project's first notes nobody is new: its founders may have worked without pull requests."""
     held = len(repo.items) - bisect_right(repo.items, -number, key=lambda item: -item.number)
     if held < _NEARLY_ALL * (number - 1):

@@ -8,10 +8,8 @@ from collections import defaultdict
 from functools import cached_property
 from typing import NamedTuple
 
-from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.changes import Change
-from pullbook.analyse.relations.reverting import claims_all_of, is_only_a_revert
+from pullbook.analyse.notes.facts import Undoing
 from pullbook.text import titles
 
 
@@ -20,9 +18,9 @@ class _SplitByReverts(NamedTuple):
     reverted: list[Change]
 
 
-def set_reverted_apart(changes: list[Change], repo: Repo, findings: Findings) -> _SplitByReverts:
+def set_reverted_apart(changes: list[Change], repo: str) -> _SplitByReverts:
     """`changes` is oldest first. A revert of a revert leaves the first change standing."""
-    finder = _RevertFinder(changes, repo, findings)
+    finder = _RevertFinder(changes, repo)
     targets = {change: finder.undone_by(change) for change in changes}
     gone: set[Change] = set()
     reverted = []
@@ -41,14 +39,12 @@ def set_reverted_apart(changes: list[Change], repo: Repo, findings: Findings) ->
 
 
 class _RevertFinder:
-    def __init__(self, changes: list[Change], repo: Repo, findings: Findings) -> None:
-        self._findings = findings
-        self._shipped = findings.shipped.get(repo.name)
+    def __init__(self, changes: list[Change], repo: str) -> None:
         self._position = {change: at for at, change in enumerate(changes)}
         self._by_key = {key: change for change in changes for key in change.originals}
-        self._by_key |= {(repo.name, each.source.number or 0): each for each in changes if each.source.number}
-        self._repo = repo.name
-        self._by_sha = {commit.sha: change for change in changes for commit in change.commits}
+        self._by_key |= {(repo, each.source.number or 0): each for each in changes if each.source.number}
+        self._repo = repo
+        self._by_sha = {sha: change for change in changes for sha in change.facts.commits}
 
     @cached_property
     def _by_title(self) -> dict[str, list[Change]]:
@@ -59,44 +55,31 @@ class _RevertFinder:
 
     def undone_by(self, revert: Change) -> list[Change]:
         """Empty unless it does nothing but take back whole changes that no release has had."""
-        if restored := self._applied_again(revert):
-            return restored
-        named = self._by_its_commits(revert) or self._by_its_claims(revert) or self._by_its_title(revert)
+        undoing = revert.facts.undoing
+        if undoing and not _is_only_a_revert(revert):
+            return self._applied_again(undoing)
+        named = (
+            undoing and (self._by_its_commits(undoing) or self._by_its_claims(undoing))
+        ) or self._by_its_title(revert)
         if not named or not _is_only_a_revert(revert):
             return []
         targets = [each for each in dict.fromkeys(named) if each and each is not revert]
         is_news = any(each.line.shipped_in != revert.line.shipped_in for each in targets)
         return [] if None in named or is_news else targets
 
-    def _applied_again(self, change: Change) -> list[Change]:
+    def _applied_again(self, undoing: Undoing) -> list[Change]:
         """The reverts that it undoes by making the first change anew, where that is in these notes too."""
-        if change.pull or _is_only_a_revert(change) or not self._shipped:
-            return []
-        reverts = map(self._by_sha.get, self._shipped.reverts.undoes.get(change.source.sha or "", ()))
-        return [each for each in reverts if each and self.undone_by(each)]
+        return [each for each in map(self._by_sha.get, undoing.reverts) if each and self.undone_by(each)]
 
-    def _by_its_commits(self, revert: Change) -> list[Change | None]:
+    def _by_its_commits(self, undoing: Undoing) -> list[Change | None]:
         """None stands for a change that is not in these notes, or is undone only in part."""
-        if not self._shipped:
-            return []
-        found = (self._shipped.graph.find(sha) for commit in revert.commits for sha in commit.reverts)
-        undone = {commit.sha: commit for commit in found if commit}
-        targets: list[Change | None] = []
-        for sha, commit in undone.items():
-            if commit.is_merge:
-                targets.append(self._by_key.get((self._repo, self._shipped.owner.get(sha, 0))))
-            else:
-                target = self._by_sha.get(sha)
-                is_whole = target and all(each.sha in undone for each in target.commits)
-                targets.append(target if is_whole else None)
+        targets = [self._by_key.get((self._repo, number or 0)) for number in undoing.merged_pulls]
+        for target in map(self._by_sha.get, undoing.commits):
+            targets.append(target if target and set(target.facts.commits) <= set(undoing.commits) else None)
         return targets
 
-    def _by_its_claims(self, revert: Change) -> list[Change | None]:
-        if not revert.pull:
-            return []
-        relations = self._findings.relations.of(revert.pull, "reverts")
-        targets = [self._by_key.get(relation.target) for relation in relations]
-        return [each if each and _claims_all_of(revert, each) else None for each in targets]
+    def _by_its_claims(self, undoing: Undoing) -> list[Change | None]:
+        return [self._by_key.get(key) if key else None for key in undoing.claimed]
 
     def _by_its_title(self, revert: Change) -> list[Change | None]:
         quoted = titles.reverted_title(revert.title)
@@ -109,8 +92,5 @@ class _RevertFinder:
 
 def _is_only_a_revert(change: Change) -> bool:
     """A change that takes another back and does more besides is news of its own."""
-    return titles.is_whole_revert(change.title) or bool(change.pull and is_only_a_revert(change.pull))
-
-
-def _claims_all_of(revert: Change, target: Change) -> bool:
-    return not revert.pull or not target.pull or claims_all_of(revert.pull, target.pull)
+    undoing = change.facts.undoing
+    return titles.is_whole_revert(change.title) or bool(undoing and undoing.is_only_a_revert)

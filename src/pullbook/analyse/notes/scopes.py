@@ -8,13 +8,16 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from msgspec import structs
+
 from pullbook.analyse.backports.by_branch import PullOrCommit
 from pullbook.analyse.backports.status import status_by_branch
 from pullbook.analyse.catalogue import Catalogue, MilestoneGroup, Repo
 from pullbook.analyse.findings import Findings
-from pullbook.analyse.notes.changes import Change, change_of_absent, change_of_commit, change_of_pull
 from pullbook.analyse.notes.composing import compose
+from pullbook.analyse.notes.facts import ChangeFacts, ChangeFactsFinder
 from pullbook.analyse.notes.fixes import fixes_of
+from pullbook.analyse.notes.new_contributors import new_contributors
 from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.notes.shortfalls import (
     branch_shortfalls,
@@ -45,8 +48,9 @@ def notes_of_milestone(group: MilestoneGroup, repo: Repo, findings: Findings, la
     candidates += [fix for item in group.items if item.type == "issue" for fix in fixes_of(item, findings)]
     pulls = _landed(candidates, findings)
     awaited = _awaiting_backport(group, repo, findings)
-    changes = [change_of_pull(pull, repo, findings) for pull in pulls if pull.key not in awaited]
-    notes = compose(group.title, changes, repo, findings, layout)
+    notes = notes_of_pulls(
+        group.title, [pull for pull in pulls if pull.key not in awaited], repo, findings, layout
+    )
     notes.shortfalls = list(milestone_shortfalls(group, pulls, repo, findings))
     return notes
 
@@ -56,7 +60,7 @@ def _awaiting_backport(group: MilestoneGroup, repo: Repo, findings: Findings) ->
     lines = patch_lines_in(group.title)
     if group.facts.state == "closed" or not lines or len(lines) < len(versions_in(group.title)):
         return set()
-    branches = [each for each in status_by_branch(repo, findings) if line_of(each.branch.name) in lines]
+    branches = [each for each in findings.once(status_by_branch, repo) if line_of(each.branch.name) in lines]
     lacking = [{original.change for original in (*each.owed, *each.in_progress)} for each in branches]
     return set.intersection(*lacking) if lacking else set()
 
@@ -64,20 +68,25 @@ def _awaiting_backport(group: MilestoneGroup, repo: Repo, findings: Findings) ->
 def notes_of_contents(
     title: str, contents: ReleaseContents, repo: Repo, findings: Findings, layout: Layout
 ) -> Notes:
-    changes = [change_of_pull(pull, repo, findings) for pull in contents.pulls]
-    changes += _beyond_the_dumps(contents, repo, findings)
-    for change in changes:
-        key = change.source.number or change.source.sha or 0
-        change.is_outside_packages = key in contents.outside_packages
-        if earlier := contents.shipped_before.get(key):
-            change.line.shipped_in = earlier.tag
     shipped = findings.shipped[repo.name]
-    if before := _candidate_before(title, shipped):
-        for change in changes:
-            commits = contents.commits_of.get(change.source.number or 0) or change.commits
-            if commits and all(shipped.releases.has(before, commit.sha) for commit in commits):
-                change.earlier_candidate = before.tag
-    notes = compose(title, _as_they_landed(changes, shipped), repo, findings, layout)
+    before = _candidate_before(title, shipped)
+
+    def as_in_these_notes(change: ChangeFacts) -> ChangeFacts:
+        name = change.source.number or change.source.sha or ""
+        if name in contents.outside_packages:
+            change = structs.replace(change, is_outside_packages=True)
+        if name in contents.shipped_before:
+            change = structs.replace(change, shipped_in=contents.shipped_before[name])
+        if before:
+            here = [commit.sha for commit in contents.commits_of.get(change.source.number or 0, ())]
+            if (commits := here or change.commits) and all(
+                shipped.releases.has(before, sha) for sha in commits
+            ):
+                change = structs.replace(change, earlier_candidate=before.tag)
+        return change
+
+    changes = changes_in(contents.commits_of, contents.direct, shipped, findings)
+    notes = _composed(title, list(map(as_in_these_notes, changes)), repo, findings, layout)
     notes.shortfalls = list(package_shortfalls(contents.series, shipped, findings))
     return notes
 
@@ -114,21 +123,34 @@ def notes_of_period(
 
     on_branch = [pull for pull in repo.pulls if _is_towards(pull, base, repo)]
     pulls = _landed([pull for pull in on_branch if is_within(landed_at(pull, findings))], findings)
-    changes = [change_of_pull(pull, repo, findings) for pull in pulls]
     if shipped := findings.shipped.get(repo.name):
         commits = _commits_within(since, until, base or shipped.default_branch, shipped)
         contents = contents_of_commits(shipped, commits)
-        picked = [pull for pull in contents.pulls if _is_only_picked(pull, contents, shipped)]
-        changes += [change_of_pull(pull, repo, findings) for pull in picked if pull not in pulls]
-        changes = _as_they_landed(changes + _beyond_the_dumps(contents, repo, findings), shipped)
-    notes = compose(title, changes, repo, findings, layout)
+        numbers = [pull.number for pull in pulls] + [
+            number
+            for number, own in contents.commits_of.items()
+            if number in shipped.absent or _is_only_picked(number, own, shipped)
+        ]
+        changes = changes_in(dict.fromkeys(numbers), contents.direct, shipped, findings)
+        notes = _composed(title, changes, repo, findings, layout)
+    else:
+        notes = notes_of_pulls(title, pulls, repo, findings, layout)
     notes.shortfalls = list(period_shortfalls(since, until, repo, findings))
     return notes
 
 
 def notes_of_pulls(title: str, pulls: list[Summary], repo: Repo, findings: Findings, layout: Layout) -> Notes:
-    changes = [change_of_pull(pull, repo, findings) for pull in _landed(pulls, findings)]
-    return compose(title, changes, repo, findings, layout)
+    finder = findings.once(ChangeFactsFinder, repo)
+    return _composed(
+        title, [finder.of_pull(pull.number) for pull in _landed(pulls, findings)], repo, findings, layout
+    )
+
+
+def _composed(
+    title: str, changes: list[ChangeFacts], repo: Repo, findings: Findings, layout: Layout
+) -> Notes:
+    newcomers = new_contributors(changes, repo, findings)
+    return findings.keep(compose, title, repo.host, repo.name, changes, newcomers, layout)
 
 
 def _landed(pulls: list[Summary], findings: Findings) -> list[Summary]:
@@ -160,24 +182,20 @@ def _commits_within(since: str, until: str | None, branch: str, shipped: Shipped
     return shipped.graph.between(None, newest.sha) if newest else []
 
 
-def _is_only_picked(pull: Summary, contents: ReleaseContents, shipped: Shipped) -> bool:
-    commits = contents.commits_of[pull.number]
-    return bool(commits) and all(shipped.owner.get(commit.sha) != pull.number for commit in commits)
+def _is_only_picked(number: int, commits: list[Commit], shipped: Shipped) -> bool:
+    return bool(commits) and all(shipped.owner.get(commit.sha) != number for commit in commits)
 
 
-def _beyond_the_dumps(contents: ReleaseContents, repo: Repo, findings: Findings) -> list[Change]:
-    absent = [change_of_absent(pull, repo, findings) for pull in contents.absent]
-    return absent + [change_of_commit(each, repo, findings) for each in contents.direct if not each.is_merge]
-
-
-def _as_they_landed(changes: list[Change], shipped: Shipped) -> list[Change]:
-    position = shipped.graph.position
-
-    def place(change: Change) -> int:
-        landing = shipped.landings.get(change.source.number or 0)
-        return position.get(landing.commit.sha if landing else change.source.sha or "", len(position))
-
-    return sorted(changes, key=place)
+def changes_in(
+    numbers: Iterable[int], direct: list[Commit], shipped: Shipped, findings: Findings
+) -> list[ChangeFacts]:
+    """The pull requests and direct commits, in the order in which they landed."""
+    finder = findings.once(ChangeFactsFinder, shipped.repo)
+    changes = [
+        *map(finder.of_pull, numbers),
+        *(finder.of_commit(each) for each in direct if not each.is_merge),
+    ]
+    return sorted(changes, key=lambda change: shipped.position_of(*change.source))
 
 
 class OfMilestone(NamedTuple):
@@ -241,11 +259,13 @@ def _of_release(scope: OfRelease, findings: Findings, layout: Layout) -> Notes:
     if release := shipped.releases.by_tag.get(name):
         if since and shipped.releases.has(since, release.commit):
             raise PullbookError(f"{since.tag} already has all of {name}. Give --from an earlier release")
-        contents = contents_of_release(shipped, release, since)
+        contents = contents_of_release(shipped, name, scope.from_tag)
         return notes_of_contents(name + since_words, contents, shipped.repo, findings, layout)
     is_surely_unreleased = not since and not shipped.may_lack_releases_on(name)
     title = f"Unreleased changes on {name}" if is_surely_unreleased else f"Changes on {name}{since_words}"
-    notes = notes_of_contents(title, contents_of_branch(shipped, name, since), shipped.repo, findings, layout)
+    notes = notes_of_contents(
+        title, contents_of_branch(shipped, name, scope.from_tag), shipped.repo, findings, layout
+    )
     notes.shortfalls += branch_shortfalls(name, shipped)
     return notes
 

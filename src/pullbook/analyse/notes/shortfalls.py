@@ -86,7 +86,7 @@ def package_shortfalls(series: str | None, shipped: Shipped, findings: Findings)
 def _beside_release(
     release: Release, pulls: list[Summary], shipped: Shipped, findings: Findings
 ) -> Iterator[Shortfall]:
-    contents = contents_of_release(shipped, release)
+    contents = findings.keep(contents_of_release, shipped, release.tag)
     whole = set(contents.commits_of)
     listed = whole & _with_originals(pulls, findings)
     direct = sum(not commit.is_merge for commit in contents.direct)
@@ -121,7 +121,7 @@ def _beside_period(
         for pull in _on_branch(pulls, base, repo, findings)
         if start <= (landed_at(pull, findings) or "") <= (end or "9")
     ]
-    landed = landing_times(repo, base, findings)
+    landed = findings.once(landing_times, repo, base)
     if _count_within(landed.without_milestone, start, end) == sum(not pull.milestone for pull in listed):
         return  # each of the others has a milestone of its own
     whole = _count_within(landed.of_all, start, end)

@@ -4,8 +4,10 @@ Projects that land by hand or by bot have pull requests that GitHub calls closed
 and so count those too.
 """
 
+from typing import NamedTuple
+
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.findings import Findings, LandingTimes
+from pullbook.analyse.findings import Findings
 from pullbook.analyse.summary import Summary
 from pullbook.text.titles import MERGED_BY_BORS
 
@@ -23,16 +25,16 @@ def landed_at(pull: Summary, findings: Findings) -> str | None:
     return None
 
 
-def landing_times(repo: Repo, base: str | None, findings: Findings) -> LandingTimes:
-    """Found once, as every milestone asks."""
-    if (repo.name, base) not in findings.landing_times:
-        pulls = repo.pulls_by_base.get(base, [])
-        dated = [(at, pull) for pull in pulls if (at := landed_at(pull, findings))]
-        findings.landing_times[repo.name, base] = LandingTimes(
-            of_all=sorted(at for at, _ in dated),
-            without_milestone=sorted(at for at, pull in dated if not pull.milestone),
-        )
-    return findings.landing_times[repo.name, base]
+class LandingTimes(NamedTuple):
+    """When pull requests landed on one branch, oldest first."""
+
+    of_all: list[str]
+    without_milestone: list[str]
+
+
+def landing_times(findings: Findings, repo: Repo, base: str | None) -> LandingTimes:
+    dated = [(at, pull) for pull in repo.pulls_by_base.get(base, []) if (at := landed_at(pull, findings))]
+    return LandingTimes(sorted(at for at, _ in dated), sorted(at for at, pull in dated if not pull.milestone))
 
 
 def landing_without_clone(pull: Summary, findings: Findings) -> str | None:

@@ -8,11 +8,11 @@ from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from pullbook.analyse.catalogue import Catalogue, Repo
+from pullbook.analyse.shipping.dumped_pulls import DumpedPulls, FinishedPull
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.releases import Releases
 from pullbook.analyse.shipping.working_branches import is_working_branch
-from pullbook.analyse.summary import Summary, subject_mark
+from pullbook.analyse.summary import subject_mark
 from pullbook.model import addresses, times
 from pullbook.model.history import Commit, PullName
 from pullbook.text import titles
@@ -41,11 +41,8 @@ class Landing(NamedTuple):
 
 
 class LandingFinder:
-    def __init__(
-        self, repo: Repo, catalogue: Catalogue, graph: Graph, releases: Releases, default_branch: str
-    ) -> None:
-        self._repo = repo
-        self._catalogue = catalogue
+    def __init__(self, dumped: DumpedPulls, graph: Graph, releases: Releases, default_branch: str) -> None:
+        self._dumped = dumped
         self._graph = graph
         self._releases = releases
         self._default_branch = default_branch
@@ -54,17 +51,13 @@ class LandingFinder:
 
     def own_names(self, commit: Commit) -> list[PullName]:
         """Without those of other repositories."""
-        return [
-            name
-            for name in commit.pulls
-            if not name.repo or self._catalogue.repo_name(name.repo).lower() == self._repo.name.lower()
-        ]
+        return [name for name in commit.pulls if not name.repo or name.repo.lower() in self._dumped.names]
 
     def is_on_default(self, commit: Commit) -> bool:
         return self._releases.is_on(self._default_branch, commit.sha)
 
     def has_branch(self, name: str) -> bool:
-        return name in self._releases.branches or self._repo.is_default_branch(name)
+        return name in self._releases.branches or name in self._dumped.default_branches
 
     def merges_working_branch(self, commit: Commit) -> bool:
         line = self._working_line
@@ -77,7 +70,7 @@ class LandingFinder:
             (each for each in merges if any(name.number == number for name in self.own_names(each))), None
         )
 
-    def place_merged(self, pull: Summary) -> Landing | None:
+    def place_merged(self, pull: FinishedPull) -> Landing | None:
         if commit := self._graph.find(pull.merge_commit):
             return Landing(commit, LandingEvidence.MERGE_COMMIT)
         commit = self._graph.find(pull.merge_event_commit)
@@ -87,16 +80,16 @@ class LandingFinder:
             return Landing(commit, LandingEvidence.HEAD)
         return self._deduced(pull)
 
-    def place_closed(self, pull: Summary) -> Landing | None:
+    def place_closed(self, pull: FinishedPull) -> Landing | None:
         """Some projects land a pull request by hand or by bot, which GitHub counts as closing it."""
         if self._has_own_head(pull) and (commit := self._where_head_arrived(pull)):
             return Landing(commit, LandingEvidence.HEAD)
-        closer = self._graph.find(pull.closer.commit)
+        closer = self._graph.find(pull.closing_commit)
         if closer and self._is_on_base(pull, closer):
             return Landing(closer, LandingEvidence.CLOSED_BY_IT)
         return self._deduced(pull)
 
-    def _has_own_head(self, pull: Summary) -> bool:
+    def _has_own_head(self, pull: FinishedPull) -> bool:
         """An author who resets their branch closes the pull request, whose head is then the base's."""
         if pull.commit_count is not None:
             return pull.commit_count > 0
@@ -106,7 +99,7 @@ class LandingFinder:
             or addresses.same_account(head.login, pull.author)
         )
 
-    def _deduced(self, pull: Summary) -> Landing | None:
+    def _deduced(self, pull: FinishedPull) -> Landing | None:
         naming = [
             commit for commit in self._naming.get(pull.number, ()) if self._could_be_landing(pull, commit)
         ]
@@ -122,20 +115,20 @@ class LandingFinder:
                 return Landing(commit, LandingEvidence.SAME_COMMIT)
         return None
 
-    def _could_be_landing(self, pull: Summary, commit: Commit) -> bool:
+    def _could_be_landing(self, pull: FinishedPull, commit: Commit) -> bool:
         is_too_early = pull.created_at and commit.committed < times.seconds(pull.created_at) - CLOCK_SLACK
         is_too_late = pull.closed_at and commit.committed > times.seconds(pull.closed_at) + CLOCK_SLACK
         return self._is_on_base(pull, commit) and not is_too_early and not is_too_late
 
-    def _is_on_base(self, pull: Summary, commit: Commit) -> bool:
+    def _is_on_base(self, pull: FinishedPull, commit: Commit) -> bool:
         if pull.base and not self.has_branch(pull.base):
             return pull.state == "merged"  # its base is gone, so any branch or tag may have it now
         return self._releases.is_on(self._base_of(pull), commit.sha)
 
-    def _base_of(self, pull: Summary) -> str:
+    def _base_of(self, pull: FinishedPull) -> str:
         return pull.base if pull.base and pull.base in self._releases.branches else self._default_branch
 
-    def _where_head_arrived(self, pull: Summary) -> Commit | None:
+    def _where_head_arrived(self, pull: FinishedPull) -> Commit | None:
         head = self._graph.find(pull.head_sha or pull.commits.rpartition(" ")[2])
         if not head or not self._is_on_base(pull, head):
             return None

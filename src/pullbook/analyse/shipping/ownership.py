@@ -4,16 +4,15 @@ A commit has at most one owner, so nothing is counted twice in a release. Pull r
 are found from the commits that name them.
 """
 
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
 
-from pullbook.analyse.catalogue import Repo
+from pullbook.analyse.shipping.dumped_pulls import DumpedPulls, FinishedPull
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.landing import CLOCK_SLACK, Landing, LandingEvidence, LandingFinder
 from pullbook.analyse.shipping.working_branches import RELEASED_BRANCHES, is_working_branch
-from pullbook.analyse.summary import Summary, subject_mark
+from pullbook.analyse.summary import subject_mark
 from pullbook.model import times
 from pullbook.model.history import Commit
 from pullbook.model.record import Record
@@ -35,18 +34,15 @@ class AbsentPull(Record):
 class Ownership:
     """Each value is by a pull request's number, except `owner`."""
 
-    def __init__(self, repo: Repo, left_out: list[Summary], graph: Graph, finder: LandingFinder) -> None:
+    def __init__(self, dumped: DumpedPulls, graph: Graph, finder: LandingFinder) -> None:
         self.landings: dict[int, Landing] = {}
         self.absent: dict[int, AbsentPull] = {}
         self.commits: dict[int, list[Commit]] = {}  # newest first
         self.owner: dict[str, int] = {}  # by a commit's hash
         self._graph = graph
         self._finder = finder
-        self._items = {
-            item.number: item for item in sorted([*repo.items, *left_out], key=lambda item: item.number)
-        }
-        self._numbers = list(self._items)
-        pulls = [item for item in self._items.values() if item.type == "pull"]
+        self._dumped = dumped
+        pulls = list(dumped.finished.values())
 
         for pull in pulls:
             if pull.state == "merged" and (landing := finder.place_merged(pull)):
@@ -84,10 +80,9 @@ class Ownership:
 
     def _could_be_absent(self, number: int, commit: Commit) -> bool:
         """A fork's history names the pull requests of its source, whose numbers it had yet to reach."""
-        if number in self._items:
+        if number not in self._dumped.unknown:
             return False
-        below = bisect_left(self._numbers, number)
-        opened_after = self._items[self._numbers[below - 1]].created_at if below else None
+        opened_after = self._dumped.unknown[number]
         return not opened_after or commit.committed > times.seconds(opened_after) - CLOCK_SLACK
 
     def _share_out(self, numbers: list[int]) -> None:
@@ -100,7 +95,7 @@ class Ownership:
 
     def _brought_in(self, number: int) -> Iterator[Commit]:
         landed = self.landings[number].commit
-        pull = self._items.get(number)
+        pull = self._dumped.finished.get(number)
         head = self._graph.find(pull.head_sha) if pull else None
         if landed.is_merge and head is not landed:
             yield from self._graph.between(landed.parents[0], landed.sha)
@@ -118,7 +113,7 @@ class Ownership:
                 return
             yield commit
 
-    def _came_with(self, pull: Summary, commit: Commit, landed: Commit) -> bool:
+    def _came_with(self, pull: FinishedPull, commit: Commit, landed: Commit) -> bool:
         """Whether it is an earlier commit of a pull request that was fast-forwarded or rebased."""
         if pull.commits:
             return commit.sha[:7] in pull.commits or subject_mark(commit.subject) in pull.subject_marks
@@ -126,9 +121,9 @@ class Ownership:
         at_once = abs(landed.committed - commit.committed) <= _SECONDS_OF_ONE_REBASE
         return at_once and commit.author == landed.author and not is_squashed and not commit.is_merge
 
-    def _follow_stacks(self, pulls: list[Summary]) -> None:
+    def _follow_stacks(self, pulls: list[FinishedPull]) -> None:
         """A pull request into another's branch lands with that one, even if it is squashed."""
-        carriers: dict[str, list[Summary]] = {}
+        carriers: dict[str, list[FinishedPull]] = {}
         for pull in sorted(pulls, key=lambda each: each.merged_at or "", reverse=True):
             if pull.state != "merged":
                 continue
@@ -170,7 +165,7 @@ class Ownership:
         return found
 
     def _is_from_lasting_branch(self, number: int, landed: Commit) -> bool:
-        pull = self._items.get(number)
+        pull = self._dumped.finished.get(number)
         if pull and pull.head and pull.head != pull.base:
             is_merged_back = pull.head in RELEASED_BRANCHES and is_working_branch(pull.base)
             is_merged_forward = is_release_branch(pull.head) and self._finder.has_branch(pull.head)

@@ -8,9 +8,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from pullbook.analyse.backports.cherry_picks import CherryPick
-from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.relations.index import Relations
-from pullbook.analyse.relations.reverting import wholly_reverted
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.analyse.shipping.ownership import Ownership
 from pullbook.model.history import Commit
@@ -41,14 +38,14 @@ class Reverts:
 
 
 def find_reverts(
-    repo: Repo, graph: Graph, ownership: Ownership, copies: dict[str, CherryPick], relations: Relations
+    reverted: dict[int, list[int]], graph: Graph, ownership: Ownership, copies: dict[str, CherryPick]
 ) -> dict[str, list[str]]:
     """By a commit's hash, those that undo it, oldest first. A landing stands for its whole pull request."""
     twins = defaultdict(list)
     for sha, copy in copies.items():
         twins[copy.original.sha].append(graph[sha])
 
-    pairs = [*_named_by_commits(graph, ownership), *_named_by_pulls(repo, ownership, relations)]
+    pairs = [*_named_by_commits(graph, ownership), *_named_by_pulls(reverted, ownership)]
     undone_by: dict[str, set[str]] = defaultdict(set)
     for target, revert in pairs:
         # A revert that is picked to another branch still names the commit of the first.
@@ -73,14 +70,12 @@ def _named_by_commits(graph: Graph, ownership: Ownership) -> Iterator[tuple[Comm
                     yield target, commit
 
 
-def _named_by_pulls(
-    repo: Repo, ownership: Ownership, relations: Relations
-) -> Iterator[tuple[Commit, Commit]]:
+def _named_by_pulls(reverted: dict[int, list[int]], ownership: Ownership) -> Iterator[tuple[Commit, Commit]]:
     landings = ownership.landings
-    for pull in repo.pulls:
-        for target in wholly_reverted(pull, relations) if pull.number in landings else ():
-            if target.repo == repo.name and target.number in landings:
-                yield landings[target.number].commit, landings[pull.number].commit
+    for revert, targets in reverted.items():
+        for target in targets:
+            if revert in landings and target in landings:
+                yield landings[target].commit, landings[revert].commit
 
 
 def _applied_again(undone_by: dict[str, set[str]], graph: Graph) -> Iterator[tuple[Commit, Commit]]:

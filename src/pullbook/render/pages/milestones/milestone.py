@@ -83,7 +83,7 @@ def milestone_release(
             elsewhere.append(
                 MoveLine(context.mention(item.key, repo), where, finals[0].at if finals else None)
             )
-    in_releases = {number for release in own for number in _pulls_in(shipped, release)}
+    in_releases = {number for release in own for number in _pulls_in(context, shipped, release)}
     links = [release_link(repo.name, release) for release in own]
     return MilestoneRelease(
         release=links[0] if links else None,
@@ -97,8 +97,8 @@ def milestone_release(
     )
 
 
-def _pulls_in(shipped: Shipped, release: Release) -> set[int]:
-    contents = contents_of_release(shipped, release)
+def _pulls_in(context: Context, shipped: Shipped, release: Release) -> set[int]:
+    contents = context.findings.keep(contents_of_release, shipped, release.tag)
     return contents.commits_of.keys() - contents.outside_packages
 
 

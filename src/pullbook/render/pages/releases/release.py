@@ -52,15 +52,20 @@ class CommitGroup(Record):
     author: str | None = None  # of a direct commit
 
 
-def commit_groups(context: Context, repo: Repo, contents: ReleaseContents) -> list[CommitGroup]:
+def commit_groups(context: Context, shipped: Shipped, contents: ReleaseContents) -> list[CommitGroup]:
     """The pull requests and then the direct commits, each newest first."""
+    repo = shipped.repo
     commits_url = addresses.commit_url(repo.host, repo.name, sha="")
-    mentions = {pull.number: context.mention(pull.key, repo) for pull in contents.pulls}
-    for absent in contents.absent:
-        url = addresses.item_url(repo.host, repo.name, "pull", absent.number)
-        mentions[absent.number] = Mention(url, f"#{absent.number}", absent.title)
+
+    def mention(number: int) -> Mention:
+        if absent := shipped.absent.get(number):
+            return Mention(
+                addresses.item_url(repo.host, repo.name, "pull", number), f"#{number}", absent.title
+            )
+        return context.mention((repo.name, number), repo)
+
     groups = [
-        CommitGroup(mentions[number], commits_url, [_name(commit) for commit in commits])
+        CommitGroup(mention(number), commits_url, [_name(commit) for commit in commits])
         for number, commits in reversed(contents.commits_of.items())
     ]
     groups += [
@@ -171,19 +176,24 @@ class _ReleasePlanner:
                 self._milestones[release].append(Link(group.title, urls.milestone(repo.name, group.facts)))
         self._holdings = {
             release: self._find_holdings(
-                release.tag, contents_of_release(shipped, release), release.previous, release.at
+                release.tag,
+                context.findings.keep(contents_of_release, shipped, release.tag),
+                release.previous,
+                release.at,
             )
             for release in shipped.releases.oldest_first
         }
 
     def site_files(self) -> Iterator[SiteFile]:
-        name, shipped = self._repo.name, self._shipped
+        context, name, shipped = self._context, self._repo.name, self._shipped
         cards: dict[Package | None, list[ReleaseLine]] = defaultdict(list)  # None: on the list of all
-        for branch in self._context.live_branches(name):
+        for branch in context.live_branches(name):
             of_packages = waiting_by_package(shipped, branch)
             for waiting in (Waiting(shipped, branch), *of_packages):
                 last, package = waiting.last_release, waiting.package
-                holdings = self._find_holdings(waiting.title, waiting.contents(), last, shipped.ends_at)
+                holdings = self._find_holdings(
+                    waiting.title, waiting.contents(context.findings), last, shipped.ends_at
+                )
                 yield from self._page(waiting.path, waiting.title, holdings, last, package, branch=branch)
                 since = last.tag if last else None
                 card = ReleaseLine(
@@ -221,7 +231,7 @@ class _ReleasePlanner:
         for package in (None, *shipped.packages.values()):
             yield from self._list(package, cards[package], lines[package])
         contents = {release: holdings.contents for release, holdings in self._holdings.items()}
-        yield from comparison_files(self._context, shipped, contents)
+        yield from comparison_files(context, shipped, contents)
 
     def _link(self, package: Package) -> Link:
         return Link(package.name, urls.package(self._repo.name, package.series))
@@ -254,11 +264,14 @@ class _ReleasePlanner:
     ) -> _Holdings:
         context, repo = self._context, self._repo
         notes = notes_of_contents(title, contents, repo, context.findings, context.layout)
-        pulls = [pull for pull in contents.pulls if pull.number not in contents.reverted]
+        dumped = [
+            self._shipped.pulls[number] for number in contents.commits_of if number in self._shipped.pulls
+        ]
+        pulls = [pull for pull in dumped if pull.number not in contents.reverted]
         direct = [commit for commit in contents.direct if commit.sha not in contents.reverted]
         issues = [issue for pull in pulls for issue in self._issues_by_pull.get(pull.number, ())]
         issues += [issue for commit in direct for issue in self._issues_by_commit.get(commit.sha, ())]
-        to_merge = figures.figure("to_merge", contents.pulls, repo.as_of)
+        to_merge = figures.figure("to_merge", dumped, repo.as_of)
         counted = ReleaseFigures(
             pulls=len(contents.commits_of),
             commits=contents.commit_count,
@@ -285,7 +298,7 @@ class _ReleasePlanner:
         overflow = Overflow(path, heading, context.nav(repo), "releases")
         panel, notes_files = notes_panel(context, repo, path, holdings.notes)
         issues = [context.mention(issue.key, repo) for issue in holdings.issues]
-        commits = commit_groups(context, repo, holdings.contents)
+        commits = commit_groups(context, self._shipped, holdings.contents)
         if release:
             url = addresses.release_url(repo.host, repo.name, release.tag)
         else:

@@ -5,6 +5,7 @@ The releases' list, the overview and the milestones all lead to them.
 
 from typing import NamedTuple
 
+from pullbook.analyse.findings import Findings
 from pullbook.analyse.shipping.contents import ReleaseContents, contents_of_branch
 from pullbook.analyse.shipping.packages import Package
 from pullbook.analyse.shipping.releases import Release
@@ -42,8 +43,8 @@ class Waiting(NamedTuple):
             return None
         return self.shipped.releases.latest_on(self.branch, self.series)
 
-    def contents(self) -> ReleaseContents:
-        return contents_of_branch(self.shipped, self.branch, series=self.series)
+    def contents(self, findings: Findings) -> ReleaseContents:
+        return findings.keep(contents_of_branch, self.shipped, self.branch, series=self.series)
 
 
 def waiting_by_package(shipped: Shipped, branch: str) -> list[Waiting]:

@@ -10,16 +10,15 @@ from itertools import groupby
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.digest.daily_activity import DailyActivity
 from pullbook.analyse.digest.periods import Period, whole_month
-from pullbook.analyse.digest.records import Digest, DigestCounts, Week, digest_counts
+from pullbook.analyse.digest.records import Digest, DigestCounts, DigestItem, Week, digest_counts
 from pullbook.analyse.notes.records import NoteSection
-from pullbook.analyse.summary import Summary
 from pullbook.export.digest_text import digest_as_markdown, headline
 from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls
-from pullbook.render.outputs import SiteFile, data_script
+from pullbook.render.outputs import Site, SiteFile, data_script
 from pullbook.render.pages.releases.notes import shortened, source_paths
-from pullbook.render.pages.releases.shipped_in import ReleaseLink, release_link
+from pullbook.render.pages.releases.shipped_in import ReleaseLink
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import Overflow
 from pullbook.render.pages.shared.rows import Shortlist
@@ -101,7 +100,7 @@ def activity_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
     for at, digest in enumerate(digests):
         yield from _month(context, repo, digest, later=neighbours[at], earlier=neighbours[at + 2])
     for script, of_year in groupby(digests, _script):
-        yield SiteFile(script, data_script, {_key(each): digest_as_markdown(each) for each in of_year})
+        yield SiteFile(script, digests_script, list(of_year), weight=300_000)
     months = [
         MonthLine(
             each.period.name, _link(each).url, each.is_partial, each.is_sample, digest_counts(each.weeks)
@@ -117,6 +116,10 @@ def activity_pages(context: Context, repo: Repo) -> Iterator[SiteFile]:
         undated=by_day.undated,
     )
     yield page_file(urls.index(repo.name, "activity"), page)
+
+
+def digests_script(site: Site, path: str, months: list[Digest], stored: bytes) -> bytes:
+    return data_script(site, path, {_key(each): digest_as_markdown(each) for each in months}, stored)
 
 
 def _link(month: Digest) -> Link:
@@ -157,8 +160,8 @@ def _month(
 def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekOfMonth:
     name = week.period.name.rpartition(" ")[0]  # the page's heading has the year
 
-    def cut(items: list[Summary], most: int, heading: str) -> Shortlist[ItemTitle]:
-        return overflow.cut([_item_title(item) for item in items], most, "titles", f"{heading}, {name}")
+    def cut(items: list[DigestItem], most: int, heading: str) -> Shortlist[ItemTitle]:
+        return overflow.cut([_item_title(repo, item) for item in items], most, "titles", f"{heading}, {name}")
 
     shown = shortened(week.notes, _MOST_NOTES)
     return WeekOfMonth(
@@ -170,10 +173,10 @@ def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekO
         paths=source_paths(shown, repo, context),
         excluded=shown.excluded,
         all_merged_path=cut(week.merged, 0, "Merged").rest_path if shown.size < week.notes.size else None,
-        releases=[release_link(repo.name, release) for release in week.releases],
+        releases=[ReleaseLink(tag, urls.release(repo.name, tag), at) for tag, at in week.releases],
         newcomers=[Newcomer(login, context.person_path(login)) for login in shown.new_contributors],
         discussions=[
-            DiscussionLine(_item_title(each.item, each.anchor), each.comments, each.people)
+            DiscussionLine(_item_title(repo, each.item, each.anchor), each.comments, each.people)
             for each in week.discussions
         ],
         opened_pulls=cut(week.opened_pulls, _MOST_TITLES, "New pull requests"),
@@ -183,6 +186,6 @@ def _week(context: Context, repo: Repo, week: Week, overflow: Overflow) -> WeekO
     )
 
 
-def _item_title(item: Summary, anchor: str | None = None) -> ItemTitle:
-    path = urls.item(item.repo, item.type, item.number)
+def _item_title(repo: Repo, item: DigestItem, anchor: str | None = None) -> ItemTitle:
+    path = urls.item(repo.name, item.type, item.number)
     return ItemTitle(f"{path}#{anchor}" if anchor else path, item.number, item.title)

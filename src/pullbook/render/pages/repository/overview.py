@@ -178,17 +178,18 @@ def _unreleased(context: Context, repo: Repo) -> Unreleased | None:
     shipped = context.findings.shipped.get(repo.name)
     if not shipped or not shipped.has_releases:
         return None
-    return _card(Waiting(shipped, shipped.default_branch))
+    return _card(context, Waiting(shipped, shipped.default_branch))
 
 
 def _unreleased_by_package(context: Context, repo: Repo) -> list[Unreleased]:
     shipped = context.findings.shipped.get(repo.name)
-    cards = map(_card, waiting_by_package(shipped, shipped.default_branch) if shipped else ())
+    waiting = waiting_by_package(shipped, shipped.default_branch) if shipped else []
+    cards = [_card(context, each) for each in waiting]
     return sorted(cards, key=lambda card: (card.is_in_doubt, -card.pulls, -card.direct_commits))
 
 
-def _card(waiting: Waiting) -> Unreleased:
-    shipped, package, contents = waiting.shipped, waiting.package, waiting.contents()
+def _card(context: Context, waiting: Waiting) -> Unreleased:
+    shipped, package, contents = waiting.shipped, waiting.package, waiting.contents(context.findings)
     # What touches no package, such as CI, is no reason to release this one.
     not_its_own = contents.outside_packages if package else set()
     finals = [

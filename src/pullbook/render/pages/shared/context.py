@@ -57,10 +57,9 @@ class Context:
     def __post_init__(self) -> None:
         self.catalogue = self.findings.catalogue
         self.relations = self.findings.relations
-        self._ledgers = {
-            name: status_by_branch(repo, self.findings) for name, repo in self.catalogue.repos.items()
+        self._awaited = {
+            name: outstanding_by_original(self.ledgers(repo)) for name, repo in self.catalogue.repos.items()
         }
-        self._awaited = {name: outstanding_by_original(each) for name, each in self._ledgers.items()}
         self._navs = {name: self._nav(repo) for name, repo in self.catalogue.repos.items()}
         self._live_branches = {name: _live_branches(each) for name, each in self.findings.shipped.items()}
         self._person_paths = {login: person_path(self.catalogue, login) for login in self.catalogue.people}
@@ -94,7 +93,7 @@ class Context:
         return Nav(repo.name, [tab for tab in is_shown if is_shown[tab]])
 
     def ledgers(self, repo: Repo) -> list[BranchBackports]:
-        return self._ledgers[repo.name]
+        return self.findings.once(status_by_branch, repo)
 
     def awaited_backports(self, item: Summary) -> dict[str, BackportStatus]:
         """By each live branch that still waits for one of it."""
