@@ -8,9 +8,10 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from pullbook.analyse.findings import ItemFacts
 from pullbook.analyse.relations.index import KINDS
 from pullbook.analyse.stats.metrics import NAMES
-from pullbook.export.records import WAITING_KEYS, ExportRecord, flattened
+from pullbook.export.records import WAITING_KEYS, ExportRecord, flattened, short_record
 
 _COLUMNS = (
     "schema",
@@ -66,9 +67,18 @@ _CONTROLS_TO_SPACES = dict.fromkeys((*range(0x20), *range(0x7F, 0xA0)), " ")
 
 def csv_lines(records: Iterable[ExportRecord]) -> Iterator[bytes]:
     """Yields the header, and then each record's line as soon as it is known."""
+    return _lines(chain([_COLUMNS], map(_cells, records)))
+
+
+def csv_rows(items: list[ItemFacts]) -> bytes:
+    """Without the header."""
+    return b"".join(_lines(_cells(short_record(facts)) for facts in items))
+
+
+def _lines(rows: Iterable[Iterable[object]]) -> Iterator[bytes]:
     buffer = io.StringIO()
     writer = csv.writer(buffer)
-    for cells in chain([_COLUMNS], map(_cells, records)):
+    for cells in rows:
         writer.writerow(cells)
         yield buffer.getvalue().encode()
         buffer.seek(0)

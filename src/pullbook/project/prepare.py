@@ -5,7 +5,7 @@ The two are stored apart, so that a question renders no Markdown and finds the s
 
 from collections.abc import Iterator
 from sys import intern
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, TypeVar
 
 from pullbook.analyse.summary import Summary, summarise
 from pullbook.config.exclusions import Exclusions
@@ -21,6 +21,12 @@ from pullbook.read.formats.rest.patches import dumped_diffs
 if TYPE_CHECKING:
     from pullbook.render.outputs import Prepared
 
+T = TypeVar("T")
+
+# The starts of the keys.
+_SUMMARY = "summary "
+_TEXTS = "texts "
+
 _SUMMARY_COST = 3  # summarising a byte takes this much longer than reading one
 _TEXT_COST = 8  # and rendering it
 _MOSTLY_ALIKE = ("labels", "label_names", "milestone", "gaps", "closer")
@@ -28,26 +34,18 @@ _NAMES = ("host", "repo", "author", "base", "default_branch")
 _LOGINS = ("reviewers", "reviewed_by", "commenters")
 
 
-class _Keys(NamedTuple):
-    summary: str
-    texts: str | None  # None if they are not wanted
-
-
 class _ItemTask(Record):
     entry: Entry
     parts: list[bytes]
     exclude: Exclusions
-    keys: _Keys
+    inputs: str  # a hash of those
+    with_texts: bool
 
 
 def summarise_items(
     collection: Collection, store: Store, workers: Workers, console: Reporter
 ) -> list[Summary]:
-    entries = _by_keys(collection, with_texts=False)
-    if summaries := store.load_all([keys.summary for keys in entries], Summary):
-        return summaries
-    stored = _stored(entries, collection.rules.exclude, store, workers, console)
-    return [store.load(keys.summary, Summary) for keys in stored]
+    return [summary for _, summary in _stored(_SUMMARY, Summary, collection, store, workers, console)]
 
 
 def prepare_items(
@@ -57,11 +55,8 @@ def prepare_items(
 
     everything = []
     shared: dict[tuple[type, bytes], object] = {}
-    for keys in _stored(
-        _by_keys(collection, with_texts=True), collection.rules.exclude, store, workers, console
-    ):
-        prepared = store.load(keys.texts or "", Prepared)
-        store.keep(keys.summary, prepared.page, prepared.text)
+    for inputs, prepared in _stored(_TEXTS, Prepared, collection, store, workers, console):
+        store.keep(_SUMMARY + inputs, prepared.page, prepared.text)
         if prepared.diff:
             store.keep(prepared.diff.key)
         _share_values(prepared.summary, shared)
@@ -69,36 +64,30 @@ def prepare_items(
     return everything
 
 
-def _by_keys(collection: Collection, with_texts: bool) -> dict[_Keys, Entry]:
-    version = fingerprint(collection.rules.exclude)
-    entries = {}
-    for entry in collection.entries:
-        inputs = fingerprint(version, entry)
-        entries[_Keys(f"summary {inputs}", f"texts {inputs}" if with_texts else None)] = entry
-    return entries
-
-
 def _stored(
-    entries: dict[_Keys, Entry], exclude: Exclusions, store: Store, workers: Workers, console: Reporter
-) -> Iterator[_Keys]:
-    """Each item's keys, as soon as the store has their values."""
-    missing = {keys: entry for keys, entry in entries.items() if (keys.texts or keys.summary) not in store}
+    kind: str, shape: type[T], collection: Collection, store: Store, workers: Workers, console: Reporter
+) -> Iterator[tuple[str, T]]:
+    """For each item, the hash of its inputs and its value of that kind. What the store lacks is made."""
+    exclude = collection.rules.exclude
+    version = fingerprint(exclude)
+    entries = {fingerprint(version, entry): entry for entry in collection.entries}
+    missing = store.lacking(kind + inputs for inputs in entries)
     tasks = (
-        _ItemTask(entry, [store.get(part) for part in entry.parts], exclude, keys)
-        for keys, entry in missing.items()
+        _ItemTask(entry, [store.get(part) for part in entry.parts], exclude, inputs, kind == _TEXTS)
+        for inputs, entry in entries.items()
+        if kind + inputs in missing
     )
-    task = "Rendering texts" if any(keys.texts for keys in missing) else "Summarising items"
-    with console.progress(task, len(missing)) as advance:
-        results = workers.map(_prepare_item, tasks, weight=_weight)
-        for keys in entries:
-            if keys in missing:
-                store.put_all(next(results).items())
-                advance(1)
-            yield keys
+    with console.progress(
+        "Rendering texts" if kind == _TEXTS else "Summarising items", len(missing)
+    ) as advance:
+        for blobs in workers.map(_prepare_item, tasks, weight=_weight):
+            store.put_all(blobs.items())
+            advance(1)
+    yield from zip(entries, store.load_all((kind + inputs for inputs in entries), shape), strict=True)
 
 
 def _weight(task: _ItemTask) -> int:
-    return (_TEXT_COST if task.keys.texts else _SUMMARY_COST) * sum(len(part) for part in task.parts)
+    return (_TEXT_COST if task.with_texts else _SUMMARY_COST) * sum(len(part) for part in task.parts)
 
 
 def _prepare_item(task: _ItemTask) -> dict[str, bytes]:
@@ -109,8 +98,8 @@ def _prepare_item(task: _ItemTask) -> dict[str, bytes]:
     item = assemble(task.entry, task.parts, task.exclude)
     give_anchors(item)
     summary = summarise(item)
-    blobs = {task.keys.summary: encode(summary)}
-    return blobs | _rendered(item, summary, task.keys.texts) if task.keys.texts else blobs
+    blobs = {_SUMMARY + task.inputs: encode(summary)}
+    return blobs | _rendered(item, summary, _TEXTS + task.inputs) if task.with_texts else blobs
 
 
 def _rendered(item: Item, summary: Summary, key: str) -> dict[str, bytes]:

@@ -120,7 +120,8 @@ def read_files(
 
 def scan(read: ReadFiles, store: Store, console: Reporter) -> Scan:
     scanned = Scan(notices=list(read.notices))
-    fruitful = [file for file in read.files if _gather(scanned, file, read.keys[file.path], store)]
+    contents = store.load_all((read.keys[file.path] for file in read.files), FileContents)
+    fruitful = [file for file in read.files if _gather(scanned, file, next(contents), store)]
     foreign = _report_other_forges(scanned)
     _report_other_records(scanned, console)
     if scanned.found:  # or else the command fails, and says why
@@ -292,13 +293,15 @@ def _key_of_stream(stream: IO[bytes]) -> str:
     return key
 
 
-def _gather(scanned: Scan, file: File, key: str, store: Store) -> bool:
-    """Adds a file's stored FileContents to the scan, with those of its members if it is an archive.
+def _gather(scanned: Scan, file: File, contents: FileContents, store: Store) -> bool:
+    """Adds a file's contents to the scan, with those of its members if it is an archive.
 
     Returns whether the file gave what it was there for.
     """
-    contents = store.load(key, FileContents)
-    members = [_gather(scanned, _file_inside(file, each.name), each.key, store) for each in contents.members]
+    members = [
+        _gather(scanned, _file_inside(file, each.name), store.load(each.key, FileContents), store)
+        for each in contents.members
+    ]
     if contents.time and os.path.basename(file.path) == LAST_UPDATE:
         scanned.last_updates[file.folder] = contents.time
         return file.named

@@ -10,6 +10,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import ParamSpec, TypeVar, cast
 
@@ -33,6 +34,7 @@ _SECONDS_TO_WAIT = 2  # for another command, whose writes each take a moment
 _SECONDS_FOR_A_TURN = 30
 _LOCK = "pullbook.lock"  # an empty database, as SQLite can lock a file on every system
 _BYTES_A_WRITE = 4_000_000
+_KEYS_A_QUERY = 1000
 _DAYS_UNUSED = 30
 
 
@@ -107,16 +109,27 @@ class Store:
         except ValueError as error:
             raise Damaged(key) from error
 
-    def load_all(self, keys: list[str], shape: type[T]) -> list[T] | None:
-        """In one query, which is quicker. None unless the cache has them all."""
-        if not self._cache:
-            return None
-        query = "SELECT key, checksum, value FROM blobs WHERE key IN (SELECT value FROM json_each(?))"
-        decode = msgspec.msgpack.Decoder(shape).decode
-        rows = self._cache.execute(query, (msgspec.json.encode(keys).decode(),))
-        found = {key: decode(_checked(key, checksum, value)) for key, checksum, value in rows}
-        self._used.update(found)
-        return [found[key] for key in keys] if len(found) == len(keys) else None
+    def lacking(self, keys: Iterable[str]) -> set[str]:
+        """Like `in` for each, but much quicker."""
+        query = "SELECT value FROM json_each(?) WHERE value NOT IN (SELECT key FROM blobs)"
+        lacking = [key for key in keys if key not in self._unwritten]
+        for db in filter(None, (self._temporary, self._cache)):
+            lacking = [key for (key,) in db.execute(query, (_as_json(lacking),))]
+        return set(lacking)
+
+    def load_all(self, keys: Iterable[str], shape: type[T]) -> Iterator[T]:
+        """Like `load` for each, but much quicker."""
+        query = "SELECT blobs.* FROM json_each(?) AS wanted CROSS JOIN blobs ON blobs.key = wanted.value"
+        decode, db = msgspec.msgpack.Decoder(shape).decode, self._temporary or self._cache
+        assert db
+        keys = iter(keys)
+        while batch := list(islice(keys, _KEYS_A_QUERY)):
+            self._used.update(batch)
+            rows = {
+                key: _checked(key, checksum, value)
+                for key, checksum, value in db.execute(query, (_as_json(batch),))
+            }
+            yield from (decode(rows.get(key) or self.get(key)) for key in batch)
 
     def put(self, key: str, value: bytes) -> None:
         self._used.add(key)
@@ -167,7 +180,7 @@ class Store:
 
     def _note_steps(self, db: sqlite3.Connection) -> bool:
         """Returns whether any used other keys than before."""
-        rows = [(name, msgspec.json.encode(sorted(keys)).decode()) for name, keys in self._steps.items()]
+        rows = [(name, _as_json(sorted(keys))) for name, keys in self._steps.items()]
         same = "SELECT 1 FROM steps WHERE name = ? AND keys = ?"
         changed = [row for row in rows if not db.execute(same, row).fetchone()]
         with db:
@@ -251,6 +264,10 @@ def _drop_unused(db: sqlite3.Connection) -> None:
         db.execute("BEGIN EXCLUSIVE")
         unused = "SELECT key FROM blobs EXCEPT SELECT value FROM steps, json_each(steps.keys)"
         db.execute(f"DELETE FROM blobs WHERE key IN ({unused}) AND key != ?", (code_version(),))
+
+
+def _as_json(keys: list[str]) -> str:
+    return msgspec.json.encode(keys).decode()
 
 
 def _checked(key: str, checksum: object, value: object) -> bytes:

@@ -11,7 +11,7 @@ def direct_commits_by_day(history: ReleasedHistory) -> dict[str, int]:
     """As in release notes, a merge is not counted itself, and dates all that it brings in."""
     graph, tip = history.graph, history.releases.branches[history.default_branch]
     commits = {commit.sha: commit for commit in graph.between(None, tip)}
-    direct = {each.sha for each in contents_of_commits(history, list(commits.values())).direct}
+    direct = set(contents_of_commits(history, list(commits.values())).direct)
     by_day: Counter[int] = Counter()
     for arrival in reversed(list(graph.first_parents(tip))):
         brought = [arrival.sha]

@@ -31,7 +31,7 @@ class Bundle(Record):
 def differing_commits(history: ReleasedHistory, contents: dict[str, ReleaseContents]) -> list[Commit]:
     """Those that some of the releases lack, newest first. `contents` is that of each, by its tag."""
     having = _having(history, list(contents))
-    shas = {commit.sha for each in contents.values() for commit in _commits_in(each, history)}
+    shas = {sha for each in contents.values() for sha in _commits_in(each, history)}
     everywhere = (1 << len(contents)) - 1
     return _newest_first([history.graph[sha] for sha in shas if having[sha] != everywhere], history)
 
@@ -152,11 +152,11 @@ def _newest_first(commits: list[Commit], history: ReleasedHistory) -> list[Commi
     return sorted(commits, key=lambda commit: -history.graph.position[commit.sha])
 
 
-def _commits_in(contents: ReleaseContents, history: ReleasedHistory) -> Iterator[Commit]:
+def _commits_in(contents: ReleaseContents, history: ReleasedHistory) -> Iterator[str]:
     yield from contents.direct
     yield from contents.repeats
     for number, commits in contents.commits_of.items():
-        yield from commits or [history.landings[number].commit]
+        yield from commits or [history.landings[number].commit.sha]
 
 
 def _name(source: NoteLink) -> _ChangeName:

@@ -28,13 +28,14 @@ def new_contributors(changes: list[ChangeFacts], repo: Repo, findings: Findings)
         if login and login.lower() == (change.author or "").lower():
             firsts.setdefault(login, number)
 
+    commits = {sha for change in changes for sha in change.commits}
     found = []
     for login, number in firsts.items():
         first_pull = findings.once(_first_landed, login, repo)
         if pulls[number].shipped_in or (first_pull and first_pull not in pulls):
             continue
         if first_commit := findings.once(ChangeFactsFinder, repo).authorship.first_commit(login, number):
-            is_new = any(first_commit.sha in change.commits for change in changes)
+            is_new = first_commit.sha in commits
         else:
             pull = findings.catalogue.items.get((repo.name, number))
             is_new = (pull and pull.association) in _FIRST_TIME or _covers_time_before(number, pulls, repo)

@@ -78,10 +78,8 @@ def notes_of_contents(
         if name in contents.shipped_before:
             change = structs.replace(change, shipped_in=contents.shipped_before[name])
         if before:
-            here = [commit.sha for commit in contents.commits_of.get(change.source.number or 0, ())]
-            if (commits := here or change.commits) and all(
-                shipped.releases.has(before, sha) for sha in commits
-            ):
+            commits = contents.commits_of.get(change.source.number or 0) or change.commits
+            if commits and all(shipped.releases.has(before, sha) for sha in commits):
                 change = structs.replace(change, earlier_candidate=before.tag)
         return change
 
@@ -182,18 +180,19 @@ def _commits_within(since: str, until: str | None, branch: str, shipped: Shipped
     return shipped.graph.between(None, newest.sha) if newest else []
 
 
-def _is_only_picked(number: int, commits: list[Commit], shipped: Shipped) -> bool:
-    return bool(commits) and all(shipped.owner.get(commit.sha) != number for commit in commits)
+def _is_only_picked(number: int, commits: list[str], shipped: Shipped) -> bool:
+    return bool(commits) and all(shipped.owner.get(sha) != number for sha in commits)
 
 
 def changes_in(
-    numbers: Iterable[int], direct: list[Commit], shipped: Shipped, findings: Findings
+    numbers: Iterable[int], direct: list[str], shipped: Shipped, findings: Findings
 ) -> list[ChangeFacts]:
     """The pull requests and direct commits, in the order in which they landed."""
     finder = findings.once(ChangeFactsFinder, shipped.repo)
+    commits = (shipped.graph[sha] for sha in direct)
     changes = [
         *map(finder.of_pull, numbers),
-        *(finder.of_commit(each) for each in direct if not each.is_merge),
+        *(finder.of_commit(each) for each in commits if not each.is_merge),
     ]
     return sorted(changes, key=lambda change: shipped.position_of(*change.source))
 

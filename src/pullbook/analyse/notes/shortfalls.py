@@ -89,7 +89,7 @@ def _beside_release(
     contents = findings.keep(contents_of_release, shipped, release.tag)
     whole = set(contents.commits_of)
     listed = whole & _with_originals(pulls, findings)
-    direct = sum(not commit.is_merge for commit in contents.direct)
+    direct = sum(not shipped.graph[sha].is_merge for sha in contents.direct)
     tag = isolated(release.tag)
     commits = f"{direct:,} commit{'' if direct == 1 else 's'} with no known pull request"
     if listed != whole:

@@ -13,15 +13,15 @@ from pullbook.model.record import Record
 
 
 class ReleaseContents(Record):
-    """The lists are oldest first."""
+    """The lists have the hashes of commits, oldest first."""
 
     commit_count: int
     series: str | None = None  # of the package that it is limited to
     # By a pull request's number, even if the dumps lack it, or it is here only as bare cherry-picks.
-    commits_of: dict[int, list[Commit]] = {}
-    direct: list[Commit] = []
+    commits_of: dict[int, list[str]] = {}
+    direct: list[str] = []
     # They are no change of their own: cherry-picks of a direct commit that is here, and merges of a branch.
-    repeats: list[Commit] = []
+    repeats: list[str] = []
     left_out: int = 0  # commits of the items that the settings exclude
     # These are by a pull request's number, or by a direct commit's hash.
     shipped_before: dict[int | str, str] = {}  # the tag of an earlier release that had it
@@ -115,8 +115,8 @@ def _releases_of_changes(
 ) -> Iterator[tuple[int | str, Release]]:
     for number in contents.commits_of:
         yield from ((number, release) for release in history.releases_of_pull(number))
-    for commit in contents.direct:
-        yield from ((commit.sha, release) for release in history.releases_of_commit(commit))
+    for sha in contents.direct:
+        yield from ((sha, release) for release in history.releases_of_commit(history.graph[sha]))
 
 
 def contents_of_commits(
@@ -140,19 +140,19 @@ def contents_of_commits(
         if number in history.left_out or original in history.left_out:
             contents.left_out += 1
         elif number in history.branch_merges:
-            contents.repeats.append(commit)
+            contents.repeats.append(commit.sha)
         elif number := number or original:
-            contents.commits_of.setdefault(number, []).append(commit)
+            contents.commits_of.setdefault(number, []).append(commit.sha)
         elif (first := _first_of(commit, history)) in listed or (first != commit.sha and first in in_range):
-            contents.repeats.append(commit)
+            contents.repeats.append(commit.sha)
         else:
             listed.add(first)
-            contents.direct.append(commit)
+            contents.direct.append(commit.sha)
     for number, landing in history.landings_without_commits.items():
         is_here = landing.commit.sha in in_range and number not in history.branch_merges
         if is_here and not _is_of_another_package(number, series, history):
             contents.commits_of.setdefault(number, [])
-    changes: list[int | str] = [*contents.commits_of, *(commit.sha for commit in contents.direct)]
+    changes: list[int | str] = [*contents.commits_of, *contents.direct]
     contents.outside_packages = set(filter(history.is_outside_packages, changes))
     contents.reverted = set(_reverted(history, contents, in_range))
     return contents
@@ -164,11 +164,11 @@ def _first_of(commit: Commit, history: ReleasedHistory) -> str:
 
 
 def _reverted(history: ReleasedHistory, contents: ReleaseContents, in_range: set[str]) -> Iterator[int | str]:
-    def is_undone(commit: Commit) -> bool:
-        return history.reverts.standing(commit.sha, in_range.__contains__) is not None
+    def is_undone(sha: str) -> bool:
+        return sha in history.reverts.undone_by and bool(history.reverts.standing(sha, in_range.__contains__))
 
     for number, commits in contents.commits_of.items():
-        landed = history.landings[number].commit
-        if is_undone(landed) if landed.sha in in_range else all(map(is_undone, commits)):
+        landed = history.landings[number].commit.sha
+        if is_undone(landed) if landed in in_range else all(map(is_undone, commits)):
             yield number
-    yield from (commit.sha for commit in contents.direct if is_undone(commit))
+    yield from filter(is_undone, contents.direct)

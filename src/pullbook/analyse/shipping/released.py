@@ -208,6 +208,8 @@ class ReleasedHistory:
             firsts = self._first_with(commit, series)
             others += [each for each in firsts if each.is_final] or firsts
             others += self._patches_after(firsts, commit)
+        if not others:
+            return found
         lines = {release.version.line for release in found if release.is_final}
         for release in self.releases.in_order(others):
             # Merging forward brings a backport to lines that had the change already.
@@ -238,6 +240,8 @@ class ReleasedHistory:
         return [release for release in releases if self.is_of_line(release, branch)]
 
     def _first_with(self, commit: Commit, series: str | None) -> list[Release]:
+        if commit.sha not in self.reverts.undone_by:
+            return self._first_releases(commit, series)
         found: list[Release] = []
         for each in (commit, *self.reverts.restoring(commit.sha)):
             is_released = any(release.is_final for release in found)

@@ -20,7 +20,7 @@ from pullbook.project.project import Project
 from pullbook.project.search.index import Index
 from pullbook.render.outputs import Prepared
 from pullbook.render.rendered_item import SearchFacts
-from pullbook.render.search.qualifiers import SearchedItem, ValueRow, columns, value_tables
+from pullbook.render.search.qualifiers import SearchedItem, ValueRow, columns, value_table, values_in_chunk
 from pullbook.text.qualifiers import DATES, Filter, Span
 from pullbook.text.queries import Target
 
@@ -134,11 +134,11 @@ class Filters:
         pairs = list(
             zip(summaries, (project.store.load(row.facts, SearchFacts) for row in rows), strict=True)
         )
-        tables = value_tables(SearchedItem(project.findings.facts_of(item), facts) for item, facts in pairs)
+        searched = [SearchedItem(project.findings.facts_of(item), facts) for item, facts in pairs]
         numbers = columns([Prepared(item, "", 0, "", 0, facts) for item, facts in pairs])  # they read no text
         comments = "comments", [item.comments for item in summaries]
         return _Tables(
-            {name: encode(table) for name, table in tables.items()},
+            {name: encode(value_table([piece])) for name, piece in values_in_chunk(0, searched).items()},
             {name: encode(column) for name, column in [*numbers, comments]},
             recorder.messages,
         )

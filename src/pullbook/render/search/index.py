@@ -18,7 +18,7 @@ from pullbook.render import urls
 from pullbook.render.outputs import Batch, Prepared, Site, SiteFile, deflated
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.search.inversion import Chunk, chunk_start
-from pullbook.render.search.qualifiers import SearchedItem, columns, value_tables
+from pullbook.render.search.qualifiers import SearchedItem, columns, value_table, values_in_chunk
 
 CHUNK_ITEMS = 128
 
@@ -117,8 +117,16 @@ def _block(start: int, items: list[Prepared], context: Context) -> _Part:
 
 
 def _qualifier_parts(items: list[Prepared], context: Context) -> Iterator[_Part]:
-    searched = (SearchedItem(context.findings.facts_of(item.summary), item.search_facts) for item in items)
-    yield from (_Part(f"by/{name}", rows, packed_lines) for name, rows in value_tables(searched).items())
+    findings = context.findings
+    pieces = defaultdict(list)
+    for start in range(0, len(items), CHUNK_ITEMS):
+        chunk = items[start : start + CHUNK_ITEMS]
+        searched = [SearchedItem(findings.facts_of(item.summary), item.search_facts) for item in chunk]
+        for name, piece in findings.keep(values_in_chunk, start, searched).items():
+            pieces[name].append(piece)
+    yield from (
+        _Part(f"by/{name}", each, packed_values, weight=sum(map(len, each))) for name, each in pieces.items()
+    )
     yield from (
         _Part(f"columns/{name}", column, packed_lines) for name, column in columns(items) if any(column)
     )
@@ -172,6 +180,10 @@ _decode_postings = msgspec.msgpack.Decoder(dict[str, bytes]).decode
 def packed_lines(site: Site, path: str, data: Stamped[object], stored: bytes) -> bytes:
     """A line of JSON, and then any stored lines."""
     return _script(data.stamp, msgspec.json.encode(data.content) + b"\n" + stored)
+
+
+def packed_values(site: Site, path: str, data: Stamped[list[bytes]], stored: bytes) -> bytes:
+    return packed_lines(site, path, Stamped(data.stamp, value_table(data.content)), stored)
 
 
 def packed_spellings(site: Site, path: str, data: Stamped[list[str]], stored: bytes) -> bytes:

@@ -9,9 +9,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+import msgspec
+
 from pullbook.analyse.catalogue import title_of
 from pullbook.analyse.findings import ItemFacts
 from pullbook.analyse.summary import SHA_DIGITS, Summary
+from pullbook.hashing import encode
 from pullbook.model import times
 from pullbook.render.outputs import Prepared
 from pullbook.render.rendered_item import SearchFacts, path_terms
@@ -37,18 +40,24 @@ class ValueRow(NamedTuple):
     steps: list[int]  # from each item that has it to the next
 
 
-def value_tables(items: Iterable[SearchedItem]) -> dict[str, list[ValueRow]]:
-    """For each qualifier, the items that have each of its values."""
+def values_in_chunk(start: int, items: list[SearchedItem]) -> dict[str, bytes]:
+    """For each qualifier, the positions of the items that have each of its values, encoded."""
     positions: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for position, (facts, search_facts) in enumerate(items):
+    for position, (facts, search_facts) in enumerate(items, start):
         for qualifier, values in _values(facts, search_facts).items():
             for value in values:
                 if value:
                     positions[qualifier][value.lower()].append(position)
-    return {
-        qualifier: [ValueRow(value, _steps(by_value[value])) for value in sorted(by_value)]
-        for qualifier, by_value in positions.items()
-    }
+    return {qualifier: encode(by_value) for qualifier, by_value in positions.items()}
+
+
+def value_table(pieces: list[bytes]) -> list[ValueRow]:
+    """Joins what the chunks have for one qualifier."""
+    by_value: dict[str, list[int]] = defaultdict(list)
+    for piece in pieces:
+        for value, positions in msgspec.msgpack.decode(piece).items():
+            by_value[value] += positions
+    return [ValueRow(value, _steps(by_value[value])) for value in sorted(by_value)]
 
 
 def columns(items: list[Prepared]) -> Iterator[tuple[str, list[int]]]:
@@ -156,7 +165,7 @@ def _commits(item: Summary) -> dict[str, list[str]]:
     if item.merge_commit:
         hashes.add(f"{item.merge_commit[:SHA_DIGITS]}m")
     tables = defaultdict(list)
-    for sha in hashes:
+    for sha in sorted(hashes):
         if sha.isalnum() and sha.isascii():
             tables[f"commit-{sha[0].lower()}"].append(sha)
     return tables

@@ -65,12 +65,12 @@ def commit_groups(context: Context, shipped: Shipped, contents: ReleaseContents)
         return context.mention((repo.name, number), repo)
 
     groups = [
-        CommitGroup(mention(number), commits_url, [_name(commit) for commit in commits])
+        CommitGroup(mention(number), commits_url, [_name(shipped.graph[sha]) for sha in commits])
         for number, commits in reversed(contents.commits_of.items())
     ]
     groups += [
         CommitGroup(None, commits_url, [_name(commit)], commit.author)
-        for commit in reversed(contents.repeats + contents.direct)
+        for commit in map(shipped.graph.__getitem__, reversed(contents.repeats + contents.direct))
     ]
     return groups
 
@@ -268,9 +268,9 @@ class _ReleasePlanner:
             self._shipped.pulls[number] for number in contents.commits_of if number in self._shipped.pulls
         ]
         pulls = [pull for pull in dumped if pull.number not in contents.reverted]
-        direct = [commit for commit in contents.direct if commit.sha not in contents.reverted]
+        direct = [sha for sha in contents.direct if sha not in contents.reverted]
         issues = [issue for pull in pulls for issue in self._issues_by_pull.get(pull.number, ())]
-        issues += [issue for commit in direct for issue in self._issues_by_commit.get(commit.sha, ())]
+        issues += [issue for sha in direct for issue in self._issues_by_commit.get(sha, ())]
         to_merge = figures.figure("to_merge", dumped, repo.as_of)
         counted = ReleaseFigures(
             pulls=len(contents.commits_of),

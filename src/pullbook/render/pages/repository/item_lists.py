@@ -5,11 +5,11 @@ Each function takes a repository, and gives the files of one of these forms.
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from pullbook.analyse.catalogue import Repo, newest_first
 from pullbook.analyse.summary import Summary
-from pullbook.export.csv_table import csv_lines
-from pullbook.export.records import short_record
+from pullbook.export.csv_table import csv_lines, csv_rows
 from pullbook.model import addresses, times
 from pullbook.model.record import Record
 from pullbook.render import urls, words
@@ -25,6 +25,7 @@ from pullbook.render.templating import Page, render_page
 from pullbook.text.direction import isolated
 
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # without it, Excel misreads UTF-8
+_NUMBERS_A_RUN = 128
 _MOST_ENTRIES = 50
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -50,8 +51,11 @@ def item_lists(context: Context, repo: Repo) -> Iterator[SiteFile]:
 
 
 def csv_table(context: Context, repo: Repo) -> Iterator[SiteFile]:
-    records = (short_record(context.findings.facts_of(item)) for item in reversed(repo.items))
-    yield SiteFile(urls.table(repo.name), verbatim, b"".join([_BYTE_ORDER_MARK, *csv_lines(records)]))
+    """Its rows are kept in runs of numbers, so that a changed or new item redoes only one run."""
+    findings = context.findings
+    runs = groupby(reversed(repo.items), lambda item: item.number // _NUMBERS_A_RUN)
+    rows = [findings.keep(csv_rows, list(map(findings.facts_of, items))) for _, items in runs]
+    yield SiteFile(urls.table(repo.name), verbatim, b"".join([_BYTE_ORDER_MARK, *csv_lines([]), *rows]))
 
 
 class FeedEntry(Record):

@@ -200,7 +200,7 @@ def _card(context: Context, waiting: Waiting) -> Unreleased:
         title=waiting.title,
         path=waiting.path,
         pulls=len(contents.commits_of.keys() - not_its_own),
-        direct_commits=sum(commit.sha not in not_its_own for commit in contents.direct),
+        direct_commits=sum(sha not in not_its_own for sha in contents.direct),
         merged_since=sum(pull.base == waiting.branch for pull in shipped.merged_since),
         last_release=release_link(shipped.repo.name, last) if last else None,
         is_in_doubt=bool(doubt_about(package)),
