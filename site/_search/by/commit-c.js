@@ -1,1 +1,1 @@
-pullbook.receive(["e2582fc3","eJyLjlZKNjFMSrS0NDBNS03OVdKJNoqNjeUCAFaZBtI="])
+pullbook.receive(["5d67c629","eJyLjlZKNjFMSrS0NDBNS03OVdKJNoqNjeUCAFaZBtI="])

@@ -1,1 +1,1 @@
-pullbook.receive(["a330e2a0","eJyLjlZKMzQyM09OMU9LNE/LVdKJNoiNjeUCAFavBtg="])
+pullbook.receive(["63819c87","eJyLjlZKMzQyM09OMU9LNE/LVdKJNoiNjeUCAFavBtg="])

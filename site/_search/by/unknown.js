@@ -1,1 +1,1 @@
-pullbook.receive(["d22872e7","eJyLjlYqSCzJUNKJNtAxhMDYWJ1opaLUxOSSzPy8YiwyOamJxakIcahoWWZqOVjQCCQUywUAgyAZKQ=="])
+pullbook.receive(["5327556b","eJyLjlYqSCzJUNKJNtAxhMDYWJ1opaLUxOSSzPy8YiwyOamJxakIcahoWWZqOVjQCCQUywUAgyAZKQ=="])
