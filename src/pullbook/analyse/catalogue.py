@@ -276,8 +276,14 @@ class Catalogue:
             name: Repo(name, by_repo[name], facts.get(name, []), backed_up_at.get(name)) for name in names
         }
         self.as_of = times.newest(*(repo.as_of for repo in self.repos.values()))
-        self.newest_first = newest_first(summaries)
-        self.people = _people(self.newest_first)
+
+    @cached_property
+    def newest_first(self) -> list[Summary]:
+        return newest_first(self.items.values())
+
+    @cached_property
+    def people(self) -> dict[str, Person]:
+        return _people(self.newest_first)
 
     def repo_name(self, name: str) -> str:
         return self.aliases.get(name.lower(), name)

@@ -96,9 +96,14 @@ def _without_recipient(link: Link) -> Link:
 
 
 def without_secrets(text: str) -> str:
-    if "@" in text and any(commit_authors.ADDRESS.search(line) for line in _COMMIT_LINE.findall(text)):
+    if "@" in text and any(map(_has_commit_email, text.split("\n"))):
         text = _without_commit_emails(text)
     return _SIGNED_IMAGE.sub(r"\1", text) if "?jwt=" in text else text
+
+
+def _has_commit_email(line: str) -> bool:
+    found = "@" in line and ":" in line and _COMMIT_LINE.search(line)
+    return bool(found and commit_authors.ADDRESS.search(found[0]))
 
 
 def _without_commit_emails(markdown: str) -> str:

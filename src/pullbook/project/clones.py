@@ -80,7 +80,7 @@ def _add_from_history(exclude: ExclusionsWithTitles, repo: str, history: History
             if exclude.covers_pull(name.repo or repo, name.number):
                 exclude.add_title(name.title)
                 graph = graph or Graph(history.commits)
-                for each in graph.between(commit.parents[0], commit.sha) if commit.is_merge else [commit]:
+                for each in graph.brought_in_by(commit) if commit.is_merge else [commit]:
                     exclude.add_title(each.subject)
 
 

@@ -6,6 +6,7 @@ What is pasted into GitHub must also link nothing and notify nobody, so `as_text
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from pullbook.text.direction import CONTROLS, isolated
 
@@ -110,6 +111,7 @@ def backticks(text: str, at_least: int) -> str:
     return "`" * max([at_least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
+@lru_cache(maxsize=4)  # several rules read each comment in turn
 def without_code_and_quotes(markdown: str) -> str:
     """What its writer says, rather than shows or quotes."""
     return _NOT_OWN_WORDS.sub(" ", markdown)

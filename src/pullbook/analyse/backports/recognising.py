@@ -22,7 +22,7 @@ from pullbook.analyse.relations.phrases import (
 )
 from pullbook.model.items import Item
 from pullbook.text import titles
-from pullbook.text.references import ITEMS, ONE_ITEM, Reference, references_in
+from pullbook.text.references import ITEMS, NUMBERED, ONE_ITEM, Reference, references_in
 from pullbook.text.titles import TitleParts, read_title, says_backport
 from pullbook.text.versions import is_release_branch
 
@@ -107,6 +107,8 @@ _ANNOUNCES_CONTENTS = re.compile(
 
 def backported_by_subject(subject: str) -> list[Reference]:
     """What a commit says that it backports, since a squash keeps the title of its pull request."""
+    if not NUMBERED.search(subject):
+        return []
     phrases = [each for each in BACKPORT_PHRASES if Place.TITLE in each.places]
     return [
         reference

@@ -60,7 +60,8 @@ def _backports_in(comment: Event, item: Item) -> Iterator[Claim]:
 
 
 def _statements(pattern: re.Pattern[str], comment: Event, item: Item) -> Iterator[re.Match[str]]:
-    for sentence in _SENTENCE_END.split(own_words(comment.body or "", item)):
+    words = own_words(comment.body or "", item)
+    for sentence in _SENTENCE_END.split(words) if pattern.search(words) else ():
         for found in pattern.finditer(sentence):
             repo = found.groupdict().get("repo") or item.repo or ""
             if repo.lower() == (item.repo or "").lower() and not _UNSURE.search(sentence):

@@ -7,7 +7,6 @@ requests that have a given commit.
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cached_property
-from typing import NamedTuple
 
 from pullbook.analyse.backports.originals import could_be_backport, guessed_original
 from pullbook.analyse.catalogue import Catalogue, Repo
@@ -34,11 +33,6 @@ class Relation(Record):
 
 # Gives the claims that hold from a cache, or else by the function that it is handed.
 KeptClaims = Callable[[Callable[[], list[Relation]]], list[Relation]]
-
-
-class _PullCommit(NamedTuple):
-    sha: str  # whole or abbreviated
-    pull: Summary
 
 
 class Relations:
@@ -74,12 +68,21 @@ class Relations:
 
     def with_commit(self, repo: str, sha: str) -> list[Summary]:
         """The pull requests that have this commit, merged ones and older ones first."""
-        alike = self._commits.get((self._catalogue.repo_name(repo), sha[:_SHORTEST_SHA]), ())
-        return [commit.pull for commit in alike if sha.startswith(commit.sha) or commit.sha.startswith(sha)]
+        name = self._catalogue.repo_name(repo)
+        return [
+            pull
+            for pull in self._by_start_of_commit.get(sha[:_SHORTEST_SHA], ())
+            if pull.repo == name and any(sha.startswith(own) or own.startswith(sha) for own in _commits(pull))
+        ]
 
     @cached_property
-    def _commits(self) -> dict[tuple[str, str], list[_PullCommit]]:
-        return _index_commits(self._catalogue)
+    def _by_start_of_commit(self) -> dict[str, list[Summary]]:
+        index = defaultdict(list)
+        pulls = (item for item in self._catalogue.items.values() if item.type == "pull")
+        for pull in sorted(pulls, key=lambda each: (each.state != "merged", each.number)):
+            for start in {sha[:_SHORTEST_SHA] for sha in _commits(pull)}:
+                index[start].append(pull)
+        return index
 
     def _checked_claims(self) -> list[Relation]:
         self._titles = {name: PullsByTitle(repo) for name, repo in self._catalogue.repos.items()}
@@ -153,12 +156,6 @@ def _keywords_can_close(pull: Summary, repo: Repo) -> bool:
     return repo.is_default_branch(pull.base)
 
 
-def _index_commits(catalogue: Catalogue) -> dict[tuple[str, str], list[_PullCommit]]:
-    """All commits, by their repository and the first digits of their hash."""
-    index: dict[tuple[str, str], list[_PullCommit]] = {}
-    for item in sorted(catalogue.items.values(), key=lambda each: (each.state != "merged", each.number)):
-        shas = item.commits.split()
-        shas += filter(None, (item.merge_commit, item.merge_event_commit))
-        for sha in shas:
-            index.setdefault((item.repo, sha[:_SHORTEST_SHA]), []).append(_PullCommit(sha, item))
-    return index
+def _commits(pull: Summary) -> list[str]:
+    """Whole or abbreviated."""
+    return [*pull.commits.split(), *filter(None, (pull.merge_commit, pull.merge_event_commit))]

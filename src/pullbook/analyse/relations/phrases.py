@@ -71,6 +71,7 @@ _ONLY_A_REMARK = re.compile(
 )
 _DENIAL = re.compile(r"(?:n[’']t|\bnot|\bno longer)(?: an?)? $", re.IGNORECASE)
 _LONGEST_REMARK = 40
+_FLAGS = re.IGNORECASE | re.MULTILINE
 
 
 def is_by_bot(item: Item) -> bool:
@@ -93,7 +94,7 @@ def claims_in(text: str | None, place: Place, item: Item, phrases: Sequence[Phra
 
 
 def uses_of(phrase: Phrase, text: str) -> Iterator[re.Match[str]]:
-    for found in re.finditer(phrase.pattern, text, re.IGNORECASE | re.MULTILINE):
+    for found in re.finditer(phrase.pattern, text, _FLAGS):
         before = text[max(0, found.start() - _LONGEST_REMARK) : found.start()]
         is_remark = phrase.kind == "backport_of" and _ONLY_A_REMARK.search(before)
         is_denied = phrase.kind in ("supersedes", "follows", "depends_on") and _DENIAL.search(before)

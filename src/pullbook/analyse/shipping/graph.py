@@ -18,10 +18,15 @@ class Graph:
         # By date, but never before a parent; and the same however the commits were read.
         dates: dict[str, int] = {}
         for commit in commits:
-            dates[commit.sha] = max([commit.committed, *(dates[parent] + 1 for parent in commit.parents)])
+            date = commit.committed
+            for parent in commit.parents:
+                if date <= dates[parent]:
+                    date = dates[parent] + 1
+            dates[commit.sha] = date
         self.oldest_first = sorted(commits, key=lambda commit: (dates[commit.sha], commit.sha))
         self.position = {commit.sha: at for at, commit in enumerate(self.oldest_first)}
         self._hashes = sorted(self.position)
+        self._brought_in: dict[str, list[Commit]] = {}
 
     def __getitem__(self, sha: str) -> Commit:
         return self.oldest_first[self.position[sha]]
@@ -57,11 +62,19 @@ class Graph:
         """Whether `new` contains `old`."""
         seen, to_visit = {new}, [new]
         while to_visit and old not in seen:
-            commit = self[to_visit.pop()]
-            if self.position[commit.sha] > self.position[old]:  # nothing older can lead to it
-                to_visit += [parent for parent in commit.parents if parent not in seen]
-                seen.update(commit.parents)
+            at = self.position[to_visit.pop()]
+            if at > self.position[old]:  # nothing older can lead to it
+                for parent in self.oldest_first[at].parents:
+                    if parent not in seen:
+                        seen.add(parent)
+                        to_visit.append(parent)
         return old in seen
+
+    def brought_in_by(self, merge: Commit) -> list[Commit]:
+        """Newest first, and so starting with the merge. Found once, as each branch that has it asks."""
+        if merge.sha not in self._brought_in:
+            self._brought_in[merge.sha] = self.between(merge.parents[0], merge.sha)
+        return self._brought_in[merge.sha]
 
     def between(self, old: str | None, new: str) -> list[Commit]:
         """What `new` has and `old` lacks, newest first, as `git rev-list old..new` gives it."""

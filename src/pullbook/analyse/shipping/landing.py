@@ -154,9 +154,7 @@ class LandingFinder:
             tip = self._releases.branches.get(branch)
             merges = [commit for commit in self._graph.first_parents(tip) if commit.is_merge] if tip else []
             self._arrivals[branch] = {
-                commit.sha: merge
-                for merge in merges
-                for commit in self._graph.between(merge.parents[0], merge.sha)
+                commit.sha: merge for merge in merges for commit in self._graph.brought_in_by(merge)
             }
         return self._arrivals[branch]
 

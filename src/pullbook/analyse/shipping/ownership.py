@@ -98,11 +98,11 @@ class Ownership:
         pull = self._dumped.finished.get(number)
         head = self._graph.find(pull.head_sha) if pull else None
         if landed.is_merge and head is not landed:
-            yield from self._graph.between(landed.parents[0], landed.sha)
+            yield from self._graph.brought_in_by(landed)
             return
         # Of a merge that was pushed by hand, GitHub names the merged commit.
         if merge := self._finder.merge_naming(number, landed):
-            yield from self._graph.between(merge.parents[0], merge.sha)
+            yield from self._graph.brought_in_by(merge)
             return
         yield landed
         if not pull:
@@ -151,7 +151,7 @@ class Ownership:
         for number, (landed, _) in self.landings.items():
             if not self._is_from_lasting_branch(number, landed):
                 continue
-            brought = self._graph.between(landed.parents[0], landed.sha) if landed.is_merge else [landed]
+            brought = self._graph.brought_in_by(landed) if landed.is_merge else [landed]
             others = {other for commit in brought for other in landed_at[commit.sha]} - {number}
             if not others:
                 continue

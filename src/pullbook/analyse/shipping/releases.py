@@ -10,7 +10,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from pullbook.analyse.catalogue import MilestoneGroup
 from pullbook.analyse.shipping.graph import Graph
 from pullbook.model import times
 from pullbook.model.history import History, Tag
@@ -214,13 +213,6 @@ class Releases:
         """Where each line is tagged on its own branch, 1.1.0 is no ancestor of 1.2.0, but precedes it."""
         is_related = self.has(later, earlier.commit) or self.has(earlier, later.commit)
         return earlier.at <= later.at and not is_related
-
-
-def releases_of_milestones(
-    milestones: list[MilestoneGroup], releases: Releases
-) -> dict[MilestoneGroup, Release]:
-    """The first that each names. `Releases.named_by` gives all."""
-    return {group: named[0] for group in milestones if (named := releases.named_by(group.title))}
 
 
 def _plain(name: str) -> str:

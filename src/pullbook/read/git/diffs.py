@@ -4,9 +4,11 @@ This gives changed files to the pull requests whose dumps lack them, and finds a
 branches.
 """
 
+import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from sys import intern
 from typing import TypeVar
 
@@ -18,7 +20,7 @@ from pullbook.read.git.clone import Clone, GitFailed
 T = TypeVar("T")
 _Growth = tuple[tuple[str, int], ...]  # each path that a commit changed, with the bytes that it gained
 
-GITS_AT_ONCE = 4
+GITS_AT_ONCE = min(os.cpu_count() or 1, 4)
 FOLDER_MODE = "040000"
 _FEWEST_FOR_A_GIT = 250
 _COUNTS = re.compile(r"(?P<added>[0-9]+|-)\t(?P<deleted>[0-9]+|-)\t(?P<path>.*)", re.DOTALL)
@@ -122,14 +124,14 @@ def _lines(count: str) -> int:
 
 def same_patches(clone: Clone, commits: list[str], among: list[str]) -> dict[str, str]:
     """For each of `commits`, the first of `among` that makes the same change, if one does."""
-    # Only commits that change the same files by the same number of bytes are compared, which spares
-    # reading most of the diffs.
-    growth = _growth_of_files(clone, commits, among)
-    shared = {growth[sha] for sha in commits} & {growth.get(sha) for sha in among} - {()}
-    copies, alike = ([sha for sha in each if growth.get(sha, ()) in shared] for each in (commits, among))
-    ids = _patch_ids(clone, copies + alike) if alike else {}
-    by_patch = {ids[sha]: sha for sha in reversed(alike) if sha in ids}
-    return {sha: by_patch[ids[sha]] for sha in copies if ids.get(sha) in by_patch}
+    # Each comparison is stricter and slower than the one before, and gets only the commits that passed it.
+    marks: Mapping[str, object]
+    for marks_of in (_growth_of_files, partial(_patch_ids, context=0), partial(_patch_ids, context=3)):
+        marks = marks_of(clone, commits, among) if among else {}
+        shared = set(filter(None, map(marks.get, commits))).intersection(map(marks.get, among))
+        commits, among = ([sha for sha in each if marks.get(sha) in shared] for each in (commits, among))
+    first_with = {marks[sha]: sha for sha in reversed(among)}
+    return {sha: first_with[marks[sha]] for sha in commits}
 
 
 def _growth_of_files(clone: Clone, commits: list[str], among: list[str]) -> dict[str, _Growth]:
@@ -149,9 +151,11 @@ def _growth_of_files(clone: Clone, commits: list[str], among: list[str]) -> dict
     }
 
 
-def _patch_ids(clone: Clone, commits: Sequence[str]) -> dict[str, str]:
+def _patch_ids(clone: Clone, commits: list[str], among: list[str], context: int) -> dict[str, str]:
     """git's hash of each commit's change, which ignores line numbers and white space."""
-    diffs = _diff_tree(clone, commits, "--patch", "--full-index", "--no-renames")
+    diffs = _diff_tree(
+        clone, commits + among, "--patch", f"--unified={context}", "--full-index", "--no-renames"
+    )
     lines = clone.read("patch-id", "--stable", data=diffs).decode().splitlines()
     return {sha: patch for patch, sha in map(str.split, lines)}
 

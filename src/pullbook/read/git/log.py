@@ -115,7 +115,8 @@ def _published_tags(
     received = [tagged[name] for name in refs.received_tags if name in tagged]
     on_github = _reachable(commits, [*tips, *received])
     # Without a tag that precedes a received one, its work would count for the wrong release.
-    superseded = _reachable(commits, [parent for sha in received for parent in commits[sha].parents])
+    before_received = [parent for sha in received for parent in commits[sha].parents]
+    superseded = _reachable(commits, before_received) if refs.doubtful_tags else set()
     return {
         name: sha
         for name, sha in tagged.items()
