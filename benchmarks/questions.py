@@ -1,6 +1,6 @@
 """Times each question twice: as the first command on some dumps, and after another command has run.
 
-python benchmarks/questions.py DUMPS ITEM [--git CLONE --release TAG --line FILE:LINE] [--runs N]
+python benchmarks/questions.py DUMPS ITEM [--git CLONE --release TAG --line FILE:LINE...] [--runs N]
 """
 
 import argparse
@@ -20,7 +20,7 @@ def questions(arguments):
         "digest": ["digest"],
         "one item": ["export", "--format", "markdown", "--item", arguments.item],
     }
-    return asked | {"why": ["why", arguments.line]} if arguments.line else asked
+    return asked | {f"why {line}": ["why", line] for line in arguments.line}
 
 
 def report(arguments):
@@ -51,6 +51,6 @@ if __name__ == "__main__":
     parser.add_argument("--git")
     parser.add_argument("--release")
     parser.add_argument("--since", default="2026-07-01", help="for the notes, without --release")
-    parser.add_argument("--line")
+    parser.add_argument("--line", nargs="*", default=[])
     parser.add_argument("--runs", type=int, default=3)
     report(parser.parse_args())

@@ -87,14 +87,19 @@ class Repo:
         # `main` and `master` always count, because the default branch may since have been renamed.
         self.default_branches = (self.default_branch or "main", "main", "master")
 
-        self.labels = _label_groups(self.items, oldest_first, facts)
+        self._oldest_first, self._facts = oldest_first, facts
         self._milestones = _MilestoneIndex(_milestones_seen(oldest_first, facts))
         for item in self.items:
             self._milestones.place(item)
         self.milestones = sorted(self._milestones.groups, key=_open_then_newest)
-        self.without_milestone = [
-            item for item in self.items if item.knows_milestone and not self.milestone(item.milestone)
-        ]
+
+    @cached_property
+    def labels(self) -> dict[str, LabelGroup]:
+        return _label_groups(self.items, self._oldest_first, self._facts)
+
+    @cached_property
+    def without_milestone(self) -> list[Summary]:
+        return [item for item in self.items if item.knows_milestone and not self.milestone(item.milestone)]
 
     @property
     def open_on_github(self) -> OpenCounts | None:
@@ -206,6 +211,8 @@ class _MilestoneIndex:
         current = self.find(item.milestone)
         if current:
             current.items.append(item)
+        if not item.left:
+            return
         last_moves = {self.find(move): move for move in item.left}
         for earlier, move in last_moves.items():
             if earlier and earlier is not current:

@@ -80,7 +80,7 @@ class Findings:
     def facts_of(self, item: Summary) -> ItemFacts:
         repo = self.catalogue.repos[item.repo]
         group = repo.milestone(item.milestone)
-        turn = self.turns.get(item.key)
+        turn = None if item.is_finished else self.turns[item.key]
         shipped = self.shipped.get(item.repo)
         landing = shipped.landings.get(item.number) if shipped else None
         releases = shipped.released_in(item) if shipped else None

@@ -12,13 +12,14 @@ from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.config.settings import CloneSetting
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
-from pullbook.hashing import encode
+from pullbook.hashing import encode, fingerprint
 from pullbook.merge.collection import Collection
 from pullbook.merge.normalising import Supplement
 from pullbook.merge.quoted_titles import ExclusionsWithTitles
 from pullbook.model import times
 from pullbook.model.history import History
 from pullbook.model.items import GITHUB, Item
+from pullbook.model.record import Record
 from pullbook.project.collect import whole_item
 from pullbook.project.store import Store
 from pullbook.project.warnings import unless_in_clones
@@ -113,16 +114,22 @@ class Opened:
     history: History
     held_back: HeldBack
     how_to_fetch: str  # the advice that gives the clone evidence of all that GitHub has
+    objects: str  # git's count of them, which changes when a clone is damaged or a partial one is mended
 
     def state(self) -> object:
         """Changes when anything does that is read from the clone. The refs stand for their commits."""
         history = self.history
         state = [self.repo, self.is_known_by_remote, self.refs, self.held_back, self.how_to_fetch]
-        state += [history.branches, history.tags, history.default_branch]
+        state += [history.branches, history.tags, history.default_branch, self.objects]
         with suppress(GitFailed):
-            state.append(self.clone.read("count-objects", "--verbose"))  # a partial clone may be mended
             state.append(pull_heads(self.clone))
         return to_builtins(state, order="deterministic")
+
+
+class _LastReading(Record):
+    inputs: str  # a hash of the refs, the count of objects and the dumps
+    history: History
+    held_back: HeldBack
 
 
 def open_clones(
@@ -149,7 +156,7 @@ def open_clones(
             github = OnGitHub(_host_of(repo, collection, store), names, bool(setting.repo))
             find_merges = partial(_merges, repo, collection, store)
             merges = cache(partial(store.result_of, f"merges {repo}", version, find_merges, list[Merge]))
-            opening = _open(clone, repo, github, remotes, merges, store)
+            opening = _open(clone, repo, github, remotes, merges, version, store)
             supplement_link_dumps(clone, repo, collection, store)
             opened.append(opening)
     histories = {each.repo: each.history for each in opened}
@@ -194,6 +201,7 @@ def _open(
     github: OnGitHub,
     remotes: list[Remote],
     merges: Callable[[], list[Merge]],
+    version: str,
     store: Store,
 ) -> Opened:
     if clone.is_shallow:
@@ -203,18 +211,21 @@ def _open(
         )
     refs = read_refs(clone, github)
     how_to_fetch = _how_to_fetch(clone, refs, remotes, f"https://{github.host}/{repo}")
+    objects = clone.read("count-objects", "--verbose").decode(errors="replace")
+    inputs = fingerprint(to_builtins(refs, order="deterministic"), objects, version)
     key = f"history {repo}"
-    earlier = store.load(key, History) if key in store else None
-    try:
-        history, held_back = read_history(clone, refs, merges, earlier)
-    except NothingPublished:
-        raise Unusable(
-            f"it has none of the merges of {repo}, and no branch that is known to be on GitHub", how_to_fetch
-        ) from None
-    if history != earlier:
-        store.put(key, encode(history))
+    last = store.load(key, _LastReading) if key in store else None
+    if not last or last.inputs != inputs:
+        try:
+            last = _LastReading(inputs, *read_history(clone, refs, merges, last.history if last else None))
+        except NothingPublished:
+            raise Unusable(
+                f"it has none of the merges of {repo}, and no branch that is known to be on GitHub",
+                how_to_fetch,
+            ) from None
+        store.put(key, encode(last))
     is_known_by_remote = any(remote.repo.lower() in github.names for remote in remotes)
-    return Opened(clone, repo, is_known_by_remote, refs, history, held_back, how_to_fetch)
+    return Opened(clone, repo, is_known_by_remote, refs, last.history, last.held_back, how_to_fetch, objects)
 
 
 def _merges(repo: str, collection: Collection, store: Store) -> list[Merge]:

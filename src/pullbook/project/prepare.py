@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sys import intern
 from typing import TYPE_CHECKING, TypeVar
 
-from pullbook.analyse.summary import Summary, summarise
+from pullbook.analyse.summary import Summary
 from pullbook.config.exclusions import Exclusions
 from pullbook.console import Reporter
 from pullbook.hashing import digest, encode, fingerprint
@@ -93,6 +93,7 @@ def _weight(task: _ItemTask) -> int:
 def _prepare_item(task: _ItemTask) -> dict[str, bytes]:
     """Runs in a worker, and gives the values to store."""
     # Imported here, so that a command that finds all in the cache never loads the Markdown parser.
+    from pullbook.analyse.summarising import summarise
     from pullbook.render.item_rendering import give_anchors
 
     item = assemble(task.entry, task.parts, task.exclude)

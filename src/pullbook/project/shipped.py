@@ -13,7 +13,7 @@ from pullbook.analyse.shipping.placement import Placement
 from pullbook.analyse.shipping.released import CloneReader
 from pullbook.analyse.shipping.shipped import Shipped
 from pullbook.analyse.shipping.working_branches import find_squashes, with_squashes_as_merges
-from pullbook.analyse.summary import Summary, summarise
+from pullbook.analyse.summary import Summary
 from pullbook.config.settings import Settings
 from pullbook.console import Reporter
 from pullbook.hashing import encode, fingerprint
@@ -206,7 +206,11 @@ def _report_held_back(opened: Opened, releases: list[str], console: Reporter) ->
 
 
 def _left_out(repo: Repo, collection: Collection, store: Store) -> list[Summary]:
-    entries = (entry for entry in collection.left_out if entry.repo == repo.name)
+    entries = [entry for entry in collection.left_out if entry.repo == repo.name]
+    if not entries:
+        return []
+    from pullbook.analyse.summarising import summarise
+
     return [summarise(whole_item(entry, collection, store)) for entry in entries]
 
 

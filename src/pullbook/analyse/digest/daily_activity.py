@@ -60,7 +60,7 @@ class DailyActivity:
                 self._enter(item)
         shipped = findings.shipped.get(repo.name)
         if shipped and not focus.is_narrow:
-            self._enter_clone(shipped)
+            self._enter_clone(shipped, since)
 
         undated = self._by_day.pop("", _Day())
         pulls = (*undated.merged, *undated.opened_pulls, *undated.closed_pulls)
@@ -108,15 +108,15 @@ class DailyActivity:
             if act.is_dated_comment and self._findings.catalogue.is_person(act.actor):
                 self._on(act.at).comments.setdefault(item.number, []).append(act)
 
-    def _enter_clone(self, shipped: Shipped) -> None:
+    def _enter_clone(self, shipped: Shipped, since: str) -> None:
         for release in shipped.releases.oldest_first:
             self._on(release.at).releases.append(Tagged(release.tag, release.at))
         # Where the dumps lack pull requests, their commits would pass for direct ones.
         if self._whole_since is None or not self._repo.items:
             return
-        first_day = self._whole_since or (self._repo.items[-1].created_at or "")[:10]
-        for day, commits in self._findings.keep(direct_commits_by_day, shipped).items():
-            if first_day <= day <= (self._repo.as_of or "")[:10]:
+        first_day = max(since, self._whole_since or (self._repo.items[-1].created_at or "")[:10])
+        for day, commits in self._findings.keep(direct_commits_by_day, shipped, first_day).items():
+            if day <= (self._repo.as_of or "")[:10]:
                 self._on(day).direct_commits = commits
 
     def _week(self, period: Period, days: list[_Day]) -> Week:

@@ -7,17 +7,16 @@ from pullbook.analyse.shipping.released import ReleasedHistory
 from pullbook.model import times
 
 
-def direct_commits_by_day(history: ReleasedHistory) -> dict[str, int]:
+def direct_commits_by_day(history: ReleasedHistory, first_day: str) -> dict[str, int]:
     """As in release notes, a merge is not counted itself, and dates all that it brings in."""
-    graph, tip = history.graph, history.releases.branches[history.default_branch]
-    commits = {commit.sha: commit for commit in graph.between(None, tip)}
-    direct = set(contents_of_commits(history, list(commits.values())).direct)
-    by_day: Counter[int] = Counter()
-    for arrival in reversed(list(graph.first_parents(tip))):
-        brought = [arrival.sha]
-        while brought:
-            if commit := commits.pop(brought.pop(), None):
-                brought += commit.parents
-                if commit.sha in direct and not commit.is_merge:
-                    by_day[max(arrival.committed, 0) // times.DAY] += 1
-    return {times.from_seconds(day * times.DAY)[:10]: count for day, count in by_day.items()}
+    graph, releases, branch = history.graph, history.releases, history.default_branch
+    on_branch = [commit for commit in reversed(graph.oldest_first) if releases.is_on(branch, commit.sha)]
+    direct = set(contents_of_commits(history, on_branch).direct)
+    since = times.seconds(first_day) if first_day else 0
+    by_day: Counter[str] = Counter()
+    for arrival in graph.first_parents(releases.branches[branch]):
+        if arrival.committed >= since:
+            brought = graph.brought_in_by(arrival) if arrival.is_merge else [arrival]
+            if count := sum(commit.sha in direct and not commit.is_merge for commit in brought):
+                by_day[times.from_seconds(arrival.committed)[:10]] += count
+    return dict(by_day)

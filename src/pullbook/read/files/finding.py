@@ -9,6 +9,7 @@ import re
 import stat
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from pullbook.errors import PullbookError
@@ -83,7 +84,8 @@ def is_passed_over(member: str) -> bool:
 def find_files(paths: Sequence[str], notices: list[Notice], clones: Sequence[str] = ()) -> list[File]:
     """Without those of the `clones`, unless a path leads straight to one or into it."""
     real_clones = set(map(os.path.realpath, clones))
-    by_absolute_path: dict[str, File] = {}
+    absolute = cache(os.path.abspath)
+    by_place: dict[tuple[str, str], File] = {}  # by absolute folder and name, as paths may overlap
     for path in sorted(paths):
         try:
             status = os.stat(path)
@@ -96,12 +98,13 @@ def find_files(paths: Sequence[str], notices: list[Notice], clones: Sequence[str
         else:
             found = iter([_file(path, os.path.basename(path), status, named=True)])
         for file in found:
-            by_absolute_path.setdefault(os.path.abspath(file.path), file)
+            folder, name = os.path.split(file.path)
+            by_place.setdefault((absolute(folder), name), file)
     # A part of a backup is as old as the whole.
-    for root in {backup_root(folder) for folder in set(map(os.path.dirname, by_absolute_path))}:
+    for root in map(backup_root, {folder for folder, _ in by_place}):
         if root and os.path.isfile(path := os.path.join(root, LAST_UPDATE)):
-            by_absolute_path.setdefault(path, _file(path, LAST_UPDATE, os.stat(path)))
-    return sorted(by_absolute_path.values(), key=lambda file: (file.name, file.path))
+            by_place.setdefault((root, LAST_UPDATE), _file(path, LAST_UPDATE, os.stat(path)))
+    return sorted(by_place.values(), key=lambda file: (file.name, file.path))
 
 
 def barren_paths(paths: Sequence[str], accounted_for: list[File]) -> list[Notice]:
