@@ -6,6 +6,7 @@ count at once, and nothing is held open between calls.
 
 import math
 import re
+import gc
 import threading
 from collections.abc import Callable
 from datetime import date
@@ -63,6 +64,8 @@ def make_server(read_request: Callable[[], Request]) -> MCPServer:
         except PullbookError as error:
             message, warnings = printable(with_full_stop(error)), _warnings(console)
             raise ToolError(f"{message}\n{quoted_page(warnings, 1)}" if warnings else message) from None
+        finally:
+            gc.collect()  # a project is large and has cycles, and `cli.main` makes collections rare
 
     def paged(whole: Callable[[Request, Reporter], str], page: int) -> str:
         def answer(request: Request, console: Recorder) -> str:

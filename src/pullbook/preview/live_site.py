@@ -3,6 +3,7 @@
 What reloads a page is added as the page is served, so the built files are those of `pullbook build`.
 """
 
+import gc
 import html
 import re
 import secrets
@@ -113,6 +114,7 @@ class LiveSite:
             self._show(_notice(HTTPStatus.INTERNAL_SERVER_ERROR, "The site cannot be built", message))
         else:
             self._show(PagesSite(self._folder))
+        gc.collect()  # a project is large and has cycles, and `cli.main` makes collections rare
 
     def _show(self, result: PagesSite | Reply) -> None:
         self._latest = _Build(secrets.token_hex(8), result)
