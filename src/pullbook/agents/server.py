@@ -4,9 +4,9 @@ Every call reads the settings and opens the project anew, from the cache. So new
 count at once, and nothing is held open between calls.
 """
 
+import gc
 import math
 import re
-import gc
 import threading
 from collections.abc import Callable
 from datetime import date

@@ -5,7 +5,8 @@ address.
 """
 
 import re
-from typing import NamedTuple
+
+import msgspec
 
 _GITHUBS_ADDRESS = re.compile(r"(?:[0-9]+\+)?([\w\[\]-]+)@users\.noreply\.github\.com")
 _TRAILER = re.compile(
@@ -26,7 +27,7 @@ ADDRESS = re.compile(
 )
 
 
-class Credit(NamedTuple):
+class Credit(msgspec.Struct, frozen=True, array_like=True, gc=False):
     name: str  # the name that git has, or else the login; never an address
     login: str | None = None
 

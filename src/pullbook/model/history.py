@@ -1,6 +1,6 @@
 """What a git clone has published: its commits, branches and tags."""
 
-from typing import NamedTuple
+import msgspec
 
 from pullbook.model.commit_authors import Credit
 from pullbook.model.record import Record
@@ -34,7 +34,7 @@ class Commit(Record, array_like=True):
         return len(self.parents) > 1
 
 
-class Span(NamedTuple):
+class Span(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """Two commits to compare."""
 
     before: str  # empty if `after` is a first commit

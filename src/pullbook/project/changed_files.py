@@ -13,6 +13,7 @@ from pullbook.console import Reporter
 from pullbook.hashing import encode
 from pullbook.model.history import Span
 from pullbook.model.items import ChangedFile
+from pullbook.model.record import Record
 from pullbook.project.diffs import find_spans
 from pullbook.project.shipped import Joined
 from pullbook.project.store import Store
@@ -26,7 +27,7 @@ _MOST_NAMED = 5
 _REMEDY = "Clone it again, without `--filter`."
 
 
-class Change(NamedTuple):
+class Change(Record):
     files: list[ChangedFile]
     diff_key: str | None = None  # in the store
     is_withheld: bool = False  # its lines may not be shown, wherever they are from
@@ -78,7 +79,8 @@ def _counted(
 ) -> dict[Span, list[ChangedFile]]:
     key = f"changed files {joined.shipped.repo.name}"
     known = dict(store.load(key, list[tuple[Span, list[ChangedFile]]])) if key in store else {}
-    new = [span for span in spans if span not in known or (with_diffs and _diff_key(span) not in store)]
+    lacking = store.lacking(map(_diff_key, spans)) if with_diffs else set()
+    new = [span for span in spans if span not in known or _diff_key(span) in lacking]
     batches = [new[start : start + _SPANS_A_CALL] for start in range(0, len(new), _SPANS_A_CALL)]
     read = partial(_read_what_is_there, joined.clone, _with_diffs if with_diffs else _without_diffs)
     unread = set(new)

@@ -84,8 +84,8 @@ class Store:
     ) -> T:
         """Calls a pure function, unless the cache has its result for these arguments."""
         key = f"call {fingerprint(function.__module__, function.__name__, args, kwargs)}"
-        if key in self:
-            return self.load(key, cast(type[T], function.__annotations__["return"]))
+        if (kept := self._find(key)) is not None:
+            return _decoded(key, kept, cast(type[T], function.__annotations__["return"]))
         result = function(*args, **kwargs)
         self.put(key, encode(result))
         return result
@@ -97,17 +97,12 @@ class Store:
         self._used.update(keys)
 
     def get(self, key: str) -> bytes:
-        self._used.add(key)
-        if key in self._unwritten:
-            return self._unwritten[key]
-        checksum, value = self._row("SELECT checksum, value FROM blobs WHERE key = ?", key) or (None, None)
-        return _checked(key, checksum, value)
+        if (value := self._find(key)) is None:
+            raise Damaged(key)
+        return value
 
     def load(self, key: str, shape: type[T]) -> T:
-        try:
-            return msgspec.msgpack.decode(self.get(key), type=shape)
-        except ValueError as error:
-            raise Damaged(key) from error
+        return _decoded(key, self.get(key), shape)
 
     def lacking(self, keys: Iterable[str]) -> set[str]:
         """Like `in` for each, but much quicker."""
@@ -156,6 +151,13 @@ class Store:
     def close(self) -> None:
         for db in filter(None, (self._cache, self._temporary)):
             db.close()
+
+    def _find(self, key: str) -> bytes | None:
+        self._used.add(key)
+        if key in self._unwritten:
+            return self._unwritten[key]
+        row = self._row("SELECT checksum, value FROM blobs WHERE key = ?", key)
+        return _checked(key, *row) if row else None
 
     def _row(self, query: str, key: str) -> tuple[object, ...] | None:
         for db in (self._temporary, self._cache):
@@ -268,6 +270,13 @@ def _drop_unused(db: sqlite3.Connection) -> None:
 
 def _as_json(keys: list[str]) -> str:
     return msgspec.json.encode(keys).decode()
+
+
+def _decoded(key: str, value: bytes, shape: type[T]) -> T:
+    try:
+        return msgspec.msgpack.decode(value, type=shape)
+    except ValueError as error:
+        raise Damaged(key) from error
 
 
 def _checked(key: str, checksum: object, value: object) -> bytes:

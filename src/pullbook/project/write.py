@@ -3,7 +3,6 @@
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from pullbook.console import Advance, Message, Reporter
 from pullbook.hashing import digest, encode, fingerprint, signature
@@ -24,7 +23,7 @@ class SiteTotals:
     bytes: int
 
 
-class _Receipt(NamedTuple):
+class _Receipt(Record, array_like=True):
     """What a build remembers about a file of the site, so that the next one can skip it."""
 
     inputs: str  # the fingerprint of all that it was made from
@@ -158,7 +157,7 @@ def _receipt_if_intact(path: str, earlier: _Receipt) -> _Receipt | None:
                 return None
     except OSError:
         return None
-    return earlier._replace(signature=signature(status))
+    return _Receipt(earlier.inputs, earlier.digest, signature(status), earlier.size)
 
 
 def _make(task: _Task) -> _Result:

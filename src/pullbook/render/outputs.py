@@ -17,6 +17,7 @@ from pullbook.model.record import Record
 from pullbook.render.rendered_item import SearchFacts
 
 _LONGEST_PLAIN_DATA = 2000
+_DEFLATE_LEVEL = 4  # 2% larger than the default, in 60% of its time
 
 
 class Site(msgspec.Struct, frozen=True):
@@ -92,4 +93,4 @@ def deflated_script(json: bytes) -> bytes:
 
 def deflated(data: bytes) -> bytes:
     """Compressed, as text that a script can quote. `inflate` in static/site.js undoes it."""
-    return base64.b64encode(zlib.compress(data))
+    return base64.b64encode(zlib.compress(data, _DEFLATE_LEVEL))

@@ -9,9 +9,10 @@ from pullbook.analyse.digest.periods import Period
 from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.summary import Summary
 from pullbook.model.items import ItemType
+from pullbook.model.record import Record
 
 
-class DigestItem(NamedTuple):
+class DigestItem(Record, array_like=True):
     """Without its present state, so that a past week stays as it is."""
 
     number: int
@@ -24,7 +25,7 @@ class Tagged(NamedTuple):
     at: str
 
 
-class Discussion(NamedTuple):
+class Discussion(Record, array_like=True):
     item: DigestItem
     comments: int
     people: int

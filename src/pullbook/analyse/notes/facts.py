@@ -4,8 +4,6 @@ Notes are composed from these records alone. So the cache can keep each release'
 changes is edited, whatever happens in the rest of the repository.
 """
 
-from typing import NamedTuple
-
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.findings import Findings
 from pullbook.analyse.notes.credit import Authorship
@@ -19,7 +17,7 @@ from pullbook.model.record import Record
 from pullbook.text import titles
 
 
-class ClosedIssue(NamedTuple):
+class ClosedIssue(Record, array_like=True):
     number: int
     labels: tuple[str, ...]  # with its type, and the prefixes of its title: "[BUG]"
 
@@ -34,7 +32,7 @@ class Description(Record, array_like=True):
     is_breaking: bool = False
 
 
-class Original(NamedTuple):
+class Original(Record, array_like=True):
     key: Key
     description: Description | None  # None if the dumps lack it
     issues: list[ClosedIssue]

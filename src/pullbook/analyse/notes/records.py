@@ -3,7 +3,9 @@
 The pages and `pullbook notes` are both written from these records, so they say the same.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
+
+import msgspec
 
 from pullbook.model import addresses
 from pullbook.model.commit_authors import Credit
@@ -13,7 +15,7 @@ from pullbook.model.record import Record
 Concern = Literal["none", "presumed", "stated"]
 
 
-class NoteLink(NamedTuple):
+class NoteLink(msgspec.Struct, frozen=True, array_like=True, gc=False):
     """A pull request, or else a commit that belongs to none."""
 
     number: int | None = None
@@ -29,7 +31,7 @@ class NoteLink(NamedTuple):
         return addresses.commit_url(host, repo, self.sha or "")
 
 
-class NoteLine(Record):
+class NoteLine(Record, array_like=True):
     title: str
     sources: list[NoteLink]
     authors: list[Credit]

@@ -194,7 +194,7 @@ def changes_in(
         *map(finder.of_pull, numbers),
         *(finder.of_commit(each) for each in commits if not each.is_merge),
     ]
-    return sorted(changes, key=lambda change: shipped.position_of(*change.source))
+    return sorted(changes, key=lambda change: shipped.position_of(change.source.number, change.source.sha))
 
 
 class OfMilestone(NamedTuple):

@@ -4,6 +4,7 @@ Many projects review in plain comments, so GitHub's own verdicts alone would sho
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from pullbook.model.addresses import same_account
@@ -76,6 +77,7 @@ class WordedApproval(NamedTuple):
     commit: str | None  # the one that it names
 
 
+@lru_cache(maxsize=1000)  # the summary, the acts and the page each ask about an item's comments
 def approval_in(text: str) -> WordedApproval | None:
     """A comment that also objects gives none."""
     own = _own_words(text)

@@ -20,7 +20,7 @@ _NO_CONTENT = (b"000000", b"160000")  # the modes of an absent file and of a sub
 
 
 def patch(clone: Clone, span: Span) -> bytes:
-    ends = filter(None, span)
+    ends = filter(None, (span.before, span.after))
     return clone.read("diff-tree", "-r", "--root", "--no-commit-id", "--binary", "--find-renames", *ends)
 
 

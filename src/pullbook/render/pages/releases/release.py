@@ -329,8 +329,10 @@ class _ReleasePlanner:
             notes=panel,
             issues=overflow.cut(issues, _MOST_ISSUES, "mentions", "Issues closed"),
             contributors=[
-                Contributor(name, context.person_path(login), login in holdings.notes.new_contributors)
-                for name, login in holdings.notes.thanks
+                Contributor(
+                    each.name, context.person_path(each.login), each.login in holdings.notes.new_contributors
+                )
+                for each in holdings.notes.thanks
             ],
             commits=overflow.cut(commits, _MOST_COMMIT_GROUPS, "commits", "Every commit"),
             commits_left_out=holdings.contents.left_out,
