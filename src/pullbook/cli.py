@@ -51,8 +51,7 @@ def commands() -> None:
 
 
 def main() -> None:
-    # A build makes millions of objects and almost no cycles, so frequent collections only cost time.
-    gc.set_threshold(500_000, 50, 100)
+    gc.disable()  # see garbage.py
     try:
         commands(prog_name="pullbook")
     except OSError as error:

@@ -4,7 +4,6 @@ Every call reads the settings and opens the project anew, from the cache. So new
 count at once, and nothing is held open between calls.
 """
 
-import gc
 import math
 import re
 import threading
@@ -19,6 +18,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import Field
 
+from pullbook import garbage
 from pullbook.agents.replies import NOTICE, quoted_as_page, quoted_page
 from pullbook.analyse.notes.options import scope_of
 from pullbook.analyse.notes.scopes import OfRelease, Scope, notes_for
@@ -65,7 +65,7 @@ def make_server(read_request: Callable[[], Request]) -> MCPServer:
             message, warnings = printable(with_full_stop(error)), _warnings(console)
             raise ToolError(f"{message}\n{quoted_page(warnings, 1)}" if warnings else message) from None
         finally:
-            gc.collect()  # a project is large and has cycles, and `cli.main` makes collections rare
+            garbage.collect_all()
 
     def paged(whole: Callable[[Request, Reporter], str], page: int) -> str:
         def answer(request: Request, console: Recorder) -> str:

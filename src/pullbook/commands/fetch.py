@@ -1,5 +1,7 @@
 """`pullbook fetch`: saves repositories or single items from GitHub, as dumps."""
 
+import gc
+
 import click
 
 from pullbook.analyse.relations.linked import find_linked
@@ -23,6 +25,7 @@ def fetch(options: FetchOptions) -> None:
     """
     from pullbook.fetch.run import fetch_all
 
+    gc.enable()  # it can run for hours, and keeps little
     settings = load_settings(options.config) if options.from_paths or options.linked else Settings()
     settings.git = []  # a clone cannot add to what there is to fetch
 

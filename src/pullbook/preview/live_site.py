@@ -3,7 +3,6 @@
 What reloads a page is added as the page is served, so the built files are those of `pullbook build`.
 """
 
-import gc
 import html
 import re
 import secrets
@@ -12,6 +11,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from pullbook import garbage
 from pullbook.config.settings import DEFAULT_FILE
 from pullbook.console import Console, printable
 from pullbook.errors import PullbookError, with_full_stop
@@ -114,7 +114,7 @@ class LiveSite:
             self._show(_notice(HTTPStatus.INTERNAL_SERVER_ERROR, "The site cannot be built", message))
         else:
             self._show(PagesSite(self._folder))
-        gc.collect()  # a project is large and has cycles, and `cli.main` makes collections rare
+        garbage.collect_all()
 
     def _show(self, result: PagesSite | Reply) -> None:
         self._latest = _Build(secrets.token_hex(8), result)

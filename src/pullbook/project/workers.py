@@ -12,6 +12,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from pullbook.errors import PullbookError
+from pullbook.garbage import collecting_new_cycles
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
@@ -139,7 +140,8 @@ def _batches(tasks: Iterable[Task], weight: Callable[[Task], int]) -> Iterator[l
 
 
 def _run(work: Callable[[Task], Result], batch: list[Task]) -> list[Result]:
-    return [work(task) for task in batch]
+    with collecting_new_cycles():
+        return [work(task) for task in batch]
 
 
 def _start(jobs: int) -> "ProcessPoolExecutor":
@@ -173,9 +175,7 @@ def _prepare_worker() -> None:
     import multiprocessing
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the main process answers Ctrl-C for all
-    # Workers make many objects and almost no cycles, so frequent collections only cost time.
-    gc.freeze()
-    gc.set_threshold(100_000)
+    gc.disable()  # each batch collects its own cycles
 
     def leave_with_parent() -> None:
         """A main process that is killed cannot stop its workers, so each watches for that."""
