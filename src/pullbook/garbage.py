@@ -17,7 +17,7 @@ def collecting_new_cycles() -> Iterator[None]:
         return
     gc.freeze()
     yield
-    gc.collect()
+    gc.collect(generation=0)
 
 
 def collect_all() -> None:

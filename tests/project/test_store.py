@@ -47,7 +47,7 @@ def test_after_any_command_a_question_reads_and_summarises_nothing(first, monkey
     expected = run(*NOTES, "--no-cache").stdout
     assert not Path(".pullbook-cache").exists()
     run(*first)
-    forbid(monkeypatch, "read.detection.read_dump", "project.prepare.summarise")
+    forbid(monkeypatch, "read.detection.read_dump", "analyse.summarising.summarise")
     assert run(*NOTES).stdout == expected
 
 

@@ -1,1 +1,1 @@
-pullbook.receive(["4b6a0d28","eJwtjEEKgCAUBfcdw7VCVreRv1Ars8IvaoW3zzTeambgCUGkmzPbMSZCxQRABdHoM/OBKfxcT3lbbcam7VJM6mTRxZI5Hf5k4412LmqoeC64SmfaQzXhMUfBEQC6FwICJTA="])
+pullbook.receive(["4b6a0d28","eF4tjEEKgCAUBfcdw7VCVreRv1Ars8IvaoW3zzTeambgCUGkmzPbMSZCxQRABdHoM/OBKfxcT3lbbcam7VJM6mTRxZI5Hf5k4412LmqoeC64SmfaQzXhMUfBEQC6FwICJTA="])

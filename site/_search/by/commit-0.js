@@ -1,1 +1,1 @@
-pullbook.receive(["3a25e20e","eJyLjlYyMDBKSUpLMzJPNE5S0ok2iI2N5QIATWQGVg=="])
+pullbook.receive(["3a25e20e","eF6LjlYyMDBKSUpLMzJPNE5S0ok2iI2N5QIATWQGVg=="])

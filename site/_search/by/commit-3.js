@@ -1,1 +1,1 @@
-pullbook.receive(["671c56e5","eJyLjlYyNjUwN0w0MzZNNjNV0ok2jo3VAQqmJVlYpiYnGycmpgAFDWJjY7kA/9YLzw=="])
+pullbook.receive(["671c56e5","eF6LjlYyNjUwN0w0MzZNNjNV0ok2jo3VAQqmJVlYpiYnGycmpgAFDWJjY7kA/9YLzw=="])

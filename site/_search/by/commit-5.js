@@ -1,1 +1,1 @@
-pullbook.receive(["faf9a402","eJxFyjEOwCAIAMC9z3B2oAgG3kIcRPD/T6iJQ9fLmRVuvDKiKROVajBGPSiakydI7/Fj+BZRwh16EC/mXP56ArreOZ4P5bYXIQ=="])
+pullbook.receive(["faf9a402","eF5FyjEOwCAIAMC9z3B2sCgG3kIYQPD/T6hNh66XEynYcWVEZxyjVGmq9SBxGlqjOePH8E3EA3bwQfgwbfnt2cBfPFOvB+W2FyE="])

@@ -1,1 +1,1 @@
-pullbook.receive(["8fd939f4","eJyLjlYyMzBJS05MTk5KsbTIVdKJNoyN1QGKGieaGSWnpJoYmqQCBU0ggsnGqQbmJqmWaWkWEJWxXABzBxJJ"])
+pullbook.receive(["8fd939f4","eF6LjlYyMzBJS05MTk5KsbTIVdKJNoyN1QGKGieaGSWnpJoYmqQCBU0ggsnGqQbmJqmWaWkWEJWxXABzBxJJ"])

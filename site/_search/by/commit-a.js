@@ -1,1 +1,1 @@
-pullbook.receive(["51beb35e","eJyLjlZKNE4zs0hMNDMyNk1V0ok2iI2N5QIATQcGMg=="])
+pullbook.receive(["51beb35e","eF6LjlZKNE4zs0hMNDMyNk1V0ok2iI2N5QIATQcGMg=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["3cbc7885","eJyLjlZKMkhJNjFIMzQ3SbVQ0ok2iI3VAQpapJqaWFhYGhulJQIFjSGCKeamJqaGqQZmqaa5ENFYLgBRHRGI"])
+pullbook.receive(["3cbc7885","eF6LjlZKMkhJNjFIMzQ3SbVQ0ok2iI3VAQpapJqaWFhYGhulJQIFjSGCKeamJqaGqQZmqaa5ENFYLgBRHRGI"])

@@ -1,1 +1,1 @@
-pullbook.receive(["5d67c629","eJyLjlZKNjFMSrS0NDBNS03OVdKJNoqNjeUCAFaZBtI="])
+pullbook.receive(["5d67c629","eF6LjlZKNjFMSrS0NDBNS03OVdKJNoqNjeUCAFaZBtI="])

@@ -1,1 +1,1 @@
-pullbook.receive(["63819c87","eJyLjlZKMzQyM09OMU9LNE/LVdKJNoiNjeUCAFavBtg="])
+pullbook.receive(["63819c87","eF6LjlZKMzQyM09OMU9LNE/LVdKJNoiNjeUCAFavBtg="])

@@ -1,1 +1,1 @@
-pullbook.receive(["9596092c","eJw9ys0OwiAQBOC7j9FzCYpGH4YQsvy6ahcCtOrbu+nBwxxmvtF6ghAstMW2lSi2adZHY2aeH6UP6VEkcA29qK24yHrZNeHHusr19K+E+T5eX4u9r1Hd1JX1vOsbKC/SgX/W0oakLcFwSIITkHLnozLGHH5/5zCa"])
+pullbook.receive(["9596092c","eF49ys0OwiAQBOC7j9FzCYpGH4YQsvy6ahcCtOrbu+nBwxxmvtF6ghAstMW2lSi2adZHY2aeH6UP6VEkcA29qK24yHrZNeHHusr19K+E+T5eX4u9r1Hd1JX1vOsbKC/SgX/W0oakLcFwSIITkHLnozLGHH5/5zCa"])

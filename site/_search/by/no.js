@@ -1,1 +1,1 @@
-pullbook.receive(["12f9ea44","eJyLjlZKLC7OTM9LTVXSiTaKjdWJVsrNzEktLsnPA4mYxMbGcgEA7wQMNA=="])
+pullbook.receive(["12f9ea44","eF6LjlZKLC7OTM9LTVXSiTaKjdWJVsrNzEktLsnPA4mYxMbGcgEA7wQMNA=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["24e6fce8","eJyLjlYqTsxLSU0tSNHNK1PSiTaIjY3lAgBXxwco"])
+pullbook.receive(["24e6fce8","eF6LjlYqTsxLSU0tSNHNK1PSiTaIjY3lAgBXxwco"])

@@ -1,1 +1,1 @@
-pullbook.receive(["06f81b75","eJyLNjQ3NrY0MzQzMNABMs3MTAwMwEwzC1MjqKiFOVyBpZGBkRFQSSwXAFKiC34="])
+pullbook.receive(["06f81b75","eF6LNjQ3NrY0MzQzMNABMs3MTAwMwEwzC1MjqKiFOVyBpZGBkRFQSSwXAFKiC34="])

@@ -1,1 +1,1 @@
-pullbook.receive(["ade7ed56","eJyLNjQ3NjEwsTAwMNABMs3MTAwgTDMLUyNDMzDTwsLQ2AQormMQywUA8FIJoQ=="])
+pullbook.receive(["ade7ed56","eF6LNjQ3NjEwsTAwMNABMs3MTAwgTDMLUyNDMzDTwsLQ2AQormMQywUA8FIJoQ=="])

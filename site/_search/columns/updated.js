@@ -1,1 +1,1 @@
-pullbook.receive(["20daebb6","eJwdyLERACAIBLDeWSwAX3hm8dx/DZEul6OxIG4JmcUwgPIZanQ0SWV6M2E7qu94VGILnA=="])
+pullbook.receive(["20daebb6","eF4dyLERACAIBLDeWSwAX3hm8dx/DZEul6OxIG4JmcUwgPIZanQ0SWV6M2E7qu94VGILnA=="])

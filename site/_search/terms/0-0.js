@@ -1,1 +1,1 @@
-pullbook.receive(["81655c5a","eJyLjlbKT1PSUcrPAxM5lSCqtEQpVidaCciECGaCWEARUx1DEx0LHdPYWC4WBkZmThYGZgYVBhYuRhYxZhYhFgYGZh5mZmWQlCwAj+MPUw=="])
+pullbook.receive(["81655c5a","eF6LjlbKT1PSUcrPAxM5lSCqtEQpVidaCciECGaCWEARUx1DEx0LHdPYWC4WBkZmThYGZgYVBhYuRhYxZhYhFgYGZh5mZmWQlCwAj+MPUw=="])

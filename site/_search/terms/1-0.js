@@ -1,1 +1,1 @@
-pullbook.receive(["026a9eeb","eJyLjlYqyEnMy8vMS1fSUSooAhOZeSXFYEZ+UqpSrA5ECVAAJgliAoVNdUDQ0Cg2louFgZFFFUgwsYFY3CwMDCxsjCxszCxcHABefhU7"])
+pullbook.receive(["026a9eeb","eF6LjlYqyEnMy8vMS1fSUSooAhOZeSXFYEZ+UqpSrA5ECVAAJgliAoVNdUDQ0Cg2louFgZFFFUgwsYFY3CwMDCxsjCxszCxcHABefhU7"])

@@ -1,1 +1,1 @@
-pullbook.receive(["ccad8515","eJyLjlaqzM1RitWJVgIR5rGxXCwMzAwmHAIAX2UFpw=="])
+pullbook.receive(["ccad8515","eF6LjlaqzM1RitWJVgIR5rGxXCwMzAwmHAIAX2UFpw=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["4f7bfff9","eJyLjlYyNFLSUTI0MTOHUgrK8UqxOtFKQC4IAZmGhjoWOqaxsVwsDAxMnIxMXMxMQCYjEwczkxCYBgC+nQm7"])
+pullbook.receive(["4f7bfff9","eF6LjlYyNFLSUTI0MTOHUgrK8UqxOtFKQC4IAZmGhjoWOqaxsVwsDAxMnIxMXMxMQCYjEwczkxCYBgC+nQm7"])

@@ -1,1 +1,1 @@
-pullbook.receive(["2298c6a9","eJyLjlYyMjcyU9IBUwrK8UqxOtFKQC6INtMxi43lYmFgZGbnhpAA4csHuw=="])
+pullbook.receive(["2298c6a9","eF6LjlYyMjcyU9IBUwrK8UqxOtFKQC6INtMxi43lYmFgZGbnhpAA4csHuw=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["16cabcfc","eJyLjlYyNrdU0gGRCsrxSrE60UpAHog21TGNjeViYWBkZAUTAMFBBz8="])
+pullbook.receive(["16cabcfc","eF6LjlYyNrdU0gGRCsrxSrE60UpAHog21TGNjeViYWBkZAUTAMFBBz8="])

@@ -1,1 +1,1 @@
-pullbook.receive(["b608bfcb","eJyLjlayVIrViVYCEYaGsbFcLAwMTFyMTNzMTNwAXBgElA=="])
+pullbook.receive(["b608bfcb","eF6LjlayVIrViVYCEYaGsbFcLAwMTFyMTNzMTNwAXBgElA=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["44a1d278","eJyLjlZKSS1OLsosKMnMz1PSAfFSc1KTS8DMsszkVBAjXylWB6EQKAKTBTGBUqY6ZjqmOqaxsVwsDIzMrCwMzMz8vEAmiwgLAwMLHwAzqxjD"])
+pullbook.receive(["44a1d278","eF6LjlZKSS1OLsosKMnMz1PSAfFSc1KTS8DMsszkVBAjXylWB6EQKAKTBTGBUqY6ZjqmOqaxsVwsDIzMrCwMzMz8vEAmiwgLAwMLHwAzqxjD"])

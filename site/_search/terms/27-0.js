@@ -1,1 +1,1 @@
-pullbook.receive(["f7f7a752","eJyLjlZKTUzOUNJRSs0ryyzKz8tNzSsB8SoKchLzEksy8/OUYnWilRAK4JIgcVMdMx3T2FguFgZGFnEWBmZmAV4gk5kDANL4F0w="])
+pullbook.receive(["f7f7a752","eF6LjlZKTUzOUNJRSs0ryyzKz8tNzSsB8SoKchLzEksy8/OUYnWilRAK4JIgcVMdMx3T2FguFgZGFnEWBmZmAV4gk5kDANL4F0w="])

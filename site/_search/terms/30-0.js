@@ -1,1 +1,1 @@
-pullbook.receive(["4624b848","eJyLjlbKSMxLyUlVitWBMkEsQ6PYWC4WBgYWDkYWYQFmFgEA7ZEI8A=="])
+pullbook.receive(["4624b848","eF6LjlbKSMxLyUlVitWBMkEsQ6PYWC4WBgYWDkYWYQFmFgEA7ZEI8A=="])

@@ -1,1 +1,1 @@
-pullbook.receive(["90784b3f","eJyLjlbKyk8qVtIBUsUlSrE6YD6QC2Ka6pjGxnKxMDAyi7AwMLOwAQAkMAoX"])
+pullbook.receive(["90784b3f","eF6LjlbKyk8qVtIBUsUlSrE6YD6QC2Ka6pjGxnKxMDAyi7AwMLOwAQAkMAoX"])

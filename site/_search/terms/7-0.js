@@ -1,1 +1,1 @@
-pullbook.receive(["a4b88efd","eJyLjlYqy89MUShILCpRitWJVgIRprGxXCwMzEysAI/dB5c="])
+pullbook.receive(["a4b88efd","eF6LjlYqy89MUShILCpRitWJVgIRprGxXCwMzEysAI/dB5c="])

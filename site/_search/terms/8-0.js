@@ -1,1 +1,1 @@
-pullbook.receive(["4d0dc1bb","eJyLjlYqT8xLz1XSUSpPBREZqak5ELoIzM8vyk7LyS8vVorViVYCCsARTAYkYapjqmMBxKaxsVwsDMxMbCwMjCzSLAwMzNzMzEogjixQmMEeAKeMGG8="])
+pullbook.receive(["4d0dc1bb","eF6LjlYqT8xLz1XSUSpPBREZqak5ELoIzM8vyk7LyS8vVorViVYCCsARTAYkYapjqmMBxKaxsVwsDMxMbCwMjCzSLAwMzNzMzEogjixQmMEeAKeMGG8="])

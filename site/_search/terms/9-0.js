@@ -1,1 +1,1 @@
-pullbook.receive(["6a11e16e","eJyLjlaqUIrViVYCERaxsVwsDAxM3MxMPABOgASd"])
+pullbook.receive(["6a11e16e","eF6LjlaqUIrViVYCERaxsVwsDAxM3MxMPABOgASd"])

@@ -147,6 +147,7 @@ def _short_words(text: str) -> str:
     return own if len(own) <= _SHORT_TEXT else ""
 
 
+@lru_cache(maxsize=1000)
 def _own_words(text: str) -> str:
     lower = text.lower()
     if not any(cue in lower for cue in _CUES):

@@ -10,12 +10,12 @@ from pullbook.model import addresses
 from pullbook.read.formats.api_values import Json, is_private, text_at
 
 # Few dumps have a mark, and this is much quicker than a search of their values.
-# A pattern that starts with fixed text is the quickest, so there are two.
-_SIGNS = (re.compile(rb'rivate"\s*:\s*true'), re.compile(rb'visibility"\s*:\s*"(?i:private|internal)"'))
+# A pattern with a fixed first letter is the quickest, so this starts at the "v" of "private" or "visibility".
+_SIGN = re.compile(rb'v(?:ate"\s*:\s*true|isibility"\s*:\s*"(?i:private|internal)")')
 
 
 def may_have_marks(data: bytes) -> bool:
-    return any(sign.search(data) for sign in _SIGNS)
+    return bool(_SIGN.search(data))
 
 
 def private_repositories(values: object) -> list[str]:

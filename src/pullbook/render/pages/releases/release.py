@@ -6,6 +6,7 @@ every commit, and their index (templates/releases.html).
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from pullbook.analyse.catalogue import Repo
@@ -19,7 +20,6 @@ from pullbook.analyse.stats import figures
 from pullbook.analyse.stats.figures import Figure
 from pullbook.analyse.summary import Summary
 from pullbook.model import addresses, times
-from pullbook.model.history import Commit
 from pullbook.model.items import Link
 from pullbook.model.record import Record
 from pullbook.render import urls
@@ -45,38 +45,41 @@ class CommitName(Record, array_like=True):
     subject: str
 
 
-class CommitGroup(Record):
+class CommitGroup(Record, array_like=True):
     pull: Mention | None  # None for a direct commit
     commits_url: str  # a hash completes it
     commits: list[CommitName]
     author: str | None = None  # of a direct commit
 
 
-def commit_groups(context: Context, shipped: Shipped, contents: ReleaseContents) -> list[CommitGroup]:
-    """The pull requests and then the direct commits, each newest first."""
-    repo = shipped.repo
-    commits_url = addresses.commit_url(repo.host, repo.name, sha="")
+class _CommitGroups:
+    """Makes each group once, as a release lists what its pre-releases had."""
 
-    def mention(number: int) -> Mention:
-        if absent := shipped.absent.get(number):
-            return Mention(
+    def __init__(self, context: Context, shipped: Shipped) -> None:
+        self._context = context
+        self._shipped = shipped
+        self._commits_url = addresses.commit_url(shipped.repo.host, shipped.repo.name, sha="")
+        self._group = cache(self._new_group)
+
+    def of(self, contents: ReleaseContents) -> list[CommitGroup]:
+        """The pull requests and then the direct commits, each newest first."""
+        return [
+            *(self._group(number, *commits) for number, commits in reversed(contents.commits_of.items())),
+            *(self._group(None, sha) for sha in reversed(contents.repeats + contents.direct)),
+        ]
+
+    def _new_group(self, number: int | None, *hashes: str) -> CommitGroup:
+        repo, graph = self._shipped.repo, self._shipped.graph
+        names = [CommitName(sha[:12], graph[sha].subject) for sha in hashes]
+        if not number:
+            return CommitGroup(None, self._commits_url, names, graph[hashes[0]].author)
+        if absent := self._shipped.absent.get(number):
+            pull = Mention(
                 addresses.item_url(repo.host, repo.name, "pull", number), f"#{number}", absent.title
             )
-        return context.mention((repo.name, number), repo)
-
-    groups = [
-        CommitGroup(mention(number), commits_url, [_name(shipped.graph[sha]) for sha in commits])
-        for number, commits in reversed(contents.commits_of.items())
-    ]
-    groups += [
-        CommitGroup(None, commits_url, [_name(commit)], commit.author)
-        for commit in map(shipped.graph.__getitem__, reversed(contents.repeats + contents.direct))
-    ]
-    return groups
-
-
-def _name(commit: Commit) -> CommitName:
-    return CommitName(commit.sha[:12], commit.subject)
+        else:
+            pull = self._context.mention((repo.name, number), repo)
+        return CommitGroup(pull, self._commits_url, names)
 
 
 class ReleaseFigures(Record):
@@ -163,6 +166,7 @@ class _ReleasePlanner:
         self._context = context
         self._shipped = shipped
         self._repo = repo = shipped.repo
+        self._commit_groups = _CommitGroups(context, shipped)
         self._issues_by_commit: dict[str, list[Summary]] = defaultdict(list)
         self._issues_by_pull: dict[int, list[Summary]] = defaultdict(list)
         for issue in repo.issues:
@@ -298,7 +302,7 @@ class _ReleasePlanner:
         overflow = Overflow(path, heading, context.nav(repo), "releases")
         panel, notes_files = notes_panel(context, repo, path, holdings.notes)
         issues = [context.mention(issue.key, repo) for issue in holdings.issues]
-        commits = commit_groups(context, self._shipped, holdings.contents)
+        commits = self._commit_groups.of(holdings.contents)
         if release:
             url = addresses.release_url(repo.host, repo.name, release.tag)
         else:

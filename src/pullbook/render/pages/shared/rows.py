@@ -48,7 +48,7 @@ class ItemLine(Record, array_like=True):
         return self.odd_author_path
 
 
-class Mention(Record):
+class Mention(Record, array_like=True):
     """An item named on another page. One that is not in the dumps has only its address."""
 
     path: str
