@@ -72,7 +72,7 @@ def test_comparing_sites_allows_for_another_zlib_and_nothing_else(monkeypatch):
 
     pullbook.build([SAMPLES], "one")
     compress = zlib.compress
-    monkeypatch.setattr(zlib, "compress", lambda data: compress(data, 0))
+    monkeypatch.setattr(zlib, "compress", lambda data, level: compress(data, 0))
     pullbook.build([SAMPLES], "other")
     assert Path("one/_search/items.js").read_bytes() != Path("other/_search/items.js").read_bytes()
     assert compare().returncode == 0
