@@ -20,6 +20,12 @@ def collecting_new_cycles() -> Iterator[None]:
     gc.collect(generation=0)
 
 
+def leave_uncollected(value: object) -> None:
+    """Freeing a project piece by piece takes time, which a command that is about to end can spare."""
+    cycle = [value]
+    cycle.append(cycle)
+
+
 def collect_all() -> None:
     """For a command that stays running, once it has done with a project."""
     gc.unfreeze()

@@ -20,6 +20,7 @@ from pullbook.config.release_notes import Layout, load_layout
 from pullbook.config.settings import DEFAULT_FILE, CloneSetting, Settings
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
+from pullbook.garbage import leave_uncollected
 from pullbook.hashing import fingerprint
 from pullbook.merge.collection import Collection, Entry
 from pullbook.model.item_names import ItemName
@@ -63,7 +64,9 @@ class Request:
 
         def with_project(store: Store) -> T:
             with Workers(self.jobs) as workers:
-                return work(Project(self, store, workers, console))
+                project = Project(self, store, workers, console)
+                leave_uncollected(project)
+                return work(project)
 
         is_cached = self.cache and not _is_in_a_site(self.cache)
         return with_store(

@@ -181,13 +181,13 @@ class Store:
         self._unwritten_bytes = 0
 
     def _note_steps(self, db: sqlite3.Connection) -> bool:
-        """Returns whether any used other keys than before."""
-        rows = [(name, _as_json(sorted(keys))) for name, keys in self._steps.items()]
-        same = "SELECT 1 FROM steps WHERE name = ? AND keys = ?"
-        changed = [row for row in rows if not db.execute(same, row).fetchone()]
+        """Returns whether any had run before with other keys, which may now be unused."""
+        earlier = dict(db.execute("SELECT name, keys FROM steps"))
+        now = {name: _as_json(sorted(keys)) for name, keys in self._steps.items()}
+        changed = {name: keys for name, keys in now.items() if keys != earlier.get(name)}
         with db:
-            db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?)", changed)
-        return bool(changed)
+            db.executemany("INSERT OR REPLACE INTO steps VALUES (?, ?)", changed.items())
+        return not earlier.keys().isdisjoint(changed)
 
 
 def with_store(file: Path | None, work: Callable[[Store], T]) -> T:
