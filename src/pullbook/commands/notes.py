@@ -9,12 +9,12 @@ from pullbook.analyse.notes.records import Notes
 from pullbook.analyse.notes.scopes import OfPeriod, Scope, notes_for
 from pullbook.commands.options import day, reads_dumps
 from pullbook.commands.printing import print_text, write
-from pullbook.config.settings import read_text
 from pullbook.console import Console
 from pullbook.errors import PullbookError
 from pullbook.export.notes_data import NotesTemplate, as_json
 from pullbook.export.notes_text import as_markdown
 from pullbook.project.project import Project, Request
+from pullbook.read.files.decoding import read_text
 
 
 @click.command(short_help="Print release notes.")

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import msgspec
 
-from pullbook.config.settings import in_plain_words, read_text
+from pullbook.config.settings import in_plain_words
 from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
 from pullbook.model.items import BOT_SUFFIX
+from pullbook.read.files.decoding import read_text
 
 BREAKING = "Breaking changes"
 SECURITY = "Security"

@@ -17,7 +17,7 @@ from pullbook.config.exclusions import Exclusions, as_meant, login_in
 from pullbook.errors import PullbookError
 from pullbook.model import addresses
 from pullbook.model.record import Record
-from pullbook.read.files.decoding import decode
+from pullbook.read.files.decoding import read_text
 
 DEFAULT_FILE = "pullbook.toml"
 
@@ -195,17 +195,6 @@ def checked_base_url(url: str) -> str:
     if not url.startswith(("https://", "http://")) or any(mark in url for mark in ' ?#"<>'):
         raise ValueError(f"the base URL {url!r} is not like https://owner.github.io/repo/")
     return url.rstrip("/") + "/"
-
-
-def read_text(file: Path, only_unicode: bool = True) -> str:
-    """Most bytes are valid Windows-1252, so allowing that misreads other code pages without a sign."""
-    try:
-        text = decode(file.read_bytes(), only_unicode)
-    except OSError as error:
-        raise PullbookError(f"{file}: {error.strerror}. Check the path") from None
-    if text is None:
-        raise PullbookError(f"{file}: this is not text in UTF-8. Check the path, or save it as UTF-8")
-    return text
 
 
 def in_plain_words(error: ValueError) -> str:

@@ -12,10 +12,10 @@ from typing import Any
 import msgspec
 
 from pullbook.analyse.notes.records import NoteLine, NoteLink, Notes
-from pullbook.config.settings import read_text
 from pullbook.errors import PullbookError
 from pullbook.model import addresses
 from pullbook.model.commit_authors import Credit
+from pullbook.read.files.decoding import read_text
 from pullbook.text.markdown import CODE_SPAN, LONGEST_TITLE, with_code_spans
 
 _TEMPLATE_IN_TRACEBACKS = "<template>"

@@ -17,7 +17,7 @@ _LONGEST_DESCRIPTION = 500
 _TEMPLATE = re.compile(r"<!--.*?(?:-->|\Z)|^(?:#+ |\s*[-*] \[[ xX]\])[^\n]*", re.DOTALL | re.MULTILINE)
 
 
-class Change(Struct, kw_only=True):
+class ChangeRow(Struct, kw_only=True):
     """A pull request or a direct commit. One that may not be named has only its repository and kind."""
 
     repo: str
@@ -32,7 +32,7 @@ class Change(Struct, kw_only=True):
     url: str | None = None
 
 
-class Passed(Change, kw_only=True):
+class Passed(ChangeRow, kw_only=True):
     how: str  # white_space, moved or ignored
     lines: list[int]
 
@@ -67,7 +67,7 @@ class Thread(Struct):
     comments: list[Comment]
 
 
-class Reason(Change, kw_only=True):
+class Reason(ChangeRow, kw_only=True):
     """The lines that one change wrote, and what people said of it."""
 
     path: str
@@ -84,13 +84,13 @@ class Answer(NamedTuple):
     """About lines, it has reasons. About a whole file, it has changes."""
 
     names: list[str]  # the file's, the newest first
-    changes: list[Change]
+    changes: list[ChangeRow]
     reasons: list[Reason]
 
 
-def change_of(origin: Origin, shipped: Shipped) -> Change:
+def change_of(origin: Origin, shipped: Shipped) -> ChangeRow:
     repo = shipped.repo
-    change = Change(repo=repo.name, kind=origin.kind.name.lower())
+    change = ChangeRow(repo=repo.name, kind=origin.kind.name.lower())
     if origin.kind is Kind.DIRECT:
         commit = shipped.graph[origin.sha]
         change.sha, change.title, change.author = commit.sha, commit.subject, commit.login or commit.author

@@ -8,7 +8,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from pullbook.export.why_records import Answer, Change, Comment, Reason, Thread
+from pullbook.export.why_records import Answer, ChangeRow, Comment, Reason, Thread
 from pullbook.text.wording import count
 
 _WIDTH = 100
@@ -32,7 +32,7 @@ def as_text(answer: Answer) -> str:
     return _about_file(answer.names, answer.changes)
 
 
-def _about_file(names: list[str], changes: list[Change]) -> str:
+def _about_file(names: list[str], changes: list[ChangeRow]) -> str:
     rows = [change for change in changes if change.kind not in _UNNAMED]
     pulls = [change for change in rows if change.number]
     counts = count(len(pulls), "pull request")
@@ -52,11 +52,11 @@ def _about_file(names: list[str], changes: list[Change]) -> str:
     return "\n".join(lines).rstrip() + "\n"
 
 
-def _name(change: Change) -> str:
+def _name(change: ChangeRow) -> str:
     return f"#{change.number}" if change.number else (change.sha or "")[:7]
 
 
-def _table(rows: list[Change]) -> Iterator[str]:
+def _table(rows: list[ChangeRow]) -> Iterator[str]:
     releases = [_release_cell(row.released_in) for row in rows]
     name_width = max(len(_name(row)) for row in rows)
     release_width = max(map(len, releases))
@@ -122,7 +122,7 @@ def _words(reason: Reason) -> Iterator[str]:
         yield from ("", "  Description:", _filled(reason.description, "    ", "    "))
 
 
-def _story(change: Change) -> str:
+def _story(change: ChangeRow) -> str:
     verb = (change.state or "").replace("_", " ")
     opening = f"By {change.author}, {verb}" if change.author else verb.capitalize()
     story = f"{opening} on {change.day}." if change.day else f"{opening}."

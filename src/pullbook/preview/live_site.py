@@ -19,7 +19,7 @@ from pullbook.preview.github_pages import HTML, TEXT, PagesSite, Reply
 from pullbook.preview.watching import watching
 from pullbook.project.project import Request
 from pullbook.project.site import Options, build_site
-from pullbook.render.template_files import shipped
+from pullbook.render.template_files import built_in
 
 # No login starts with a dot, so these are no repository's pages.
 _SCRIPT_PATH = "/.pullbook/reload.js"
@@ -123,7 +123,7 @@ class LiveSite:
 def _inputs(request: Request) -> list[str | Path]:
     settings = request.settings
     own = filter(None, [settings.css, settings.templates, settings.release_notes])
-    return [*request.paths, request.config or DEFAULT_FILE, *own, shipped("templates"), shipped("static")]
+    return [*request.paths, request.config or DEFAULT_FILE, *own, built_in("templates"), built_in("static")]
 
 
 def _notice(status: HTTPStatus, heading: str, detail: str = "") -> Reply:

@@ -27,7 +27,7 @@ _MOST_NAMED = 5
 _REMEDY = "Clone it again, without `--filter`."
 
 
-class Change(Record):
+class PullFiles(Record):
     files: list[ChangedFile]
     diff_key: str | None = None  # in the store
     is_withheld: bool = False  # its lines may not be shown, wherever they are from
@@ -43,7 +43,7 @@ _Reader = Callable[[Clone, list[Span]], list[_Read]]
 
 def read_changes(
     joined: Joined, pulls: list[Summary], with_diffs: bool, store: Store, console: Reporter, jobs: int
-) -> dict[Key, Change]:
+) -> dict[Key, PullFiles]:
     """For those of the pull requests whose change the clone has."""
     if not pulls:
         return {}
@@ -55,9 +55,9 @@ def read_changes(
     )
     for key, span in spans.items():
         if span in counted:
-            changes[key] = Change(counted[span], _diff_key(span) if with_diffs else None)
+            changes[key] = PullFiles(counted[span], _diff_key(span) if with_diffs else None)
         if key in changes and key[1] in found.withheld:
-            changes[key] = Change(changes[key].files, is_withheld=True)
+            changes[key] = PullFiles(changes[key].files, is_withheld=True)
     return changes
 
 
@@ -122,7 +122,7 @@ def _without_diffs(clone: Clone, spans: list[Span]) -> list[_Read]:
     return list(map(_Read, counted_files(clone, spans)))
 
 
-def _only_named(clone: Clone, spans: dict[Key, Span], console: Reporter) -> dict[Key, Change]:
+def _only_named(clone: Clone, spans: dict[Key, Span], console: Reporter) -> dict[Key, PullFiles]:
     """Never stored, so that a clone that is mended gives the rest."""
     if not spans:
         return {}
@@ -143,4 +143,4 @@ def _only_named(clone: Clone, spans: dict[Key, Span], console: Reporter) -> dict
         f"{clone.path}: it lacks the content of old files, so it gives no counts of lines and no diff "
         f"{whose}. {_REMEDY}"
     )
-    return dict(zip(spans, map(Change, found), strict=True))
+    return dict(zip(spans, map(PullFiles, found), strict=True))

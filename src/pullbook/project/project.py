@@ -26,7 +26,7 @@ from pullbook.merge.collection import Collection, Entry
 from pullbook.model.item_names import ItemName
 from pullbook.model.items import Item
 from pullbook.model.sources import MANIFEST
-from pullbook.project.changed_files import Change, fill_in, read_changes
+from pullbook.project.changed_files import PullFiles, fill_in, read_changes
 from pullbook.project.clones import Opened, open_clones
 from pullbook.project.collect import Choices, collect, whole_item
 from pullbook.project.diffs import find_spans, repeats_excluded
@@ -158,13 +158,13 @@ class Project:
         shipped = {name: each.shipped for name, each in self.clones.items()}
         return Findings(self.catalogue, self.relations, shipped, self.settings)
 
-    def read_changed_files(self, only: Key | None = None, with_diffs: bool = False) -> dict[Key, Change]:
+    def read_changed_files(self, only: Key | None = None, with_diffs: bool = False) -> dict[Key, PullFiles]:
         """Adds to the findings the files that the dumps lack and a clone has, of all items or of one.
 
         Gives all that it read. With diffs, that is every change that the clones have.
         """
         findings = self.findings
-        changes: dict[Key, Change] = {}
+        changes: dict[Key, PullFiles] = {}
         with self.store.step("diffs" if with_diffs else "one item's files" if only else "changed files"):
             for joined in self.clones.values():
                 pulls = [pull for pull in joined.shipped.repo.pulls if only in (None, pull.key)]

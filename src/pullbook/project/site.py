@@ -13,7 +13,7 @@ from pullbook.errors import PullbookError
 from pullbook.export.job_summary import job_summary
 from pullbook.hashing import digest
 from pullbook.merge.collection import Collection
-from pullbook.project.changed_files import Change
+from pullbook.project.changed_files import PullFiles
 from pullbook.project.diffs import repeats_excluded
 from pullbook.project.project import Project
 from pullbook.project.search_index import search_index
@@ -86,7 +86,7 @@ def _diffs(project: Project, prepared: list[Prepared]) -> dict[Key, StoredDiff]:
     changes = project.read_changed_files(with_diffs=project.settings.diffs)
     diffs = {}
     for each in prepared if project.settings.diffs else ():
-        change = changes.get(each.summary.key, Change([]))
+        change = changes.get(each.summary.key, PullFiles([]))
         diff = StoredDiff.of(change.diff_key, change.files) if change.diff_key else each.diff
         is_hidden = change.is_withheld or repeats_excluded(each.summary, project.collection.rules.exclude)
         if diff and diff.file_count and not is_hidden:
@@ -127,7 +127,7 @@ def _check_fit_to_publish(
 
 def _write_job_summary(file: str, text: str) -> None:
     try:
-        replace_file(Path(file), [printable(text, "utf-8").encode()])
+        replace_file(Path(file), [printable(text).encode()])
     except OSError as error:
         raise PullbookError(f"cannot write {file}: {error.strerror}. The site was written") from None
 

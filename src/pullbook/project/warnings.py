@@ -18,7 +18,7 @@ from msgspec.structs import astuple
 
 from pullbook.analyse.relations.wording import claims
 from pullbook.config.exclusions import Exclusions
-from pullbook.config.settings import DEFAULT_FILE, load_settings, read_text
+from pullbook.config.settings import DEFAULT_FILE, load_settings
 from pullbook.console import Reporter
 from pullbook.errors import PullbookError
 from pullbook.merge.exclusions import targets_of
@@ -30,6 +30,7 @@ from pullbook.model.history import History
 from pullbook.model.items import Item, all_events
 from pullbook.model.sources import File, Notice
 from pullbook.project.store import Store
+from pullbook.read.files.decoding import read_text
 
 _NUMBERS_NAMED = 5
 _NEAR = 0.75  # how alike two names must be for one to pass as a slip of the other

@@ -22,7 +22,7 @@ from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
 from pullbook.render import urls, words
 from pullbook.render.outputs import Site
-from pullbook.render.template_files import shipped
+from pullbook.render.template_files import built_in
 from pullbook.text import wording
 from pullbook.text.direction import CONTROLS, isolated
 
@@ -79,7 +79,7 @@ def _policy_hash(script: str) -> str:
 
 
 def _loader(own_folder: str | None) -> jinja2.BaseLoader:
-    defaults = jinja2.FileSystemLoader(shipped("templates"))
+    defaults = jinja2.FileSystemLoader(built_in("templates"))
     if not own_folder:
         return defaults
     own = _OwnLoader(own_folder, encoding="utf-8-sig")

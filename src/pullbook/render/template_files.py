@@ -8,12 +8,12 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from pullbook.config.settings import read_text
 from pullbook.errors import PullbookError
 from pullbook.hashing import fingerprint
+from pullbook.read.files.decoding import read_text
 
 
-def shipped(name: str) -> Path:
+def built_in(name: str) -> Path:
     """`templates` or `static`: inside the package once installed, at the top level in a checkout."""
     package = Path(__file__).parent.parent
     return package / name if (package / name).is_dir() else package.parent.parent / name
@@ -21,12 +21,12 @@ def shipped(name: str) -> Path:
 
 def templates_version(own_folder: str | None) -> str:
     """Changes when a template is edited, added, removed or moved."""
-    folders = [shipped("templates"), Path(own_folder)] if own_folder else [shipped("templates")]
+    folders = [built_in("templates"), Path(own_folder)] if own_folder else [built_in("templates")]
     return _version(folders)
 
 
 def static_version(own_css: str | None) -> str:
-    return fingerprint(_version([shipped("static")]), read_text(Path(own_css)) if own_css else None)
+    return fingerprint(_version([built_in("static")]), read_text(Path(own_css)) if own_css else None)
 
 
 def _version(folders: list[Path]) -> str:

@@ -15,7 +15,7 @@ from pullbook.text.qualifiers import Filter, NotUnderstood, Sort
 
 FIELDS = (0, 1, 2, 3)  # the title, the description, the comments, and the commits and paths
 
-_OPERATORS = ("AND", "OR", "NOT")
+OPERATORS = ("AND", "OR", "NOT")
 _DEEPEST = 50  # brackets and NOTs in each other
 # An item has only one of these, or GitHub says so: repeating one means "or".
 _ALTERNATIVES = ("repo", "org", "author", "involves", "milestone", "base", "head")
@@ -120,7 +120,7 @@ class _Parser:
 
     def parse(self) -> Query:
         query, tokens = self._query, self._tokens
-        has_operators = any(token in _OPERATORS for token in tokens)
+        has_operators = any(token in OPERATORS for token in tokens)
         if self._text.count('"') % 2:
             query.hints.append("A quotation mark is not closed.")
         if has_operators and tokens.count("(") + tokens.count("-(") != tokens.count(")"):

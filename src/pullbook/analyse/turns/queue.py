@@ -57,12 +57,12 @@ def caveat(sorted_out: dict[Pile, list[Turn]]) -> str | None:
         + ("do not say what is still open." if lacks_state else "lack the conversation.")
         for lacks_state, number in sorted(untold.items())
     ]
-    if guesses := guesswork(turns):
+    if guesses := blind_spots(turns):
         sentences.append("For some others, the move shown may have passed." if untold.get(False) else guesses)
     return " ".join(sentences) or None
 
 
-def guesswork(turns: Sequence[Turn]) -> str | None:
+def blind_spots(turns: Sequence[Turn]) -> str | None:
     """What the dumps lack of the pull requests whose move is told all the same."""
     every = [turn.item for turn in turns if turn.item.type == "pull"]
     pulls = [turn.item for turn in turns if turn.item.type == "pull" and turn.on != "unknown"]

@@ -7,12 +7,13 @@ with the cause and a remedy.
 import json
 import math
 import re
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import msgspec
 
 from pullbook import limits
-from pullbook.errors import Unreadable
+from pullbook.errors import PullbookError, Unreadable
 
 _NARROW_ENCODINGS = ["utf_8", "cp1252"]
 _WIDE_ENCODINGS = ["utf_16", "utf_32", "utf_16_le", "utf_16_be"]
@@ -48,6 +49,17 @@ def decode(data: bytes, only_unicode: bool = False) -> str | None:
     if match is None or "\0" in str(match)[:400]:
         return None
     return str(match).replace("\ufeff", "").replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_text(file: Path, only_unicode: bool = True) -> str:
+    """Most bytes are valid Windows-1252, so allowing that misreads other code pages without a sign."""
+    try:
+        text = decode(file.read_bytes(), only_unicode)
+    except OSError as error:
+        raise PullbookError(f"{file}: {error.strerror}. Check the path") from None
+    if text is None:
+        raise PullbookError(f"{file}: this is not text in UTF-8. Check the path, or save it as UTF-8")
+    return text
 
 
 def legible(data: bytes) -> str:

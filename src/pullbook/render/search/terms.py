@@ -13,6 +13,8 @@ import unicodedata
 from functools import lru_cache
 from sys import intern
 
+from pullbook.text.queries import OPERATORS
+
 _LONGEST_TERM = 40
 _MOST_HUMPS = 6
 
@@ -41,7 +43,6 @@ _HUMP_START = re.compile(
 _ACCENT = re.compile(f"[{_ACCENTS}]")
 # Letters that Unicode does not take apart into a plain letter and an accent.
 _LETTERS = str.maketrans({"ß": "ss", "ς": "σ", "ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
-_OPERATORS = ("AND", "OR", "NOT")
 _MARKS = "+#<>=!*&|%^~$@-"
 _LONGEST_MARKS = 3
 # For bytes.translate: the other ASCII punctuation only parts words, like a space.
@@ -86,7 +87,7 @@ def words_of_piece(encoded: bytes) -> list[Terms]:
 
 def _unmarked_terms(word: str) -> list[str]:
     term = intern(_fold(word))  # so that looking it up compares no text
-    if word in _OPERATORS:
+    if word in OPERATORS:
         return [term, f"{term} capitals"]
     if word[1:].islower() or len(word) > _LONGEST_TERM:
         return [term]

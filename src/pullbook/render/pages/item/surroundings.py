@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pullbook.analyse.catalogue import Repo
 from pullbook.analyse.stats.metrics import Metrics
 from pullbook.analyse.summary import SHA_DIGITS, Summary
+from pullbook.analyse.turns.queue import blind_spots
 from pullbook.model import addresses
 from pullbook.model.items import ChangedFile
 from pullbook.model.record import Record
@@ -19,7 +20,7 @@ from pullbook.render.pages.item.related import Related, related_to
 from pullbook.render.pages.releases.backports import AwaitedBackport, awaited_backports
 from pullbook.render.pages.releases.shipped_in import Shipment, shipment_of
 from pullbook.render.pages.shared.context import Context
-from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_line
+from pullbook.render.pages.shared.whose_move import TurnLine, turn_line
 from pullbook.render.templating import Nav
 
 _COMMIT = re.compile("/commit/([0-9a-fA-F]{7,40})")

@@ -18,7 +18,7 @@ from pullbook.analyse.stats.counts import BurnUpPoint, burn_up
 from pullbook.analyse.stats.figures import FEWEST, Counts
 from pullbook.analyse.summary import Summary
 from pullbook.analyse.turns.labels import Priority, priority_of
-from pullbook.analyse.turns.queue import most_pressing_first
+from pullbook.analyse.turns.queue import blind_spots, most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
 from pullbook.model.items import Link, Milestone
@@ -37,7 +37,7 @@ from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import ItemList, ListPage, Overflow
 from pullbook.render.pages.shared.rows import GroupLine, MoveLine, Shortlist, largest_first
 from pullbook.render.pages.shared.statistics import Statistics, statistics_of
-from pullbook.render.pages.shared.whose_move import TurnLine, blind_spots, turn_lines
+from pullbook.render.pages.shared.whose_move import TurnLine, turn_lines
 from pullbook.render.templating import MarkdownText
 from pullbook.text import wording
 from pullbook.text.direction import isolated

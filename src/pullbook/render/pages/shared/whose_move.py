@@ -7,7 +7,6 @@ pages, with a sentence on what the dumps lack to be sure of it.
 from collections.abc import Iterable, Sequence
 
 from pullbook.analyse.catalogue import Repo
-from pullbook.analyse.turns.queue import guesswork
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
 from pullbook.model.items import UNNAMED_TEAM
@@ -84,11 +83,6 @@ def turn_line(context: Context, turn: Turn, seen_from: Repo | None) -> TurnLine:
         evidence_path=f"{mention.path}#{turn.anchor}" if turn.anchor else None,
         fix=context.mention(turn.fix, seen_from) if turn.fix else None,
     )
-
-
-def blind_spots(turns: Sequence[Turn]) -> str | None:
-    """What a page of these turns must own up to."""
-    return guesswork(turns)
 
 
 def _time_since(time: str | None, as_of: str | None) -> str | None:

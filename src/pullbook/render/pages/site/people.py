@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from pullbook.analyse.catalogue import Person
 from pullbook.analyse.digest.personal import News, Review, news_since, reviews_by_person
 from pullbook.analyse.stats.figures import Counts, count_states
-from pullbook.analyse.turns.queue import most_pressing_first
+from pullbook.analyse.turns.queue import blind_spots, most_pressing_first
 from pullbook.analyse.turns.turn import Turn
 from pullbook.model import times
 from pullbook.model.record import Record
@@ -19,7 +19,7 @@ from pullbook.render.outputs import SiteFile, data_script
 from pullbook.render.pages.shared.context import Context
 from pullbook.render.pages.shared.lists import ItemList, Listing, ListPage, Overflow, in_pages
 from pullbook.render.pages.shared.rows import Mention, Shortlist
-from pullbook.render.pages.shared.whose_move import PersonLink, TurnLine, blind_spots, turn_lines
+from pullbook.render.pages.shared.whose_move import PersonLink, TurnLine, turn_lines
 from pullbook.render.templating import Page, page_file
 
 _NEWS_DAYS = 7

@@ -7,11 +7,11 @@ sheet must be listed here, as their order matters.
 from collections.abc import Iterator
 from pathlib import Path
 
-from pullbook.config.settings import read_text
+from pullbook.read.files.decoding import read_text
 from pullbook.render import urls
 from pullbook.render.outputs import SiteFile, verbatim
 from pullbook.render.pages.shared.context import Context
-from pullbook.render.template_files import shipped
+from pullbook.render.template_files import built_in
 from pullbook.render.templating import Page, page_file
 
 _STYLES = (
@@ -42,7 +42,7 @@ def definitions_page(context: Context) -> Iterator[SiteFile]:
 
 
 def static_files(context: Context) -> Iterator[SiteFile]:
-    folder = shipped("static")
+    folder = built_in("static")
     # One style sheet, so that a page waits for one request.
     styles = "\n".join((folder / f"{name}.css").read_text("utf-8") for name in _STYLES)
     yield SiteFile(urls.static("site.css"), verbatim, styles.encode())
