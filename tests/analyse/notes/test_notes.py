@@ -390,7 +390,7 @@ def test_the_page_shows_a_line_as_the_markdown_does():
     assert [link.attributes["href"] for link in line.css("a")] == ["../pull/1.html", "../pull/2.html"]
 
 
-def test_a_revert_that_also_takes_back_an_older_change_is_news():
+def test_a_revert_that_also_takes_back_an_older_change_is_news_but_what_it_undid_is_not():
     found = sections(
         notes(
             merged(1, title="feat: axle", milestone=None),
@@ -398,7 +398,7 @@ def test_a_revert_that_also_takes_back_an_older_change_is_news():
             merged(3, title="Revert the axle and the gear", body="Reverts #1 and #2"),
         )
     )
-    assert found["Rollbacks"] == [3]
+    assert found == {"Rollbacks": [3], "Reverted": [2, 3]}
 
 
 def test_a_revert_of_what_a_patch_release_shipped_is_news():

@@ -1,7 +1,7 @@
 """Pairs a change with its revert, where both are in the same notes.
 
-Such a pair is no news to a user, so it is set apart from the changes that stand. A partial revert, or one of
-work already released, stays a change of its own.
+Such a pair is no news to a user, so it is set apart from the changes that stand. A revert that also takes
+back work already released, or part of a change, stays a change of its own.
 """
 
 from collections import defaultdict
@@ -18,16 +18,24 @@ class _SplitByReverts(NamedTuple):
     reverted: list[Change]
 
 
+class _Undone(NamedTuple):
+    changes: list[Change]  # the whole ones, which no release has had
+    is_all: bool = True  # the revert takes back nothing else
+
+
 def set_reverted_apart(changes: list[Change], repo: str) -> _SplitByReverts:
     """`changes` is oldest first. A revert of a revert leaves the first change standing."""
     finder = _RevertFinder(changes, repo)
-    targets = {change: finder.undone_by(change) for change in changes}
+    undone = {change: finder.undone_by(change) for change in changes}
+    targets = {change: each.changes for change, each in undone.items()}
     gone: set[Change] = set()
     reverted = []
     for revert in reversed(changes):
         if revert in gone or not targets[revert]:
             continue
-        gone.update([revert, *targets[revert]])
+        gone.update(targets[revert])
+        if undone[revert].is_all:
+            gone.add(revert)
         for target in targets[revert]:
             for restored in targets[target]:
                 restored.line.sources += [*target.line.sources, *revert.line.sources]
@@ -53,23 +61,24 @@ class _RevertFinder:
             by_title[titles.without_numbers(change.title)].append(change)
         return by_title
 
-    def undone_by(self, revert: Change) -> list[Change]:
-        """Empty unless it does nothing but take back whole changes that no release has had."""
+    def undone_by(self, revert: Change) -> _Undone:
+        """It has no changes unless the revert does nothing but take back."""
         undoing = revert.facts.undoing
         if undoing and not _is_only_a_revert(revert):
-            return self._applied_again(undoing)
+            return _Undone(self._applied_again(undoing))
         named = (
             undoing and (self._by_its_commits(undoing) or self._by_its_claims(undoing))
         ) or self._by_its_title(revert)
         if not named or not _is_only_a_revert(revert):
-            return []
-        targets = [each for each in dict.fromkeys(named) if each and each is not revert]
-        is_news = any(each.line.shipped_in != revert.line.shipped_in for each in targets)
-        return [] if None in named or is_news else targets
+            return _Undone([])
+        others = [each for each in dict.fromkeys(named) if each is not revert]
+        unreleased = [each for each in others if each and each.line.shipped_in == revert.line.shipped_in]
+        return _Undone(unreleased, is_all=unreleased == others)
 
     def _applied_again(self, undoing: Undoing) -> list[Change]:
         """The reverts that it undoes by making the first change anew, where that is in these notes too."""
-        return [each for each in map(self._by_sha.get, undoing.reverts) if each and self.undone_by(each)]
+        reverts = {each: self.undone_by(each) for each in map(self._by_sha.get, undoing.reverts) if each}
+        return [each for each, undone in reverts.items() if undone.changes and undone.is_all]
 
     def _by_its_commits(self, undoing: Undoing) -> list[Change | None]:
         """None stands for a change that is not in these notes, or is undone only in part."""
