@@ -11,6 +11,7 @@ import pytest
 from clones import Repository
 from dumps import REPO, at, build, comment, merged, pull, run, tree, write
 
+from pullbook.analyse import summarising
 from pullbook.project import store
 from pullbook.project.store import Store, cache_file
 
@@ -66,6 +67,26 @@ def test_what_no_command_uses_any_more_is_dropped():
     for day in range(4, 9):
         build(pull(1, comment("ben", at(day), "*Words*"), merged_at=at(day)))
     assert len(keys()) <= size
+
+
+def test_a_later_question_drops_nothing_and_loads_the_summaries_in_one_piece(monkeypatch):
+    run("digest", "dumps")
+    forbid(monkeypatch, "project.store._drop_unused", "project.prepare._stored")
+    assert "Change 1" in run(*NOTES).stdout
+
+
+def test_after_a_change_a_question_summarises_only_that_item(monkeypatch):
+    run(*NOTES)
+    run(*NOTES)
+    summarised = []
+    summarise = summarising.summarise
+    monkeypatch.setattr(
+        summarising, "summarise", lambda item: summarised.append(item.number) or summarise(item)
+    )
+    for number in (3, 4):
+        write(Path("dumps"), **{f"{number}.json": pull(number, merged_at=at(4))})
+        assert f"Change {number}" in run(*NOTES).stdout
+    assert summarised == [3, 4]
 
 
 def test_nothing_is_dropped_under_a_command_that_is_still_running():

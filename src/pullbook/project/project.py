@@ -126,8 +126,10 @@ class Project:
         """A summary of every item, grouped by repository, milestone, label and person."""
         collection = self.collection
         if self._summaries is None:
-            with self.store.step("summaries"):
-                self._summaries = summarise_items(collection, self.store, self.workers, self.console)
+            # Each is stored on its own too, but all in one piece load sooner.
+            summarise = partial(summarise_items, collection, self.store, self.workers, self.console)
+            version = self._opened.items_version
+            self._summaries = self.store.result_of("summaries", version, summarise, list[Summary])
         facts = {name: [facts for _, facts in each] for name, each in collection.repositories.items()}
         return Catalogue(
             self._summaries, facts, collection.aliases, collection.rules.bots, collection.backed_up_at
@@ -242,8 +244,7 @@ class Project:
         """The two come together, as a clone adds to link dumps and knows the titles of excluded items."""
         request, settings = self.request, self.settings
         clones = [CloneSetting.parse(each).path for each in settings.git]
-        with self.store.step("files"):
-            files = read_files(request.paths, clones, self.store, self.workers, self.console)
+        files = read_files(request.paths, clones, self.store, self.workers, self.console)
         choices = Choices(
             request.only,
             request.assumed,

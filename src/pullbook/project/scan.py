@@ -113,8 +113,10 @@ def read_files(
     keys |= intake.keys
 
     now_known = _worth_remembering(files, keys)
-    if now_known != known:
-        store.put(_KNOWN_FILES, encode(now_known))
+    with store.step("files"):  # their contents are kept by the step that collects them
+        store.keep(_KNOWN_FILES)
+        if now_known != known:
+            store.put(_KNOWN_FILES, encode(now_known))
     return ReadFiles(paths, files, keys, notices)
 
 
