@@ -18,6 +18,7 @@ def report(items):
         for style in ("jsonl", "sqlite", "markdown"):
             output = Path(scratch, style)
             command = [sys.executable, "-m", "pullbook", "export", dumps, "--format", style, "-o", output]
+            command += ["--cache-dir", Path(scratch, f"{style}-cache")]  # each format starts cold
             run = measure(list(map(str, command)), watch_memory=True)
             size = folder_bytes(output) if output.is_dir() else output.stat().st_size
             print(
