@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec import structs
+
 from pullbook.console import Advance, Message, Reporter
 from pullbook.hashing import digest, encode, fingerprint, signature
 from pullbook.model.record import Record
@@ -157,7 +159,7 @@ def _receipt_if_intact(path: str, earlier: _Receipt) -> _Receipt | None:
                 return None
     except OSError:
         return None
-    return _Receipt(earlier.inputs, earlier.digest, signature(status), earlier.size)
+    return structs.replace(earlier, signature=signature(status))
 
 
 def _make(task: _Task) -> _Result:
