@@ -10,7 +10,6 @@ from itertools import permutations
 
 from pullbook.analyse.notes.changes import change_of
 from pullbook.analyse.notes.facts import ChangeFacts
-from pullbook.analyse.notes.records import NoteLink
 from pullbook.analyse.notes.reverts import set_reverted_apart
 from pullbook.analyse.shipping.contents import ReleaseContents, contents_of_commits
 from pullbook.analyse.shipping.released import ReleasedHistory
@@ -61,7 +60,7 @@ class _Bundler:
         self._commits = commits
         self._changes = changes
         self._originals: dict[_ChangeName, set[_ChangeName]] = {
-            _name(change.source): {each.key[1] for each in change.originals}
+            change.source.number_or_sha: {each.key[1] for each in change.originals}
             for change in changes
             if change.originals and all(each.key[0] == repo for each in change.originals)
         }
@@ -90,7 +89,7 @@ class _Bundler:
         set_reverted_apart(changes, self._repo)  # notes them on the lines
         for change in changes:
             for source in (*change.line.sources, *change.line.reverted_by):
-                yield _name(change.source), _name(source)
+                yield change.source.number_or_sha, source.number_or_sha
 
     def bundled_commits(self) -> list[list[Commit]]:
         """Related commits stay together. Those that the same releases have share a bundle, to save work."""
@@ -157,7 +156,3 @@ def _commits_in(contents: ReleaseContents, history: ReleasedHistory) -> Iterator
     yield from contents.repeats
     for number, commits in contents.commits_of.items():
         yield from commits or [history.landings[number].commit.sha]
-
-
-def _name(source: NoteLink) -> _ChangeName:
-    return source.number or source.sha or ""

@@ -25,6 +25,11 @@ class NoteLink(msgspec.Struct, frozen=True, array_like=True, gc=False):
     def name(self) -> str:
         return f"#{self.number}" if self.number else (self.sha or "")[:7]
 
+    @property
+    def number_or_sha(self) -> int | str:
+        """How the history names a change."""
+        return self.number or self.sha or ""
+
     def url(self, host: str, repo: str) -> str:
         if self.number:
             return addresses.item_url(host, repo, "pull", self.number)

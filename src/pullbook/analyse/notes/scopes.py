@@ -72,7 +72,7 @@ def notes_of_contents(
     before = _candidate_before(title, shipped)
 
     def as_in_these_notes(change: ChangeFacts) -> ChangeFacts:
-        name = change.source.number or change.source.sha or ""
+        name = change.source.number_or_sha
         if name in contents.outside_packages:
             change = structs.replace(change, is_outside_packages=True)
         if name in contents.shipped_before:
@@ -194,7 +194,7 @@ def changes_in(
         *map(finder.of_pull, numbers),
         *(finder.of_commit(each) for each in commits if not each.is_merge),
     ]
-    return sorted(changes, key=lambda change: shipped.position_of(change.source.number, change.source.sha))
+    return sorted(changes, key=lambda change: shipped.position_of(change.source.number_or_sha))
 
 
 class OfMilestone(NamedTuple):

@@ -103,10 +103,13 @@ class ReleasedHistory:
     def perhaps_squashed(self) -> set[str]:
         return perhaps_squashed(self.graph, self.releases, self._paths)
 
-    def position_of(self, number: int | None, sha: str | None) -> int:
+    def position_of(self, change: int | str) -> int:
         """Where in the history a pull request landed, or else a commit is. What it lacks comes last."""
-        landing = self.landings.get(number or 0)
-        return self.graph.position.get(landing.commit.sha if landing else sha or "", len(self.graph.position))
+        last = len(self.graph.position)
+        if isinstance(change, str):
+            return self.graph.position.get(change, last)
+        landing = self.landings.get(change)
+        return self.graph.position[landing.commit.sha] if landing else last
 
     def paths_of_commit(self, sha: str) -> Paths | None:
         """The files that it changed. None if the clone lacks the folders of old commits."""

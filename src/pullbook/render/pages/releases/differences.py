@@ -116,7 +116,7 @@ class _LineTable:
             earlier_commits=line.earlier_commits,
             authors=[credit.name for credit in line.authors],
             reverted_by=list(map(_written, line.reverted_by)),
-            position=self._shipped.position_of(line.sources[0].number, line.sources[0].sha),
+            position=self._shipped.position_of(line.sources[0].number_or_sha),
         )
 
 
